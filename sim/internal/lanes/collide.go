@@ -1,0 +1,79 @@
+package lanes
+
+// Push computes the accelerations of slots lo to hi-1 of a sorted grid.
+func (p Path) Push(g *Grid, c *Contacts, lo, hi int) {
+	n := p.search(g, c, lo, hi)
+	for n < 0 {
+		*c = *NewContacts(2 * len(c.self))
+		n = p.search(g, c, lo, hi)
+	}
+	self, other := c.self[:n], c.other[:n]
+	orderContacts(self, other, g.body)
+
+	x, y, z, push, reach := g.x, g.y, g.z, g.push, g.reach
+	clear(push[lo:hi])
+	for k, s := range self {
+		o := other[k]
+		dx, dy, dz := x[s]-x[o], y[s]-y[o], z[s]-z[o]
+		d := sqrt(squaredLength(dx, dy, dz))
+		f := stiffness * (reach - d) / d
+		a := &push[s]
+		a.X += float32(dx * f)
+		a.Y += float32(dy * f)
+		a.Z += float32(dz * f)
+	}
+}
+
+// orderContacts puts each body's contacts in the order in which the model adds
+// them: by ascending body. The first two may stay swapped, as a+b = b+a.
+func orderContacts(self, other, body []int32) {
+	for k := 2; k < len(self); k++ {
+		s := self[k]
+		if self[k-2] != s {
+			continue
+		}
+		start := k - 2
+		for k < len(self) && self[k] == s {
+			k++
+		}
+		group := other[start:k]
+		for i := 1; i < len(group); i++ {
+			o, j := group[i], i
+			for ; j > 0 && body[group[j-1]] > body[o]; j-- {
+				group[j] = group[j-1]
+			}
+			group[j] = o
+		}
+	}
+}
+
+// Move advances bodies lo to hi-1 by one tick under the accelerations that
+// Push left in g.
+func (p Path) Move(g *Grid, b *Bodies, lo, hi int) {
+	vx, vy, vz := b.VX[lo:hi], b.VY[lo:hi], b.VZ[lo:hi]
+	for i, s := range g.slot[lo:hi] {
+		a := &g.push[s]
+		vx[i] += float32(a.X * Dt)
+		vy[i] += float32(a.Y * Dt)
+		vz[i] += float32(a.Z * Dt)
+	}
+	p.drift(b.X[lo:hi], vx)
+	p.drift(b.Y[lo:hi], vy)
+	p.drift(b.Z[lo:hi], vz)
+}
+
+// drift moves one axis and reflects it at the walls.
+func (p Path) drift(x, v []float32) {
+	mid := p.split(0, len(x))
+	if mid > 0 {
+		driftAVX2(x[:mid], v[:mid])
+	}
+	for i := mid; i < len(x); i++ {
+		x[i] += float32(v[i] * Dt)
+		if x[i] > Wall {
+			x[i], v[i] = Wall, -v[i]
+		} else if x[i] < -Wall {
+			x[i], v[i] = -Wall, -v[i]
+		}
+	}
+}

@@ -1,0 +1,29 @@
+//go:build !purego
+
+package lanes
+
+import "golang.org/x/sys/cpu"
+
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
+
+// Unless it says otherwise, each takes a positive multiple of Width bodies.
+
+//go:noescape
+func bounceAVX2(b *Bodies, lo, hi int)
+
+//go:noescape
+func pullAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
+
+//go:noescape
+func driftAVX2(p, v []float32)
+
+//go:noescape
+func checksumAVX2(b *Bodies, lo, hi int, low, high *uint32) uint64
+
+//go:noescape
+func locateAVX2(grid *Grid, b *Bodies, lo, hi int)
+
+// searchAVX2 takes any positive number of bodies.
+//
+//go:noescape
+func searchAVX2(grid *Grid, c *Contacts, lo, hi int) int

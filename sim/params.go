@@ -1,0 +1,149 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Model names a simulation.
+type Model string
+
+// The models. docs/models.md defines each to the bit.
+const (
+	Bounce  Model = "bounce"  // each body alone, under gravity
+	Pull    Model = "pull"    // all bodies drawn to their centre: a shared sum
+	Collide Model = "collide" // soft spheres in a box: chaotic
+)
+
+// Models lists the models.
+func Models() []Model { return []Model{Bounce, Pull, Collide} }
+
+// Sum names the way in which [Pull] adds up the positions.
+type Sum string
+
+// The ways to add.
+const (
+	Ordered  Sum = "ordered"  // body 0, 1, 2, …
+	Arrival  Sum = "arrival"  // chunks under a lock, as the workers arrive
+	Race     Sum = "race"     // with no lock, so that updates are also lost
+	Shuffled Sum = "shuffled" // chunks in an order drawn from the schedule seed
+	Tree     Sum = "tree"     // pairwise, in a shape fixed by the number of bodies
+	Kahan    Sum = "kahan"    // compensated, in the order of Shuffled
+	Exact    Sum = "exact"    // without error, rounded once
+)
+
+// Sums lists the ways to add.
+func Sums() []Sum { return []Sum{Ordered, Arrival, Race, Shuffled, Tree, Kahan, Exact} }
+
+// Field names a column of a world's state.
+type Field string
+
+// The fields: position and velocity.
+const (
+	X  Field = "x"
+	Y  Field = "y"
+	Z  Field = "z"
+	VX Field = "vx"
+	VY Field = "vy"
+	VZ Field = "vz"
+)
+
+// Fields lists the fields in the order in which they are stored and hashed.
+func Fields() []Field { return []Field{X, Y, Z, VX, VY, VZ} }
+
+// The limits of [Params].
+const (
+	MaxBodies     = 1 << 24 // every count up to here is a float32
+	MaxWorkers    = 1024
+	MaxInjectULPs = 100_000_000
+)
+
+// Params describes a world. Start from [DefaultParams].
+type Params struct {
+	Model  Model
+	Seed   uint32 // of the starting state; not 0
+	Bodies int
+	// Workers is the number of goroutines that share a step. With 0, small
+	// deterministic work runs inline and the rest on every core.
+	Workers      int
+	Sum          Sum    // used by Pull alone
+	ScheduleSeed uint32 // draws the orders of Shuffled and Kahan
+	Inject       Injection
+	Portable     bool // use no assembly; the bits are the same
+}
+
+// Injection is a deliberate error in one value. The zero value is none.
+type Injection struct {
+	ULPs  int32 // added to the value's bits
+	Body  int
+	Field Field
+	Tick  int64 // the first tick whose state holds the error
+}
+
+// DefaultParams returns 4096 bouncing bodies from seed 0xC0FFEE.
+func DefaultParams() Params {
+	return Params{Model: Bounce, Seed: 0xC0FFEE, Bodies: 4096, Sum: Ordered, ScheduleSeed: 1}
+}
+
+// OneULP returns the classic injection: one ULP in body 0's x at tick 0.
+func OneULP() Injection { return Injection{ULPs: 1, Field: X} }
+
+// Scheduled reports whether the results depend on how the workers happen to be
+// scheduled, so that a second run may differ.
+func (p Params) Scheduled() bool {
+	return p.Model == Pull && (p.Sum == Arrival || p.Sum == Race)
+}
+
+// ParamError says that a parameter has a value that it does not take.
+type ParamError struct {
+	Name  string // as on the command line, without the dashes
+	Takes string
+	Got   string
+}
+
+func (e *ParamError) Error() string {
+	return fmt.Sprintf("%s takes %s, not %q", e.Name, e.Takes, e.Got)
+}
+
+// Validate returns a [*ParamError] for the first parameter that is out of range.
+func (p Params) Validate() error {
+	errs := []error{
+		oneOf("model", p.Model, Models()),
+		within("seed", int64(p.Seed), 1, 1<<32-1),
+		within("bodies", int64(p.Bodies), 1, MaxBodies),
+		within("workers", int64(p.Workers), 0, MaxWorkers),
+		oneOf("sum", p.Sum, Sums()),
+	}
+	if in := p.Inject; in.ULPs != 0 {
+		errs = append(errs,
+			within("inject-ulps", int64(in.ULPs), -MaxInjectULPs, MaxInjectULPs),
+			within("inject-body", int64(in.Body), 0, int64(p.Bodies)-1),
+			oneOf("inject-field", in.Field, Fields()),
+			within("inject-tick", in.Tick, 0, 1<<63-1))
+	}
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func within(name string, got, lo, hi int64) error {
+	if lo <= got && got <= hi {
+		return nil
+	}
+	return &ParamError{name, fmt.Sprintf("a whole number from %d to %d", lo, hi), fmt.Sprint(got)}
+}
+
+func oneOf[S ~string](name string, got S, known []S) error {
+	if slices.Contains(known, got) {
+		return nil
+	}
+	names := make([]string, len(known))
+	for i, k := range known {
+		names[i] = string(k)
+	}
+	return &ParamError{name, "one of " + strings.Join(names, ", "), string(got)}
+}

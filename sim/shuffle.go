@@ -1,0 +1,38 @@
+package sim
+
+// A shuffle stands in for a scheduler: it orders the chunks anew each tick.
+// The order depends on the seed and the tick alone, so it is the same on every
+// machine and a restored world needs no generator state.
+type shuffle struct {
+	seed   uint32
+	starts []int
+}
+
+func newShuffle(p Params) shuffle {
+	return shuffle{p.ScheduleSeed, make([]int, chunksIn(p.Bodies, ChunkSize))}
+}
+
+// at returns the first body of each chunk, in the order of the step that
+// leaves tick. It is a Fisher-Yates shuffle, from the last chunk down.
+func (s shuffle) at(tick int64) []int {
+	for i := range s.starts {
+		s.starts[i] = i * ChunkSize
+	}
+	r := splitMix64(uint64(s.seed)<<32 + uint64(tick))
+	for i := len(s.starts) - 1; i > 0; i-- {
+		j := r.draw() % uint64(i+1)
+		s.starts[i], s.starts[j] = s.starts[j], s.starts[i]
+	}
+	return s.starts
+}
+
+// splitMix64 is the generator of Steele, Lea and Flood (2014).
+type splitMix64 uint64
+
+func (r *splitMix64) draw() uint64 {
+	*r += 0x9E3779B97F4A7C15
+	z := uint64(*r)
+	z = (z ^ z>>30) * 0xBF58476D1CE4E5B9
+	z = (z ^ z>>27) * 0x94D049BB133111EB
+	return z ^ z>>31
+}
