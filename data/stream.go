@@ -1,0 +1,67 @@
+// Package data describes a run as a stream of ticks with named columns. It
+// knows no model and no file format: a live simulation and a recorded trace
+// look the same through [Stream].
+package data
+
+import (
+	"io"
+	"iter"
+)
+
+// Stream yields the frames of one run, with strictly ascending ticks.
+type Stream interface {
+	// Info describes the run. Its Notes may grow until the stream ends.
+	Info() Info
+	// Next returns the next frame, which is valid until the next call, or
+	// io.EOF after the last.
+	Next() (*Frame, error)
+}
+
+// Info describes a run.
+type Info struct {
+	Name        string  // what to call it in messages
+	Fields      []Field // its state, also where only hashes of it were kept
+	Params      Params
+	TickSeconds float64 // the length of a tick, or 0 if unknown
+	// Incomplete means that the recording stopped before the run's end.
+	Incomplete bool
+	// Notes are sentences that a reader of any verdict on this run should see.
+	Notes []string
+}
+
+// Frames ranges over a stream. An error other than io.EOF is yielded last.
+func Frames(s Stream) iter.Seq2[*Frame, error] {
+	return func(yield func(*Frame, error) bool) {
+		for {
+			f, err := s.Next()
+			if err == io.EOF || !yield(f, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Simulate returns a stream of ticks 0 to ticks of any simulation that keeps
+// its state in the given columns. It calls step to go from each to the next.
+func Simulate(name string, ticks int64, step func(), columns ...Column) Stream {
+	return &simulation{name: name, last: ticks, step: step, frame: Frame{Tick: -1, Columns: columns}}
+}
+
+type simulation struct {
+	name  string
+	last  int64
+	step  func()
+	frame Frame
+}
+
+func (s *simulation) Info() Info { return Info{Name: s.name, Fields: s.frame.Fields()} }
+
+func (s *simulation) Next() (*Frame, error) {
+	if s.frame.Tick >= s.last {
+		return nil, io.EOF
+	}
+	if s.frame.Tick++; s.frame.Tick > 0 {
+		s.step()
+	}
+	return &s.frame, nil
+}

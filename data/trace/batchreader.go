@@ -1,0 +1,159 @@
+package trace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/ipc"
+	"github.com/apache/arrow/go/v15/arrow/memory"
+
+	"github.com/ulplab/ulplab/data"
+)
+
+// batchReader reads one Arrow file of a trace, a batch at a time.
+type batchReader struct {
+	path   string
+	file   *os.File
+	ipc    *ipc.Reader
+	header header
+	fields []data.Field
+
+	batch     []data.Column
+	row, rows int // the next row of the batch, and its length
+}
+
+// openBatches opens a file and checks it against the manifest, if there is one.
+// It returns io.EOF for a file that was cut off within its schema.
+func openBatches(ctx context.Context, path string, m *manifest) (_ *batchReader, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, damaged(path, "it is not a plain file")
+	}
+	r := &batchReader{path: path}
+	if r.file, err = os.Open(path); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			r.close()
+		}
+	}()
+	if m != nil {
+		if err := m.verify(ctx, r.file, info.Size()); err != nil {
+			return nil, err
+		}
+	}
+	source, err := newMessages(r.file, info.Size())
+	if err == nil {
+		r.ipc, err = ipc.NewReaderFromMessageReader(source, ipc.WithAllocator(&allocator{limit: min(2*info.Size(), maxBodyBytes) + 1<<20}))
+	}
+	if errors.Is(err, io.EOF) && m == nil && !source.footer {
+		return nil, io.EOF
+	} else if err != nil {
+		return nil, r.explain(err)
+	}
+	if r.header, err = parseHeader(path, r.ipc.Schema().Metadata()); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// expect checks that the file has the columns that its header promises.
+func (r *batchReader) expect(fields []data.Field) error {
+	r.fields = fields
+	same := func(got arrow.Field, want data.Field) bool {
+		return got.Name == want.Name && arrow.TypeEqual(got.Type, arrowTypes[want.Type])
+	}
+	if !slices.EqualFunc(r.ipc.Schema().Fields(), fields, same) {
+		return damaged(r.path, "its columns are not %v", fields)
+	}
+	return nil
+}
+
+// more reports whether there is a row left, reading batches as needed.
+func (r *batchReader) more() (bool, error) {
+	for r.row == r.rows {
+		if !r.ipc.Next() {
+			return false, r.explain(r.ipc.Err())
+		}
+		record := r.ipc.Record()
+		r.batch, r.row, r.rows = r.batch[:0], 0, 0
+		for i, f := range r.fields {
+			var raw []byte
+			d := record.Column(i).Data()
+			if values := d.Buffers()[1]; values != nil {
+				raw = values.Bytes()
+			}
+			if n := record.NumRows(); d.NullN() != 0 || n < 0 || n > int64(len(raw)/f.Type.Size()) {
+				return false, damaged(r.path, "a batch lacks values of %q", f.Name)
+			}
+			r.batch = append(r.batch, data.RawColumn(f, raw[:int(record.NumRows())*f.Type.Size()]))
+		}
+		r.rows = int(record.NumRows())
+	}
+	return true, nil
+}
+
+// slice returns the next n rows of a column.
+func (r *batchReader) slice(column, n int) data.Column {
+	c := r.batch[column]
+	return data.RawColumn(c.Field, c.Bytes()[r.row*c.Type.Size():][:n*c.Type.Size()])
+}
+
+func (r *batchReader) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if system, ok := errors.AsType[*fs.PathError](err); ok {
+		return system
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return damaged(r.path, "%v", err)
+}
+
+func (r *batchReader) close() error { return r.file.Close() }
+
+// allocator reuses Arrow's buffers from batch to batch. It panics, which Arrow
+// turns into an error, rather than hold more than the file could justify.
+type allocator struct {
+	limit, used int64
+	free        [][]byte
+}
+
+func (a *allocator) Allocate(size int) []byte {
+	if size < 0 || int64(size) > a.limit-a.used {
+		panic(fmt.Sprintf("a batch claims a buffer of %d bytes", size))
+	}
+	a.used += int64(size)
+	if n := len(a.free); n > 0 {
+		buf := a.free[0]
+		a.free = append(a.free[:0], a.free[1:]...)
+		if cap(buf) >= size {
+			return buf[:size]
+		}
+	}
+	return memory.NewGoAllocator().Allocate(size)
+}
+
+func (a *allocator) Reallocate(size int, old []byte) []byte {
+	buf := a.Allocate(size)
+	copy(buf, old)
+	a.Free(old)
+	return buf
+}
+
+func (a *allocator) Free(buf []byte) {
+	a.used -= int64(len(buf))
+	a.free = append(a.free, buf)
+}

@@ -1,0 +1,245 @@
+package trace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/outdir"
+)
+
+// stateBatchBytes is large enough to hide the cost of a batch, and small enough
+// to stay in the processor's cache.
+const stateBatchBytes = 512 << 10
+
+// Options says what a trace keeps. The zero value keeps all state, and writes
+// each tick out before Record returns.
+type Options struct {
+	Params      data.Params
+	TickSeconds float64 // the length of a tick, for charts; 0 if unknown
+	NoState     bool    // keep only hashes
+	StateEvery  int64   // keep state only at multiples of this tick
+	// BatchTicks lets the recorder hold back this many ticks, which is faster
+	// for short ticks. If the process is killed, they are lost.
+	BatchTicks int
+	// Narrow stores tick and entity in the state file as int32, not int64.
+	Narrow bool
+}
+
+// Recorder writes a trace. It is not safe for concurrent use.
+type Recorder struct {
+	// Provenance and Notes go into run.json. Change them at any time before Close.
+	Provenance data.Provenance
+	Notes      []string
+
+	options          Options
+	dir              *outdir.Dir // nil once ended
+	layout           layout
+	checksums, state *batchWriter
+	rows, lastTick   int64
+	lastHash         uint64
+	index32          []int32 // scratch
+	index64          []int64 // scratch
+	err              error   // the failure that ended the recording
+}
+
+// Create starts a trace in dir, which must be new, empty or a trace. An old
+// trace stays whole until Close replaces it.
+func Create(dir string, o Options) (*Recorder, error) {
+	if o.StateEvery < 0 || o.BatchTicks < 0 || !(o.TickSeconds >= 0) {
+		return nil, errors.New("StateEvery, BatchTicks and TickSeconds cannot be negative")
+	}
+	d, err := outdir.Claim(dir, folder)
+	if err != nil {
+		return nil, err
+	}
+	return &Recorder{Provenance: data.Host(), options: o, dir: d, lastTick: -1}, nil
+}
+
+// Record adds a tick, copying what it needs. Ticks must ascend, from 0 or
+// later; entities may come in any order. The first frame fixes the columns, and
+// whether there is a checksum.
+//
+// Any error ends the recording as Abort does, and Close returns it again: a
+// trace that missed a tick is never marked complete.
+func (r *Recorder) Record(f data.Frame) error {
+	if r.dir == nil {
+		return cmp.Or(r.err, errors.New("the trace is closed"))
+	}
+	return r.fail(r.record(&f))
+}
+
+func (r *Recorder) record(f *data.Frame) error {
+	if r.checksums == nil {
+		if err := r.begin(f); err != nil {
+			return err
+		}
+	}
+	if err := r.check(f); err != nil {
+		return err
+	}
+	f.Stored = data.Hashes{}
+	hashes := f.Hashes()
+	cells := []uint64{uint64(f.Tick), f.Checksum.Uint64(), hashes.State.Uint64(), hashes.Entities.Uint64()}
+	if !r.layout.Checksum {
+		cells = slices.Delete(cells, 1, 2)
+	}
+	r.lastHash = rowHash(r.lastHash, cells)
+	cells = append(cells, r.lastHash)
+	for i := range cells {
+		r.checksums.append(i, data.NewColumn("", cells[i:i+1]).Bytes())
+	}
+	r.rows, r.lastTick = r.rows+1, f.Tick
+	if r.layout.keepsState(f.Tick) {
+		if r.options.Narrow {
+			r.index32 = appendState(r.state, f, r.index32)
+		} else {
+			r.index64 = appendState(r.state, f, r.index64)
+		}
+	}
+	switch {
+	case r.rows == 1 || r.rows%int64(max(r.options.BatchTicks, 1)) == 0:
+		return r.flush()
+	case r.state != nil && r.state.pendingBytes() >= stateBatchBytes:
+		return r.state.flush()
+	}
+	return nil
+}
+
+func appendState[T int32 | int64](w *batchWriter, f *data.Frame, index []T) []T {
+	index = slices.Grow(index[:0], f.Len())[:f.Len()]
+	for i := range index {
+		index[i] = T(f.Tick)
+	}
+	w.append(0, data.NewColumn("", index).Bytes())
+	for i := range index {
+		index[i] = T(f.Entity(i))
+	}
+	w.append(1, data.NewColumn("", index).Bytes())
+	for i, c := range f.Columns {
+		w.append(2+i, c.Bytes())
+	}
+	return index
+}
+
+func (r *Recorder) begin(f *data.Frame) error {
+	o := r.options
+	r.layout = layout{Fields: f.Fields(), Checksum: f.Checksum.IsSet(), IndexType: data.Int64, TickSeconds: o.TickSeconds}
+	if o.Narrow {
+		r.layout.IndexType = data.Int32
+	}
+	if !o.NoState {
+		r.layout.StateEvery = max(o.StateEvery, 1)
+	}
+	if err := r.layout.validate(); err != nil {
+		return err
+	}
+	m, err := header{params: o.Params, layout: r.layout}.metadata()
+	if err != nil {
+		return err
+	}
+	r.checksums, err = createBatches(filepath.Join(r.dir.Work(), checksumsFile), r.layout.checksumFields(), m)
+	if err == nil && !o.NoState {
+		r.state, err = createBatches(filepath.Join(r.dir.Work(), stateFile), r.layout.stateFields(), m)
+	}
+	return err
+}
+
+func (r *Recorder) check(f *data.Frame) error {
+	switch {
+	case f.Tick < 0:
+		return fmt.Errorf("tick %d is negative", f.Tick)
+	case f.Tick <= r.lastTick:
+		return fmt.Errorf("tick %d cannot follow tick %d: ticks must ascend", f.Tick, r.lastTick)
+	case f.Checksum.IsSet() != r.layout.Checksum:
+		return fmt.Errorf("tick %d: either every tick has a checksum or none has", f.Tick)
+	}
+	if err := f.Conform(r.layout.Fields); err != nil {
+		return err
+	}
+	n := f.Len()
+	size := int64(2 * r.layout.IndexType.Size() * n)
+	for _, c := range f.Columns {
+		size += int64(len(c.Bytes()))
+	}
+	if size > MaxTickBytes {
+		return fmt.Errorf("tick %d has %d bytes of state; the limit is %d", f.Tick, size, MaxTickBytes)
+	}
+	if r.options.Narrow && (f.Tick > math.MaxInt32 || n > 0 && (f.Entity(0) < math.MinInt32 || f.Entity(n-1) > math.MaxInt32)) {
+		return fmt.Errorf("tick %d, or an entity in it, does not fit the 32 bits of Options.Narrow", f.Tick)
+	}
+	return nil
+}
+
+// flush writes state first, so a row of checksums never lacks its state.
+func (r *Recorder) flush() error {
+	if r.state != nil {
+		if err := r.state.flush(); err != nil {
+			return err
+		}
+	}
+	return r.checksums.flush()
+}
+
+// Close completes the trace. Calling it again does nothing.
+func (r *Recorder) Close() error {
+	if r.dir == nil {
+		return r.err
+	}
+	if err := r.fail(r.finish()); err != nil {
+		return err
+	}
+	r.err, r.dir = r.dir.Commit(), nil
+	return r.err
+}
+
+func (r *Recorder) finish() (err error) {
+	if r.rows == 0 {
+		return errors.New("no tick was recorded")
+	}
+	if err := r.flush(); err != nil {
+		return err
+	}
+	m := manifest{Format, r.options.Params, r.Provenance, r.Notes, r.rows, map[string]fileStamp{}}
+	for _, w := range r.writers() {
+		if m.Files[filepath.Base(w.path)], err = w.finish(); err != nil {
+			return err
+		}
+	}
+	return m.write(r.dir.Work())
+}
+
+// Abort ends a recording that did not reach its end. In a new folder the ticks
+// so far stay, as an incomplete trace. Over an old trace they are dropped, and
+// the old one stays. After Close it does nothing, so it can be deferred.
+func (r *Recorder) Abort() {
+	if r.dir == nil {
+		return
+	}
+	if r.checksums != nil && r.flush() == nil {
+		for _, w := range r.writers() {
+			w.finish() // a footer lets other tools read it; without one ulplab still can
+		}
+	}
+	for _, w := range r.writers() {
+		w.file.Close()
+	}
+	r.dir.Abandon()
+	r.dir, r.err = nil, errors.New("the recording was aborted")
+}
+
+func (r *Recorder) fail(err error) error {
+	if err != nil {
+		r.Abort()
+		r.err = err
+	}
+	return err
+}
+
+func (r *Recorder) writers() []*batchWriter {
+	return slices.DeleteFunc([]*batchWriter{r.state, r.checksums}, func(w *batchWriter) bool { return w == nil })
+}

@@ -1,0 +1,47 @@
+package outdir
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrBusy means that another process holds the lock.
+var ErrBusy = errors.New("another ulplab is writing there")
+
+// TryLock takes the lock file at path, or returns ErrBusy. The system frees the
+// lock when its holder dies. Where the file system has no locks, it goes
+// without one.
+func TryLock(path string) (*flock.Flock, error) {
+	lock := flock.New(path)
+	ok, err := lock.TryLock()
+	switch {
+	case errors.Is(err, errors.ErrUnsupported):
+		return lock, nil
+	case err != nil:
+		return nil, err
+	case !ok:
+		return nil, ErrBusy
+	}
+	// The last holder may have removed the file after this one opened it.
+	held, err := lock.Stat()
+	if err == nil {
+		var current fs.FileInfo
+		if current, err = os.Stat(path); err == nil && os.SameFile(held, current) {
+			return lock, nil
+		}
+	}
+	lock.Unlock()
+	return nil, ErrBusy
+}
+
+// Release removes the lock file and frees the lock.
+func Release(lock *flock.Flock) {
+	err := os.Remove(lock.Path())
+	lock.Unlock()
+	if err != nil {
+		os.Remove(lock.Path()) // Windows removes only closed files
+	}
+}
