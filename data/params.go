@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"strings"
 )
 
 // Param is one setting of a run, as it would be typed.
@@ -22,6 +23,15 @@ func (ps Params) Get(name string) string {
 		}
 	}
 	return ""
+}
+
+// String returns the parameters as name=value, with spaces between.
+func (ps Params) String() string {
+	settings := make([]string, len(ps))
+	for i, p := range ps {
+		settings[i] = p.Name + "=" + p.Value
+	}
+	return strings.Join(settings, " ")
 }
 
 // Longer numbers stay strings, because many readers would round them.

@@ -87,8 +87,8 @@ func stepTo(w *sim.World, tick int64) *sim.World {
 }
 
 // codePaths lists the values of Params.Portable that select different code here.
-func codePaths(t testing.TB) []bool {
-	if newWorld(t, sim.DefaultParams()).CodePath() == "portable" {
+func codePaths() []bool {
+	if sim.CodePath() == "portable" {
 		return []bool{true}
 	}
 	return []bool{false, true}
@@ -104,7 +104,7 @@ func TestAwkwardSizesAndSeededSums(t *testing.T) {
 
 func checkAnswers(t *testing.T, answers []answer) {
 	for _, a := range answers {
-		for _, portable := range codePaths(t) {
+		for _, portable := range codePaths() {
 			for _, workers := range []int{1, 2, 3, 7, 32} {
 				p := a.params
 				p.Portable, p.Workers = portable, workers

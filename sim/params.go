@@ -73,7 +73,7 @@ type Params struct {
 	Portable     bool // use no assembly; the bits are the same
 }
 
-// Injection is a deliberate error in one value. The zero value is none.
+// Injection is a deliberate error in one value. With 0 ULPs there is none.
 type Injection struct {
 	ULPs  int32 // added to the value's bits
 	Body  int
@@ -83,7 +83,7 @@ type Injection struct {
 
 // DefaultParams returns 4096 bouncing bodies from seed 0xC0FFEE.
 func DefaultParams() Params {
-	return Params{Model: Bounce, Seed: 0xC0FFEE, Bodies: 4096, Sum: Ordered, ScheduleSeed: 1}
+	return Params{Model: Bounce, Seed: 0xC0FFEE, Bodies: 4096, Sum: Ordered, ScheduleSeed: 1, Inject: Injection{Field: X}}
 }
 
 // OneULP returns the classic injection: one ULP in body 0's x at tick 0.

@@ -128,7 +128,11 @@ func (w *World) Stats() Stats {
 	return s
 }
 
-// CodePath names the code that runs the steps: "avx2" or "portable".
+// CodePath names the fastest code that this processor can run: "avx2" or
+// "portable".
+func CodePath() string { return lanes.Best().String() }
+
+// CodePath names the code that runs this world's steps.
 func (w *World) CodePath() string { return w.path.String() }
 
 // Close ends the workers. The state stays readable.

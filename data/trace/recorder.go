@@ -75,7 +75,7 @@ func (r *Recorder) Record(f data.Frame) error {
 
 func (r *Recorder) record(f *data.Frame) error {
 	if r.checksums == nil {
-		if err := r.begin(f); err != nil {
+		if err := r.begin(f.Fields(), f.Checksum.IsSet()); err != nil {
 			return err
 		}
 	}
@@ -83,6 +83,10 @@ func (r *Recorder) record(f *data.Frame) error {
 		return err
 	}
 	f.Stored = data.Hashes{}
+	return r.write(f)
+}
+
+func (r *Recorder) write(f *data.Frame) error {
 	hashes := f.Hashes()
 	cells := []uint64{uint64(f.Tick), f.Checksum.Uint64(), hashes.State.Uint64(), hashes.Entities.Uint64()}
 	if !r.layout.Checksum {
@@ -126,9 +130,9 @@ func appendState[T int32 | int64](w *batchWriter, f *data.Frame, index []T) []T 
 	return index
 }
 
-func (r *Recorder) begin(f *data.Frame) error {
+func (r *Recorder) begin(fields []data.Field, checksum bool) error {
 	o := r.options
-	r.layout = layout{Fields: f.Fields(), Checksum: f.Checksum.IsSet(), IndexType: data.Int64, TickSeconds: o.TickSeconds}
+	r.layout = layout{Fields: fields, Checksum: checksum, IndexType: data.Int64, TickSeconds: o.TickSeconds}
 	if o.Narrow {
 		r.layout.IndexType = data.Int32
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -53,4 +55,13 @@ func ReadEncoded(path string, limit int64) ([]byte, encoding.Encoding, error) {
 	e := Detect(raw)
 	text, err := e.NewDecoder().Bytes(raw)
 	return text, e, err
+}
+
+// SafeCell keeps a spreadsheet from running text as a formula, by putting an
+// apostrophe before it. Numbers are left alone.
+func SafeCell(s string) string {
+	if _, err := strconv.ParseFloat(s, 64); err != nil && s != "" && strings.ContainsRune("=+-@\t\r", rune(s[0])) {
+		return "'" + s
+	}
+	return s
 }

@@ -1,0 +1,151 @@
+// Package chart draws comparisons and other results in one look, with
+// gonum/plot, as PNG, SVG or PDF.
+//
+// A [Chart] is plain data. It can be changed before it is drawn, and stored as
+// JSON to be drawn again later. Any numbers are safe in it: those that an axis
+// cannot show leave a gap.
+package chart
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+)
+
+// Chart is a figure of one or more panels, under one title and one legend.
+type Chart struct {
+	Name     string  `json:"name"`  // for its file
+	Title    string  `json:"title"` // states the finding
+	Subtitle string  `json:"subtitle,omitempty"`
+	Panels   []Panel `json:"panels"`
+	Across   bool    `json:"across,omitempty"` // panels stand side by side, three to a row
+}
+
+// Panel is one pair of axes.
+type Panel struct {
+	Title  string   `json:"title,omitempty"`
+	X      Axis     `json:"x"`
+	Y      Axis     `json:"y"`
+	Series []Series `json:"series,omitempty"`
+	Marks  []Mark   `json:"marks,omitempty"`
+	// Message stands in place of the axes where there is nothing to draw.
+	Message string `json:"message,omitempty"`
+}
+
+// Axis is a scale that grows to fit its data.
+type Axis struct {
+	Label   string `json:"label,omitempty"` // with the unit
+	Log     bool   `json:"log,omitempty"`
+	Whole   bool   `json:"whole,omitempty"`   // it counts, so it has no fractions
+	Include Values `json:"include,omitempty"` // values to show even if no data reaches them
+	// Names labels the positions 0, 1, 2, … in place of numbers.
+	Names []string `json:"names,omitempty"`
+	// TickSeconds, on an axis of ticks, adds the time under each number.
+	TickSeconds float64 `json:"tick_seconds,omitempty"`
+}
+
+// Series is a set of points drawn alike. One with a name is in the legend.
+type Series struct {
+	Name   string `json:"name,omitempty"`
+	Style  Style  `json:"style"`
+	Colour Colour `json:"colour"`
+	X      Values `json:"x"`
+	Y      Values `json:"y"`
+	X2     Values `json:"x2,omitempty"`
+	Y2     Values `json:"y2,omitempty"`
+	Text   string `json:"text,omitempty"` // written in each of the Boxes that has room
+}
+
+// Style is how a series is drawn.
+type Style string
+
+// The styles.
+const (
+	Line   Style = "line"
+	Dashed Style = "dashed"
+	Dots   Style = "dots"
+	Rings  Style = "rings"
+	Boxes  Style = "boxes" // from (X, Y) to (X2, Y2)
+	Links  Style = "links" // thin lines from (X, Y) to (X2, Y2)
+)
+
+// Colour is one of a palette that stays distinct under colour blindness
+// (Okabe and Ito, 2008).
+type Colour string
+
+// The colours.
+const (
+	Blue       Colour = "blue"
+	Vermillion Colour = "vermillion"
+	Green      Colour = "green"
+	Orange     Colour = "orange"
+	Purple     Colour = "purple"
+	Sky        Colour = "sky"
+	Black      Colour = "black"
+	Grey       Colour = "grey"
+)
+
+// Nth returns the colour for series i of many.
+func Nth(i int) Colour {
+	order := [...]Colour{Blue, Vermillion, Green, Orange, Purple, Sky, Black}
+	return order[uint(i)%uint(len(order))]
+}
+
+// Mark is a vertical line, labelled above the panel.
+type Mark struct {
+	X     float64 `json:"x"`
+	Label string  `json:"label"`
+}
+
+// Values are coordinates. In JSON, NaN and the infinities are null.
+type Values []float64
+
+// MarshalJSON implements [json.Marshaler].
+func (vs Values) MarshalJSON() ([]byte, error) {
+	out := []byte("[")
+	for i, v := range vs {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if finite(v) {
+			out = strconv.AppendFloat(out, v, 'g', -1, 64)
+		} else {
+			out = append(out, "null"...)
+		}
+	}
+	return append(out, ']'), nil
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (vs *Values) UnmarshalJSON(text []byte) error {
+	var numbers []*float64
+	if err := json.Unmarshal(text, &numbers); err != nil {
+		return err
+	}
+	*vs = make(Values, len(numbers))
+	for i, n := range numbers {
+		if (*vs)[i] = math.NaN(); n != nil {
+			(*vs)[i] = *n
+		}
+	}
+	return nil
+}
+
+// at returns value i, or NaN if there is none.
+func (vs Values) at(i int) float64 {
+	if i < len(vs) {
+		return vs[i]
+	}
+	return math.NaN()
+}
+
+// Add appends a point to the series.
+func (s *Series) Add(x, y float64) { s.X, s.Y = append(s.X, x), append(s.Y, y) }
+
+// AddSpan appends a box or a link to the series.
+func (s *Series) AddSpan(x, y, x2, y2 float64) {
+	s.Add(x, y)
+	s.X2, s.Y2 = append(s.X2, x2), append(s.Y2, y2)
+}
+
+func finite(v float64) bool { return v-v == 0 }

@@ -1,0 +1,98 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Kind is one of the charts of a comparison.
+type Kind struct {
+	Name, Summary string
+	Draw          func(*analysis.Comparison) Chart
+}
+
+// Kinds lists the charts of a comparison.
+func Kinds() []Kind {
+	return []Kind{
+		{"groups", "which runs share their state, tick by tick", Groups},
+		{"ulp-growth", "ULP distance by tick: median, 99th percentile and maximum", ULPGrowth},
+		{"abs-growth", "absolute distance by tick, against the visible threshold", AbsoluteGrowth},
+		{"ulp-histogram", "the spread of ULP distances at chosen ticks", ULPHistogram},
+		{"first-divergence", "how many entities first differ at each tick", FirstDivergence},
+		{"snapshot", "the two worlds overlaid, at chosen ticks", Snapshots},
+	}
+}
+
+// begin starts a chart of a comparison's measured values. If there are none it
+// returns a finished chart that says why, and false.
+func begin(c *analysis.Comparison, name string) (Chart, bool) {
+	chart := Chart{Name: name, Subtitle: subtitle(c)}
+	message := ""
+	switch {
+	case c.TicksCompared == 0:
+		chart.Title, message = "Nothing was compared", "The runs have no tick in common."
+	case c.Verdict == analysis.Same:
+		chart.Title = "The runs are identical over " + words.Count(c.TicksCompared, "tick")
+		message = "All recorded state is equal, bit for bit, so there is no distance to draw."
+	case c.Verdict == analysis.Inconclusive:
+		chart.Title = "Inconclusive: no difference in " + words.Count(c.TicksCompared, "tick")
+		message = "What could be compared is equal, but it is too little to call the runs the same."
+	case len(c.Growth) == 0:
+		chart.Title = fmt.Sprintf("The runs differ at tick %v, by an unknown amount", c.FirstDivergentTick)
+		message = "Only hashes were kept. Record both runs with their state to see distances."
+	case len(c.Onsets) == 0:
+		chart.Title = fmt.Sprintf("The runs differ at tick %v, but not in %s", c.FirstDivergentTick, words.List(c.MeasuredFields))
+		if message = "No measured field differs at a tick whose state was kept."; c.Origin != nil {
+			message += fmt.Sprintf(" The first to differ is %s: measure that to see it.", c.Origin.Field)
+		}
+	default:
+		chart.Subtitle += "; distances in " + words.List(c.MeasuredFields)
+		return chart, true
+	}
+	chart.Panels = []Panel{{Message: message}}
+	return chart, false
+}
+
+func subtitle(c *analysis.Comparison) string {
+	names := shortNames(c)
+	if c.Pair != nil {
+		return names[c.Pair[0]] + " against " + names[c.Pair[1]]
+	}
+	return words.List(names)
+}
+
+// shortNames drops the folders that all runs' names begin with.
+func shortNames(c *analysis.Comparison) (names []string) {
+	for _, r := range c.Runs {
+		names = append(names, strings.TrimRight(r.Name, `/\`))
+	}
+	for len(names) > 0 {
+		folder := names[0][:strings.IndexAny(names[0], `/\`)+1]
+		if folder == "" || slices.ContainsFunc(names, func(n string) bool { return !strings.HasPrefix(n, folder) }) {
+			break
+		}
+		for i := range names {
+			names[i] = names[i][len(folder):]
+		}
+	}
+	return names
+}
+
+func tickAxis(c *analysis.Comparison) Axis {
+	a := Axis{Label: "tick", Whole: true, TickSeconds: c.TickSeconds()}
+	if a.Include = (Values{float64(c.FirstComparedTick.N), float64(c.LastComparedTick.N)}); a.TickSeconds > 0 {
+		a.Label = "tick and simulated time"
+	}
+	return a
+}
+
+func unit(c *analysis.Comparison) string {
+	if slices.ContainsFunc(c.MeasuredFields, func(f string) bool { return f != "x" && f != "y" && f != "z" }) {
+		return "the fields' units"
+	}
+	return "world units"
+}

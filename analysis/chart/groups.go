@@ -1,0 +1,73 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Groups charts which runs share their state, as a strip for each run. It needs
+// only hashes.
+func Groups(c *analysis.Comparison) Chart {
+	// Runs often split within a few ticks of hundreds. Up to this many stretches
+	// get equal widths, so that a short one can be seen.
+	const mostStretches = 8
+	if c.TicksCompared == 0 {
+		chart, _ := begin(c, "groups")
+		return chart
+	}
+	names := shortNames(c)
+	slices.Reverse(names)
+	p := Panel{X: tickAxis(c), Y: Axis{Names: names}}
+	toScale := len(c.Splits) > mostStretches
+	if !toScale {
+		p.X = Axis{Label: "ticks (not to scale)"}
+	}
+	for group := range c.Runs {
+		boxes := Series{Style: Boxes, Colour: Nth(group), Text: groupName(group)}
+		for i, s := range c.Splits {
+			left, right := float64(i)-0.5, float64(i)+0.5
+			if toScale {
+				left, right = float64(s.From), float64(s.To+1)
+			}
+			for run, g := range s.Group {
+				if y := float64(len(names) - 1 - run); g == group {
+					boxes.AddSpan(left, y-0.45, right, y+0.45)
+				}
+			}
+		}
+		p.Series = append(p.Series, boxes)
+	}
+	for _, s := range c.Splits {
+		if name := fmt.Sprintf("%d–%d", s.From, s.To); !toScale && s.From < s.To {
+			p.X.Names = append(p.X.Names, name)
+		} else if !toScale {
+			p.X.Names = append(p.X.Names, fmt.Sprint(s.From))
+		}
+	}
+	return Chart{Name: "groups", Title: groupsTitle(c), Subtitle: "Runs with the same colour and letter have the same state.", Panels: []Panel{p}}
+}
+
+func groupName(group int) string {
+	if group < 26 {
+		return string(rune('A' + group))
+	}
+	return fmt.Sprint(string(rune('A'+group%26)), group/26+1)
+}
+
+func groupsTitle(c *analysis.Comparison) string {
+	runs, ticks := words.Count(len(c.Runs), "run"), words.Count(c.TicksCompared, "tick")
+	switch c.Verdict {
+	case analysis.Same:
+		return fmt.Sprintf("The %s are identical over %s", runs, ticks)
+	case analysis.Inconclusive:
+		return fmt.Sprintf("Inconclusive: the %s show no difference in %s", runs, ticks)
+	}
+	title := fmt.Sprintf("The %s form %d groups; they first differ at tick %v", runs, len(c.Groups), c.FirstDivergentTick)
+	if c.ReconvergedTick.OK {
+		title += fmt.Sprintf(" and agree again from tick %v", c.ReconvergedTick)
+	}
+	return title
+}

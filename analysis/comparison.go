@@ -1,0 +1,149 @@
+// Package analysis compares runs: whether they agree, where they split, and how
+// the difference grows. It streams, holding a few ticks in memory.
+package analysis
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/ulplab/ulplab/data"
+)
+
+// Verdict is the answer of a comparison.
+type Verdict string
+
+// The verdicts.
+const (
+	Same         Verdict = "same"         // all recorded state is equal at every common tick
+	Diverged     Verdict = "diverged"     // something differs, even if it heals later
+	Inconclusive Verdict = "inconclusive" // nothing differs, but too little was compared
+)
+
+// Tick is a tick that may not exist. The zero value is none, and null in JSON.
+type Tick struct {
+	N  int64
+	OK bool
+}
+
+// At returns the tick n.
+func At(n int64) Tick { return Tick{n, true} }
+
+// String returns the number, or "none".
+func (t Tick) String() string {
+	if !t.OK {
+		return "none"
+	}
+	return strconv.FormatInt(t.N, 10)
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (t Tick) MarshalJSON() ([]byte, error) {
+	if !t.OK {
+		return []byte("null"), nil
+	}
+	return json.Marshal(t.N)
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (t *Tick) UnmarshalJSON(text []byte) error {
+	*t = Tick{OK: string(text) != "null"}
+	return json.Unmarshal(text, &t.N)
+}
+
+// Comparison is what [Compare] found. Runs are numbered by position, from 0.
+type Comparison struct {
+	Verdict Verdict `json:"verdict"`
+	// TicksCompared counts the ticks that at least two runs have.
+	TicksCompared      int64 `json:"ticks_compared"`
+	FirstComparedTick  Tick  `json:"first_compared_tick"`
+	LastComparedTick   Tick  `json:"last_compared_tick"`
+	LastEqualTick      Tick  `json:"last_equal_tick"`
+	FirstDivergentTick Tick  `json:"first_divergent_tick"`
+	// Exact is false where ticks are missing before the first divergent one, so
+	// that the runs may have split earlier. It is nil with no divergence.
+	Exact *bool `json:"exact"`
+	// ReconvergedTick is the tick from which all recorded state of all runs is
+	// equal again, to the end.
+	ReconvergedTick Tick `json:"reconverged_tick"`
+	// FirstVisibleTick is the first at which a measured field of any entity
+	// differs between any two runs by more than Threshold.
+	FirstVisibleTick Tick     `json:"first_visible_tick"`
+	Threshold        float64  `json:"threshold"`
+	MeasuredFields   []string `json:"measured_fields"`
+	Groups           [][]int  `json:"groups"` // runs that agree throughout
+	Runs             []Run    `json:"runs"`
+	Notes            []string `json:"notes"` // each assumption and each gap
+
+	// Pair is the first two runs to split, or nil. What follows is about them.
+	Pair []int `json:"pair"`
+	// Differences lists up to [MaxDifferences] of the DifferenceCount at the
+	// first divergent tick, by entity. The count is nil if that tick has no state.
+	Differences     []Difference `json:"differences"`
+	DifferenceCount *int         `json:"difference_count"`
+	Origin          *Origin      `json:"origin"`
+	Doubling        *Doubling    `json:"doubling"`
+	// Final is the last tick measured since the runs split, or nil.
+	Final *TickStats `json:"final"`
+
+	// Growth has the ticks with state from the first divergent one: the first
+	// 4096, then 2048 for each doubling of their number, and the last.
+	Growth    []TickStats `json:"-"`
+	At        []int64     `json:"-"` // as in Options
+	Onsets    []Onset     `json:"-"`
+	Splits    []Split     `json:"-"`
+	Snapshots []Snapshot  `json:"-"`
+}
+
+// Run describes one of the compared runs.
+type Run struct {
+	Name        string      `json:"name"`
+	Ticks       int64       `json:"ticks"`
+	FirstTick   Tick        `json:"first_tick"`
+	LastTick    Tick        `json:"last_tick"`
+	Checksum    data.Digest `json:"final_checksum"`
+	Complete    bool        `json:"complete"`
+	Params      data.Params `json:"params"`
+	TickSeconds float64     `json:"tick_seconds,omitempty"`
+}
+
+// Origin is the first value seen to differ. For an injected error it is the
+// injected value.
+type Origin struct {
+	Tick        int64  `json:"tick"`
+	Entity      int64  `json:"entity,string"`
+	Field       string `json:"field"`
+	VisibleTick Tick   `json:"visible_tick"` // when this value first differs visibly
+}
+
+// Onset counts the entities whose measured fields first differ at a tick.
+type Onset struct {
+	Tick     int64
+	Entities int
+}
+
+// Split says how the runs agree from one tick to another, both included.
+type Split struct {
+	From, To int64
+	// Group gives for each run the first run that has the same state, or -1 if
+	// the run lacks these ticks.
+	Group []int
+}
+
+// Noun returns what the runs call an entity: "body" for the built-in models.
+func (c *Comparison) Noun() string {
+	if len(c.Runs) > 0 && c.Runs[0].Params.Get("bodies") != "" {
+		return "body"
+	}
+	return "entity"
+}
+
+// TickSeconds returns the length of a tick, or 0 unless the runs agree on one.
+func (c *Comparison) TickSeconds() (seconds float64) {
+	for i, r := range c.Runs {
+		if i > 0 && r.TickSeconds != seconds {
+			return 0
+		}
+		seconds = r.TickSeconds
+	}
+	return seconds
+}

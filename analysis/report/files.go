@@ -1,0 +1,133 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/textfile"
+)
+
+// The files of a report in a folder.
+const (
+	HTMLFile     = "report.html"
+	MarkdownFile = "report.md"
+	SourceFile   = "report.json"
+
+	figureDir = "figures"
+)
+
+const (
+	// signature is near the top of every page that ulplab writes.
+	signature      = "ulplab report"
+	sourceFormat   = 1
+	maxSourceBytes = 256 << 20
+)
+
+// WriteDir writes the page, the Markdown and its figures into dir. It refuses
+// to replace a report that ulplab did not write.
+func (r *Report) WriteDir(dir string) error {
+	figures, err := r.figures()
+	if err != nil {
+		return err
+	}
+	page, err := r.html("page", figures)
+	if err != nil {
+		return err
+	}
+	type file struct {
+		path    string
+		content []byte
+	}
+	files := []file{{filepath.Join(dir, MarkdownFile), r.markdown(figures)}, {filepath.Join(dir, HTMLFile), page}}
+	ours := false
+	for _, f := range files {
+		if err := CheckOverwrite(f.path); err != nil {
+			return err
+		}
+		ours = ours || outdir.Exists(f.path)
+	}
+	for _, f := range slices.Concat(figures...) {
+		path := filepath.Join(dir, f.File)
+		if !ours && outdir.Exists(path) && !outdir.Exists(filepath.Join(dir, SourceFile)) {
+			return fmt.Errorf("%s is not from a ulplab report; move it away first", path)
+		}
+		files = append(files, file{path, f.PNG})
+	}
+	for _, f := range files {
+		if err := outdir.WriteFile(f.path, f.content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SaveHTML writes the page alone. It refuses to replace anything but a report.
+func (r *Report) SaveHTML(path string) error {
+	if err := CheckOverwrite(path); err != nil {
+		return err
+	}
+	page, err := r.HTML()
+	if err != nil {
+		return err
+	}
+	return outdir.WriteFile(path, page)
+}
+
+// CheckOverwrite returns an error if path holds anything but a ulplab report.
+func CheckOverwrite(path string) error {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, 512)) // what cannot be read is not ours
+	if !bytes.Contains(head, []byte(signature)) {
+		return fmt.Errorf("%s is not a ulplab report, so it will not be replaced", path)
+	}
+	return nil
+}
+
+type source struct {
+	Format int `json:"format"`
+	*Report
+}
+
+// SaveSource writes the report itself, as JSON, into dir.
+func (r *Report) SaveSource(dir string) error {
+	text, err := json.Marshal(source{sourceFormat, r})
+	if err != nil {
+		return err
+	}
+	return outdir.WriteFile(filepath.Join(dir, SourceFile), append(text, '\n'))
+}
+
+// LoadSource reads what [Report.SaveSource] wrote.
+func LoadSource(dir string) (*Report, error) {
+	path := filepath.Join(dir, SourceFile)
+	text, err := textfile.Read(path, maxSourceBytes)
+	if err != nil {
+		return nil, err
+	}
+	s := source{Report: new(Report)}
+	err = json.Unmarshal(text, &s)
+	switch {
+	case s.Format > sourceFormat:
+		return nil, fmt.Errorf("%s was written by a newer ulplab: it has format %d, and this version reads format %d", path, s.Format, sourceFormat)
+	case err != nil:
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	case s.Format != sourceFormat:
+		return nil, fmt.Errorf("%s is not a ulplab report", path)
+	}
+	return s.Report, nil
+}

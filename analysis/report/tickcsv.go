@@ -1,0 +1,23 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/ulplab/ulplab/analysis"
+)
+
+// TickCSV writes a CSV header to w, and returns a function that writes a row,
+// for [analysis.Options.EachTick]. With no ULP distances their cells are empty.
+func TickCSV(w io.Writer) (func(analysis.TickStats) error, error) {
+	_, err := io.WriteString(w, "tick,entities,differing,differing_any_field,visible,values,non_finite,median_ulps,p99_ulps,max_ulps,mean_abs,max_abs\n")
+	return func(s analysis.TickStats) error {
+		ulps := ",,"
+		if u := s.ULPs; u != nil {
+			ulps = fmt.Sprintf("%d,%d,%d", u.Median, u.P99, u.Max)
+		}
+		_, err := fmt.Fprintf(w, "%d,%d,%d,%d,%d,%d,%d,%s,%g,%g\n",
+			s.Tick, s.Entities, s.Differing, s.DifferingAnyField, s.Visible, s.Values, s.NonFinite, ulps, s.MeanAbs, s.MaxAbs)
+		return err
+	}, err
+}

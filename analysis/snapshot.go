@@ -1,0 +1,83 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/ulplab/ulplab/data"
+)
+
+// snapshotEntities is about as many as a picture can tell apart.
+const snapshotEntities = 512
+
+// Snapshot is a picture of two runs at one tick, over two measured fields.
+type Snapshot struct {
+	Tick     int64
+	Axes     [2]string
+	Entities int // that both runs have
+	Visible  int // of those, how many differ visibly
+	// Points is an even sample of the entities. While only a few differ visibly,
+	// all of those are in it too.
+	Points []Point
+}
+
+// Point is one entity in both runs.
+type Point struct {
+	A, B    [2]float64
+	Visible bool // in any measured field, also one that is not an axis
+}
+
+// camera takes the snapshots of a pair.
+type camera struct {
+	at            []int64
+	shown, spread bool
+	taken         []Snapshot
+	latest        Snapshot // the end is known only afterwards, so each tick is a candidate
+}
+
+func (c *camera) see(s *TickStats, j *joined, m *meter) {
+	if len(c.at) > 0 && !slices.Contains(c.at, s.Tick) || !c.shoot(s, j, m) {
+		return
+	}
+	shown, spread := s.Visible > 0, s.Visible*2 >= s.Entities
+	if len(c.at) > 0 || shown && !c.shown || spread && !c.spread {
+		kept := c.latest
+		kept.Points = slices.Clone(kept.Points)
+		c.taken = append(c.taken, kept)
+	}
+	c.shown, c.spread = c.shown || shown, c.spread || spread
+}
+
+// shoot replaces latest, if the tick has two measured fields.
+func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
+	var a, b []data.Column
+	for _, name := range m.fields {
+		if i := j.column(name); i >= 0 {
+			a, b = append(a, j.a.Columns[i]), append(b, j.b.Columns[i])
+		}
+	}
+	if len(a) < 2 {
+		return false
+	}
+	n := j.a.Len()
+	visible := s.Visible - (s.Entities - n)
+	c.latest = Snapshot{s.Tick, [2]string{a[0].Name, a[1].Name}, n, visible, c.latest.Points[:0]}
+	stride, few := max((n+snapshotEntities-1)/snapshotEntities, 1), 0 < visible && visible <= snapshotEntities/8
+	step := stride
+	if few {
+		step = 1
+	}
+	for row := 0; row < n; row += step {
+		if shows := m.marks[row]&visibly != 0; !few || shows || row%stride == 0 {
+			at := func(c data.Column) float64 { return c.At(row).Float() }
+			c.latest.Points = append(c.latest.Points, Point{[2]float64{at(a[0]), at(a[1])}, [2]float64{at(b[0]), at(b[1])}, shows})
+		}
+	}
+	return true
+}
+
+func (c *camera) finish() []Snapshot {
+	if n := len(c.taken); c.latest.Axes[0] != "" && (n == 0 || c.taken[n-1].Tick != c.latest.Tick) {
+		return append(c.taken, c.latest)
+	}
+	return c.taken
+}

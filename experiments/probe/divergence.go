@@ -1,0 +1,37 @@
+package probe
+
+import (
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// firstDivergence is part 3: comparing every tick finds where two runs split.
+func (p *probe) firstDivergence() error {
+	c := p.split
+	s := report.Section{Title: "3. Where do two runs split?", Charts: []chart.Chart{named("part3", chart.ULPGrowth(c))}}
+	if c.Verdict == analysis.Diverged {
+		s.Say("%s %s", report.Split(c), report.Growth(c))
+		if len(c.Differences) > 0 {
+			s.Tables = []report.Table{report.Differences(c)}
+		}
+		if every := p.keep("", true).StateEvery; every > 1 {
+			s.Say("The split is exact, but values and distances were seen only at multiples of %s, where state was kept.", words.Count(every, "tick"))
+		}
+		if len(c.Onsets) > 0 {
+			s.Charts = append(s.Charts, named("part3", chart.FirstDivergence(c)))
+		}
+	} else {
+		s.Say("No two of the arrival runs differ at any tick, so there is no split to find.")
+	}
+	if t := p.control.FirstDivergentTick; t.OK {
+		s.Say("The control, the bounce runs of part 1, splits at tick %v.", t)
+	} else {
+		s.Say("The control, the bounce runs of part 1, has no divergent tick.")
+	}
+	p.tickMetric("first_divergent_tick", "where two arrival runs that differ first do so", c.FirstDivergentTick)
+	p.tickMetric("control_first_divergent_tick", "the same for bounce, which should have none", p.control.FirstDivergentTick)
+	p.result.Sections = append(p.result.Sections, s)
+	return nil
+}

@@ -1,0 +1,142 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim"
+)
+
+type outcome string
+
+const (
+	visible    outcome = "visible"
+	absorbed   outcome = "absorbed"
+	notVisible outcome = "not-visible"
+)
+
+// growth is what became of one ULP in body 0's x.
+type growth struct {
+	Outcome outcome       `json:"outcome"`
+	Tick    analysis.Tick `json:"tick"` // of the outcome
+	// AnyVisible is when any body is first visibly off, on any one axis.
+	AnyVisible analysis.Tick       `json:"first_visible_tick"`
+	Doubling   *analysis.Doubling  `json:"doubling"`
+	Final      *analysis.TickStats `json:"final"`
+}
+
+func growthOf(c *analysis.Comparison) growth {
+	g := growth{Outcome: notVisible, AnyVisible: c.FirstVisibleTick, Doubling: c.Doubling, Final: c.Final}
+	if c.Origin.VisibleTick.OK {
+		g.Outcome, g.Tick = visible, c.Origin.VisibleTick
+	} else if c.ReconvergedTick.OK {
+		g.Outcome, g.Tick = absorbed, c.ReconvergedTick
+	}
+	return g
+}
+
+// String completes the sentence "one ULP is".
+func (g growth) String() string {
+	if !g.Tick.OK {
+		return fmt.Sprintf("not visible by tick %d", g.Final.Tick)
+	}
+	return fmt.Sprintf("%s at tick %v", g.Outcome, g.Tick)
+}
+
+// ulpGrowth is part 4: one ULP may vanish, drift or explode.
+func (p *probe) ulpGrowth() error {
+	s := report.Section{Title: "4. What becomes of one ULP?"}
+	s.Say("Each model runs twice, once with the last bit of body 0's x raised by one at tick 0. A difference is visible beyond %g. ULP distance leaps wherever a value passes zero, so read its median, and the absolute distance, before its maximum.", analysis.DefaultThreshold)
+	table := report.Table{Columns: []string{"model", "outcome", "tick", "any body visible", "bodies differing at the end", "by at most"}}
+	p.details.Growth = map[sim.Model]growth{}
+	var names, outcomes []string
+	var pairs []*analysis.Comparison
+	for _, model := range sim.Models() {
+		c, err := p.inject(model)
+		if err != nil {
+			return err
+		}
+		g := growthOf(c)
+		p.details.Growth[model] = g
+		names, outcomes, pairs = append(names, string(model)), append(outcomes, fmt.Sprintf("%v in %s", g, model)), append(pairs, c)
+		table.Add(string(model), string(g.Outcome), g.Tick.String(), g.AnyVisible.String(), fmt.Sprint(c.Final.Differing), words.Number(c.Final.MaxAbs))
+		s.Text = append(s.Text, explainGrowth(model, g, c))
+		s.Charts = append(s.Charts, growthCharts(model, c)...)
+	}
+	s.Tables = []report.Table{table}
+	overview := chart.Origins(names, pairs)
+	overview.Name, overview.Title = "one-ulp", "One ULP is "+words.List(outcomes)
+	overview.Subtitle = "How far body 0's x is off, after one ULP is added to it at tick 0"
+	p.result.Summary.Charts = []chart.Chart{overview}
+
+	var shows analysis.Tick
+	if g := p.details.Growth[sim.Collide]; g.Outcome == visible {
+		shows = g.Tick
+	}
+	p.tickMetric("ulp_growth_ticks", "when one ULP in body 0's x passes 0.01, in collide", shows)
+	p.result.Sections = append(p.result.Sections, s)
+	return nil
+}
+
+// inject compares a model with its injected twin as both run, so that every
+// tick is measured even where the traces are thinned.
+func (p *probe) inject(model sim.Model) (*analysis.Comparison, error) {
+	s := p.base
+	s.Model, s.Workers = model, 0
+	name := string(model)
+	clean, err := s.Start(p.ctx, name, p.keep(name, true))
+	if err != nil {
+		return nil, err
+	}
+	defer clean.Close()
+	s.Inject = sim.OneULP()
+	injected, err := s.Start(p.ctx, name+"-injected", p.keep(name+"-injected", true))
+	if err != nil {
+		return nil, err
+	}
+	defer injected.Close()
+	defer func() { p.done += 2 }()
+	return analysis.Compare(p.ctx, analysis.Options{Progress: func(tick int64) { p.progress("one ULP in "+name, 2, tick) }}, clean, injected)
+}
+
+func explainGrowth(model sim.Model, g growth, c *analysis.Comparison) string {
+	text := fmt.Sprintf("In %s it is %v", model, g)
+	switch g.Outcome {
+	case absorbed:
+		text += ": rounding eats it, and from then on all state is equal. A check of the final checksum alone would miss the fault."
+	case visible:
+		text += fmt.Sprintf(", after %s s.", words.Number(float64(g.Tick.N)*c.TickSeconds()))
+	default:
+		text += fmt.Sprintf(". By then it has reached %d of %s, which are off by %s at most.", c.Final.Differing, words.Count(c.Final.Entities, "body"), words.Number(c.Final.MaxAbs))
+	}
+	if g.AnyVisible.OK && g.AnyVisible != g.Tick {
+		text += fmt.Sprintf(" The first body to be visibly off, on any axis, is so at tick %v.", g.AnyVisible)
+	}
+	if d := g.Doubling; d != nil {
+		text += fmt.Sprintf(" From tick %d to %d the largest distance doubles every %s ticks.", d.From, d.To, words.Number(d.Ticks))
+	}
+	switch {
+	case model == sim.Bounce && g.Outcome != visible:
+		text += " The exercise expects it to grow here, but bounce has nothing that amplifies an error."
+	case model == sim.Collide:
+		text += " This chaotic model gives the metric ulp_growth_ticks."
+	}
+	return text
+}
+
+func growthCharts(model sim.Model, c *analysis.Comparison) []chart.Chart {
+	charts := []chart.Chart{chart.ULPGrowth(c)}
+	if model == sim.Collide {
+		charts = slices.Insert(charts, 0, chart.AbsoluteGrowth(c))
+		charts = append(charts, chart.ULPHistogram(c), chart.FirstDivergence(c), chart.Snapshots(c))
+	}
+	for i := range charts {
+		charts[i] = named("part4-"+string(model), charts[i])
+		charts[i].Title = fmt.Sprintf("%s: %s", model, words.Lower(charts[i].Title))
+	}
+	return charts
+}

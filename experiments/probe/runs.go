@@ -1,0 +1,72 @@
+package probe
+
+import (
+	"cmp"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/sim"
+)
+
+const (
+	stableRuns  = 3
+	sumRunsEach = 5
+	// totalRuns is the length of the progress bar.
+	totalRuns = stableRuns + len(sums)*sumRunsEach + 2*3
+
+	stateBudget      = 128e6
+	stateBytesPerRow = 8 * 4
+)
+
+// run is one finished run.
+type run struct {
+	Name     string      `json:"trace"`
+	Checksum data.Digest `json:"checksum"`
+	sim.Stats
+}
+
+// keep says how to record a run. Only one that is plotted needs its state.
+func (p *probe) keep(name string, plotted bool) experiments.Keep {
+	fits := int64(p.base.Bodies)*(p.base.Ticks+1)*stateBytesPerRow/stateBudget + 1
+	return experiments.Keep{Dir: p.lab.TraceDir(name), NoState: !plotted, StateEvery: cmp.Or(p.stateEvery, fits)}
+}
+
+func (p *probe) progress(stage string, runs int, tick int64) {
+	p.lab.Progress(stage, (float64(p.done)+float64(runs)*float64(tick)/float64(p.base.Ticks))/float64(totalRuns))
+}
+
+// record runs a simulation on the probe's workers.
+func (p *probe) record(s experiments.Simulation, name string, plotted bool) (run, error) {
+	s.Workers = p.workers()
+	live, err := s.Start(p.ctx, name, p.keep(name, plotted))
+	if err != nil {
+		return run{}, err
+	}
+	defer live.Close()
+	for f, err := range data.Frames(live) {
+		if err != nil {
+			return run{}, err
+		}
+		p.progress(name, 1, f.Tick)
+	}
+	p.done++
+	p.result.Provenance = live.Provenance()
+	return run{name, live.Checksum(), live.Stats()}, nil
+}
+
+// compare compares recorded runs, under their own short names.
+func (p *probe) compare(runs ...run) (*analysis.Comparison, error) {
+	var dirs []string
+	for _, r := range runs {
+		dirs = append(dirs, p.lab.TraceDir(r.Name))
+	}
+	c, err := experiments.Diff(p.ctx, analysis.Options{}, dirs...)
+	if err != nil {
+		return nil, err
+	}
+	for i, r := range runs {
+		c.Runs[i].Name = r.Name
+	}
+	return c, nil
+}

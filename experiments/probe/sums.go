@@ -1,0 +1,116 @@
+package probe
+
+import (
+	"fmt"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim"
+)
+
+// sums are three ways to break a parallel sum, and one to mend it.
+var sums = [...]struct {
+	sum   sim.Sum
+	order string
+}{
+	{sim.Race, "real threads, no lock"},
+	{sim.Arrival, "real threads, a lock"},
+	{sim.Shuffled, "emulated, from seeds"},
+	{sim.Tree, "real threads, fixed order"},
+}
+
+// sumRuns is what the runs of one sum gave.
+type sumRuns struct {
+	Distinct   int           `json:"distinct_checksums"`
+	OutOfOrder int64         `json:"out_of_order_ticks"`
+	FirstSplit analysis.Tick `json:"first_divergent_tick"`
+	Runs       []run         `json:"runs"`
+}
+
+// parallelSum is part 2: floats added in another order give another sum.
+func (p *probe) parallelSum() error {
+	table := report.Table{Columns: []string{"sum", "schedule", "distinct checksums", "first split", "ticks out of order"}}
+	strips := chart.Chart{Name: "part2-groups"}
+	p.details.Sums = map[sim.Sum]sumRuns{}
+	var counts []string
+	for _, method := range sums {
+		runs, c, err := p.repeat(method.sum)
+		if err != nil {
+			return err
+		}
+		p.details.Sums[method.sum] = runs
+		outOfOrder := fmt.Sprintf("%d of %d", runs.OutOfOrder, sumRunsEach*p.base.Ticks)
+		if method.sum == sim.Shuffled || method.sum == sim.Tree {
+			outOfOrder = "-" // the workers' order plays no part in the sum
+		}
+		table.Add(string(method.sum), method.order, fmt.Sprintf("%d of %d", runs.Distinct, sumRunsEach), runs.FirstSplit.String(), outOfOrder)
+		counts = append(counts, fmt.Sprintf("%d with %s", runs.Distinct, method.sum))
+		strip := chart.Groups(c)
+		strip.Panels[0].Title = fmt.Sprintf("%s: %s", method.sum, method.order)
+		strips.Subtitle, strips.Panels = strip.Subtitle, append(strips.Panels, strip.Panels...)
+	}
+	strips.Title = fmt.Sprintf("Distinct results in %d runs: %s", sumRunsEach, words.List(counts))
+	p.metric("divergent_run_count", fmt.Sprintf("distinct final checksums of %d pull runs with the arrival sum", sumRunsEach), float64(p.details.Sums[sim.Arrival].Distinct))
+	p.result.Sections = append(p.result.Sections, report.Section{
+		Title: "2. Does a parallel sum repeat?", Text: p.explainSums(), Tables: []report.Table{table}, Charts: []chart.Chart{strips},
+	})
+	return nil
+}
+
+// repeat runs pull several times with one sum. For arrival it also settles
+// which pair part 3 looks at.
+func (p *probe) repeat(sum sim.Sum) (result sumRuns, c *analysis.Comparison, err error) {
+	s := p.base
+	s.Model, s.Sum = sim.Pull, sum
+	distinct := map[data.Digest]bool{}
+	for i := range sumRunsEach {
+		if sum == sim.Shuffled {
+			s.ScheduleSeed = uint32(i + 1)
+		}
+		// A real schedule cannot be run again, so each candidate keeps its state
+		// until it is known whether it differs from the first run.
+		candidate := sum == sim.Arrival && (p.split == nil || p.split.Verdict != analysis.Diverged)
+		r, err := p.record(s, fmt.Sprintf("%s-%d", sum, i+1), candidate)
+		if err == nil && candidate && i > 0 {
+			if p.split, err = p.compare(result.Runs[0], r); err == nil && p.split.Verdict != analysis.Diverged && i < sumRunsEach-1 {
+				err = trace.DropState(p.ctx, p.lab.TraceDir(r.Name))
+			}
+		}
+		if err != nil {
+			return result, nil, err
+		}
+		result.Runs, result.OutOfOrder, distinct[r.Checksum] = append(result.Runs, r), result.OutOfOrder+r.OutOfOrder, true
+	}
+	if c, err = p.compare(result.Runs...); err != nil {
+		return result, nil, err
+	}
+	result.Distinct, result.FirstSplit = len(distinct), c.FirstDivergentTick
+	return result, c, nil
+}
+
+func (p *probe) explainSums() []string {
+	var s report.Section
+	for _, sum := range []sim.Sum{sim.Arrival, sim.Race} {
+		switch runs := p.details.Sums[sum]; {
+		case runs.Distinct > 1:
+		case runs.OutOfOrder == 0:
+			p.warn("False determinism: the %d %s runs agree only because their workers never overlapped (%s). The sum still depends on the order; see shuffled.", sumRunsEach, sum, p.whyAlone())
+		default:
+			p.warn("False determinism: the %d %s runs end on one checksum by chance, although chunks arrived out of order in %s. The sum still depends on the order.", sumRunsEach, sum, words.Count(runs.OutOfOrder, "tick"))
+		}
+	}
+	results := func(sum sim.Sum) string { return words.Count(p.details.Sums[sum].Distinct, "distinct result") }
+	answer := "No."
+	if p.details.Sums[sim.Arrival].Distinct == 1 {
+		answer = "It did here, but nothing makes it."
+	}
+	s.Say("%s In pull, every body is drawn to the centre of all, which takes a sum. When workers add their chunks under a lock as they arrive, %d runs gave %s. No update is lost there; only the order changes, and with it the rounding.",
+		answer, sumRunsEach, results(sim.Arrival))
+	s.Say("The Unity exercise that this probe follows calls its sum thread-safe, but it has no lock. That is race, which can also lose updates, and gave %s. Shuffled draws the order from seeds 1 to %d, so it shows the same on any machine: %s. The fix is an order that the workers cannot change: tree gave %s.",
+		results(sim.Race), sumRunsEach, results(sim.Shuffled), results(sim.Tree))
+	return s.Text
+}

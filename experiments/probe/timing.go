@@ -1,0 +1,32 @@
+package probe
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/ulplab/ulplab/sim"
+)
+
+// timing measures a tick of each model with nothing else in the loop.
+func (p *probe) timing() error {
+	const mostBodyTicks = 4096 * 600
+	ticks := min(p.base.Ticks, max(mostBodyTicks/int64(p.base.Bodies), 1))
+	for _, model := range sim.Models() {
+		params := p.base.Params
+		params.Model, params.Workers = model, 1
+		w, err := sim.New(params)
+		if err != nil {
+			return err
+		}
+		start := time.Now()
+		for range ticks {
+			w.Step()
+			w.Checksum()
+		}
+		p.metric(fmt.Sprint(model, "_tick_ns"), "nanoseconds a step and checksum, on one worker", math.Round(float64(time.Since(start))/float64(ticks)))
+		w.Close()
+	}
+	p.lab.Progress("drawing", 1)
+	return p.ctx.Err()
+}

@@ -1,0 +1,131 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Diff compares recorded runs.
+func Diff(ctx context.Context, o analysis.Options, paths ...string) (*analysis.Comparison, error) {
+	if len(paths) > analysis.MaxRuns {
+		return nil, fmt.Errorf("a comparison takes at most %d runs, not %d", analysis.MaxRuns, len(paths))
+	}
+	var runs []data.Stream
+	for _, path := range paths {
+		r, err := trace.Open(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		defer r.Close()
+		runs = append(runs, r)
+	}
+	c, err := analysis.Compare(ctx, o, runs...)
+	if err != nil {
+		return nil, err
+	}
+	for i, path := range paths {
+		if j := slices.IndexFunc(paths[:i], func(p string) bool { return outdir.Same(p, path) }); j >= 0 {
+			c.Notes = append(c.Notes, fmt.Sprintf("%s and %s are one and the same recording, so their agreement says nothing about a second run.", paths[j], path))
+		}
+	}
+	return c, nil
+}
+
+// Recorded returns the report of what a folder holds, running nothing. It may
+// be an experiment's result, one trace, or a folder of traces to compare.
+func Recorded(ctx context.Context, dir string) (*report.Report, error) {
+	if outdir.Exists(filepath.Join(dir, report.SourceFile)) {
+		return report.LoadSource(dir)
+	}
+	if trace.IsTrace(dir) {
+		return describeTrace(ctx, dir)
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var traces []string
+	for _, e := range entries {
+		if path := filepath.Join(dir, e.Name()); trace.IsTrace(path) {
+			traces = append(traces, path)
+		}
+	}
+	switch len(traces) {
+	case 0:
+		return nil, fmt.Errorf("%s holds nothing to report: it has no %s and no trace", dir, report.SourceFile)
+	case 1:
+		return describeTrace(ctx, traces[0])
+	}
+	c, err := Diff(ctx, analysis.Options{}, traces...)
+	if err != nil {
+		return nil, err
+	}
+	return DiffReport(c), nil
+}
+
+// DiffReport returns the report of a [Diff], with the command that repeats it.
+func DiffReport(c *analysis.Comparison) *report.Report {
+	command := "ulplab diff"
+	if c.Threshold != analysis.DefaultThreshold {
+		command += fmt.Sprintf(" --threshold %g", c.Threshold)
+	}
+	if len(c.MeasuredFields) > 0 && !slices.Equal(c.MeasuredFields, []string{"x", "y", "z"}) {
+		command += " --fields " + words.Shell(strings.Join(c.MeasuredFields, ","))
+	}
+	for _, run := range c.Runs {
+		command += " " + words.ShellPath(run.Name)
+	}
+	doc := report.Comparison(c)
+	doc.Sections[len(doc.Sections)-1].Commands = []string{command}
+	return doc
+}
+
+func describeTrace(ctx context.Context, dir string) (*report.Report, error) {
+	r, err := trace.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	// The table has the first three ticks, then ever fewer, and the last.
+	hashes := report.Table{Columns: []string{"tick", "checksum", "state hash"}}
+	var ticks, withState int64
+	var last data.Frame
+	add := func() { hashes.Add(fmt.Sprint(last.Tick), last.Checksum.String(), last.Stored.State.String()) }
+	for f, err := range data.Frames(r) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if n := ticks - 1; n >= 0 && n&(n-1) == 0 {
+			add()
+		}
+		if last, ticks = *f, ticks+1; f.HasState() {
+			withState++
+		}
+	}
+	info := r.Info()
+	doc := &report.Report{Title: "The trace " + dir, Warnings: info.Notes}
+	doc.Summary.Say("It holds %s, %d of them with state, and each matches its hashes. One run says nothing about determinism: compare it with another.", words.Count(ticks, "tick"), withState)
+	if ticks > 0 {
+		add()
+		doc.Summary.Tables = []report.Table{hashes}
+	}
+	var origin report.Table
+	if p, ok := r.Provenance(); ok {
+		origin = report.ProvenanceTable(p)
+	}
+	origin.Add("Parameters", info.Params.String())
+	doc.Sections = []report.Section{{Title: "Provenance", Tables: []report.Table{origin}}}
+	return doc, nil
+}

@@ -1,0 +1,166 @@
+package experiments
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/textfile"
+)
+
+// Result is what a job measured.
+type Result struct {
+	// The job fills these in; each is optional.
+	Title    string
+	Metrics  []Metric
+	Warnings []string
+	Summary  report.Section
+	Sections []report.Section
+	Command  string          // reproduces the result
+	Details  json.RawMessage // an object, whose keys join the result's JSON
+
+	// Running fills these in. Provenance stays if the job has set it.
+	Experiment string
+	Params     data.Params
+	Provenance data.Provenance
+	Dir        string // where it was written, or ""
+}
+
+// Metric is one number of a result.
+type Metric struct {
+	Name, Help string
+	Value      float64 // NaN if the metric has no value
+}
+
+// TickMetric returns a metric for a tick that may not exist.
+func TickMetric(name, help string, t analysis.Tick) Metric {
+	if !t.OK {
+		return Metric{name, help, math.NaN()}
+	}
+	return Metric{name, help, float64(t.N)}
+}
+
+// OK reports whether the metric has a value.
+func (m Metric) OK() bool { return !math.IsNaN(m.Value) && !math.IsInf(m.Value, 0) }
+
+// String returns the value, or "none".
+func (m Metric) String() string {
+	if !m.OK() {
+		return "none"
+	}
+	text, _ := json.Marshal(m.Value) // finite numbers always marshal
+	return string(text)
+}
+
+// Metric returns the metric with a given name, or one with no value.
+func (r *Result) Metric(name string) Metric {
+	if i := slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Name == name }); i >= 0 {
+		return r.Metrics[i]
+	}
+	return Metric{Name: name, Value: math.NaN()}
+}
+
+// Report returns the result as a document, with its metrics and provenance.
+func (r *Result) Report() *report.Report {
+	doc := &report.Report{Title: cmp.Or(r.Title, r.Experiment), Warnings: r.Warnings, Summary: r.Summary}
+	if len(r.Metrics) > 0 {
+		metrics := report.Table{Columns: []string{"metric", "value", "meaning"}}
+		for _, m := range r.Metrics {
+			metrics.Add(m.Name, m.String(), m.Help)
+		}
+		doc.Summary.Tables = append([]report.Table{metrics}, doc.Summary.Tables...)
+	}
+	origin := report.Section{Title: "Provenance", Appendix: true, Tables: []report.Table{report.ProvenanceTable(r.Provenance)}}
+	origin.Tables[0].Add("Parameters", r.Params.String())
+	if r.Command != "" {
+		origin.Say("The command below runs this again.")
+		origin.Commands = []string{r.Command}
+	}
+	doc.Sections = append(slices.Clone(r.Sections), origin)
+	return doc
+}
+
+// MarshalJSON writes one flat object: the metrics, null where they have no
+// value, then the details, warnings, parameters and provenance.
+func (r *Result) MarshalJSON() ([]byte, error) {
+	var metrics [][]byte
+	for _, m := range r.Metrics {
+		name, _ := json.Marshal(m.Name) // a string always marshals
+		value := "null"
+		if m.OK() {
+			value = m.String()
+		}
+		metrics = append(metrics, fmt.Appendf(nil, "{%s:%s}", name, value))
+	}
+	rest, err := json.Marshal(struct {
+		Warnings   []string        `json:"warnings"`
+		Experiment string          `json:"experiment"`
+		Params     data.Params     `json:"params"`
+		Provenance data.Provenance `json:"provenance"`
+	}{append([]string{}, r.Warnings...), r.Experiment, r.Params, r.Provenance})
+	return mergeObjects(append(metrics, r.Details, rest)...), err
+}
+
+func mergeObjects(objects ...[]byte) []byte {
+	var members [][]byte
+	for _, o := range objects {
+		if o = bytes.TrimSpace(o); len(o) > 2 {
+			members = append(members, o[1:len(o)-1])
+		}
+	}
+	return slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}"))
+}
+
+const (
+	resultFile   = "result.json"
+	resultFormat = 1
+)
+
+// contents is what result.json has beyond the result's own JSON.
+type contents struct {
+	Format int      `json:"ulplab_result_format"`
+	Files  []string `json:"files"`
+}
+
+func (r *Result) write(dir string) error {
+	doc := r.Report()
+	if err := doc.WriteDir(dir); err != nil {
+		return err
+	}
+	if err := doc.SaveSource(dir); err != nil {
+		return err
+	}
+	files, err := outdir.Files(dir)
+	if err != nil {
+		return err
+	}
+	own, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	listing, _ := json.Marshal(contents{resultFormat, files}) // strings always marshal
+	var text bytes.Buffer
+	if err := json.Indent(&text, mergeObjects(own, listing), "", "  "); err != nil {
+		return err
+	}
+	return outdir.WriteFile(filepath.Join(dir, resultFile), append(text.Bytes(), '\n'))
+}
+
+var resultFolder = outdir.Kind{Name: "result", Marker: resultFile, Owned: func(dir string) ([]string, error) {
+	var c contents
+	if text, err := textfile.Read(filepath.Join(dir, resultFile), 64<<20); err != nil || json.Unmarshal(text, &c) != nil || c.Format == 0 {
+		return nil, nil
+	}
+	if c.Format > resultFormat {
+		return nil, fmt.Errorf("%s was written by a newer ulplab, so it will not be replaced", dir)
+	}
+	return c.Files, nil
+}}
