@@ -11,11 +11,14 @@ const ChunkSize = 128
 
 // A step of a few thousand bodies is over in microseconds, sooner than a parked
 // goroutine wakes. In a plain pool the caller would do nearly all the work
-// alone. So Run waits briefly for a helper to wake, and a helper that runs out
-// of work looks for more for a moment before it parks.
+// alone. So a helper that runs out of work looks for more for a moment before
+// it parks, and Run waits to hear from a helper before it offers work. The
+// system can take milliseconds to move a helper to a core of its own; on a busy
+// machine it never does, so the waiting is rationed.
 const (
-	wakeWait = 200 * time.Microsecond
-	linger   = 100 * time.Microsecond
+	linger       = 100 * time.Microsecond
+	mostPatience = 20 * time.Millisecond
+	patienceStep = 30 * time.Microsecond // earned with each Run
 	// polls is how often an atomic is read between looks at the clock.
 	polls = 2000
 )
@@ -33,10 +36,11 @@ type Dispatch struct {
 // Pool hands chunks to goroutines, first come first served. There may be more
 // workers than cores. The goroutine that calls Run is worker 0.
 type Pool struct {
-	workers int
-	spare   int32 // helpers that can have a core to themselves
-	wake    chan struct{}
-	done    chan struct{}
+	workers  int
+	spare    int32         // helpers that can have a core to themselves
+	patience time.Duration // how long Run may still wait for a helper
+	wake     chan struct{}
+	done     chan struct{}
 
 	// Run sets these before it stores unclaimed. A helper reads them only
 	// while it holds a chunk, and Run does not return until no helper does.
@@ -49,6 +53,7 @@ type Pool struct {
 	unclaimed  atomic.Int32
 	finished   atomic.Int32
 	lingering  atomic.Int32
+	called     atomic.Bool // set by Run, cleared by a helper that is running
 	outOfOrder atomic.Bool
 }
 
@@ -62,6 +67,7 @@ func NewPool(workers int) *Pool {
 		wake:    make(chan struct{}, workers-1),
 		done:    make(chan struct{}, 1),
 
+		patience:  mostPatience,
 		lastRound: make([]uint64, workers),
 	}
 	for worker := 1; worker < workers; worker++ {
@@ -88,7 +94,7 @@ func (p *Pool) run(n, span int, job Job) Dispatch {
 	p.job, p.n, p.span, p.chunks = job, n, span, chunks
 	p.round++
 	p.finished.Store(0)
-	p.wakeHelpers()
+	p.gather()
 	p.unclaimed.Store(int32(chunks))
 	p.work(0)
 	await(linger, func() bool { return len(p.done) > 0 })
@@ -100,9 +106,26 @@ func (p *Pool) wakeHelpers() {
 	for range min(p.workers, p.chunks) - 1 - int(p.lingering.Load()) - len(p.wake) {
 		p.wake <- struct{}{}
 	}
-	if p.spare > 0 {
-		await(wakeWait, func() bool { return p.lingering.Load() > 0 })
+}
+
+// gather wakes the helpers and waits, without yielding, until one answers. Only
+// a helper on another core can do that.
+func (p *Pool) gather() {
+	p.wakeHelpers()
+	if p.spare == 0 {
+		return
 	}
+	p.patience = min(p.patience+patienceStep, mostPatience)
+	p.called.Store(true)
+	answered := func() bool { return !p.called.Load() }
+	if poll(answered) {
+		return
+	}
+	start := time.Now()
+	for !poll(answered) && time.Since(start) < p.patience {
+		p.wakeHelpers()
+	}
+	p.patience = max(p.patience-time.Since(start), 0)
 }
 
 // work takes chunks until none is left.
@@ -132,12 +155,17 @@ func (p *Pool) help(worker int, wake <-chan struct{}) {
 	for range wake {
 		p.work(worker)
 		if p.lingering.Add(1) <= p.spare {
-			for await(linger, func() bool { return p.unclaimed.Load() > 0 }) {
+			for await(linger, p.wanted) {
 				p.work(worker)
 			}
 		}
 		p.lingering.Add(-1)
 	}
+}
+
+// wanted answers Run's call, and reports whether a helper should stay.
+func (p *Pool) wanted() bool {
+	return p.unclaimed.Load() > 0 || p.called.Load() && p.called.Swap(false)
 }
 
 // Close ends the workers. After it, Run does all the work itself.
@@ -151,12 +179,7 @@ func (p *Pool) Close() {
 // await spins until ready is true or the time is up, and reports which.
 func await(limit time.Duration, ready func() bool) bool {
 	var start time.Time
-	for {
-		for range polls {
-			if ready() {
-				return true
-			}
-		}
+	for !poll(ready) {
 		if start.IsZero() {
 			start = time.Now()
 		} else if time.Since(start) > limit {
@@ -164,6 +187,16 @@ func await(limit time.Duration, ready func() bool) bool {
 		}
 		runtime.Gosched()
 	}
+	return true
+}
+
+func poll(ready func() bool) bool {
+	for range polls {
+		if ready() {
+			return true
+		}
+	}
+	return false
 }
 
 func chunksIn(n, span int) int { return (n + span - 1) / span }

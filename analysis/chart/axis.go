@@ -74,6 +74,9 @@ func (a Axis) ticks(s span, about float64, room vg.Length) (ticks plot.ConstantT
 	if a.Log || a.Whole {
 		step = max(step, 1)
 	}
+	if a.Log && step == 5 && (s.hi-s.lo)/about <= 3 {
+		step = 3
+	}
 	for i, first := 0.0, math.Ceil(s.lo/step); i < 50 && (first+i)*step <= s.hi+step*1e-9; i++ {
 		place := (first + i) * step
 		ticks = append(ticks, plot.Tick{Value: place, Label: a.label(place)})
@@ -82,7 +85,7 @@ func (a Axis) ticks(s span, about float64, room vg.Length) (ticks plot.ConstantT
 }
 
 func (a Axis) label(place float64) string {
-	if a.Log && (place < -3 || place > 4) {
+	if a.Log && (place < -3 || place > 3) {
 		return "1e" + strconv.Itoa(int(place))
 	}
 	if a.Log {
@@ -92,7 +95,7 @@ func (a Axis) label(place float64) string {
 		place = 0 // not -0
 	}
 	label := strings.NewReplacer("e-0", "e-", "e-", "e-", "e+", "e", "-", "−").Replace(strconv.FormatFloat(place, 'g', 14, 64))
-	if seconds := place * a.TickSeconds; seconds >= 1000 {
+	if seconds := place * a.TickSeconds; seconds >= 1000 && seconds < 1e9 {
 		label += "\n" + strconv.FormatFloat(seconds, 'f', 0, 64) + " s"
 	} else if a.TickSeconds > 0 {
 		label += "\n" + words.Number(seconds) + " s"

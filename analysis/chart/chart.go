@@ -18,7 +18,7 @@ type Chart struct {
 	Title    string  `json:"title"` // states the finding
 	Subtitle string  `json:"subtitle,omitempty"`
 	Panels   []Panel `json:"panels"`
-	Across   bool    `json:"across,omitempty"` // panels stand side by side, three to a row
+	Across   bool    `json:"across,omitempty"` // panels stand side by side, up to three a row
 }
 
 // Panel is one pair of axes.

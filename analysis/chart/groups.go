@@ -22,7 +22,9 @@ func Groups(c *analysis.Comparison) Chart {
 	slices.Reverse(names)
 	p := Panel{X: tickAxis(c), Y: Axis{Names: names}}
 	toScale := len(c.Splits) > mostStretches
-	if !toScale {
+	if len(c.Splits) == 1 {
+		p.X = Axis{Label: "ticks"}
+	} else if !toScale {
 		p.X = Axis{Label: "ticks (not to scale)"}
 	}
 	for group := range c.Runs {

@@ -97,11 +97,14 @@ func panelBands(c Chart) (bands []band) {
 		height = 175
 	}
 	if c.Across {
-		perRow = min(len(panels), 3)
+		if perRow = min(len(panels), 3); len(panels) == 4 {
+			perRow = 2
+		}
 	}
 	width := (innerWidth - panelGap*vg.Length(perRow-1)) / vg.Length(perRow)
 	if c.Across {
-		height = min(width, 330)
+		height = min(width, 600/vg.Length(len(panels)), 330)
+		height = max(height, 170)
 	}
 	// All panels start their data equally far in, so that their axes line up.
 	var indent vg.Length

@@ -151,12 +151,21 @@ func (d *drawnPanel) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 		}
 	}
-	for _, s := range d.Series {
+	// A line that a later one would hide is drawn wider than that one.
+	extraWidth := make([]vg.Length, len(d.Series))
+	for i, s := range slices.Backward(d.Series) {
+		for j := i + 1; j < len(d.Series); j++ {
+			if s.hiddenBy(d.Series[j]) {
+				extraWidth[i] = min(max(extraWidth[i], extraWidth[j]+1.5), 3)
+			}
+		}
+	}
+	for i, s := range d.Series {
 		s.draw(c, func(x, y float64) (vg.Point, bool) {
 			x, y = d.X.place(x), d.Y.place(y)
 			inside := p.X.Min <= x && x <= p.X.Max && p.Y.Min <= y && y <= p.Y.Max
 			return vg.Point{X: toX(x), Y: toY(y)}, inside
-		})
+		}, extraWidth[i])
 	}
 	for i, m := range d.Marks {
 		x, top := toX(d.X.place(m.X)), c.Max.Y+vg.Length(d.markRows[i]+1)*lineHeight-2

@@ -11,14 +11,14 @@ import (
 // A locator maps a pair of values to a point, if the axes have one for it.
 type locator func(x, y float64) (vg.Point, bool)
 
-func (s Series) draw(c draw.Canvas, locate locator) {
+func (s Series) draw(c draw.Canvas, locate locator, extraWidth vg.Length) {
 	var run []vg.Point // of a line, since its last gap
 	for i := range s.X {
 		from, ok := locate(s.X[i], s.Y.at(i))
 		to, spans := locate(s.X2.at(i), s.Y2.at(i))
 		switch {
 		case !ok:
-			s.drawRun(c, run)
+			s.drawRun(c, run, extraWidth)
 			run = nil
 		case s.Style == Dots || s.Style == Rings:
 			s.drawPoint(c, from)
@@ -30,11 +30,11 @@ func (s Series) draw(c draw.Canvas, locate locator) {
 			run = append(run, from)
 		}
 	}
-	s.drawRun(c, run)
+	s.drawRun(c, run, extraWidth)
 }
 
-func (s Series) drawRun(c draw.Canvas, run []vg.Point) {
-	style := draw.LineStyle{Color: s.Colour.rgb(), Width: 1.5}
+func (s Series) drawRun(c draw.Canvas, run []vg.Point, extraWidth vg.Length) {
+	style := draw.LineStyle{Color: s.Colour.rgb(), Width: 1.4 + extraWidth}
 	if s.Style == Dashed {
 		style.Width, style.Dashes = 1.2, []vg.Length{5, 3}
 	}
@@ -78,6 +78,18 @@ func (s Series) drawBox(c draw.Canvas, from, to vg.Point) {
 	}
 }
 
+// hiddenBy reports whether line s runs exactly under other for much of its way.
+func (s Series) hiddenBy(other Series) bool {
+	isLine := func(s Series) bool { return s.Style == "" || s.Style == Line }
+	shared := 0
+	for i := range s.X {
+		if s.X[i] == other.X.at(i) && s.Y.at(i) == other.Y.at(i) {
+			shared++
+		}
+	}
+	return isLine(s) && isLine(other) && 3*shared > len(s.X)
+}
+
 // drawKey draws the series' sample for the legend, around a point.
 func (s Series) drawKey(c draw.Canvas, at vg.Point) {
 	key := Series{Style: s.Style, Colour: s.Colour, X: Values{-8, 8}, Y: Values{0, 0}}
@@ -91,5 +103,5 @@ func (s Series) drawKey(c draw.Canvas, at vg.Point) {
 	}
 	key.draw(c, func(x, y float64) (vg.Point, bool) {
 		return at.Add(vg.Point{X: vg.Length(x), Y: vg.Length(y)}), finite(x) && finite(y)
-	})
+	}, 0)
 }

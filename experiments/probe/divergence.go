@@ -16,6 +16,9 @@ func (p *probe) firstDivergence() error {
 		if len(c.Differences) > 0 {
 			s.Tables = []report.Table{report.Differences(c)}
 		}
+		if len(c.Onsets) > 0 && c.Growth[0].Tick == c.FirstDivergentTick.N && c.Growth[0].Differing == 0 {
+			s.Say("At first only velocities differ, which the position checksum cannot see. A position is first seen to differ at tick %d.", c.Onsets[0].Tick)
+		}
 		if every := p.keep("", true).StateEvery; every > 1 {
 			s.Say("The split is exact, but values and distances were seen only at multiples of %s, where state was kept.", words.Count(every, "tick"))
 		}

@@ -3,6 +3,7 @@ package probe
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/chart"
@@ -50,7 +51,7 @@ func (g growth) String() string {
 // ulpGrowth is part 4: one ULP may vanish, drift or explode.
 func (p *probe) ulpGrowth() error {
 	s := report.Section{Title: "4. What becomes of one ULP?"}
-	s.Say("Each model runs twice, once with the last bit of body 0's x raised by one at tick 0. A difference is visible beyond %g. ULP distance leaps wherever a value passes zero, so read its median, and the absolute distance, before its maximum.", analysis.DefaultThreshold)
+	s.Say("Each model runs twice, once with one ULP added to body 0's x at tick 0. A difference is visible beyond %g. ULP distance leaps wherever a value passes zero, so read its median, and the absolute distance, before its maximum.", analysis.DefaultThreshold)
 	table := report.Table{Columns: []string{"model", "outcome", "tick", "any body visible", "bodies differing at the end", "by at most"}}
 	p.details.Growth = map[sim.Model]growth{}
 	var names, outcomes []string
@@ -62,7 +63,7 @@ func (p *probe) ulpGrowth() error {
 		}
 		g := growthOf(c)
 		p.details.Growth[model] = g
-		names, outcomes, pairs = append(names, string(model)), append(outcomes, fmt.Sprintf("%v in %s", g, model)), append(pairs, c)
+		names, outcomes, pairs = append(names, string(model)), append(outcomes, fmt.Sprintf("%s in %s", strings.ReplaceAll(string(g.Outcome), "-", " "), model)), append(pairs, c)
 		table.Add(string(model), string(g.Outcome), g.Tick.String(), g.AnyVisible.String(), fmt.Sprint(c.Final.Differing), words.Number(c.Final.MaxAbs))
 		s.Text = append(s.Text, explainGrowth(model, g, c))
 		s.Charts = append(s.Charts, growthCharts(model, c)...)
@@ -70,7 +71,7 @@ func (p *probe) ulpGrowth() error {
 	s.Tables = []report.Table{table}
 	overview := chart.Origins(names, pairs)
 	overview.Name, overview.Title = "one-ulp", "One ULP is "+words.List(outcomes)
-	overview.Subtitle = "How far body 0's x is off, after one ULP is added to it at tick 0"
+	overview.Subtitle = "How far body 0's x is off, after one ULP is added to it at tick 0. A gap is an exact match."
 	p.result.Summary.Charts = []chart.Chart{overview}
 
 	var shows analysis.Tick

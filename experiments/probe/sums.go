@@ -95,11 +95,15 @@ func (p *probe) repeat(sum sim.Sum) (result sumRuns, c *analysis.Comparison, err
 func (p *probe) explainSums() []string {
 	var s report.Section
 	for _, sum := range []sim.Sum{sim.Arrival, sim.Race} {
-		switch runs := p.details.Sums[sum]; {
-		case runs.Distinct > 1:
-		case runs.OutOfOrder == 0:
-			p.warn("False determinism: the %d %s runs agree only because their workers never overlapped (%s). The sum still depends on the order; see shuffled.", sumRunsEach, sum, p.whyAlone())
-		default:
+		runs, inOrder := p.details.Sums[sum], 0
+		for _, r := range runs.Runs {
+			if r.OutOfOrder == 0 {
+				inOrder++
+			}
+		}
+		if inOrder > 1 {
+			p.warn("False determinism: %d of the %d %s runs agree only because their workers never overlapped (%s). The sum still depends on the order; see shuffled.", inOrder, sumRunsEach, sum, p.whyAlone())
+		} else if runs.Distinct == 1 {
 			p.warn("False determinism: the %d %s runs end on one checksum by chance, although chunks arrived out of order in %s. The sum still depends on the order.", sumRunsEach, sum, words.Count(runs.OutOfOrder, "tick"))
 		}
 	}

@@ -141,10 +141,13 @@ func metricsChart(entries []entry) chart.Chart {
 		}
 		c.Panels = append(c.Panels, p)
 	}
-	if c.Title = "Over " + words.Count(len(entries), "entry"); len(changed) == 0 {
-		c.Title += " no metric changed"
-	} else {
-		c.Title += " " + words.List(changed) + " changed"
+	switch {
+	case len(entries) == 1:
+		c.Title = "This is the first entry, so there is no trend yet"
+	case len(changed) == 0:
+		c.Title = fmt.Sprintf("Over %d entries no metric changed", len(entries))
+	default:
+		c.Title = fmt.Sprintf("Over %d entries %s changed", len(entries), words.List(changed))
 	}
 	return c
 }

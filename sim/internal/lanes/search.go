@@ -13,6 +13,8 @@ func NewContacts(n int) *Contacts {
 
 // setLanes lists the set bits of each byte, lowest first. The assembly uses it
 // to pack the lanes that matched.
+//
+//lint:ignore U1000 staticcheck does not read assembly
 var setLanes = func() (table [256][Width]uint8) {
 	for mask := range table {
 		n := 0

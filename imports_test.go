@@ -1,0 +1,47 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/ulplab/ulplab/"
+
+// The directions are those of docs/architecture.md.
+func TestImportDirections(t *testing.T) {
+	mayImport := map[string][]string{
+		"sim":         {"sim"},
+		"data":        {"data", "internal"},
+		"analysis":    {"analysis", "data", "sim/fp", "internal"},
+		"experiments": {"experiments", "analysis", "data", "sim", "internal"},
+	}
+	onlyImporter := map[string]string{"github.com/apache/arrow": "data/trace", "gonum.org/v1/plot": "analysis/chart"}
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, "./...").Output()
+	if err != nil || !strings.Contains(string(out), module+"sim|") {
+		t.Fatalf("go list: %v", err)
+	}
+	for line := range strings.Lines(string(out)) {
+		parts := strings.Split(strings.TrimPrefix(line, module), "|")
+		pkg, imports, deps := parts[0], strings.Fields(parts[1]), parts[2]
+		top, _, _ := strings.Cut(pkg, "/")
+		for _, imported := range imports {
+			ours, isOurs := strings.CutPrefix(imported, module)
+			allowed, ruled := mayImport[top]
+			if isOurs && ruled && !slices.ContainsFunc(allowed, func(a string) bool { return strings.HasPrefix(ours, a) }) {
+				t.Errorf("%s imports %s", pkg, ours)
+			}
+			for library, only := range onlyImporter {
+				if strings.HasPrefix(imported, library) && pkg != only {
+					t.Errorf("%s imports %s, which only %s may", pkg, imported, only)
+				}
+			}
+		}
+		for library := range onlyImporter {
+			if slices.Contains([]string{"sim", "data", "analysis"}, pkg) && strings.Contains(deps, library) {
+				t.Errorf("%s pulls in %s", pkg, library)
+			}
+		}
+	}
+}

@@ -1,0 +1,39 @@
+// Package testenv finds the outside programs that tests need.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// missing skips the test, or fails it where ULPLAB_NO_SKIP is set, as in CI.
+func missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("ULPLAB_NO_SKIP") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+// Program returns the path of a program, or skips the test.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, name+" is not on PATH")
+	}
+	return path
+}
+
+// Python returns a python3 that has the given modules, or skips the test.
+func Python(t testing.TB, modules ...string) string {
+	t.Helper()
+	python := Program(t, "python3")
+	for _, m := range modules {
+		if exec.Command(python, "-c", "import "+m).Run() != nil {
+			missing(t, "python3 cannot import "+m)
+		}
+	}
+	return python
+}
