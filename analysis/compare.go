@@ -52,7 +52,7 @@ type comparer struct {
 	before     roster // who was there at the last equal tick
 	firstState fingerprint
 	changed    bool // the state was seen to change
-	unmeasured bool // a tick differed without state
+	peopled    bool // and to hold an entity
 	splitsFull bool
 }
 
@@ -172,7 +172,7 @@ func (c *comparer) compare(tick int64) error {
 		if p.now == unequal {
 			differing = cmp.Or(differing, p)
 		}
-		allEqual = allEqual && (p.healed || !p.differed)
+		allEqual = allEqual && (p.healed.OK || !p.differed)
 	}
 	if compared == nil {
 		return nil
@@ -226,7 +226,7 @@ func (c *comparer) measure(tick int64) error {
 		}
 		a, b := c.frames[p.a], c.frames[p.b]
 		if !a.HasState() || !b.HasState() {
-			c.unmeasured = c.unmeasured || p.now == unequal
+			c.Sampled = c.Sampled || p.now == unequal
 			continue
 		}
 		rows := p.join(a, b)
@@ -236,6 +236,9 @@ func (c *comparer) measure(tick int64) error {
 		}
 		if !followed {
 			continue
+		}
+		if stats.Visible > 0 && !c.PairVisibleTick.OK {
+			c.PairVisibleTick = At(tick)
 		}
 		c.growth.add(&stats, rows, &c.meter)
 		if c.options.EachTick != nil {

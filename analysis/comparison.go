@@ -76,6 +76,12 @@ type Comparison struct {
 
 	// Pair is the first two runs to split, or nil. What follows is about them.
 	Pair []int `json:"pair"`
+	// With two runs these equal FirstVisibleTick and ReconvergedTick.
+	PairVisibleTick     Tick `json:"pair_visible_tick"`
+	PairReconvergedTick Tick `json:"pair_reconverged_tick"`
+	// Sampled means that some differing ticks have no state, so that whatever is
+	// seen in the values may have begun earlier.
+	Sampled bool `json:"sampled"`
 	// Differences lists up to [MaxDifferences] of the DifferenceCount at the
 	// first divergent tick, by entity. The count is nil if that tick has no state.
 	Differences     []Difference `json:"differences"`

@@ -11,13 +11,14 @@ const keptInFull = 4096
 
 // growth follows the pair that split first, from that tick on.
 type growth struct {
-	at       []int64
-	measured uint64
-	series   []TickStats
-	last     TickStats
-	origin   *Origin
-	onsets   []Onset
-	camera   camera
+	at         []int64
+	measured   uint64
+	series     []TickStats
+	last       TickStats
+	origin     *Origin
+	overflowed bool // the origin became equal by ceasing to be finite
+	onsets     []Onset
+	camera     camera
 
 	present  roster
 	differed map[int64]bool // entities that have differed
@@ -63,6 +64,7 @@ func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
 	column := j.column(g.origin.Field)
 	a, b := j.a.Columns[column].At(row), j.b.Columns[column].At(row)
 	if sameValue(a, b) {
+		g.overflowed = g.overflowed || a.Float()-a.Float() != 0
 		return
 	}
 	abs := absDistance(a, b)

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
@@ -25,10 +26,11 @@ type pair struct {
 	unmatched []string // the other fields
 
 	now       agreement
+	met       bool // they have a tick in common
 	compared  bool
 	partial   bool // some tick was only partly equal
 	differed  bool
-	healed    bool // it was fully equal when last compared
+	healed    Tick // since when it has been fully equal
 	lastEqual Tick // before it first differed
 }
 
@@ -51,10 +53,13 @@ func newPair(a, b int, ofA, ofB []data.Field) *pair {
 
 // judge compares the runs' frames at a tick; either may be nil.
 func (p *pair) judge(a, b *data.Frame) {
+	p.met = p.met || a != nil && b != nil
 	if p.now = p.agreement(a, b); p.now == absent {
 		return
 	}
-	p.compared, p.healed = true, p.now == equal
+	if p.compared, p.healed = true, cmp.Or(p.healed, At(a.Tick)); p.now != equal {
+		p.healed = Tick{}
+	}
 	p.partial = p.partial || p.now == partlyEqual
 	if p.differed = p.differed || p.now == unequal; !p.differed {
 		p.lastEqual = At(a.Tick)

@@ -13,8 +13,10 @@ const snapshotEntities = 512
 type Snapshot struct {
 	Tick     int64
 	Axes     [2]string
-	Entities int // that both runs have
-	Visible  int // of those, how many differ visibly
+	Entities int  // in either run
+	Visible  int  // of those, how many differ visibly
+	Partial  bool // some are in one run only, or not finite, and so have no place
+	Sample   bool // Points leaves some others out
 	// Points is an even sample of the entities. While only a few differ visibly,
 	// all of those are in it too.
 	Points []Point
@@ -60,7 +62,10 @@ func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 	}
 	n := j.a.Len()
 	visible := s.Visible - (s.Entities - n)
-	c.latest = Snapshot{s.Tick, [2]string{a[0].Name, a[1].Name}, n, visible, c.latest.Points[:0]}
+	c.latest = Snapshot{
+		Tick: s.Tick, Axes: [2]string{a[0].Name, a[1].Name}, Entities: s.Entities, Visible: s.Visible,
+		Partial: s.Entities > n || s.NonFinite > 0, Sample: n > snapshotEntities, Points: c.latest.Points[:0],
+	}
 	stride, few := max((n+snapshotEntities-1)/snapshotEntities, 1), 0 < visible && visible <= snapshotEntities/8
 	step := stride
 	if few {

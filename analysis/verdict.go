@@ -19,14 +19,14 @@ var noEntities = (&data.Frame{Columns: []data.Column{{}}}).Hashes()
 
 // noteChange watches for the first sign that the recording is alive.
 func (c *comparer) noteChange(f *data.Frame) {
-	if c.changed {
+	if c.changed && c.peopled {
 		return
 	}
 	now := fingerprint{f.Checksum, f.Hashes()}
 	if c.TicksCompared == 1 {
 		c.firstState = now
 	}
-	c.changed = now != c.firstState
+	c.changed, c.peopled = c.changed || now != c.firstState, c.peopled || now.hashes != noEntities
 }
 
 func (c *comparer) note(format string, args ...any) {
@@ -47,6 +47,7 @@ func (c *comparer) conclude() {
 	c.Verdict = Same
 	if c.growth != nil {
 		c.Verdict = Diverged
+		c.PairReconvergedTick = c.pair(c.Pair[0], c.Pair[1]).healed
 		c.growth.finish(&c.Comparison)
 		c.noteDivergence()
 	}
@@ -77,8 +78,11 @@ func (c *comparer) noteDivergence() {
 	case *c.DifferenceCount == 0:
 		c.note("At tick %d the checksums differ but the recorded values do not, so the checksum covers something else.", c.FirstDivergentTick.N)
 	}
-	if len(c.Growth) > 0 && c.unmeasured {
+	if len(c.Growth) > 0 && c.Sampled {
 		c.note("State was kept only at some ticks, so a difference may have shown earlier than reported, or between them.")
+	}
+	if c.growth.overflowed {
+		c.note("The first value to differ later becomes the same NaN or infinity in both runs. That is a breakdown, not a recovery.")
 	}
 	if c.splitsFull {
 		c.note("The grouping of the runs changes more than %d times; it is charted up to tick %d.", maxSplits, c.Splits[maxSplits-1].To)
@@ -99,8 +103,10 @@ func (c *comparer) noteCoverage() {
 			c.doubt("More pairs of runs could not be compared in full.")
 		case len(p.unmatched) > 0 && a.Ticks > 0 && b.Ticks > 0:
 			c.doubt("%s and %s do not both have, as the same kind of number: %s. That state was not compared.", a.Name, b.Name, strings.Join(p.unmatched, ", "))
+		case !p.met:
+			c.doubt("%s and %s have no tick in common.", a.Name, b.Name)
 		case !p.compared:
-			c.doubt("%s and %s have no tick in common with anything to compare.", a.Name, b.Name)
+			c.doubt("%s and %s have nothing to compare: hashes compare only if the columns have the same order and types.", a.Name, b.Name)
 		default:
 			c.doubt("At some ticks only the checksums of %s and %s could be compared, not all their state.", a.Name, b.Name)
 		}
@@ -120,12 +126,20 @@ func (c *comparer) noteCoverage() {
 	if span := c.LastComparedTick.N - c.FirstComparedTick.N + 1; c.TicksCompared > 0 && c.TicksCompared < span {
 		c.note("Only %d of the %d ticks from %v to %v were compared.", c.TicksCompared, span, c.FirstComparedTick, c.LastComparedTick)
 	}
+	oneOfMany := slices.ContainsFunc(c.Runs, func(r Run) bool { return r.Ticks > 1 })
 	switch {
-	case c.growth != nil || c.changed:
-	case c.firstState.hashes == noEntities:
+	case c.growth != nil || c.TicksCompared == 0:
+	case !c.peopled && c.changed:
+		c.note("The runs hold no entities, so only their checksums were compared.")
+	case c.changed:
+	case !c.peopled:
 		c.doubt("The runs hold no entities, so there was nothing to compare.")
 	case c.TicksCompared > 1:
 		c.doubt("What was recorded never changes from tick to tick, so its agreement shows nothing.")
+	case oneOfMany:
+		c.doubt("The runs have only one tick in common, so no step was compared.")
+	default:
+		c.note("Each run has only one tick, so no step was compared.")
 	}
 }
 

@@ -60,7 +60,7 @@ func run() error {
 		table.Add(string(model), ns(0), ns(1), ratio(1), ns(2), ratio(2))
 	}
 	host := data.Host()
-	fmt.Printf("Step and checksum, 4096 bodies, one worker, per body and tick\n%s, %s, %s\n\n%s", host.CPU, host.Go, sim.CodePath(), table.Text())
+	fmt.Printf("Step and checksum, 4096 bodies, one worker, per body and tick\n%s, %s, %s\n\n%s", host.CPU, host.Go, sim.CodePath(), table.String())
 	return nil
 }
 

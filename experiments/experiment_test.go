@@ -85,7 +85,7 @@ func TestACancelledRunLeavesAnIncompleteTrace(t *testing.T) {
 	defer cancel()
 	s, cut, whole := experiments.DefaultSimulation(sim.Pull), t.TempDir(), t.TempDir()
 	s.Ticks = 9
-	live, err := s.Start(ctx, "", experiments.Keep{Dir: cut})
+	live, err := s.Start(ctx, experiments.Keep{Dir: cut})
 	for tick := 0; err == nil; tick++ {
 		if _, err = live.Next(); tick == 4 {
 			cancel()

@@ -88,6 +88,12 @@ func (r *Result) Report() *report.Report {
 	return doc
 }
 
+// MIME renders the result's text for a notebook cell.
+func (r *Result) MIME() map[string][]byte { return r.Report().MIME() }
+
+// MIMEParts renders the result for a notebook cell, with its charts.
+func (r *Result) MIMEParts() []map[string][]byte { return r.Report().MIMEParts() }
+
 // MarshalJSON writes one flat object: the metrics, null where they have no
 // value, then the details, warnings, parameters and provenance.
 func (r *Result) MarshalJSON() ([]byte, error) {

@@ -96,25 +96,28 @@ func (p *Pool) run(n, span int, job Job) Dispatch {
 	p.finished.Store(0)
 	p.gather()
 	p.unclaimed.Store(int32(chunks))
+	p.wakeHelpers(min(p.workers, chunks) - 1)
 	p.work(0)
 	await(linger, func() bool { return len(p.done) > 0 })
 	<-p.done
 	return Dispatch{Shared: p.takers.Swap(0) > 1, OutOfOrder: p.outOfOrder.Swap(false)}
 }
 
-func (p *Pool) wakeHelpers() {
-	for range min(p.workers, p.chunks) - 1 - int(p.lingering.Load()) - len(p.wake) {
+// wakeHelpers sees to it that n helpers will look for work after this call. One
+// that is lingering needs no wake-up, since it looks once more before it parks.
+func (p *Pool) wakeHelpers(n int) {
+	for range n - int(p.lingering.Load()) - len(p.wake) {
 		p.wake <- struct{}{}
 	}
 }
 
-// gather wakes the helpers and waits, without yielding, until one answers. Only
+// gather wakes a helper and waits, without yielding, until it answers. Only
 // a helper on another core can do that.
 func (p *Pool) gather() {
-	p.wakeHelpers()
 	if p.spare == 0 {
 		return
 	}
+	p.wakeHelpers(1)
 	p.patience = min(p.patience+patienceStep, mostPatience)
 	p.called.Store(true)
 	answered := func() bool { return !p.called.Load() }
@@ -123,7 +126,7 @@ func (p *Pool) gather() {
 	}
 	start := time.Now()
 	for !poll(answered) && time.Since(start) < p.patience {
-		p.wakeHelpers()
+		p.wakeHelpers(1)
 	}
 	p.patience = max(p.patience-time.Since(start), 0)
 }
@@ -160,6 +163,7 @@ func (p *Pool) help(worker int, wake <-chan struct{}) {
 			}
 		}
 		p.lingering.Add(-1)
+		p.work(worker)
 	}
 }
 

@@ -39,7 +39,7 @@ func TestPoolRunsEveryItemOnce(t *testing.T) {
 func TestPoolSeesChunksOutOfOrder(t *testing.T) {
 	pool := sim.NewPool(2)
 	defer pool.Close()
-	for range 50 {
+	for range 2000 {
 		lastStarted := make(chan struct{})
 		got := pool.Run(3*sim.ChunkSize, func(_, lo, _ int) {
 			switch lo / sim.ChunkSize {

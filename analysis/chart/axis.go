@@ -94,7 +94,11 @@ func (a Axis) label(place float64) string {
 	if place == 0 {
 		place = 0 // not -0
 	}
-	label := strings.NewReplacer("e-0", "e-", "e-", "e-", "e+", "e", "-", "−").Replace(strconv.FormatFloat(place, 'g', 14, 64))
+	label := strconv.FormatFloat(place, 'g', 14, 64)
+	if short := strconv.FormatFloat(place, 'g', -1, 64); len(label) > 7 && len(short) < len(label) {
+		label = short
+	}
+	label = strings.NewReplacer("e-0", "e-", "e-", "e-", "e+0", "e", "e+", "e", "-", "−").Replace(label)
 	if seconds := place * a.TickSeconds; seconds >= 1000 && seconds < 1e9 {
 		label += "\n" + strconv.FormatFloat(seconds, 'f', 0, 64) + " s"
 	} else if a.TickSeconds > 0 {

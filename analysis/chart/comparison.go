@@ -34,7 +34,7 @@ func begin(c *analysis.Comparison, name string) (Chart, bool) {
 	message := ""
 	switch {
 	case c.TicksCompared == 0:
-		chart.Title, message = "Nothing was compared", "The runs have no tick in common."
+		chart.Title, message = "Nothing was compared", "The runs have no tick at which they can be compared."
 	case c.Verdict == analysis.Same:
 		chart.Title = "The runs are identical over " + words.Count(c.TicksCompared, "tick")
 		message = "All recorded state is equal, bit for bit, so there is no distance to draw."
@@ -51,6 +51,9 @@ func begin(c *analysis.Comparison, name string) (Chart, bool) {
 		}
 	default:
 		chart.Subtitle += "; distances in " + words.List(c.MeasuredFields)
+		if c.Sampled {
+			chart.Subtitle += "; only some ticks have state, so the true ticks may be earlier"
+		}
 		return chart, true
 	}
 	chart.Panels = []Panel{{Message: message}}

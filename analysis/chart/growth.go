@@ -50,6 +50,9 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 	}
 	most, mean := Series{Name: "maximum", Colour: Orange}, Series{Name: "mean of the differing values", Colour: Blue}
 	for _, s := range c.Growth {
+		if s.NonFinite > 0 {
+			s.MaxAbs, s.MeanAbs = math.Inf(1), math.Inf(1)
+		}
 		most.Add(float64(s.Tick), s.MaxAbs)
 		mean.Add(float64(s.Tick), s.MeanAbs)
 	}
@@ -59,12 +62,12 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 	if o := c.Origin; o != nil && c.DifferenceCount != nil && *c.DifferenceCount == 1 && slices.Contains(c.MeasuredFields, o.Field) {
 		name := fmt.Sprintf("%s %d's %s", c.Noun(), o.Entity, o.Field)
 		p.Series = append(p.Series, originSeries(c, name, Green))
-		if o.VisibleTick.OK && o.VisibleTick != c.FirstVisibleTick {
-			p.Marks = append(p.Marks, Mark{float64(o.VisibleTick.N), fmt.Sprintf("%s at %d", name, o.VisibleTick.N)})
+		if o.VisibleTick.OK && o.VisibleTick != c.PairVisibleTick {
+			p.Marks = append(p.Marks, Mark{float64(o.VisibleTick.N), fmt.Sprintf("%s %s %d", name, at(c), o.VisibleTick.N)})
 		}
 	}
 	if d := c.Doubling; d != nil {
-		chart.Title += fmt.Sprintf("; it doubles every %s ticks", words.Number(d.Ticks))
+		chart.Title += fmt.Sprintf("; it doubles every %s", words.Amount(d.Ticks, "tick"))
 		fit := Series{Name: "exponential fit", Colour: Black}
 		fit.Add(float64(d.From), d.Start)
 		fit.Add(float64(d.To), d.Start*math.Exp2(float64(d.To-d.From)/d.Ticks))
@@ -84,11 +87,11 @@ func Origins(names []string, cs []*analysis.Comparison) Chart {
 			p.X, p.Y, p.Series = tickAxis(c), distanceAxis(c), []Series{thresholdSeries(c)}
 		}
 		s := originSeries(c, names[i], Nth(i))
-		if c.ReconvergedTick.OK {
-			p.Marks = append(p.Marks, Mark{float64(c.ReconvergedTick.N), fmt.Sprintf("%s: absorbed at %v", names[i], c.ReconvergedTick)})
+		if c.PairReconvergedTick.OK {
+			p.Marks = append(p.Marks, Mark{float64(c.PairReconvergedTick.N), fmt.Sprintf("%s: absorbed at %v", names[i], c.PairReconvergedTick)})
 		}
 		if o := c.Origin; o != nil && o.VisibleTick.OK {
-			p.Marks = append(p.Marks, Mark{float64(o.VisibleTick.N), fmt.Sprintf("%s: visible at %v", names[i], o.VisibleTick)})
+			p.Marks = append(p.Marks, Mark{float64(o.VisibleTick.N), fmt.Sprintf("%s: visible %s %v", names[i], at(c), o.VisibleTick)})
 		}
 		p.Series = slices.Insert(p.Series, i, s)
 	}
@@ -125,25 +128,41 @@ func explainIfFlat(p *Panel, c *analysis.Comparison) {
 // fate says in a clause what became of the difference.
 func fate(c *analysis.Comparison) string {
 	switch {
-	case c.FirstVisibleTick.OK && c.ReconvergedTick.OK:
-		return fmt.Sprintf("The difference shows at tick %v and is gone from tick %v", c.FirstVisibleTick, c.ReconvergedTick)
-	case c.FirstVisibleTick.OK:
-		return fmt.Sprintf("The difference shows at tick %v", c.FirstVisibleTick)
-	case c.ReconvergedTick.OK:
-		return fmt.Sprintf("The difference is absorbed at tick %v", c.ReconvergedTick)
+	case firstNonFinite(c) >= 0 && c.PairVisibleTick.OK:
+		return fmt.Sprintf("The difference shows %s tick %v, and some values are not finite", at(c), c.PairVisibleTick)
+	case c.PairVisibleTick.OK && c.PairReconvergedTick.OK:
+		return fmt.Sprintf("The difference shows %s tick %v and is gone from tick %v", at(c), c.PairVisibleTick, c.PairReconvergedTick)
+	case c.PairVisibleTick.OK:
+		return fmt.Sprintf("The difference shows %s tick %v", at(c), c.PairVisibleTick)
+	case c.PairReconvergedTick.OK:
+		return fmt.Sprintf("The difference is absorbed at tick %v", c.PairReconvergedTick)
 	}
 	return fmt.Sprintf("The difference does not show by tick %d", c.Final.Tick)
 }
 
 func fateMarks(c *analysis.Comparison) (marks []Mark) {
-	if t := c.FirstDivergentTick; t != c.FirstComparedTick && t != c.FirstVisibleTick {
+	if t := c.FirstDivergentTick; t != c.FirstComparedTick && t != c.PairVisibleTick {
 		marks = append(marks, Mark{float64(t.N), fmt.Sprintf("split at %v", t)})
 	}
-	if t := c.FirstVisibleTick; t.OK {
-		marks = append(marks, Mark{float64(t.N), fmt.Sprintf("first %s visible at %v", c.Noun(), t)})
+	if t := c.PairVisibleTick; t.OK {
+		marks = append(marks, Mark{float64(t.N), fmt.Sprintf("first %s visible %s %v", c.Noun(), at(c), t)})
 	}
-	if t := c.ReconvergedTick; t.OK {
+	if i := firstNonFinite(c); i >= 0 {
+		marks = append(marks, Mark{float64(c.Growth[i].Tick), "not finite"})
+	} else if t := c.PairReconvergedTick; t.OK {
 		marks = append(marks, Mark{float64(t.N), fmt.Sprintf("absorbed at %v", t)})
 	}
 	return marks
+}
+
+func firstNonFinite(c *analysis.Comparison) int {
+	return slices.IndexFunc(c.Growth, func(s analysis.TickStats) bool { return s.NonFinite > 0 })
+}
+
+// at returns "at", or "by" where a tick is only the first one sampled.
+func at(c *analysis.Comparison) string {
+	if c.Sampled {
+		return "by"
+	}
+	return "at"
 }

@@ -121,7 +121,7 @@ func FirstDivergence(c *analysis.Comparison) Chart {
 	p.X.Include = Values{max(x.Include[0], float64(first)-room), min(x.Include[1], float64(last)+room)}
 	p.X.Label = "first divergent " + x.Label
 	if chart.Title = fmt.Sprintf("From tick %d the difference reaches %d of %s", first, total, all); first < last {
-		chart.Title += fmt.Sprintf(", half by tick %d", c.Onsets[half].Tick)
+		chart.Title += fmt.Sprintf(", half of those by tick %d", c.Onsets[half].Tick)
 		p.Marks = []Mark{{float64(c.Onsets[half].Tick), fmt.Sprintf("half by %d", c.Onsets[half].Tick)}}
 	}
 	chart.Panels = []Panel{p}

@@ -11,16 +11,12 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// outlined is a canvas that draws text beyond ASCII as shapes, because gonum's
-// PDF canvas garbles it. Other text stays text, which can be searched.
+// outlined is a canvas that draws bold text, and text beyond ASCII, as shapes.
+// gonum's PDF canvas fails on the one and garbles the other.
 type outlined struct{ vg.Canvas }
 
 func (o outlined) FillString(face font.Face, at vg.Point, s string) {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
-		if face.Font.Weight == xfont.WeightBold {
-			// The canvas registers every face as regular, then looks for a bold one.
-			face.Font.Variant, face.Font.Weight = face.Font.Variant+"Bold", xfont.WeightNormal
-		}
+	if face.Font.Weight == xfont.WeightNormal && !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
 		o.Canvas.FillString(face, at, s)
 		return
 	}

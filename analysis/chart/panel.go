@@ -40,7 +40,7 @@ func layOutPanel(p Panel, width, height vg.Length) *drawnPanel {
 		x.add(p.X.place(m.X))
 	}
 	if n := len(p.Y.Names); n > 0 {
-		height = min(vg.Length(n)*19, 480) + 36
+		height = max(min(vg.Length(n)*19, 480), vg.Length(n)*14) + 36
 	}
 	if p.X.TickSeconds > 0 {
 		height += lineHeight

@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Format is a kind of image file.
@@ -29,8 +30,9 @@ const (
 )
 
 const (
-	dotsPerInch = 162 // 1440 pixels across
-	maxHeight   = 8000
+	fileDPI   = 162 // 1440 pixels across
+	cellDPI   = 99  // 880, since a notebook shows an image at its own size
+	maxHeight = 8000
 )
 
 // FormatOf returns the format that a file's extension names.
@@ -56,7 +58,18 @@ func (c Chart) Save(path string) error {
 }
 
 // Render draws the chart. It is safe for concurrent use.
-func (c Chart) Render(format Format) ([]byte, error) {
+func (c Chart) Render(format Format) ([]byte, error) { return c.render(format, fileDPI) }
+
+// MIME renders the chart for a notebook cell.
+func (c Chart) MIME() map[string][]byte {
+	image, err := c.render(PNG, cellDPI)
+	if err != nil {
+		return map[string][]byte{"text/plain": []byte(err.Error())}
+	}
+	return map[string][]byte{"image/png": image, "text/plain": []byte("Chart: " + words.Printable(c.Title))}
+}
+
+func (c Chart) render(format Format, dpi int) ([]byte, error) {
 	p := layOut(c)
 	height := p.height()
 	if height > maxHeight {
@@ -67,10 +80,12 @@ func (c Chart) Render(format Format) ([]byte, error) {
 	var drawn io.WriterTo
 	switch format {
 	case PNG:
-		canvas := vgimg.NewWith(vgimg.UseWH(pageWidth, height), vgimg.UseDPI(dotsPerInch))
+		canvas := vgimg.NewWith(vgimg.UseWH(pageWidth, height), vgimg.UseDPI(dpi))
 		paint(canvas)
-		err := png.Encode(&out, canvas.Image())
-		return out.Bytes(), err
+		if err := png.Encode(&out, canvas.Image()); err != nil {
+			return nil, err
+		}
+		return outdir.SignPNG(out.Bytes()), nil
 	case SVG:
 		canvas := vgsvg.New(pageWidth, height)
 		paint(canvas)

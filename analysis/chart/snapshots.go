@@ -44,14 +44,17 @@ func Snapshots(c *analysis.Comparison) Chart {
 		chart.Panels[i].X = Axis{Label: fmt.Sprintf("%s (%s)", last.Axes[0], unit(c)), Include: Values{x.lo, x.hi}}
 		chart.Panels[i].Y = Axis{Label: fmt.Sprintf("%s (%s)", last.Axes[1], unit(c)), Include: Values{y.lo, y.hi}}
 	}
-	for _, tick := range c.At {
+	for i, tick := range slices.Compact(slices.Sorted(slices.Values(c.At))) {
 		if !slices.ContainsFunc(c.Snapshots, func(s analysis.Snapshot) bool { return s.Tick == tick }) {
-			chart.Panels = append(chart.Panels, Panel{Title: fmt.Sprintf("Tick %d", tick), Message: whyNothingAt(c, tick)})
+			chart.Panels = slices.Insert(chart.Panels, i, Panel{Title: fmt.Sprintf("Tick %d", tick), Message: whyNothingAt(c, tick)})
 		}
 	}
 	chart.Across = true
 	chart.Title = fmt.Sprintf("At tick %d the worlds differ visibly in %d of %s", last.Tick, last.Visible, words.Count(last.Entities, c.Noun()))
-	if len(last.Points) < last.Entities {
+	if slices.ContainsFunc(c.Snapshots, func(s analysis.Snapshot) bool { return s.Partial }) {
+		chart.Subtitle += "; values that are not finite, and " + words.Plural(c.Noun()) + " that only one run has, are counted but not drawn"
+	}
+	if last.Sample {
 		chart.Subtitle += fmt.Sprintf("; a sample of about %s is drawn", words.Count(len(last.Points), c.Noun()))
 	}
 	return chart

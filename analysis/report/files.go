@@ -1,13 +1,8 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -25,20 +20,14 @@ const (
 )
 
 const (
-	// signature is near the top of every page that ulplab writes.
-	signature      = "ulplab report"
 	sourceFormat   = 1
 	maxSourceBytes = 256 << 20
 )
 
 // WriteDir writes the page, the Markdown and its figures into dir. It refuses
-// to replace a report that ulplab did not write.
+// to replace a file that ulplab did not write.
 func (r *Report) WriteDir(dir string) error {
 	figures, err := r.figures()
-	if err != nil {
-		return err
-	}
-	page, err := r.html("page", figures)
 	if err != nil {
 		return err
 	}
@@ -46,20 +35,14 @@ func (r *Report) WriteDir(dir string) error {
 		path    string
 		content []byte
 	}
-	files := []file{{filepath.Join(dir, MarkdownFile), r.markdown(figures)}, {filepath.Join(dir, HTMLFile), page}}
-	ours := false
+	files := []file{{filepath.Join(dir, MarkdownFile), r.markdown(figures)}, {filepath.Join(dir, HTMLFile), r.page(figures)}}
+	for _, f := range slices.Concat(figures...) {
+		files = append(files, file{filepath.Join(dir, f.File), f.PNG})
+	}
 	for _, f := range files {
-		if err := CheckOverwrite(f.path); err != nil {
+		if err := outdir.CheckOverwrite(f.path); err != nil {
 			return err
 		}
-		ours = ours || outdir.Exists(f.path)
-	}
-	for _, f := range slices.Concat(figures...) {
-		path := filepath.Join(dir, f.File)
-		if !ours && outdir.Exists(path) && !outdir.Exists(filepath.Join(dir, SourceFile)) {
-			return fmt.Errorf("%s is not from a ulplab report; move it away first", path)
-		}
-		files = append(files, file{path, f.PNG})
 	}
 	for _, f := range files {
 		if err := outdir.WriteFile(f.path, f.content); err != nil {
@@ -69,9 +52,9 @@ func (r *Report) WriteDir(dir string) error {
 	return nil
 }
 
-// SaveHTML writes the page alone. It refuses to replace anything but a report.
+// SaveHTML writes the page alone. It refuses to replace a file that ulplab did not write.
 func (r *Report) SaveHTML(path string) error {
-	if err := CheckOverwrite(path); err != nil {
+	if err := outdir.CheckOverwrite(path); err != nil {
 		return err
 	}
 	page, err := r.HTML()
@@ -79,23 +62,6 @@ func (r *Report) SaveHTML(path string) error {
 		return err
 	}
 	return outdir.WriteFile(path, page)
-}
-
-// CheckOverwrite returns an error if path holds anything but a ulplab report.
-func CheckOverwrite(path string) error {
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
-		return nil
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, 512)) // what cannot be read is not ours
-	if !bytes.Contains(head, []byte(signature)) {
-		return fmt.Errorf("%s is not a ulplab report, so it will not be replaced", path)
-	}
-	return nil
 }
 
 type source struct {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -23,7 +24,7 @@ func escape(s string) string {
 }
 
 func (r *Report) markdown(figures [][]figure) []byte {
-	blocks := []string{"<!-- " + signature + " -->", "# " + escape(r.Title)}
+	blocks := []string{outdir.MarkdownStart + "\n# " + escape(r.Title)}
 	for _, w := range r.Warnings {
 		blocks = append(blocks, "> **Warning.** "+escape(w))
 	}
@@ -35,7 +36,7 @@ func (r *Report) markdown(figures [][]figure) []byte {
 			blocks = append(blocks, escape(paragraph))
 		}
 		for _, t := range s.Tables {
-			blocks = append(blocks, t.markdown())
+			blocks = append(blocks, markdownTable(t))
 		}
 		for _, note := range s.Notes {
 			blocks = append(blocks, "- "+escape(note))
@@ -54,7 +55,7 @@ func (r *Report) markdown(figures [][]figure) []byte {
 	return []byte(strings.Join(blocks, "\n\n") + "\n")
 }
 
-func (t Table) markdown() string {
+func markdownTable(t Table) string {
 	width := max(len(t.Columns), 1)
 	for _, row := range t.Rows {
 		width = max(width, len(row))

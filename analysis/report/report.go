@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/data"
 )
 
@@ -37,14 +38,8 @@ type Section struct {
 	Appendix bool `json:"appendix,omitempty"`
 }
 
-// Table is a grid of text. Without Columns it has no header.
-type Table struct {
-	Columns []string   `json:"columns,omitempty"`
-	Rows    [][]string `json:"rows"`
-}
-
-// Add appends a row.
-func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+// Table is a grid of text.
+type Table = table.Table
 
 // Say appends a paragraph, formatted as by [fmt.Sprintf].
 func (s *Section) Say(format string, args ...any) {

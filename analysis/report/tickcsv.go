@@ -5,12 +5,13 @@ import (
 	"io"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/internal/outdir"
 )
 
 // TickCSV writes a CSV header to w, and returns a function that writes a row,
 // for [analysis.Options.EachTick]. With no ULP distances their cells are empty.
 func TickCSV(w io.Writer) (func(analysis.TickStats) error, error) {
-	_, err := io.WriteString(w, "tick,entities,differing,differing_any_field,visible,values,non_finite,median_ulps,p99_ulps,max_ulps,mean_abs,max_abs\n")
+	_, err := io.WriteString(w, outdir.TickCSVStart)
 	return func(s analysis.TickStats) error {
 		ulps := ",,"
 		if u := s.ULPs; u != nil {

@@ -103,7 +103,9 @@ var folder = outdir.Kind{Name: "trace", Marker: manifestFile, InPlace: true, Own
 	}
 	switch {
 	case err == nil:
-		return []string{stateFile, checksumsFile}, nil
+		// A report of the old run must not outlive it.
+		reports := slices.DeleteFunc([]string{"report.html", "report.md"}, func(name string) bool { return !outdir.Signed(filepath.Join(dir, name)) })
+		return append(reports, stateFile, checksumsFile), nil
 	case errors.Is(err, ErrNewer):
 		return nil, err
 	}

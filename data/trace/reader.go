@@ -87,6 +87,8 @@ func checkFolder(dir string) error {
 		return fmt.Errorf("%s is a file; give the folder of the trace, %s", dir, filepath.Dir(dir))
 	case !info.IsDir():
 		return fmt.Errorf("%s is a file, but a trace is a folder that holds %s", dir, checksumsFile)
+	case !IsTrace(dir) && outdir.Exists(filepath.Join(dir, "traces")):
+		return fmt.Errorf("%s is not a trace, but there are traces in %s", dir, filepath.Join(dir, "traces"))
 	case !IsTrace(dir):
 		return fmt.Errorf("%s is not a trace: it has no %s", dir, checksumsFile)
 	}

@@ -12,9 +12,9 @@ func (p *probe) firstDivergence() error {
 	c := p.split
 	s := report.Section{Title: "3. Where do two runs split?", Charts: []chart.Chart{named("part3", chart.ULPGrowth(c))}}
 	if c.Verdict == analysis.Diverged {
-		s.Say("%s %s", report.Split(c), report.Growth(c))
+		s.Say("%s %s", c.SplitText(), c.GrowthText())
 		if len(c.Differences) > 0 {
-			s.Tables = []report.Table{report.Differences(c)}
+			s.Tables = []report.Table{c.DifferenceTable()}
 		}
 		if len(c.Onsets) > 0 && c.Growth[0].Tick == c.FirstDivergentTick.N && c.Growth[0].Differing == 0 {
 			s.Say("At first only velocities differ, which the position checksum cannot see. A position is first seen to differ at tick %d.", c.Onsets[0].Tick)

@@ -88,37 +88,40 @@ func (p *probe) ulpGrowth() error {
 func (p *probe) inject(model sim.Model) (*analysis.Comparison, error) {
 	s := p.base
 	s.Model, s.Workers = model, 0
-	name := string(model)
-	clean, err := s.Start(p.ctx, name, p.keep(name, true))
+	s.Name = string(model)
+	clean, err := s.Start(p.ctx, p.keep(s.Name, true))
 	if err != nil {
 		return nil, err
 	}
 	defer clean.Close()
-	s.Inject = sim.OneULP()
-	injected, err := s.Start(p.ctx, name+"-injected", p.keep(name+"-injected", true))
+	s.Name, s.Inject = s.Name+"-injected", sim.OneULP()
+	injected, err := s.Start(p.ctx, p.keep(s.Name, true))
 	if err != nil {
 		return nil, err
 	}
 	defer injected.Close()
 	defer func() { p.done += 2 }()
-	return analysis.Compare(p.ctx, analysis.Options{Progress: func(tick int64) { p.progress("one ULP in "+name, 2, tick) }}, clean, injected)
+	return analysis.Compare(p.ctx, analysis.Options{Progress: func(tick int64) { p.progress("one ULP in "+string(model), 2, tick) }}, clean, injected)
 }
 
 func explainGrowth(model sim.Model, g growth, c *analysis.Comparison) string {
 	text := fmt.Sprintf("In %s it is %v", model, g)
 	switch g.Outcome {
 	case absorbed:
-		text += ": rounding eats it, and from then on all state is equal. A check of the final checksum alone would miss the fault."
+		if model == sim.Bounce { // the others could also lose it at a wall or in a sum
+			text += ", where rounding eats it"
+		}
+		text += ". From then on all state is equal, so a check of the final checksum alone would miss the fault."
 	case visible:
 		text += fmt.Sprintf(", after %s s.", words.Number(float64(g.Tick.N)*c.TickSeconds()))
 	default:
-		text += fmt.Sprintf(". By then it has reached %d of %s, which are off by %s at most.", c.Final.Differing, words.Count(c.Final.Entities, "body"), words.Number(c.Final.MaxAbs))
+		text += fmt.Sprintf(". By then it has reached %d of %s, and the largest distance is %s.", c.Final.Differing, words.Count(c.Final.Entities, "body"), words.Number(c.Final.MaxAbs))
 	}
 	if g.AnyVisible.OK && g.AnyVisible != g.Tick {
 		text += fmt.Sprintf(" The first body to be visibly off, on any axis, is so at tick %v.", g.AnyVisible)
 	}
 	if d := g.Doubling; d != nil {
-		text += fmt.Sprintf(" From tick %d to %d the largest distance doubles every %s ticks.", d.From, d.To, words.Number(d.Ticks))
+		text += fmt.Sprintf(" From tick %d to %d the largest distance doubles every %s.", d.From, d.To, words.Amount(d.Ticks, "tick"))
 	}
 	switch {
 	case model == sim.Bounce && g.Outcome != visible:

@@ -76,18 +76,9 @@ func TestTheGrowthTable(t *testing.T) {
 func TestPullShowsAtLast(t *testing.T) {
 	s := experiments.DefaultSimulation(sim.Pull)
 	s.Ticks = 30283
-	clean, err := s.Start(t.Context(), "clean", experiments.Keep{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer clean.Close()
-	s.Inject = sim.OneULP()
-	injected, err := s.Start(t.Context(), "injected", experiments.Keep{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer injected.Close()
-	c, err := analysis.Compare(t.Context(), analysis.Options{}, clean, injected)
+	injected := s
+	injected.Inject = sim.OneULP()
+	c, err := experiments.Compare(t.Context(), analysis.Options{}, s, injected)
 	if err != nil || c.FirstVisibleTick != analysis.At(13659) || c.Origin.VisibleTick != analysis.At(30283) {
 		t.Errorf("any body is visible at %v and body 0's x at %v (%v)", c.FirstVisibleTick, c.Origin.VisibleTick, err)
 	}

@@ -38,8 +38,8 @@ func (p *probe) progress(stage string, runs int, tick int64) {
 
 // record runs a simulation on the probe's workers.
 func (p *probe) record(s experiments.Simulation, name string, plotted bool) (run, error) {
-	s.Workers = p.workers()
-	live, err := s.Start(p.ctx, name, p.keep(name, plotted))
+	s.Name, s.Workers = name, p.workers()
+	live, err := s.Start(p.ctx, p.keep(name, plotted))
 	if err != nil {
 		return run{}, err
 	}

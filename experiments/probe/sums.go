@@ -102,7 +102,7 @@ func (p *probe) explainSums() []string {
 			}
 		}
 		if inOrder > 1 {
-			p.warn("False determinism: %d of the %d %s runs agree only because their workers never overlapped (%s). The sum still depends on the order; see shuffled.", inOrder, sumRunsEach, sum, p.whyAlone())
+			p.warn("False determinism: %d of the %d %s runs agree only because their workers never overlapped (%s). Where they do overlap, the sum depends on their order.", inOrder, sumRunsEach, sum, p.whyAlone())
 		} else if runs.Distinct == 1 {
 			p.warn("False determinism: the %d %s runs end on one checksum by chance, although chunks arrived out of order in %s. The sum still depends on the order.", sumRunsEach, sum, words.Count(runs.OutOfOrder, "tick"))
 		}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -29,16 +31,17 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 	o, asJSON := addComparison(cmd), addJSON(cmd)
 	var page, perTick string
 	addPath(cmd, &page, "report", "file", "write an HTML report with charts")
-	addPath(cmd, &perTick, "per-tick", "file", "write each tick's counts and distances as CSV")
+	addPath(cmd, &perTick, "per-tick", "file", "write the counts and distances of each tick that has state, as CSV")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
 		if perTick != "" && !strings.EqualFold(filepath.Ext(perTick), ".csv") {
 			return &sim.ParamError{Name: "per-tick", Takes: "a file name that ends in .csv", Got: perTick}
 		}
-		if page != "" {
-			if err := report.CheckOverwrite(page); err != nil {
-				return err
-			}
+		if page != "" && filepath.Clean(page) == filepath.Clean(perTick) {
+			return errors.New("--report and --per-tick name the same file")
+		}
+		if err := cmp.Or(outdir.CheckOverwrite(page), outdir.CheckOverwrite(perTick)); err != nil {
+			return err
 		}
 		var c *analysis.Comparison
 		if perTick == "" {

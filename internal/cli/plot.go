@@ -28,7 +28,7 @@ func plotCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "plot KIND A B [C...] --out FILE",
 		Short:   "Draw one chart from recorded runs",
-		Long:    "Draw one chart from recorded runs. KIND is one of:\n\n" + list.Text(),
+		Long:    "Draw one chart from recorded runs. KIND is one of:\n\n" + list.String(),
 		Example: "  ulplab plot ulp-growth a b --out growth.svg\n  ulplab plot snapshot a b --at 150,200,600 --out worlds.pdf",
 		Args:    takes(3, math.MaxInt, "a kind of chart ("+strings.Join(names, ", ")+") and two or more traces"),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -56,7 +56,7 @@ func runCommand() *cobra.Command {
 		if s.Model != sim.Pull && s.Sum != sim.Ordered {
 			warn(cmd, fmt.Sprintf("--sum has no effect on %s; only pull has a sum.", s.Model))
 		}
-		live, err := s.Start(cmd.Context(), "", keep)
+		live, err := s.Start(cmd.Context(), keep)
 		if err != nil {
 			return err
 		}
@@ -120,5 +120,5 @@ func printRun(cmd *cobra.Command, live *experiments.Live, dir string, asJSON boo
 	if dir != "" {
 		t.Add("trace", dir)
 	}
-	return printText(cmd, fmt.Sprintf("%s at tick %d\n%s", info.Params.Get("model"), stats.Ticks, t.Text()))
+	return printText(cmd, fmt.Sprintf("%s at tick %d\n%s", info.Params.Get("model"), stats.Ticks, t.String()))
 }

@@ -21,7 +21,7 @@ func versionCommand() *cobra.Command {
 		host := data.Host()
 		host.CodePath = sim.CodePath()
 		if !*asJSON {
-			return printText(cmd, report.ProvenanceTable(host).Text())
+			return printText(cmd, report.ProvenanceTable(host).String())
 		}
 		return printJSON(cmd, struct {
 			data.Provenance

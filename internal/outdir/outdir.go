@@ -10,12 +10,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 )
 
 // Staging is the subfolder in which a replacement is written.
-const Staging = "unfinished"
+const Staging = ".ulplab-unfinished"
 
 // Kind describes one sort of output folder.
 type Kind struct {
@@ -60,7 +61,7 @@ func Claim(path string, kind Kind) (*Dir, error) {
 	if d.old, err = kind.Owned(path); err != nil {
 		return nil, err
 	}
-	if !Exists(lockPath) && (len(entries) > 0 && len(d.old) == 0 || Exists(d.work)) {
+	if len(entries) > 0 && len(d.old) == 0 && !Exists(lockPath) {
 		return nil, fmt.Errorf("%s holds files that are not a ulplab %s; choose a new or empty folder", path, kind.Name)
 	}
 	if err := os.MkdirAll(path, 0o777); err != nil {
@@ -107,6 +108,15 @@ func (d *Dir) Commit() error {
 // replace takes the old marker away first and brings the new one last, so at
 // no moment does a marker vouch for a mixture.
 func (d *Dir) replace() error {
+	files, err := Files(d.work)
+	if err != nil {
+		return err
+	}
+	for _, name := range files {
+		if path := filepath.Join(d.path, name); len(d.old) > 0 && name != d.kind.Marker && !slices.Contains(d.old, name) && Exists(path) && !Signed(path) {
+			return fmt.Errorf("%s is not ulplab's, so it will not be replaced", path)
+		}
+	}
 	for _, name := range append([]string{d.kind.Marker}, d.old...) {
 		if !filepath.IsLocal(name) {
 			continue
@@ -117,10 +127,6 @@ func (d *Dir) replace() error {
 		for dir := filepath.Dir(name); dir != "."; dir = filepath.Dir(dir) {
 			os.Remove(filepath.Join(d.path, dir)) // succeeds only once it is empty
 		}
-	}
-	files, err := Files(d.work)
-	if err != nil {
-		return err
 	}
 	move := func(name string) error {
 		to := filepath.Join(d.path, name)

@@ -16,6 +16,14 @@ func Count[N int | int64 | uint64](n N, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
+// Amount is Count for a measured number: "7.87 ticks".
+func Amount(x float64, noun string) string {
+	if Number(x) != "1" {
+		noun = Plural(noun)
+	}
+	return Number(x) + " " + noun
+}
+
 // Plural returns the plural of a regular noun.
 func Plural(noun string) string {
 	if stem, ok := strings.CutSuffix(noun, "y"); ok {

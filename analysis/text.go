@@ -1,0 +1,175 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/internal/prose"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// MIME renders the comparison for a notebook cell. Package chart draws it, and
+// package report does both.
+func (c *Comparison) MIME() map[string][]byte {
+	var d prose.Doc
+	d.Title(4, c.Headline())
+	d.Paragraphs(strings.Join(c.Summary(), " "))
+	d.Tables(c.DifferenceTable())
+	if c.Final != nil {
+		d.Paragraphs(c.GrowthText())
+	}
+	d.List(c.Notes...)
+	return d.MIME()
+}
+
+// Summary says in a few paragraphs what was compared, and where it split.
+func (c *Comparison) Summary() (text []string) {
+	if c.TicksCompared > 0 {
+		text = append(text, fmt.Sprintf("Compared %s of %d runs, from %v to %v.", words.Count(c.TicksCompared, "tick"), len(c.Runs), c.FirstComparedTick, c.LastComparedTick))
+	}
+	if len(c.Runs) > 2 && len(c.Groups) > 1 {
+		text = append(text, fmt.Sprintf("Grouped by agreement, they are %s.", c.groupsText()))
+	}
+	if c.Verdict == Diverged {
+		text = append(text, c.SplitText())
+	}
+	return text
+}
+
+// Headline gives the verdict in one line.
+func (c *Comparison) Headline() string {
+	switch {
+	case c.Verdict == Same:
+		return "Same: all recorded state is equal, bit for bit"
+	case c.Verdict == Inconclusive:
+		return "Inconclusive: no difference was found, but that does not show the runs are the same"
+	case *c.Exact:
+		return fmt.Sprintf("Diverged at tick %v", c.FirstDivergentTick)
+	case c.LastEqualTick.OK:
+		return fmt.Sprintf("Diverged after tick %v, at or before tick %v", c.LastEqualTick, c.FirstDivergentTick)
+	}
+	return fmt.Sprintf("Diverged at or before tick %v", c.FirstDivergentTick)
+}
+
+func (c *Comparison) groupsText() string {
+	var lists []string
+	for _, group := range c.Groups {
+		var names []string
+		for _, run := range group {
+			names = append(names, c.Runs[run].Name)
+		}
+		lists = append(lists, "{"+strings.Join(names, ", ")+"}")
+	}
+	return strings.Join(lists, " ")
+}
+
+const mostRows = 10
+
+// SplitText says in a few sentences where diverged runs split, and whether they heal.
+func (c *Comparison) SplitText() string {
+	if c.Pair == nil {
+		return "The runs show no difference."
+	}
+	text := fmt.Sprintf("A is %s and B is %s. ", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
+	if c.LastEqualTick.OK {
+		text += fmt.Sprintf("They are equal at tick %v and differ at tick %v", c.LastEqualTick, c.FirstDivergentTick)
+	} else {
+		text += fmt.Sprintf("They differ from the first tick compared, %v", c.FirstDivergentTick)
+	}
+	if n := c.DifferenceCount; n != nil && *n > mostRows {
+		text += fmt.Sprintf(", in %d places; the first %d are below", *n, mostRows)
+	} else if n != nil && *n > 0 {
+		text += ", in " + words.Count(*n, "place")
+	}
+	if t := c.PairReconvergedTick; t.OK {
+		return text + fmt.Sprintf(". From tick %v on, all their recorded state is equal again.", t)
+	}
+	return text + "."
+}
+
+// DifferenceTable lists the first few differences at the first divergent tick.
+func (c *Comparison) DifferenceTable() table.Table {
+	t := table.Table{Columns: []string{c.Noun(), "field", "A", "B", "A's bits", "B's bits", "ULPs", "kind"}}
+	for _, d := range c.Differences[:min(len(c.Differences), mostRows)] {
+		entity, ulps := fmt.Sprint(d.Entity), "-"
+		if n, ok := d.ULPs(); ok {
+			ulps = fmt.Sprint(n)
+		}
+		switch d.OnlyIn {
+		case "a":
+			t.Add(entity, "-", "present", "absent", "-", "-", ulps, string(d.Kind))
+		case "b":
+			t.Add(entity, "-", "absent", "present", "-", "-", ulps, string(d.Kind))
+		default:
+			t.Add(entity, d.Field, d.A.String(), d.B.String(), d.A.Hex(), d.B.Hex(), ulps, string(d.Kind))
+		}
+	}
+	return t
+}
+
+// GrowthText says in a few sentences how the difference of diverged runs grew.
+func (c *Comparison) GrowthText() string {
+	if c.Final == nil {
+		return "No distance was measured."
+	}
+	fields, noun := strings.Join(c.MeasuredFields, ", "), c.Noun()
+	text := fmt.Sprintf("Up to tick %d, no %s was seen more than %g off in %s.", c.Final.Tick, noun, c.Threshold, fields)
+	if t := c.PairVisibleTick; t.OK {
+		text = fmt.Sprintf("The first %s is more than %g off in %s %s.", noun, c.Threshold, fields, c.when(t.N))
+	}
+	if o := c.Origin; o != nil && !slices.Contains(c.MeasuredFields, o.Field) && len(c.Onsets) == 0 {
+		text = fmt.Sprintf("The measured fields (%s) are never seen to differ. To follow %s, which does, measure that field.", fields, o.Field)
+	} else if o != nil && o.VisibleTick.OK {
+		text += fmt.Sprintf(" The first value seen to differ, %s %d's %s, is more than %g off %s.", noun, o.Entity, o.Field, c.Threshold, c.when(o.VisibleTick.N))
+	}
+	if d := c.Doubling; d != nil {
+		text += fmt.Sprintf(" From tick %d to %d the largest distance doubles every %s (R² %.3f).", d.From, d.To, words.Amount(d.Ticks, "tick"), d.RSquared)
+	} else if len(c.Onsets) > 0 && !c.PairReconvergedTick.OK && !c.Sampled {
+		text += " No exponential stretch was found in the growth."
+	}
+	if t := c.FirstVisibleTick; t != c.PairVisibleTick {
+		text += fmt.Sprintf(" Between two other runs a difference shows %s.", c.when(t.N))
+	}
+	return text
+}
+
+// at returns "at", or "by" where a tick is only the first one sampled.
+func (c *Comparison) at() string {
+	if c.Sampled {
+		return "by"
+	}
+	return "at"
+}
+
+// when returns "at tick 154 (2.57 s)", or just the tick if its length is unknown.
+func (c *Comparison) when(tick int64) string {
+	if seconds := c.TickSeconds(); seconds > 0 && tick > 0 {
+		return fmt.Sprintf("%s tick %d (%s s)", c.at(), tick, words.Number(float64(tick)*seconds))
+	}
+	return fmt.Sprintf("%s tick %d", c.at(), tick)
+}
+
+// GrowthTable samples the growth at evenly spaced rows and where it shows.
+func (c *Comparison) GrowthTable() table.Table {
+	const steps = 5
+	t := table.Table{Columns: []string{"tick", words.Plural(c.Noun()) + " differing", "visibly", "median ULP", "99th pct ULP", "max ULP", "max distance"}}
+	last, next := len(c.Growth)-1, 0
+	for i, s := range c.Growth {
+		if i*steps >= next*last {
+			next++
+		} else if At(s.Tick) != c.PairVisibleTick {
+			continue
+		}
+		median, high, most, distance := "-", "-", "-", words.Number(s.MaxAbs)
+		if u := s.ULPs; u != nil {
+			median, high, most = fmt.Sprint(u.Median), fmt.Sprint(u.P99), fmt.Sprint(u.Max)
+		}
+		if s.NonFinite > 0 {
+			distance = "not finite"
+		}
+		t.Add(fmt.Sprint(s.Tick), fmt.Sprint(s.Differing), fmt.Sprint(s.Visible), median, high, most, distance)
+	}
+	return t
+}
