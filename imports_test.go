@@ -16,6 +16,7 @@ func TestImportDirections(t *testing.T) {
 		"data":        {"data", "internal"},
 		"analysis":    {"analysis", "data", "sim/fp", "internal"},
 		"experiments": {"experiments", "analysis", "data", "sim", "internal"},
+		"kernel":      {"kernel", "internal"},
 	}
 	onlyImporter := map[string]string{"github.com/apache/arrow": "data/trace", "gonum.org/v1/plot": "analysis/chart"}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, "./...").Output()
@@ -33,7 +34,8 @@ func TestImportDirections(t *testing.T) {
 				t.Errorf("%s imports %s", pkg, ours)
 			}
 			for library, only := range onlyImporter {
-				if strings.HasPrefix(imported, library) && pkg != only {
+				// kernel needs a canvas, to show a user's own plot.
+				if strings.HasPrefix(imported, library) && pkg != only && (pkg != "kernel" || !strings.Contains(imported, "/plot/vg")) {
 					t.Errorf("%s imports %s, which only %s may", pkg, imported, only)
 				}
 			}

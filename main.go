@@ -2,11 +2,22 @@
 package main
 
 import (
+	"embed"
 	"os"
 
 	"github.com/ulplab/ulplab/internal/cli"
 )
 
+// source is what notebook cells import where there is no checkout, and the
+// notebooks. Globs name it, since folders would take in test data and outputs.
+//
+//go:embed go.mod go.sum notebooks/*.ipynb
+//go:embed sim/*.go sim/*/*.go sim/internal/*/*.go sim/internal/*/*.[sh]
+//go:embed data/*.go data/*/*.go analysis/*.go analysis/*/*.go analysis/*/*.css
+//go:embed experiments/*.go experiments/*/*.go internal/*/*.go
+//go:embed kernel/*.go kernel/*/*.go kernel/internal/*/*.go kernel/internal/*/*.css
+var source embed.FS
+
 func main() {
-	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(cli.Main(source, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"strings"
@@ -34,13 +35,20 @@ const (
 func (e exitCode) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
 // patience is how long a command has to tidy up after Ctrl-C.
-const patience = 2 * time.Second
+const patience = 3 * time.Second
 
-// Main runs a command line and returns its exit code.
-func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+// takesInterrupts annotates a command to which SIGINT does not mean stop.
+const takesInterrupts = "takes-interrupts"
+
+// Main runs a command line and returns its exit code. source is the embedded
+// copy of the module and its notebooks.
+func Main(source fs.FS, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root, signals := rootCommand(source), []os.Signal{syscall.SIGTERM}
+	if cmd, _, err := root.Find(args); err != nil || cmd.Annotations[takesInterrupts] == "" {
+		signals = append(signals, os.Interrupt)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	root := rootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -79,7 +87,7 @@ func explain(stderr io.Writer, err error, interrupted bool) exitCode {
 	return exitError
 }
 
-func rootCommand() *cobra.Command {
+func rootCommand(source fs.FS) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "ulplab",
 		Short: "A determinism lab for simulations",
@@ -91,23 +99,36 @@ Exit codes: 0 fine or same, 1 diverged, 2 error, 3 inconclusive, 130 interrupted
 		Version:       data.Host().Version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return nil
-			}
-			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-				return fmt.Errorf("there is no command %q; did you mean %s?", args[0], strings.Join(near, " or "))
-			}
-			return fmt.Errorf("there is no command %q; see ulplab --help", args[0])
-		},
-		SuggestionsMinimumDistance: 2,
-		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	listsCommands(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(probeCommand(), runCommand(), diffCommand(), plotCommand(), reportCommand(), versionCommand(), completionCommand())
+	root.AddCommand(probeCommand(), runCommand(), diffCommand(), plotCommand(), reportCommand(),
+		labCommand(source), notebookCommand(source), kernelCommand(source), versionCommand(), completionCommand())
 	return root
+}
+
+// group returns a command that only holds others.
+func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: summary, Example: commands[0].Example}
+	cmd.AddCommand(commands...)
+	listsCommands(cmd)
+	return cmd
+}
+
+// listsCommands makes cmd print its help, or refuse a command that it lacks.
+func listsCommands(cmd *cobra.Command) {
+	cmd.SuggestionsMinimumDistance, cmd.Args = 2, cobra.ArbitraryArgs
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+			return fmt.Errorf("there is no command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+		}
+		return fmt.Errorf("there is no command %q; see %s --help", args[0], cmd.CommandPath())
+	}
 }
 
 // takes checks the number of a command's arguments.

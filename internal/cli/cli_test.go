@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"ulplab": func() { os.Exit(Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+		"ulplab": func() { os.Exit(Main(nil, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
 	})
 }
 
@@ -47,7 +47,7 @@ func TestScripts(t *testing.T) {
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
-	for _, cmd := range rootCommand().Commands() {
+	for _, cmd := range rootCommand(nil).Commands() {
 		if !strings.Contains(cmd.Example, "ulplab "+cmd.Name()) {
 			t.Errorf("%s has no example", cmd.Name())
 		}
@@ -76,8 +76,8 @@ func TestAStoppedRunKeepsItsTicks(t *testing.T) {
 			t.Errorf("%v: exit code %d, want %d", signal, got, want)
 		}
 		var text strings.Builder
-		Main([]string{"run", "--bodies", "50", "--ticks", "100", "--out", whole}, nil, io.Discard, &text)
-		if code := Main([]string{"diff", stopped, whole}, nil, &text, &text); code != 3 || !strings.Contains(text.String(), "Compared 101 ticks") {
+		Main(nil, []string{"run", "--bodies", "50", "--ticks", "100", "--out", whole}, nil, io.Discard, &text)
+		if code := Main(nil, []string{"diff", stopped, whole}, nil, &text, &text); code != 3 || !strings.Contains(text.String(), "Compared 101 ticks") {
 			t.Errorf("%v: diff exits with %d, saying\n%s", signal, code, &text)
 		}
 	}

@@ -1,0 +1,133 @@
+//go:build unix
+
+package cell
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+	"unicode/utf8"
+)
+
+const (
+	// maxText is how much text one process may put into a notebook.
+	maxText = 8 << 20
+	// keptStderr is enough for the stack trace of a panic.
+	keptStderr = 256 << 10
+	// pause gathers a burst of small writes into one message.
+	pause = 20 * time.Millisecond
+)
+
+// collector passes on a process's output, in the order in which it was written.
+type collector struct {
+	mu      sync.Mutex
+	emit    func(Output)
+	streams []*stream
+	text    int // bytes so far
+	stderr  string
+	buf     [64 << 10]byte
+}
+
+type stream struct {
+	name    string
+	pipe    syscall.RawConn
+	partial []byte // the start of a character
+}
+
+// run runs a process and emits its output. It returns the end of its standard
+// error. With displays, the process can also speak the display protocol.
+func (e *Engine) run(ctx context.Context, cmd *exec.Cmd, displays bool) (stderr string, err error) {
+	c := &collector{emit: e.emit}
+	var readers sync.WaitGroup
+	var ends []*os.File
+	defer func() {
+		c.flush()
+		for _, f := range ends {
+			f.Close()
+		}
+		readers.Wait()
+		stderr = c.stderr
+	}()
+	for _, name := range []string{"stdout", "stderr"} {
+		r, w, err := os.Pipe()
+		if err != nil {
+			return "", err
+		}
+		ends = append(ends, r, w)
+		pipe, _ := r.SyscallConn() // fails only for a nil file
+		c.streams = append(c.streams, &stream{name: name, pipe: pipe})
+	}
+	cmd.Stdout, cmd.Stderr = ends[1], ends[3]
+	for _, s := range c.streams {
+		readers.Go(func() { c.follow(s) })
+	}
+	if displays {
+		stop, err := serveDisplays(e.scratch, cmd, c.display)
+		if err != nil {
+			return "", err
+		}
+		defer stop()
+	}
+	return "", runGroup(ctx, cmd)
+}
+
+// follow reads a stream until its pipe is closed.
+func (c *collector) follow(s *stream) {
+	for n := 0; s.pipe.Read(func(fd uintptr) bool { n = c.take(s, fd); return n >= 0 }) == nil && n > 0; {
+		if n < len(c.buf)/2 {
+			time.Sleep(pause)
+		}
+	}
+}
+
+// take emits what the pipe holds, without waiting. It returns -1 for nothing.
+func (c *collector) take(s *stream, fd uintptr) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	n, err := syscall.Read(int(fd), c.buf[:])
+	if err != nil || n == 0 {
+		return n
+	}
+	raw := append(s.partial, c.buf[:n]...)
+	whole := len(raw)
+	for i := max(whole-utf8.UTFMax+1, 0); i < whole; i++ {
+		if utf8.RuneStart(raw[i]) && !utf8.FullRune(raw[i:]) {
+			whole = i
+		}
+	}
+	text := strings.ToValidUTF8(string(raw[:whole]), "\uFFFD")
+	if s.partial = append([]byte(nil), raw[whole:]...); s.name == "stderr" {
+		c.stderr += text
+		c.stderr = c.stderr[max(len(c.stderr)-keptStderr, 0):]
+	}
+	if before := c.text; before <= maxText && text != "" {
+		if c.text += len(text); c.text > maxText {
+			text += fmt.Sprintf("\n[The output passed %d MiB, so the rest is left out.]\n", maxText>>20)
+		}
+		c.emit(Output{Stream: s.name, Text: text})
+	}
+	return n
+}
+
+// flush emits all that has been written so far.
+func (c *collector) flush() {
+	const mostReads = 16 // empties the largest pipe, but ends if the writer never does
+	for _, s := range c.streams {
+		s.pipe.Control(func(fd uintptr) {
+			for i := 0; i < mostReads && c.take(s, fd) > 0; i++ {
+			}
+		})
+	}
+}
+
+func (c *collector) display(o Output) {
+	c.flush()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.emit(o)
+}
