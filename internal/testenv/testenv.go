@@ -4,6 +4,7 @@ package testenv
 import (
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 )
 
@@ -24,6 +25,16 @@ func Program(t testing.TB, name string) string {
 		missing(t, name+" is not on PATH")
 	}
 	return path
+}
+
+// Root returns the folder of the module, found from the test's own.
+func Root(t testing.TB) string {
+	t.Helper()
+	out, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/ulplab/ulplab").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(out))
 }
 
 // Python returns a python3 that has the given modules, or skips the test.

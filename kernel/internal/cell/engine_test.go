@@ -1,0 +1,176 @@
+//go:build unix
+
+package cell
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/ulplab/ulplab/internal/testenv"
+)
+
+func newEngine(t *testing.T) *Engine {
+	e, err := New(testenv.Root(t), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(e.Close)
+	return e
+}
+
+// transcript runs a cell and returns its text, with displays in brackets and a
+// failure at the end.
+func transcript(ctx context.Context, e *Engine, count int, source string) string {
+	var out strings.Builder
+	failure := e.Execute(ctx, count, source, func(o Output) {
+		if out.WriteString(o.Text); o.Data != nil {
+			fmt.Fprintf(&out, "[%s]", o.Data["text/plain"])
+		}
+	})
+	if failure != nil {
+		out.WriteString("FAILED " + strings.Join(failure.Traceback(), "\n"))
+	}
+	return out.String()
+}
+
+// session runs cells in turn. Each is followed by what it must print; "…" at the
+// start of that means that only the end is given.
+func session(t *testing.T, cellsAndOutputs ...string) {
+	t.Parallel()
+	e := newEngine(t)
+	for i := 0; i < len(cellsAndOutputs); i += 2 {
+		source, want := cellsAndOutputs[i], cellsAndOutputs[i+1]
+		got := transcript(t.Context(), e, i/2+1, source)
+		if end, partial := strings.CutPrefix(want, "…"); got != want && !(partial && strings.HasSuffix(got, end)) {
+			t.Fatalf("cell %d:\n%s\nprinted\n%s\nwant\n%s", i/2+1, source, got, want)
+		}
+	}
+}
+
+func TestDeclarationsCarryOverAndAreReplaced(t *testing.T) {
+	session(t,
+		"import r \"math/rand/v2\"\nconst (\n\ta = iota\n\tb\n\tc\n)\nvar x, y = pair()\nfunc pair() (int, int) { return 1, r.IntN(1) + 2 }\n"+
+			"type T[E any] struct{}\nfunc (*T[E]) M() string { return strings.ToUpper(`old`) }\nfunc init_once() { fmt.Print(`init `) }", "init ",
+		"const b = 9\nvar x = `x`\nfunc (T[E]) M() string { return `new` }\n%%\nfmt.Print(a, b, c, x, y, T[int]{}.M())", "init 0 9 2x2new",
+		"%rm T init_once a\n%ls", "const  b\nconst  c\nfunc   pair\nimport r\nvar    x\nvar    y\n",
+		"package main\nvar data = []int{c}\nfunc main() { fmt.Print(data, sim.ChunkSize) }", "[2] 128",
+		"%reset\n%ls", "Nothing is declared.\n",
+		"%%\n_ = c", "FAILED CompileError: cell[6]:2:5: undefined: c",
+	)
+}
+
+func TestFailuresNameTheLineAndChangeNothing(t *testing.T) {
+	session(t,
+		"var n = 1\n\nfunc at(i int) int {\n\treturn []int{7}[i]\n}", "",
+		"var n = 2\n!true\n%%\nvar s string = n\nprint(s)", "FAILED CompileError: cell[2]:4:16: cannot use n (variable of type int) as string value in variable declaration",
+		"var n = 3\n%%\nat(n)", "…FAILED Panic: cell[1]:4: runtime error: index out of range [3] with length 1",
+		"var n = 4\n%%\nos.Exit(3)", "FAILED Exit: the cell ended with exit status 3",
+		"\r\nn := 5", "FAILED SyntaxError: cell[5]:2:1: expected declaration, found n\nStatements go after a line that says %%.",
+		"%%\n\nkernel.Check(errors.New(`no`))", "…FAILED Error: cell[6]:3: no",
+		"%%\nprint(n)", "1",
+	)
+}
+
+func TestCommands(t *testing.T) {
+	session(t,
+		"%env GREETING \"a b\"\n%env N=2\n!mkdir sub; \\\necho $GREETING$N\n%cd sub\n!touch made", "…/sub\n",
+		"var size = flag.Int(`size`, 0, ``)\n%args -size=3 \"x y\"\n%%\n_, err := os.Stat(`made`)\nfmt.Print(*size, flag.Args(), os.Getenv(`GREETING`), err)", "3 [x y]a b<nil>",
+		"%% -size 4\nfmt.Print(*size, `\n%d\n!x`)\n/*\n%wasm\n*/", "4\n%d\n!x",
+		"\n%widgets", "FAILED Error: cell[4]:2: %widgets needs GoNB (https://github.com/janpfeifer/gonb); %help lists what this kernel has",
+		"!echo no >&2; exit 4", "no\nFAILED Error: cell[5]:1: exit status 4",
+		"%rm nothing", "…nothing is not declared; %ls lists what is",
+		"%env A \"b", "…a quote is not closed",
+		"%help", "…need GoNB:\nhttps://github.com/janpfeifer/gonb\n",
+		"!printf 'caf\\303'; sleep 0.05; printf '\\251 \\377'", "café \uFFFD",
+		"!yes | head -c 20000000", "…the rest is left out.]\n",
+	)
+}
+
+func TestOutputsArriveWholeAndInOrder(t *testing.T) {
+	var want strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&want, `%d["%[1]d"]`, i)
+	}
+	const loop = "%%\nfor i := range 200 {\n\tfmt.Print(i)\n\tkernel.Show(i)\n}"
+	session(t,
+		loop, want.String(),
+		"%%\nkernel.Progress(`work`, 0.5)\nkernel.Progress(`work`, 1)\nkernel.Show((*analysis.Comparison)(nil))", `["50% work"][""]["\u003cnil\u003e"]`,
+		// This stands in for GoNB's own client, which takes the name before main.
+		"type theirs struct{ Address string }\nfunc init() { gob.RegisterName(`github.com/janpfeifer/gonb/gonbui/protocol.CommValue`, theirs{}) }\n"+
+			"%%\nkernel.Show(1, 2)", `["1"]["1"]["2"]["2"]`,
+	)
+}
+
+// Each process holds a pipe open, so its end shows that all have ended.
+func TestInterruptEndsTheWholeGroup(t *testing.T) {
+	e := newEngine(t)
+	held := filepath.Join(e.cwd, "held")
+	if err := syscall.Mkfifo(held, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ctx, interrupt := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() {
+		f, err := os.Open(held)
+		if err == nil {
+			defer f.Close()
+			f.Read(make([]byte, 1))
+			interrupt()
+			_, err = io.ReadAll(f)
+		}
+		ended <- err
+	}()
+	got := transcript(ctx, e, 1, "%%\nsignal.Ignore(os.Interrupt)\nexec.Command(`sh`, `-c`, `exec >held; sleep 9999 & echo; wait`).Run()")
+	if err := <-ended; err != nil || got != "FAILED Interrupted: the cell was interrupted" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestParametersAreCheckedAgainstTheirTypes(t *testing.T) {
+	t.Parallel()
+	e := newEngine(t)
+	cells := []string{"type level int8", `const scale, name = 1.5, "x"
+var (
+	n     = 3
+	small level
+	model = sim.Bounce
+	on    bool
+	f     float32
+	wait  = time.Second
+	sizes []uint16
+	ch    chan int
+)`}
+	for setting, want := range map[Setting]string{
+		{"n", "1; os.Exit(0)"}: "n has the type int and takes a whole number",
+		{"small", "128"}:       "from -128 to 127",
+		{"on", "maybe"}:        "true or false",
+		{"f", "1e39"}:          "a finite number",
+		{"sizes", "1,-1"}:      "each item of which has the type uint16",
+		{"ch", "1"}:            "cannot be given as text",
+		{"level", "1"}:         "the notebook has: scale, name, n, small, model, on, f, wait, sizes, ch",
+	} {
+		if _, err := e.Inject(t.Context(), cells, []Setting{setting}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%v: got %v, want %q", setting, err, want)
+		}
+	}
+	const awkward = "a\"; `b`\n%%\n!echo \\ é\x00"
+	injected, err := e.Inject(t.Context(), cells, []Setting{
+		{"scale", "3"}, {"name", awkward}, {"n", "010"}, {"small", "-0x80"}, {"model", "pull"}, {"on", "TRUE"}, {"f", "0.1"}, {"wait", "1.5m"}, {"sizes", "1, 2"},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got string
+	for i, source := range append(cells, injected, "%%\nfmt.Printf(`%v %s %v %v %T=%[5]v %v %v %v %v`, scale/2, name, n, small, model, on, f, wait, sizes)") {
+		got += transcript(t.Context(), e, i+1, source)
+	}
+	if want := "1.5 " + awkward + " 10 -128 sim.Model=pull true 0.1 1m30s [1 2]"; got != want {
+		t.Errorf("got %q, want %q, from\n%s", got, want, injected)
+	}
+}

@@ -1,0 +1,34 @@
+package kernel_test
+
+import (
+	"strings"
+	"testing"
+
+	"gonum.org/v1/plot"
+
+	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/kernel"
+)
+
+// Outside a notebook, Show prints text.
+func ExampleShow() {
+	t := table.New("model", "tick")
+	t.Add("collide", "154")
+	kernel.Show("Visible at", t, chart.Chart{Title: "One ULP grows"}, plot.New())
+	// Output:
+	// Visible at
+	//   model    tick
+	//   collide  154
+	// Chart: One ULP grows
+	// A plot, which only a notebook can show
+}
+
+func TestHTML(t *testing.T) {
+	got := kernel.HTML("<b>") + kernel.HTML(table.New("<i>")) + kernel.HTML(chart.Chart{Title: `"q"`}) + kernel.HTML(plot.New())
+	for piece, want := range map[string]int{"<pre>&lt;b&gt;</pre>": 1, "&lt;i&gt;</th>": 1, `alt="Chart: &#34;q&#34;"`: 1, "data:image/png;base64,iVBORw0KGgo": 2} {
+		if strings.Count(got, piece) != want {
+			t.Errorf("%q is not %d times in %.300s", piece, want, got)
+		}
+	}
+}

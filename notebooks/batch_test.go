@@ -1,0 +1,92 @@
+//go:build unix
+
+package notebooks
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/ulplab/ulplab/internal/testenv"
+)
+
+// notebook returns an old-style notebook, without cell IDs, of code cells. The
+// first holds the parameters.
+func notebook(sources ...string) string {
+	cells := []string{`{"cell_type": "markdown", "metadata": {}, "source": "# Title\n![dot](attachment:a.png)", "attachments": {"a.png": {"image/png": "AAAA"}}}`}
+	for i, source := range sources {
+		text, _ := json.Marshal(source)
+		tags := []string{`["parameters"]`, `[]`}[min(i, 1)]
+		cells = append(cells, fmt.Sprintf(`{"cell_type": "code", "execution_count": 9, "metadata": {"tags": %s, "mine": [1.50]}, "source": %s,
+			"outputs": [{"output_type": "execute_result", "execution_count": 9, "metadata": {}, "data": {"text/plain": "stale"}}]}`, tags, text))
+	}
+	return `{"nbformat": 4, "nbformat_minor": 2, "metadata": {"big": 12345678901234567890}, "cells": [` + strings.Join(cells, ",") + `]}`
+}
+
+func TestParametersAndPages(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("in.ipynb", "\uFEFF"+notebook("var n, s = 1, `a`", "%%\nfmt.Println(n*2, s) // the code"))
+	u.run(0, ulplab, "notebook", "run", "in.ipynb", "-p", "n=5", "--out", "out.ipynb")
+	u.run(0, ulplab, "notebook", "run", "out.ipynb", "-p", "n=21", "-p", "s=<b>\"x\",\ny=1", "--out", "out.ipynb", "--html", "page.html", "--hide-code")
+	out, page := u.read("out.ipynb"), u.read("page.html")
+	if text, _ := u.outputs("out.ipynb"); text != "42 <b>\"x\",\ny=1\n" || strings.Count(out, "// Parameters") != 1 || strings.Contains(page, "the code") {
+		t.Errorf("the outputs are %q, in\n%s\n%s", text, out, page)
+	}
+	u.expect(out, `"big": 12345678901234567890`, `"mine": [ 1.50 ]`, `"tags": [ "injected-parameters" ]`)
+	u.expect(page, "<h1>Title</h1>", `src="data:image/png;base64,AAAA"`, "42 &lt;b&gt;")
+	u.expect(u.run(0, ulplab, "notebook", "run", "in.ipynb"), "2 a")
+	u.run(0, testenv.Python(t, "nbformat"), "-W", "error", "-c", validate, "out.ipynb")
+}
+
+func TestAFailedRunStillWritesTheNotebook(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	for source, want := range map[string]string{"%%\n\npanic(`boom`)": "Panic: cell[2]:3: boom", "%widgets": "needs GoNB"} {
+		u.write("in.ipynb", notebook("!echo first", source, "!echo last"))
+		u.expect(u.run(2, ulplab, "notebook", "run", "in.ipynb", "--out", "out.ipynb", "--html", "page.html"), "cell[2] failed", want)
+		if text, _ := u.outputs("out.ipynb"); !strings.HasPrefix(text, "first\n") || strings.Contains(text, "last") || strings.Contains(text, "stale") {
+			t.Errorf("the outputs are %q", text)
+		}
+		u.expect(u.read("page.html"), want)
+	}
+	u.write("in.ipynb", notebook("!sleep 9999"))
+	u.expect(u.run(2, ulplab, "notebook", "run", "in.ipynb", "--out", "out.ipynb", "--timeout", "0.1"), "longer than 100ms")
+	u.expect(u.read("out.ipynb"), `"ename": "TimeOut"`)
+	u.run(0, testenv.Python(t, "nbformat"), "-W", "error", "-c", validate, "out.ipynb")
+}
+
+func TestWhatCannotRunIsRefusedInOneLine(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	good := notebook("var bodies, ticks = 1, 2")
+	refused := func(want string, args ...string) {
+		t.Helper()
+		out := u.run(2, ulplab, append([]string{"notebook", "run", "in.ipynb", "--out", "out.ipynb"}, args...)...)
+		if _, err := os.Stat(u.path("out.ipynb")); err == nil || strings.Count(out, "\n") != 1 {
+			t.Errorf("%s: a notebook was written, or the message is %q", want, out)
+		}
+		u.expect(out, want)
+	}
+	for text, want := range map[string]string{
+		"{\n\"cells\": [,": "in.ipynb:2: not valid JSON",
+		"":                 "not valid JSON",
+		"[]":               "not a notebook",
+		`{"nbformat": 3}`:  "has nbformat 3",
+		strings.Replace(good, `"big"`, `"kernelspec": {"name": "python3", "language": "python"}, "b"`, 1): "a notebook in python",
+		strings.Replace(good, `"parameters"`, ``, 1):                                                      "takes no parameters",
+		good: `no parameter "size"; the notebook has: bodies, ticks`,
+	} {
+		u.write("in.ipynb", text)
+		refused(want, "-p", "size=1")
+	}
+	u.write("in.ipynb", good)
+	u.write("thesis.tex", "mine")
+	refused("takes a whole number", "-p", "bodies=many")
+	refused("will not be replaced", "--html", "thesis.tex")
+	refused("will not be replaced", "--out", "thesis.tex")
+	u.onlyOnPath()
+	refused("no go command on PATH")
+}

@@ -1,0 +1,164 @@
+//go:build unix
+
+package notebooks
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"image/png"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ulplab/ulplab/internal/testenv"
+)
+
+// promised is what each notebook must show. The figures are those of
+// docs/models.md, or follow from IEEE 754.
+var promised = map[string]struct {
+	images int
+	text   []string
+}{
+	"01-break-it-then-fix-it.ipynb": {3, []string{"3 runs are identical over 601 ticks", "(big + 1) + 1 = 16777216 big + (1 + 1) = 16777218", "shows at tick 123", "shuffled diverged", "ordered same none tree same none exact same none"}},
+	"02-one-ulp.ipynb":              {6, []string{"1 1.0000001 1.19e-07", "bounce 555 none none 0 pull none none none 83 collide none 154 123"}},
+	"03-your-own-model.ipynb":       {2, []string{"Same: all recorded state", "Diverged at tick 1", "does not show by tick 6000"}},
+	"04-traces-and-figures.ipynb":   {2, []string{"0x4116C20E", "A plot", "report.html spread.pdf spread.png spread.svg"}},
+}
+
+type lines string
+
+func (l *lines) UnmarshalJSON(raw []byte) error {
+	var list []string
+	if json.Unmarshal(raw, &list) != nil {
+		return json.Unmarshal(raw, (*string)(l))
+	}
+	*l = lines(strings.Join(list, ""))
+	return nil
+}
+
+// outputs returns the text and the images of a notebook's outputs, less those of
+// cells tagged "varies", which depend on real threads or on time.
+func (u *user) outputs(name string) (text string, images []string) {
+	u.Helper()
+	var notebook struct {
+		Cells []struct {
+			Metadata struct{ Tags []string }
+			Outputs  []struct {
+				Text, Evalue lines
+				Data         map[string]lines
+			}
+		}
+	}
+	if err := json.Unmarshal([]byte(u.read(name)), &notebook); err != nil {
+		u.Fatal(err)
+	}
+	for _, c := range notebook.Cells {
+		for _, o := range c.Outputs {
+			if slices.Contains(c.Metadata.Tags, "varies") {
+				continue
+			}
+			if text += string(o.Text + o.Evalue); o.Data["text/plain"] != "" {
+				text += string(o.Data["text/plain"]) + "\n"
+			}
+			if encoded := o.Data["image/png"]; encoded != "" {
+				images = append(images, u.checkImage(string(encoded)))
+			}
+		}
+	}
+	return text, images
+}
+
+// checkImage wants a PNG with lines or areas of colour, not only axes and text.
+func (u *user) checkImage(encoded string) string {
+	raw, _ := base64.StdEncoding.DecodeString(encoded)
+	image, err := png.Decode(bytes.NewReader(raw))
+	if err != nil {
+		u.Fatal(err)
+	}
+	coloured := 0
+	for y := range image.Bounds().Dy() {
+		for x := range image.Bounds().Dx() {
+			if r, _, b, _ := image.At(x, y).RGBA(); r != b {
+				coloured++
+			}
+		}
+	}
+	if coloured < 1000 {
+		u.Errorf("an image has only %d coloured pixels", coloured)
+	}
+	return string(raw)
+}
+
+// eachNotebook checks out.ipynb once execute has made it from each notebook.
+func eachNotebook(t *testing.T, execute func(u *user, name string)) {
+	names, _ := filepath.Glob("*.ipynb")
+	if len(names) != len(promised) {
+		t.Fatalf("there are %d notebooks, but promises for %d", len(names), len(promised))
+	}
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t)
+			u.write(name, u.read(here(name)))
+			execute(u, name)
+			text, images := u.outputs("out.ipynb")
+			u.expect(text, promised[name].text...)
+			if committed, _ := u.outputs(name); text != committed || len(images) != promised[name].images {
+				t.Errorf("the run has %d images and the text\n%s\nbut the committed notebook has\n%s", len(images), text, committed)
+			}
+		})
+	}
+}
+
+func TestShippedNotebooksInBatch(t *testing.T) {
+	eachNotebook(t, func(u *user, name string) {
+		u.env = append(u.env, "GOFLAGS=-mod=mod") // which a workspace does not allow
+		u.run(0, ulplab, "notebook", "run", name, "--out", "out.ipynb")
+	})
+}
+
+const validate = "import nbformat, sys; [nbformat.validator.isvalid(n := nbformat.read(p, 4)) and n.nbformat_minor == 5 or sys.exit(p) for p in sys.argv[1:]]"
+
+func (u *user) nbconvert(kernel, name string) {
+	u.Helper()
+	python := testenv.Python(u.T, "nbconvert", "nbformat")
+	u.run(0, ulplab, "kernel", "install", "--kernel", kernel)
+	u.run(0, testenv.Program(u.T, "jupyter"), "nbconvert", "--to", "notebook", "--execute", name, "--output", "out.ipynb")
+	u.run(0, python, "-W", "error", "-c", validate, name, "out.ipynb")
+}
+
+func TestShippedNotebooksInJupyter(t *testing.T) {
+	eachNotebook(t, func(u *user, name string) { u.nbconvert("embedded", name) })
+}
+
+func needGoNB(t *testing.T) {
+	for _, program := range []string{"gonb", "goimports"} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(program + " is not on PATH")
+		}
+	}
+}
+
+func TestShippedNotebooksOnGoNB(t *testing.T) {
+	needGoNB(t)
+	eachNotebook(t, func(u *user, name string) {
+		u.run(0, ulplab, "notebook", "run", name, "--out", "embedded.ipynb")
+		u.nbconvert("gonb", name)
+		_, want := u.outputs("embedded.ipynb")
+		if _, got := u.outputs("out.ipynb"); !slices.Equal(got, want) {
+			u.Error("the images differ from the embedded kernel's")
+		}
+	})
+}
+
+func TestTheKernelSpeaksTheProtocol(t *testing.T) {
+	u := newUser(t)
+	python := testenv.Python(t, "jupyter_client")
+	// The kernelspec must outlive the program that wrote it, as under go run.
+	u.write("copy", u.read(ulplab))
+	u.run(0, "sh", "-c", "./copy kernel install --kernel embedded && rm copy")
+	u.expect(u.run(0, python, here("testdata/protocol.py")), "the protocol holds")
+}
