@@ -1,0 +1,29 @@
+package fixed_test
+
+import (
+	"fmt"
+
+	"github.com/ulplab/ulplab/sim/fixed"
+)
+
+func Example() {
+	var c fixed.Calc
+	x, y := c.FromFloat(0.75), fixed.One
+	fmt.Println(c.Sqrt(c.Add(c.Mul(x, x), c.Mul(y, y))))
+	fmt.Println(fixed.Sin(c.Div(fixed.Pi, c.FromInt(6))))
+	fmt.Println(c.Err())
+	// Output:
+	// 1.25
+	// 0.5
+	// <nil>
+}
+
+func ExampleCalc_Err() {
+	var c fixed.Calc
+	x := c.FromInt(50000)
+	fmt.Println(c.Mul(x, x) == fixed.Max)
+	fmt.Println(c.Err())
+	// Output:
+	// true
+	// fixed: Mul(50000, 50000): overflow
+}
