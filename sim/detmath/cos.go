@@ -1,0 +1,28 @@
+package detmath
+
+import "math"
+
+// Cos returns the cosine of x radians, correctly rounded.
+//
+// Special cases:
+//
+//	Cos(±0)   = 1
+//	Cos(±Inf) = NaN
+//	Cos(NaN)  = NaN
+func Cos(x float32) float32 {
+	var k uint32
+	var r float64
+	switch size := math.Float32bits(x) &^ signBit; {
+	case size < tinyAngleBits:
+		return 1
+	case size < hugeAngleBits:
+		k, r = reduce(float64(x))
+	case size < infBits:
+		k, r = reduceHuge(x)
+	default:
+		return nan()
+	}
+	return round(sinSteps(k+quarterTurn, r), x, cosHard[:])
+}
+
+var cosHard = [...]hardCase{}
