@@ -35,7 +35,7 @@ func (c *Calc) Sub(a, b Num) Num {
 // Neg returns -a. Only Min overflows.
 func (c *Calc) Neg(a Num) Num {
 	if a == Min {
-		fault(c, ErrOverflow, "Neg", a)
+		c.fault(ErrOverflow, "Neg", a)
 		return Max
 	}
 	return -a
@@ -63,7 +63,7 @@ func (c *Calc) Mul(a, b Num) Num {
 func (c *Calc) Div(a, b Num) Num {
 	negative := a^b < 0
 	if b == 0 {
-		fault(c, ErrDivideByZero, "Div", a, b)
+		c.fault(ErrDivideByZero, "Div", a, b)
 		if a == 0 {
 			return 0
 		}
@@ -88,7 +88,7 @@ func (c *Calc) Div(a, b Num) Num {
 func (c *Calc) Sqrt(a Num) Num {
 	if a <= 0 {
 		if a < 0 {
-			fault(c, ErrDomain, "Sqrt", a)
+			c.fault(ErrDomain, "Sqrt", a)
 		}
 		return 0
 	}
@@ -112,6 +112,6 @@ func (c *Calc) Sqrt(a Num) Num {
 }
 
 func (c *Calc) overflow(operation string, a, b Num, negative bool) Num {
-	fault(c, ErrOverflow, operation, a, b)
+	c.fault(ErrOverflow, operation, a, b)
 	return saturated(negative)
 }

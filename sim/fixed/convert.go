@@ -5,7 +5,7 @@ import "math"
 // FromInt returns i as a Num. It overflows outside [-2^31, 2^31).
 func (c *Calc) FromInt(i int64) Num {
 	if i < math.MinInt32 || i > math.MaxInt32 {
-		fault(c, ErrOverflow, "FromInt", i)
+		c.intFault(i)
 		return saturated(i < 0)
 	}
 	return Num(i << fractionBits)
@@ -25,7 +25,7 @@ func (c *Calc) FromFloat(x float64) Num {
 	negative := b>>63 != 0
 	b &^= 1 << 63
 	if b > infinity {
-		fault(c, ErrDomain, "FromFloat", x)
+		c.floatFault(ErrDomain, x)
 		return 0
 	}
 	// |x| is size × 2^-shift units.
@@ -38,7 +38,7 @@ func (c *Calc) FromFloat(x float64) Num {
 	}
 	n, ok := signed(size, 0, negative)
 	if !ok || shift < 0 {
-		fault(c, ErrOverflow, "FromFloat", x)
+		c.floatFault(ErrOverflow, x)
 		return saturated(negative)
 	}
 	return n

@@ -10,11 +10,11 @@ func Example() {
 	var c fixed.Calc
 	x, y := c.FromFloat(0.75), fixed.One
 	fmt.Println(c.Sqrt(c.Add(c.Mul(x, x), c.Mul(y, y))))
-	fmt.Println(fixed.Sin(c.Div(fixed.Pi, c.FromInt(6))))
+	fmt.Println(fixed.Sin(fixed.One), fixed.Cos(fixed.Pi))
 	fmt.Println(c.Err())
 	// Output:
 	// 1.25
-	// 0.5
+	// 0.8414709847 -1
 	// <nil>
 }
 

@@ -16,15 +16,26 @@ var (
 // operation and the operands. To forget a fault, assign Calc{}.
 func (c *Calc) Err() error { return c.err }
 
-// fault records the first fault. It is generic so that the operands are boxed,
-// which allocates, only for the fault that is kept.
-func fault[T Num | int64 | float64](c *Calc, cause error, operation string, operands ...T) {
+// fault records the first fault of an operation on one or two Nums.
+func (c *Calc) fault(cause error, operation string, operands ...Num) {
 	if c.err != nil {
 		return
 	}
-	list := fmt.Sprint(operands[0])
+	list := operands[0].String()
 	for _, x := range operands[1:] {
-		list += ", " + fmt.Sprint(x)
+		list += ", " + x.String()
 	}
 	c.err = fmt.Errorf("fixed: %s(%s): %w", operation, list, cause)
+}
+
+func (c *Calc) intFault(i int64) {
+	if c.err == nil {
+		c.err = fmt.Errorf("fixed: FromInt(%d): %w", i, ErrOverflow)
+	}
+}
+
+func (c *Calc) floatFault(cause error, x float64) {
+	if c.err == nil {
+		c.err = fmt.Errorf("fixed: FromFloat(%v): %w", x, cause)
+	}
 }
