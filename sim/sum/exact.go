@@ -17,7 +17,8 @@ const (
 
 // Exact holds a sum with no rounding at all, as one long fixed-point number,
 // and rounds once when asked. Its result is the same for any order of the
-// terms and any split among workers. The zero value is an empty sum.
+// terms and any split among workers. The zero value is an empty sum, and a
+// copy is independent of its original.
 //
 // Special cases:
 //
@@ -52,8 +53,13 @@ func fromBits[F Float](b uint64) F {
 	return F(math.Float64frombits(b))
 }
 
-// Add adds the terms.
+// Add adds the terms. It does not allocate. Thousands of terms in one call cost
+// several times less each than a few do, and borrow about 17 KB of stack for
+// float32 or 100 KB for float64.
 func (e *Exact[F]) Add(xs ...F) {
+	if len(xs) >= binsFrom32 {
+		xs = e.addBinned(xs)
+	}
 	fraction, top := layout[F]()
 	for _, x := range xs {
 		b := toBits(x)
@@ -68,6 +74,23 @@ func (e *Exact[F]) Add(xs ...F) {
 		}
 		e.deposit(size, uint(exponent), b>>fraction > top)
 	}
+}
+
+// addBinned adds the terms that are quicker to add through bins, and returns the
+// rest. The functions that hold the bins are never inlined, so that a short Add
+// does not grow the stack.
+func (e *Exact[F]) addBinned(xs []F) (rest []F) {
+	data := unsafe.Pointer(unsafe.SliceData(xs))
+	if unsafe.Sizeof(F(0)) == 4 {
+		e.addBinned32(unsafe.Slice((*uint32)(data), len(xs)))
+		return nil
+	}
+	if len(xs) < binsFrom64 {
+		return xs
+	}
+	n := len(xs) - len(xs)%group64
+	e.addBinned64(unsafe.Slice((*uint64)(data), n))
+	return xs[n:]
 }
 
 // deposit adds or subtracts size × 2^shift.

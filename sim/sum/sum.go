@@ -1,8 +1,16 @@
 // Package sum adds floating-point numbers by methods whose rounding is known.
 //
-// [Ordered] and [Kahan] depend on the order of the terms. [Tree] does too, but
-// can be split among workers without changing its result. [Exact] depends on
-// neither order nor split.
+// Each method can be split among workers:
+//
+//	method   each worker takes     combine with         the split changes the result
+//	Ordered  a run of terms        Ordered, in order    yes
+//	Tree     blocks of 2^k terms   Tree, in order       no, if all use the same k
+//	Kahan    a run of terms        Merge, in order      yes, usually by far less
+//	Exact    any terms             Merge, in any order  no
+//
+// [Ordered], [Tree] and [Kahan] also depend on the order of the terms. [Exact]
+// does not. To make Ordered or Kahan repeat for any number of workers, cut the
+// terms at fixed places and combine the parts by position, not as they finish.
 package sum
 
 import "math/bits"
@@ -37,26 +45,3 @@ func Tree[F Float](xs []F) F {
 	k := 1 << (bits.Len(uint(len(xs)-1)) - 1)
 	return Tree(xs[:k]) + Tree(xs[k:])
 }
-
-// Kahan is a compensated sum (W. Kahan, 1965): the rounding error of each
-// addition is taken off the next term. The zero value is an empty sum.
-type Kahan[F Float] struct {
-	sum, excess F
-}
-
-// Add adds the terms in order.
-func (k *Kahan[F]) Add(xs ...F) {
-	sum, excess := k.sum, k.excess
-	for _, x := range xs {
-		y := x - excess
-		t := sum + y
-		sum, excess = t, (t-sum)-y
-		if excess-excess != 0 {
-			excess = 0 // an infinite sum has no error to carry
-		}
-	}
-	k.sum, k.excess = sum, excess
-}
-
-// Sum returns the sum so far.
-func (k *Kahan[F]) Sum() F { return k.sum }
