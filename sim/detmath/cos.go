@@ -25,4 +25,11 @@ func Cos(x float32) float32 {
 	return round(sinSteps(k+quarterTurn, r), x, cosHard[:])
 }
 
-var cosHard = [...]hardCase{}
+var cosHard = [...]hardCase{
+	{0x1.3170fp+63, 0x1.fe2976p-01},
+	{-0x1.3170fp+63, 0x1.fe2976p-01},
+	{0x1.2b9622p+67, 0x1.f0285ep-01},
+	{-0x1.2b9622p+67, 0x1.f0285ep-01},
+	{0x1.119ae6p+115, 0x1.f3176ap-01},
+	{-0x1.119ae6p+115, 0x1.f3176ap-01},
+}

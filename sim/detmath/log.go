@@ -43,4 +43,8 @@ func Log(x float32) float32 {
 	return round(float64(float64(e)*math.Ln2)+cell.log+p, x, logHard[:])
 }
 
-var logHard = [...]hardCase{}
+var logHard = [...]hardCase{
+	{0x1.bacb4ap+25, 0x1.1e0696p+04},
+	{0x1.b121a6p+76, 0x1.a9a3f2p+05},
+	{0x1.6351d8p+95, 0x1.08b512p+06},
+}

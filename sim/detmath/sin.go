@@ -25,4 +25,7 @@ func Sin(x float32) float32 {
 	return round(sinSteps(k, r), x, sinHard[:])
 }
 
-var sinHard = [...]hardCase{}
+var sinHard = [...]hardCase{
+	{0x1.33333p+13, -0x1.63f4bap-02},
+	{-0x1.33333p+13, 0x1.63f4bap-02},
+}

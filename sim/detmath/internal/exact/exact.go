@@ -28,7 +28,12 @@ var (
 func New(x float64) *big.Float { return zero().SetFloat64(x) }
 
 // Sin returns the sine of x.
-func Sin(x *big.Float) *big.Float { return sinQuarters(x, 0) }
+func Sin(x *big.Float) *big.Float {
+	if x.Sign() == 0 {
+		return zero().Set(x) // The series would lose the sign of -0.
+	}
+	return sinQuarters(x, 0)
+}
 
 // Cos returns the cosine of x.
 func Cos(x *big.Float) *big.Float { return sinQuarters(x, 1) }

@@ -33,6 +33,10 @@ const (
 	// margin is the relative error allowed to the float64 reference: at least
 	// 2^15 of its ULPs.
 	margin = 0x1p-37
+	// angleMargin is the absolute error allowed on top of that to math.Sin and
+	// math.Cos, for |x| > 1. They reduce a large angle to about 2^-53 radians,
+	// which near a zero of the function is a large relative error.
+	angleMargin = 0x1p-45
 	// hardULPs is how near a tie a result must be for -hard to keep it.
 	hardULPs = 0x1p-25
 	// maxWrong ends a run that is plainly lost.
@@ -56,13 +60,14 @@ type function struct {
 	reference func(float64) float64
 	exact     func(*big.Float) *big.Float
 	symmetry  symmetry
+	absolute  float64 // margin for |x| > 1
 }
 
 var functions = []function{
-	{"sin", detmath.Sin, math.Sin, exact.Sin, odd},
-	{"cos", detmath.Cos, math.Cos, exact.Cos, even},
-	{"exp", detmath.Exp, math.Exp, exact.Exp, none},
-	{"log", detmath.Log, math.Log, exact.Log, none},
+	{"sin", detmath.Sin, math.Sin, exact.Sin, odd, angleMargin},
+	{"cos", detmath.Cos, math.Cos, exact.Cos, even, angleMargin},
+	{"exp", detmath.Exp, math.Exp, exact.Exp, none, 0},
+	{"log", detmath.Log, math.Log, exact.Log, none, 0},
 }
 
 func main() {
@@ -105,7 +110,7 @@ type proof struct {
 	wrong          []string
 	hard           bytes.Buffer // a line for each: the argument, and ULPs to the tie
 	closest        float64      // the least distance to a tie, in ULPs
-	referenceError float64      // the most seen where math/big decided, relative
+	marginUsed     float64      // the largest share that the reference needed where math/big decided
 }
 
 // sweep tries both signs of the arguments with bits in [from, to).
@@ -137,18 +142,25 @@ func (p *proof) want(x float32) uint32 {
 	if y != y {
 		return nanBits
 	}
-	if inner := narrow(y * (1 - margin)); inner == narrow(y*(1+margin)) {
-		return inner
+	if y == 0 || math.IsInf(y, 0) {
+		return narrow(y)
 	}
-	return p.decide(x, y)
+	allowed := math.Abs(y) * margin
+	if x > 1 || x < -1 {
+		allowed += p.absolute
+	}
+	if low := narrow(y - allowed); low == narrow(y+allowed) {
+		return low
+	}
+	return p.decide(x, y, allowed)
 }
 
 // decide is want for an x whose reference y is too near a tie to trust.
-func (p *proof) decide(x float32, y float64) uint32 {
+func (p *proof) decide(x float32, y, allowed float64) uint32 {
 	p.decided++
 	truth := p.exact(exact.New(float64(x)))
 	t, _ := truth.Float64()
-	p.referenceError = max(p.referenceError, math.Abs((y-t)/t))
+	p.marginUsed = max(p.marginUsed, math.Abs(y-t)/allowed)
 	d := exact.TieDistance(truth)
 	p.closest = min(p.closest, d)
 	if d < hardULPs {
@@ -171,12 +183,12 @@ func (p *proof) report(w io.Writer) error {
 	for _, line := range p.wrong {
 		fmt.Fprintln(w, line)
 	}
-	fmt.Fprintf(w, "%s: %d arguments, %d wrong; math/big decided %d; closest tie 2^%.1f ULP; reference error 2^%.1f\n",
-		p.name, p.tried, len(p.wrong), p.decided, math.Log2(p.closest), math.Log2(p.referenceError))
+	fmt.Fprintf(w, "%s: %d arguments, %d wrong; math/big decided %d; closest tie 2^%.1f ULP; margin used 2^%.1f\n",
+		p.name, p.tried, len(p.wrong), p.decided, math.Log2(p.closest), math.Log2(p.marginUsed))
 	switch {
 	case len(p.wrong) > 0:
 		return fmt.Errorf("%s is not correctly rounded", p.name)
-	case p.referenceError > margin/16:
+	case p.marginUsed > 1.0/16:
 		return fmt.Errorf("the reference for %s errs by too much of its margin", p.name)
 	}
 	return nil
