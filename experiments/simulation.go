@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
 )
 
 // MaxTicks is the longest [Simulation]: about 19 days of simulated time.
@@ -35,6 +36,7 @@ func (s *Simulation) Bind(names ...string) Params {
 		Int(&s.Ticks, "ticks", "the number of steps, of 1/60 s each", 0, MaxTicks),
 		Int(&s.Workers, "workers", "goroutines that share a step; 0 chooses", 0, sim.MaxWorkers),
 		Choice(&s.Sum, "sum", "how pull adds the positions", sim.Sums()...),
+		Choice(&s.Arith, "arith", "what another platform would compute, emulated", fp.Ariths()...),
 		Int(&s.ScheduleSeed, "schedule-seed", "draws the orders of the shuffled and kahan sums", 0, math.MaxUint32),
 		Int(&s.Inject.ULPs, "inject-ulps", "the error to inject, in ULPs", -sim.MaxInjectULPs, sim.MaxInjectULPs),
 		Int(&s.Inject.Body, "inject-body", "the body that gets the error", 0, sim.MaxBodies-1),

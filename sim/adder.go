@@ -28,8 +28,15 @@ func (w *World) adder() adder {
 		return w.addExact()
 	}
 	return func(int64) (lanes.Vec, Dispatch) {
-		return lanes.AddPositions(lanes.Vec{}, w.bodies, 0, w.params.Bodies), Dispatch{}
+		return w.addPositions(lanes.Vec{}, 0, w.params.Bodies), Dispatch{}
 	}
+}
+
+func (w *World) addPositions(s lanes.Vec, lo, hi int) lanes.Vec {
+	if w.soft != nil {
+		return w.soft.AddPositions(s, w.bodies, lo, hi)
+	}
+	return lanes.AddPositions(s, w.bodies, lo, hi)
 }
 
 func (w *World) addOnArrival() adder {
@@ -42,7 +49,7 @@ func (w *World) addOnArrival() adder {
 	add := func(_, lo, hi int) {
 		mu.Lock()
 		defer mu.Unlock()
-		total = lanes.AddPositions(total, w.bodies, lo, hi)
+		total = w.addPositions(total, lo, hi)
 		outOfOrder = outOfOrder || lo != next
 		next = hi
 	}
@@ -62,6 +69,10 @@ func (w *World) addRacing() adder {
 		running    atomic.Int32
 		overlapped atomic.Bool
 	)
+	plus := func(a, b float32) float32 { return a + b }
+	if w.soft != nil {
+		plus = w.soft.Plus
+	}
 	load := func(axis int) float32 { return math.Float32frombits(total[axis].Load()) }
 	add := func(_, lo, hi int) {
 		if running.Add(1) > 1 {
@@ -70,7 +81,7 @@ func (w *World) addRacing() adder {
 		columns := w.bodies.Columns()
 		for i := lo; i < hi; i++ {
 			for axis := range total {
-				total[axis].Store(math.Float32bits(load(axis) + columns[axis][i]))
+				total[axis].Store(math.Float32bits(plus(load(axis), columns[axis][i])))
 			}
 		}
 		running.Add(-1)
@@ -90,7 +101,7 @@ func (w *World) addShuffled() adder {
 	order := newShuffle(w.params)
 	return func(tick int64) (total lanes.Vec, _ Dispatch) {
 		for _, lo := range order.at(tick) {
-			total = lanes.AddPositions(total, w.bodies, lo, min(lo+ChunkSize, w.params.Bodies))
+			total = w.addPositions(total, lo, min(lo+ChunkSize, w.params.Bodies))
 		}
 		return total, Dispatch{}
 	}
@@ -99,32 +110,49 @@ func (w *World) addShuffled() adder {
 func (w *World) addKahan() adder {
 	order := newShuffle(w.params)
 	return func(tick int64) (lanes.Vec, Dispatch) {
-		var x, y, z sum.Kahan[float32]
+		var strict [3]sum.Kahan[float32]
+		var soft [3]softKahan
+		columns := w.bodies.Columns()
 		for _, lo := range order.at(tick) {
 			hi := min(lo+ChunkSize, w.params.Bodies)
-			x.Add(w.bodies.X[lo:hi]...)
-			y.Add(w.bodies.Y[lo:hi]...)
-			z.Add(w.bodies.Z[lo:hi]...)
+			for axis := range 3 {
+				if w.soft != nil {
+					soft[axis].add(*w.soft, columns[axis][lo:hi])
+				} else {
+					strict[axis].Add(columns[axis][lo:hi]...)
+				}
+			}
 		}
-		return lanes.Vec{X: x.Sum(), Y: y.Sum(), Z: z.Sum()}, Dispatch{}
+		if w.soft != nil {
+			return lanes.Vec{X: soft[0].sum, Y: soft[1].sum, Z: soft[2].sum}, Dispatch{}
+		}
+		return lanes.Vec{X: strict[0].Sum(), Y: strict[1].Sum(), Z: strict[2].Sum()}, Dispatch{}
 	}
 }
 
 func (w *World) addTree() adder {
 	n := chunksIn(w.params.Bodies, ChunkSize)
 	x, y, z := make([]float32, n), make([]float32, n), make([]float32, n)
+	tree := sum.Tree[float32]
+	if w.soft != nil {
+		tree = func(xs []float32) float32 { return softTree(*w.soft, xs) }
+	}
 	add := func(_, lo, hi int) {
 		c, b := lo/ChunkSize, w.bodies
-		x[c], y[c], z[c] = sum.Tree(b.X[lo:hi]), sum.Tree(b.Y[lo:hi]), sum.Tree(b.Z[lo:hi])
+		x[c], y[c], z[c] = tree(b.X[lo:hi]), tree(b.Y[lo:hi]), tree(b.Z[lo:hi])
 	}
 	return func(int64) (lanes.Vec, Dispatch) {
 		d := w.pool.Run(w.params.Bodies, add)
-		return lanes.Vec{X: sum.Tree(x), Y: sum.Tree(y), Z: sum.Tree(z)}, d
+		return lanes.Vec{X: tree(x), Y: tree(y), Z: tree(z)}, d
 	}
 }
 
 func (w *World) addExact() adder {
 	parts := make([][3]sum.Exact[float32], w.pool.Workers())
+	round := (*sum.Exact[float32]).Sum
+	if w.soft != nil {
+		round = func(e *sum.Exact[float32]) float32 { return roundExact(w.soft.Unit, *e) }
+	}
 	add := func(worker, lo, hi int) {
 		columns := w.bodies.Columns()
 		for axis := range parts[worker] {
@@ -140,6 +168,6 @@ func (w *World) addExact() adder {
 				total[axis].Merge(&parts[i][axis])
 			}
 		}
-		return lanes.Vec{X: total[0].Sum(), Y: total[1].Sum(), Z: total[2].Sum()}, d
+		return lanes.Vec{X: round(&total[0]), Y: round(&total[1]), Z: round(&total[2])}, d
 	}
 }

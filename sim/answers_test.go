@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
 )
 
 // answer is one run, and its checksums from outside this package.
@@ -19,7 +20,7 @@ type answer struct {
 	checksums []uint64
 }
 
-// readAnswers reads the strict runs of a file in testdata.
+// readAnswers reads the runs of a file in testdata.
 func readAnswers(t *testing.T, name string, want int) []answer {
 	t.Helper()
 	text, err := os.ReadFile("testdata/" + name)
@@ -45,11 +46,8 @@ func readAnswers(t *testing.T, name string, want int) []answer {
 			}
 			return otherwise
 		}
-		if cell("arith", "strict") != "strict" {
-			continue
-		}
 		p := sim.Params{
-			Model: sim.Model(cell("model", "")), Sum: sim.Sum(cell("sum", "ordered")),
+			Model: sim.Model(cell("model", "")), Sum: sim.Sum(cell("sum", "ordered")), Arith: fp.Arith(cell("arith", "strict")),
 			Seed: uint32(number(cell("seed", ""), 0)), ScheduleSeed: uint32(number(cell("schedule_seed", "1"), 10)),
 			Bodies: int(number(cell("bodies", ""), 10)),
 		}
@@ -64,7 +62,7 @@ func readAnswers(t *testing.T, name string, want int) []answer {
 		a.checksums = append(a.checksums, number(cell("checksum", ""), 16))
 	}
 	if len(answers) != want {
-		t.Fatalf("%s has %d strict runs, want %d", name, len(answers), want)
+		t.Fatalf("%s has %d runs, want %d", name, len(answers), want)
 	}
 	return answers
 }
@@ -95,7 +93,7 @@ func codePaths() []bool {
 }
 
 // answers.csv comes from C, NumPy and Unity.Mathematics under Mono.
-func TestAnswers(t *testing.T) { checkAnswers(t, readAnswers(t, "answers.csv", 12)) }
+func TestAnswers(t *testing.T) { checkAnswers(t, readAnswers(t, "answers.csv", 18)) }
 
 // more_answers.csv comes from testdata/more_answers.py.
 func TestAwkwardSizesAndSeededSums(t *testing.T) {
@@ -108,7 +106,10 @@ func checkAnswers(t *testing.T, answers []answer) {
 			for _, workers := range []int{1, 2, 3, 7, 32} {
 				p := a.params
 				p.Portable, p.Workers = portable, workers
-				name := fmt.Sprintf("%s/%s/bodies=%d/inject=%d/portable=%t/workers=%d", p.Model, p.Sum, p.Bodies, p.Inject.ULPs, portable, workers)
+				if p.Arith != fp.Strict && (!portable || workers != 3) {
+					continue // these have one code path, and take far longer
+				}
+				name := fmt.Sprintf("%s/%s/%s/bodies=%d/inject=%d/portable=%t/workers=%d", p.Model, p.Sum, p.Arith, p.Bodies, p.Inject.ULPs, portable, workers)
 				t.Run(name, func(t *testing.T) {
 					w := newWorld(t, p)
 					for i, tick := range a.ticks {

@@ -1,23 +1,33 @@
 package sim
 
-import "github.com/ulplab/ulplab/sim/internal/lanes"
+import (
+	"github.com/ulplab/ulplab/sim/fp"
+	"github.com/ulplab/ulplab/sim/internal/lanes"
+)
 
 // Each method builds its model's stepper. The closures are made once, here, so
 // that a tick allocates nothing.
 
 func (w *World) bounce() stepper {
 	move := func(_, lo, hi int) { w.path.Bounce(w.bodies, lo, hi) }
+	if w.soft != nil {
+		move = func(_, lo, hi int) { w.soft.Bounce(w.bodies, lo, hi) }
+	}
 	return func(int64) Dispatch { return w.spread(move) }
 }
 
 func (w *World) pull() stepper {
 	var centre lanes.Vec
-	total := w.adder()
-	n := float32(w.params.Bodies)
+	w.total = w.adder()
+	mean := func(s float32) float32 { return s / float32(w.params.Bodies) }
 	move := func(_, lo, hi int) { w.path.Pull(w.bodies, lo, hi, centre) }
+	if u := w.soft; u != nil {
+		mean = func(s float32) float32 { return u.Store(u.Div(fp.Reg(s), fp.Reg(w.params.Bodies))) }
+		move = func(_, lo, hi int) { u.Pull(w.bodies, lo, hi, centre) }
+	}
 	return func(tick int64) Dispatch {
-		s, adding := total(tick)
-		centre = lanes.Vec{X: s.X / n, Y: s.Y / n, Z: s.Z / n}
+		s, adding := w.total(tick)
+		centre = lanes.Vec{X: mean(s.X), Y: mean(s.Y), Z: mean(s.Z)}
 		moving := w.spread(move)
 		if w.params.Scheduled() {
 			return adding
@@ -36,12 +46,18 @@ func (w *World) collide() stepper {
 		contacts[i] = lanes.NewContacts(batch * contactsPerBody)
 	}
 	locate := func(_, lo, hi int) { w.path.Locate(grid, w.bodies, lo, hi) }
+	pushBatch := func(worker, lo, hi int) { w.path.Push(grid, contacts[worker], lo, hi) }
+	move := func(_, lo, hi int) { w.path.Move(grid, w.bodies, lo, hi) }
+	if u := w.soft; u != nil {
+		grid.Loosen()
+		pushBatch = func(worker, lo, hi int) { u.Push(grid, w.bodies, contacts[worker], lo, hi) }
+		move = func(_, lo, hi int) { u.Move(grid, w.bodies, lo, hi) }
+	}
 	push := func(worker, lo, hi int) {
 		for ; lo < hi; lo += batch {
-			w.path.Push(grid, contacts[worker], lo, min(lo+batch, hi))
+			pushBatch(worker, lo, min(lo+batch, hi))
 		}
 	}
-	move := func(_, lo, hi int) { w.path.Move(grid, w.bodies, lo, hi) }
 	return func(int64) Dispatch {
 		w.spread(locate)
 		grid.Sort(w.bodies)

@@ -1,9 +1,12 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/ulplab/ulplab/sim/fp"
 )
 
 // Model names a simulation.
@@ -67,8 +70,9 @@ type Params struct {
 	// Workers is the number of goroutines that share a step. With 0, small
 	// deterministic work runs inline and the rest on every core.
 	Workers      int
-	Sum          Sum    // used by Pull alone
-	ScheduleSeed uint32 // draws the orders of Shuffled and Kahan
+	Sum          Sum      // used by Pull alone
+	Arith        fp.Arith // of the steps; any but Strict, or "", is done in software
+	ScheduleSeed uint32   // draws the orders of Shuffled and Kahan
 	Inject       Injection
 	Portable     bool // use no assembly; the bits are the same
 }
@@ -83,7 +87,7 @@ type Injection struct {
 
 // DefaultParams returns 4096 bouncing bodies from seed 0xC0FFEE.
 func DefaultParams() Params {
-	return Params{Model: Bounce, Seed: 0xC0FFEE, Bodies: 4096, Sum: Ordered, ScheduleSeed: 1, Inject: Injection{Field: X}}
+	return Params{Model: Bounce, Seed: 0xC0FFEE, Bodies: 4096, Sum: Ordered, Arith: fp.Strict, ScheduleSeed: 1, Inject: Injection{Field: X}}
 }
 
 // OneULP returns the classic injection: one ULP in body 0's x at tick 0.
@@ -114,6 +118,7 @@ func (p Params) Validate() error {
 		within("bodies", int64(p.Bodies), 1, MaxBodies),
 		within("workers", int64(p.Workers), 0, MaxWorkers),
 		oneOf("sum", p.Sum, Sums()),
+		oneOf("arith", cmp.Or(p.Arith, fp.Strict), fp.Ariths()),
 	}
 	if in := p.Inject; in.ULPs != 0 {
 		errs = append(errs,

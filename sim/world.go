@@ -1,7 +1,7 @@
 // Package sim runs three small simulations whose every bit is specified, on
 // real goroutines, with switches that break their determinism on purpose.
 //
-// Every operation is float32, rounded to nearest and never fused. Unless
+// By default every operation is float32, rounded to nearest and never fused. Unless
 // [Params.Scheduled] is true, a world's states depend on neither the number of
 // workers nor the code path nor the platform.
 package sim
@@ -21,7 +21,9 @@ const Dt = lanes.Dt
 type World struct {
 	params Params
 	path   lanes.Path
+	soft   *lanes.Soft // nil in strict arithmetic
 	bodies *lanes.Bodies
+	total  adder // nil until it is needed
 	pool   *Pool
 	step   stepper
 	tick   int64
@@ -49,6 +51,9 @@ func New(p Params) (*World, error) {
 	w := &World{params: p, path: lanes.Best(), bodies: start(p.Seed, p.Bodies), pool: NewPool(workersFor(p))}
 	if p.Portable {
 		w.path = lanes.Portable
+	}
+	if p.Arith != "" && p.Arith != fp.Strict {
+		w.soft = &lanes.Soft{Unit: p.Arith.Unit()}
 	}
 	switch p.Model {
 	case Bounce:
@@ -121,6 +126,15 @@ func (w *World) Checksum() uint64 {
 	return w.path.Checksum(0, w.bodies, 0, w.params.Bodies)
 }
 
+// Total returns the sum of all positions, added as [Pull] would add them now.
+func (w *World) Total() (x, y, z float32) {
+	if w.total == nil {
+		w.total = w.adder()
+	}
+	s, _ := w.total(w.tick)
+	return s.X, s.Y, s.Z
+}
+
 // Stats returns the scheduler's counts over all steps taken.
 func (w *World) Stats() Stats {
 	s := w.stats
@@ -132,8 +146,14 @@ func (w *World) Stats() Stats {
 // "portable".
 func CodePath() string { return lanes.Best().String() }
 
-// CodePath names the code that runs this world's steps.
-func (w *World) CodePath() string { return w.path.String() }
+// CodePath names the code that runs this world's steps. For an arithmetic that
+// is not strict, that is "emulated".
+func (w *World) CodePath() string {
+	if w.soft != nil {
+		return "emulated"
+	}
+	return w.path.String()
+}
 
 // Close ends the workers. The state stays readable.
 func (w *World) Close() { w.pool.Close() }

@@ -1,4 +1,6 @@
-// Package fp measures floating-point numbers in units in the last place (ULPs).
+// Package fp is about the bits of floating point: distance in units in the last
+// place (ULPs), other platforms' arithmetic in software, and a guard on this
+// processor's control register.
 package fp
 
 import "math"

@@ -2,11 +2,7 @@ package lanes
 
 // Push computes the accelerations of slots lo to hi-1 of a sorted grid.
 func (p Path) Push(g *Grid, c *Contacts, lo, hi int) {
-	n := p.search(g, c, lo, hi)
-	for n < 0 {
-		*c = *NewContacts(2 * len(c.self))
-		n = p.search(g, c, lo, hi)
-	}
+	n := p.searchAll(g, c, lo, hi)
 	self, other := c.self[:n], c.other[:n]
 	orderContacts(self, other, g.body)
 

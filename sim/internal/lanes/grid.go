@@ -9,10 +9,11 @@ package lanes
 // sorted by cell, which makes those nine cells one short run of memory:
 // usually one vector.
 type Grid struct {
-	reach, reach2 float32
-	perStrip      float32 // strips in a unit of length
-	lastStrip     float32
-	row, plane    int32 // from a cell to its neighbour in y, and in z
+	reach          float32
+	least2, reach2 float32 // a squared length between these is a contact
+	perStrip       float32 // strips in a unit of length
+	lastStrip      float32
+	row, plane     int32 // from a cell to its neighbour in y, and in z
 
 	cell   []int32 // by body: its cell
 	corner []int32 // by body: the first cell to search
@@ -40,7 +41,7 @@ func NewGrid(n int) *Grid {
 		m++
 	}
 	g := &Grid{reach: 16 / float32(m)}
-	g.reach2 = g.reach * g.reach
+	g.least2, g.reach2 = minNormal, g.reach*g.reach
 	g.perStrip = 1 / (slack * g.reach)
 	strips := int32(2*Wall*g.perStrip) + 1
 	rows := (strips-1)/2 + 2
@@ -57,6 +58,10 @@ func NewGrid(n int) *Grid {
 	g.push = make([]Vec, n)
 	return g
 }
+
+// Loosen makes the search also find pairs that are nearly contacts, since in
+// another arithmetic they may be.
+func (g *Grid) Loosen() { g.least2, g.reach2 = g.least2/2, g.reach2*1.001 }
 
 // Locate finds the cells of bodies lo to hi-1.
 func (p Path) Locate(g *Grid, b *Bodies, lo, hi int) {

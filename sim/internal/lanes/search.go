@@ -28,6 +28,16 @@ var setLanes = func() (table [256][Width]uint8) {
 	return table
 }()
 
+// searchAll is search, with c grown until it is long enough.
+func (p Path) searchAll(g *Grid, c *Contacts, lo, hi int) int {
+	for {
+		if n := p.search(g, c, lo, hi); n >= 0 {
+			return n
+		}
+		*c = *NewContacts(2 * len(c.self))
+	}
+}
+
 // search lists the contacts of slots lo to hi-1 in c, grouped by self. It
 // returns their number, or -1 if c is too short.
 func (p Path) search(g *Grid, c *Contacts, lo, hi int) int {
@@ -40,7 +50,7 @@ func (p Path) search(g *Grid, c *Contacts, lo, hi int) int {
 		for _, row := range [...]int32{0, g.row, g.plane, g.plane + g.row} {
 			cell := g.from[s] + row
 			for o, end := g.first[cell], g.first[cell+cellsSearched]; o < end; o++ {
-				if l := squaredLength(x-g.x[o], y-g.y[o], z-g.z[o]); l < g.reach2 && l > minNormal {
+				if l := squaredLength(x-g.x[o], y-g.y[o], z-g.z[o]); l < g.reach2 && l > g.least2 {
 					if n == len(c.self) {
 						return -1
 					}

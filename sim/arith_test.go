@@ -1,0 +1,51 @@
+package sim_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
+)
+
+// answers.csv has other arithmetics only for pull's ordered sum. For the rest,
+// the strict code under the real control register is the reference.
+func TestEmulatedModesAreTheHardwares(t *testing.T) {
+	for arith, control := range map[fp.Arith]fp.Control{
+		fp.RoundUp: {Rounding: fp.Up}, fp.RoundDown: {Rounding: fp.Down}, fp.RoundZero: {Rounding: fp.TowardZero},
+		fp.FTZ: {FlushInputs: true, FlushResults: true},
+	} {
+		for _, p := range everyKind(300) {
+			if p.Workers = 1; p.Sum == sim.Exact {
+				continue // it is integer arithmetic, which no register changes
+			}
+			real := newWorld(t, p)
+			p.Arith = arith
+			emulated := newWorld(t, p)
+			for _, w := range []*sim.World{real, emulated} {
+				w.Column(sim.X)[0], w.Column(sim.VX)[0] = 1e-39, 1e-37
+			}
+			if fp.WithControl(control, func() { stepTo(real, 90) }) != nil {
+				continue
+			}
+			if !slices.Equal(stepTo(emulated, 90).Save(nil), real.Save(nil)) {
+				t.Errorf("%s with the %s sum differs from the processor under %s", p.Model, p.Sum, arith)
+			}
+		}
+	}
+}
+
+func TestTheExactSumIsRoundedOnceInTheMode(t *testing.T) {
+	for arith, want := range map[fp.Arith]float32{fp.Strict: -1, fp.RoundDown: -1 - 0x1p-23, fp.RoundUp: -1, fp.RoundZero: -1, fp.Wide: -1} {
+		p := params(sim.Pull, sim.Exact, 4)
+		p.Arith = arith
+		w := newWorld(t, p)
+		copy(w.Column(sim.X), []float32{1e30, -1, -1e-30, -1e30})
+		if got, _, _ := w.Total(); got != want {
+			t.Errorf("%s: got %x, want %x", arith, got, want)
+		}
+	}
+}
+
+// fused_wide.csv comes from testdata/fused_wide.c, on x86 hardware.
+func TestFusedAndWideModels(t *testing.T) { checkAnswers(t, readAnswers(t, "fused_wide.csv", 6)) }
