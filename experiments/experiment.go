@@ -43,11 +43,16 @@ type Options struct {
 // Lab is what a running job may use.
 type Lab struct {
 	dir      string
+	keeps    bool
 	progress func(string, float64)
 }
 
 // TraceDir returns the folder in which to record the trace with a given name.
 func (l *Lab) TraceDir(name string) string { return filepath.Join(l.dir, "traces", name) }
+
+// Keeps reports whether traces outlive the job. If not, a job need record only
+// those that it reads back.
+func (l *Lab) Keeps() bool { return l != nil && l.keeps }
 
 // Progress reports the stage that the job is in, and how much of the job is done.
 func (l *Lab) Progress(stage string, done float64) {
@@ -95,7 +100,7 @@ func (e Experiment) RunJob(ctx context.Context, o Options, job Job) (*Result, er
 }
 
 func (e Experiment) measure(ctx context.Context, o Options, job Job, dir string) (*Result, error) {
-	r, err := job.Run(ctx, &Lab{dir, o.Progress})
+	r, err := job.Run(ctx, &Lab{dir, o.Out != "", o.Progress})
 	if err != nil {
 		return nil, err
 	}

@@ -79,7 +79,9 @@ func (r *Result) Report() *report.Report {
 		doc.Summary.Tables = append([]report.Table{metrics}, doc.Summary.Tables...)
 	}
 	origin := report.Section{Title: "Provenance", Appendix: true, Tables: []report.Table{report.ProvenanceTable(r.Provenance)}}
-	origin.Tables[0].Add("Parameters", r.Params.String())
+	if len(r.Params) > 0 {
+		origin.Tables[0].Add("Parameters", r.Params.String())
+	}
 	if r.Command != "" {
 		origin.Say("The command below runs this again.")
 		origin.Commands = []string{r.Command}

@@ -26,6 +26,9 @@ var promised = map[string]struct {
 	"02-one-ulp.ipynb":              {6, []string{"1 1.0000001 1.19e-07", "bounce 555 none none 0 pull none none none 83 collide none 154 123"}},
 	"03-your-own-model.ipynb":       {2, []string{"Same: all recorded state", "Diverged at tick 1", "does not show by tick 6000"}},
 	"04-traces-and-figures.ipynb":   {2, []string{"0x4116C20E", "A plot", "report.html spread.pdf spread.png spread.svg"}},
+	"05-arithmetic.ipynb":           {1, []string{"fma diverged 1", "ftz same none none", "rounding-mode 100", "ordered sum: 0 exact sum: 1", "√2: 1.414213562", "overflow"}},
+	"06-structure.ipynb":            {2, []string{"identical over 301 ticks", "shared-rng 100", "at tick 120, 20 ticks late"}},
+	"07-lockstep.ipynb":             {1, []string{"Lockstep sends 1202 bytes a second", "match: desync at tick 1", "same arithmetic: <nil>", "5 ticks none"}},
 }
 
 type lines string

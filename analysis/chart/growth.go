@@ -35,7 +35,7 @@ func ULPGrowth(c *analysis.Comparison) Chart {
 	}
 	chart.Panels = []Panel{{
 		X: tickAxis(c), Y: Axis{Label: "distance of the differing values (ULP)", Log: true, Include: Values{1, 10}},
-		Series: []Series{most, high, median}, Marks: fateMarks(c),
+		Series: distinct(most, high, median), Marks: fateMarks(c),
 	}}
 	explainIfFlat(&chart.Panels[0], c)
 	return chart
@@ -57,7 +57,7 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 		mean.Add(float64(s.Tick), s.MeanAbs)
 	}
 	chart.Title = fate(c)
-	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: []Series{most, mean}, Marks: fateMarks(c)}
+	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: distinct(most, mean), Marks: fateMarks(c)}
 	explainIfFlat(&p, c)
 	if o := c.Origin; o != nil && c.DifferenceCount != nil && *c.DifferenceCount == 1 && slices.Contains(c.MeasuredFields, o.Field) {
 		name := fmt.Sprintf("%s %d's %s", c.Noun(), o.Entity, o.Field)
@@ -153,6 +153,17 @@ func fateMarks(c *analysis.Comparison) (marks []Mark) {
 		marks = append(marks, Mark{float64(t.N), fmt.Sprintf("absorbed at %v", t)})
 	}
 	return marks
+}
+
+// distinct joins neighbouring series that are one and the same curve.
+func distinct(all ...Series) (kept []Series) {
+	for _, s := range all {
+		if last := len(kept) - 1; last >= 0 && slices.Equal(kept[last].Y, s.Y) {
+			s.Name, kept = kept[last].Name+" = "+s.Name, kept[:last]
+		}
+		kept = append(kept, s)
+	}
+	return kept
 }
 
 func firstNonFinite(c *analysis.Comparison) int {

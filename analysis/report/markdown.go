@@ -9,7 +9,7 @@ import (
 )
 
 // markup matches what Markdown, or a code host's additions to it, would act on.
-var markup = regexp.MustCompile("[\\\\`*\\[\\]<>|#&~$@]|\\b_+|_+\\b|:[/\\w]|^[-+=]|^\\d+[.)]|(?i:www\\.)")
+var markup = regexp.MustCompile("[\\\\`*\\[\\]<>|#&~$@]|\\b_+|_+\\b|:[/\\w]|^[-+=]|^\\d+(\\.\\B|\\))|(?i:www\\.)")
 
 func escape(s string) string {
 	return markup.ReplaceAllStringFunc(strings.TrimSpace(words.Printable(s)), func(m string) string {

@@ -6,14 +6,13 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/hazards"
 	"github.com/ulplab/ulplab/experiments/probe"
 )
 
 // All lists the built-in experiments.
 func All() []experiments.Experiment {
-	return []experiments.Experiment{
-		probe.Experiment(),
-	}
+	return append([]experiments.Experiment{probe.Experiment()}, hazards.Experiments()...)
 }
 
 // Find returns the experiment with a given name.

@@ -44,6 +44,9 @@ const takesInterrupts = "takes-interrupts"
 // copy of the module and its notebooks.
 func Main(source fs.FS, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root, signals := rootCommand(source), []os.Signal{syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
 	if cmd, _, err := root.Find(args); err != nil || cmd.Annotations[takesInterrupts] == "" {
 		signals = append(signals, os.Interrupt)
 	}
@@ -104,7 +107,7 @@ Exit codes: 0 fine or same, 1 diverged, 2 error, 3 inconclusive, 130 interrupted
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(probeCommand(), runCommand(), diffCommand(), plotCommand(), reportCommand(),
+	root.AddCommand(probeCommand(), runCommand(), diffCommand(), plotCommand(), hazardsCommand(), reportCommand(),
 		labCommand(source), notebookCommand(source), kernelCommand(source), versionCommand(), completionCommand())
 	return root
 }

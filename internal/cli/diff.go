@@ -37,7 +37,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if perTick != "" && !strings.EqualFold(filepath.Ext(perTick), ".csv") {
 			return &sim.ParamError{Name: "per-tick", Takes: "a file name that ends in .csv", Got: perTick}
 		}
-		if page != "" && filepath.Clean(page) == filepath.Clean(perTick) {
+		if page != "" && perTick != "" && outdir.Same(page, perTick) {
 			return errors.New("--report and --per-tick name the same file")
 		}
 		if err := cmp.Or(outdir.CheckOverwrite(page), outdir.CheckOverwrite(perTick)); err != nil {

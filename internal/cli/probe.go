@@ -58,13 +58,7 @@ report.md into the output folder.`,
 		if bar.clear(); err != nil {
 			return err
 		}
-		if *asJSON {
-			err = printJSON(cmd, r)
-		} else {
-			err = printText(cmd, r.Report().Text()+"\n"+wroteReport(out))
-		}
-		warn(cmd, r.Warnings...)
-		return cmp.Or(err, historyErr)
+		return cmp.Or(printResult(cmd, r, *asJSON), historyErr)
 	}
 	return cmd
 }

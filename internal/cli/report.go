@@ -16,7 +16,7 @@ func reportCommand() *cobra.Command {
 		Use:   "report DIR",
 		Short: "Write the report of what a folder holds, running nothing",
 		Long: `Write report.html, report.md and its figures into DIR, from what is recorded
-there. DIR is a probe's folder, one trace, or a folder of traces to compare.`,
+there. DIR is from probe or hazards, one trace, or a folder of traces to compare.`,
 		Example: "  ulplab report ulplab-probe",
 		Args:    takes(1, 1, "one folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -35,4 +35,17 @@ there. DIR is a probe's folder, one trace, or a folder of traces to compare.`,
 
 func wroteReport(dir string) string {
 	return fmt.Sprintf("Report: %s (also as %s)\n", words.Printable(filepath.Join(dir, report.HTMLFile)), report.MarkdownFile)
+}
+
+// printResult prints an experiment's result, and then its warnings.
+func printResult(cmd *cobra.Command, r *experiments.Result, asJSON bool) error {
+	defer warn(cmd, r.Warnings...)
+	if asJSON {
+		return printJSON(cmd, r)
+	}
+	text := r.Report().Text()
+	if r.Dir != "" {
+		text += "\n" + wroteReport(r.Dir)
+	}
+	return printText(cmd, text)
 }

@@ -178,9 +178,11 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-// Same reports whether two paths name one existing file or folder.
+// Same reports whether two paths name one file or folder.
 func Same(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	absA, _ := filepath.Abs(a)
+	absB, _ := filepath.Abs(b)
+	return absA == absB || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -80,7 +80,7 @@ func (b Batch) Run(ctx context.Context, source Source) error {
 }
 
 func (b Batch) checkOutputs() error {
-	if b.Out != "" && filepath.Clean(b.Out) == filepath.Clean(b.HTML) {
+	if b.Out != "" && b.HTML != "" && outdir.Same(b.Out, b.HTML) {
 		return fmt.Errorf("the notebook and its page cannot both be written to %s", b.Out)
 	}
 	if info, err := os.Stat(b.Out); err == nil && info.Size() > 0 {

@@ -48,7 +48,7 @@ func (e *Engine) buildEnv() []string {
 		}
 	}
 	// A workspace allows no other -mod. The last one counts.
-	return append(env, "GOWORK="+filepath.Join(e.scratch, "go.work"), "GOFLAGS="+flags+" -mod=readonly", "GO111MODULE=on", "PWD="+e.scratch)
+	return append(env, "GOWORK="+filepath.Join(e.scratch, "go.work"), "GOFLAGS="+flags+" -mod=readonly", "GO111MODULE=on", "GOTMPDIR="+e.scratch, "PWD="+e.scratch)
 }
 
 // writeProgram writes main.go, with the imports that it needs and no others.
@@ -100,8 +100,8 @@ var (
 func compileFailure(output string) *Failure {
 	lines := strings.Split(strings.TrimSpace(ownPosition.ReplaceAllString(buildNoise.ReplaceAllString(output, ""), "$1")), "\n")
 	f := &Failure{Name: "CompileError", Message: lines[0], Detail: lines[1:]}
-	if strings.Contains(output, "no required module provides") {
-		f.Detail = append(f.Detail, "In a cell, that is: !*go get PACKAGE")
+	if strings.Contains(output, "go get") || strings.Contains(output, "cannot find module") {
+		f.Detail = append(f.Detail, "To add a dependency for the cells: !*go get PACKAGE")
 	}
 	return f
 }

@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -20,6 +21,7 @@ type decl struct {
 	at      token.Position
 	text    string // without the keyword, unless it is a func or const
 	names   []name
+	above   string // comments that the compiler reads: //go: lines, or cgo's preamble
 }
 
 // name is something that a decl declares. A method is Type.Method.
@@ -62,7 +64,10 @@ func (d decl) source() string {
 	if d.keyword != token.FUNC && d.keyword != token.CONST {
 		keyword = d.keyword.String()
 	}
-	return fmt.Sprintf("%s\n//line %v\n%s\n", keyword, d.at, text)
+	if d.text == `"C"` { // nothing may come between it and its preamble
+		return d.above + "import \"C\"\n"
+	}
+	return fmt.Sprintf("%s%s\n//line %v\n%s\n", d.above, keyword, d.at, text)
 }
 
 // forget returns decls without the names for which gone is true.
@@ -86,7 +91,7 @@ func merge(earlier, own []decl) []decl {
 	}), own...)
 }
 
-var packageClause = regexp.MustCompile(`\A(\s|//.*\n)*package\s+\w+`)
+var packageClause = regexp.MustCompile(`\A(\s|//.*\n|(?s:/\*.*?\*/))*package\s+\w+`)
 
 func parse(c source) (decls []decl, err error) {
 	text := fmt.Sprintf("//line %s:1:1\n%s", c.name, c.code)
@@ -94,14 +99,20 @@ func parse(c source) (decls []decl, err error) {
 		text = "package main\n" + text
 	}
 	files := token.NewFileSet()
-	file, err := parser.ParseFile(files, "", text, parser.SkipObjectResolution)
+	file, err := parser.ParseFile(files, "", text, parser.SkipObjectResolution|parser.ParseComments)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		return nil, syntaxFailure(list)
 	}
+	var doc *ast.CommentGroup // of the declaration at hand
 	add := func(keyword token.Token, node ast.Node, idents ...*ast.Ident) *decl {
 		offset := func(p token.Pos) int { return files.PositionFor(p, false).Offset }
 		start := offset(node.Pos())
 		d := decl{keyword: keyword, at: files.Position(node.Pos()), text: text[start:offset(node.End())]}
+		for _, comment := range cmp.Or(doc, &ast.CommentGroup{}).List {
+			if strings.HasPrefix(comment.Text, "//go:") || d.text == `"C"` && !strings.HasPrefix(comment.Text, "//line ") {
+				d.above += comment.Text + "\n"
+			}
+		}
 		for _, id := range idents {
 			if id.Name != "_" {
 				d.names = append(d.names, name{key: id.Name, start: offset(id.Pos()) - start, end: offset(id.End()) - start})
@@ -112,12 +123,14 @@ func parse(c source) (decls []decl, err error) {
 	}
 	for _, node := range file.Decls {
 		if f, ok := node.(*ast.FuncDecl); ok {
+			doc = f.Doc
 			if d := add(token.FUNC, f, f.Name); f.Recv != nil && len(d.names) > 0 {
 				d.names[0].key = receiver(f.Recv) + "." + f.Name.Name
 			}
 			continue
 		}
 		group := node.(*ast.GenDecl)
+		doc = group.Doc
 		var constants []*ast.Ident
 		for _, spec := range group.Specs {
 			switch spec := spec.(type) {
@@ -142,7 +155,7 @@ func parse(c source) (decls []decl, err error) {
 func syntaxFailure(list scanner.ErrorList) *Failure {
 	f := &Failure{Name: "SyntaxError", Message: list[0].Error()}
 	if strings.HasPrefix(list[0].Msg, "expected declaration") {
-		f.Detail = []string{"Statements go after a line that says %%."}
+		f.Detail = []string{"Statements go after a line that says %%, with no space before it."}
 	}
 	return f
 }

@@ -60,8 +60,10 @@ func TestDeclarationsCarryOverAndAreReplaced(t *testing.T) {
 		"const b = 9\nvar x = `x`\nfunc (T[E]) M() string { return `new` }\n%%\nfmt.Print(a, b, c, x, y, T[int]{}.M())", "init 0 9 2x2new",
 		"%rm T init_once a\n%ls", "const  b\nconst  c\nfunc   pair\nimport r\nvar    x\nvar    y\n",
 		"package main\nvar data = []int{c}\nfunc main() { fmt.Print(data, sim.ChunkSize) }", "[2] 128",
+		"//go:noinline\nfunc kept() {}\n%%\nkept()", "",
+		"!*grep -c go:noinline main.go", "1\n",
 		"%reset\n%ls", "Nothing is declared.\n",
-		"%%\n_ = c", "FAILED CompileError: cell[6]:2:5: undefined: c",
+		"%%\n_ = c", "FAILED CompileError: cell[8]:2:5: undefined: c",
 	)
 }
 
@@ -71,8 +73,9 @@ func TestFailuresNameTheLineAndChangeNothing(t *testing.T) {
 		"var n = 2\n!true\n%%\nvar s string = n\nprint(s)", "FAILED CompileError: cell[2]:4:16: cannot use n (variable of type int) as string value in variable declaration",
 		"var n = 3\n%%\nat(n)", "…FAILED Panic: cell[1]:4: runtime error: index out of range [3] with length 1",
 		"var n = 4\n%%\nos.Exit(3)", "FAILED Exit: the cell ended with exit status 3",
-		"\r\nn := 5", "FAILED SyntaxError: cell[5]:2:1: expected declaration, found n\nStatements go after a line that says %%.",
+		"\r\nn := 5", "FAILED SyntaxError: cell[5]:2:1: expected declaration, found n\nStatements go after a line that says %%, with no space before it.",
 		"%%\n\nkernel.Check(errors.New(`no`))", "…FAILED Error: cell[6]:3: no",
+		"%%\nkernel.Check(errors.Join(io.EOF, io.EOF))", "…FAILED Error: cell[7]:2: EOF",
 		"%%\nprint(n)", "1",
 	)
 }
@@ -150,6 +153,8 @@ var (
 		{"n", "1; os.Exit(0)"}: "n has the type int and takes a whole number",
 		{"small", "128"}:       "from -128 to 127",
 		{"on", "maybe"}:        "true or false",
+		{"f", "-0"}:            "is not 0",
+		{"f", "1e-60"}:         "is not 0",
 		{"f", "1e39"}:          "a finite number",
 		{"sizes", "1,-1"}:      "each item of which has the type uint16",
 		{"ch", "1"}:            "cannot be given as text",

@@ -68,6 +68,9 @@ func literal(t types.Type, text string, name func(types.Type) string, sizes type
 		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
 			return refuse("a finite number")
 		}
+		if wide, _, _ := big.ParseFloat(trimmed, 0, 64, big.ToNearestEven); x == 0 && (wide == nil || wide.Sign() != 0 || wide.Signbit()) {
+			return refuse("no number that is not 0 but would become 0, as -0 does in Go source")
+		}
 		number := strconv.FormatFloat(x, 'g', -1, bits)
 		if !strings.ContainsAny(number, ".e") {
 			number += ".0" // or an untyped constant would turn into an integer

@@ -23,7 +23,8 @@ const (
 	pause = 20 * time.Millisecond
 )
 
-// collector passes on a process's output, in the order in which it was written.
+// collector passes on a process's output. Text that was written before a display
+// comes before it; the two streams are not ordered between themselves.
 type collector struct {
 	mu      sync.Mutex
 	emit    func(Output)

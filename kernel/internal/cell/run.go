@@ -11,7 +11,7 @@ import (
 var (
 	panicLine    = regexp.MustCompile(`(?m)^(?:panic|fatal error): (.*)`)
 	cellPosition = regexp.MustCompile(`cell\[\d+\]:\d+`)
-	checkLine    = regexp.MustCompile(`(?m)^cell\[\d+\]:\d+: .*\n\z`)
+	checkLine    = regexp.MustCompile(`(?m)^cell\[\d+\]:\d+: .*`)
 )
 
 // runProgram runs a compiled cell. If that fails, the end of its standard error

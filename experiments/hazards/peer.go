@@ -1,0 +1,110 @@
+package hazards
+
+import (
+	"cmp"
+	"io"
+	"time"
+
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
+)
+
+const (
+	tickSeconds = 1.0 / 60
+	tickLength  = time.Second / 60
+	dt          = sim.Dt
+)
+
+// peer is one machine's copy of a simulation, as a stream.
+type peer struct {
+	name     string
+	ticks    int
+	step     func(tick int) // takes the columns to that tick
+	frame    data.Frame
+	spent    time.Duration   // in step
+	recorder *trace.Recorder // or nil
+}
+
+func (s *study) peer(name string, step func(tick int), columns ...data.Column) *peer {
+	return &peer{name: name, ticks: s.ticks, step: step, frame: data.Frame{Tick: -1, Columns: columns}}
+}
+
+func (p *peer) Info() data.Info {
+	return data.Info{Name: p.name, Fields: p.frame.Fields(), TickSeconds: tickSeconds}
+}
+
+func (p *peer) Next() (*data.Frame, error) {
+	if int(p.frame.Tick) == p.ticks {
+		if p.recorder != nil {
+			return nil, cmp.Or(p.recorder.Close(), io.EOF)
+		}
+		return nil, io.EOF
+	}
+	if p.frame.Tick++; p.frame.Tick > 0 {
+		start := time.Now()
+		p.step(int(p.frame.Tick))
+		p.spent += time.Since(start)
+	}
+	if p.recorder != nil {
+		return &p.frame, p.recorder.Record(p.frame)
+	}
+	return &p.frame, nil
+}
+
+// world is a built-in model with its columns at hand.
+type world struct {
+	*sim.World
+	x, y, z, vx, vy, vz []float32
+}
+
+// params returns the study's parameters for a model, on one worker.
+func (s *study) paramsFor(model sim.Model, arith fp.Arith) sim.Params {
+	p := sim.DefaultParams()
+	p.Model, p.Arith, p.Seed, p.Bodies, p.Workers = model, arith, s.seed, s.bodies, 1
+	return p
+}
+
+func (s *study) world(p sim.Params) world {
+	w, err := sim.New(p)
+	if err != nil {
+		panic(err) // every parameter was checked when it was bound
+	}
+	s.cleanups = append(s.cleanups, w.Close)
+	return world{w, w.Column(sim.X), w.Column(sim.Y), w.Column(sim.Z), w.Column(sim.VX), w.Column(sim.VY), w.Column(sim.VZ)}
+}
+
+func (s *study) collide() world { return s.world(s.paramsFor(sim.Collide, fp.Strict)) }
+
+func (w world) columns() (columns []data.Column) {
+	for _, f := range sim.Fields() {
+		columns = append(columns, data.NewColumn(string(f), w.Column(f)))
+	}
+	return columns
+}
+
+// model is a peer that runs a built-in model as it is.
+func (s *study) model(name string, p sim.Params) *peer {
+	w := s.world(p)
+	return s.peer(name, func(int) { w.Step() }, w.columns()...)
+}
+
+// inEach is a peer of one model for each arithmetic.
+func (s *study) inEach(model sim.Model, ariths ...fp.Arith) (peers []*peer) {
+	for i, a := range ariths {
+		name := string(a)
+		if i > 0 && a == ariths[0] {
+			name += ", again"
+		}
+		peers = append(peers, s.model(name, s.paramsFor(model, a)))
+	}
+	return peers
+}
+
+// game is a peer that runs collide, and after each step a rule of the hazard's
+// own. The collisions make a last bit grow until it shows, as a real game would.
+func (s *study) game(name string, rule func(w world, tick int)) *peer {
+	w := s.collide()
+	return s.peer(name, func(tick int) { w.Step(); rule(w, tick) }, w.columns()...)
+}

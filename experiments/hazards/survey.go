@@ -1,0 +1,125 @@
+package hazards
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Survey runs the named hazards, or with no names all, and returns one result
+// that starts with a table of them. Each setting is name=value, and goes to
+// every hazard that has such a parameter.
+func Survey(ctx context.Context, o experiments.Options, names []string, settings ...string) (*experiments.Result, error) {
+	var all, chosen []*study
+	var known []string
+	for _, r := range rows() {
+		all = append(all, newStudy(r()))
+		known = append(known, all[len(all)-1].name)
+	}
+	for _, name := range names {
+		i := slices.Index(known, strings.ToLower(name))
+		if i < 0 {
+			return nil, fmt.Errorf("there is no hazard %q; there are %s", name, strings.Join(known, ", "))
+		}
+		if !slices.Contains(chosen, all[i]) {
+			chosen = append(chosen, all[i])
+		}
+	}
+	if len(names) == 0 {
+		chosen = all
+	}
+	if err := configure(chosen, settings); err != nil {
+		return nil, err
+	}
+	command := "ulplab hazards"
+	for _, word := range slices.Concat(names, settings) {
+		command += " " + words.Shell(word)
+	}
+	return experiments.Experiment{Name: "hazards"}.RunJob(ctx, o, survey{chosen, command})
+}
+
+func configure(studies []*study, settings []string) error {
+	var known []string
+	for _, s := range studies {
+		for _, p := range s.Bind() {
+			if !slices.Contains(known, p.Name) {
+				known = append(known, p.Name)
+			}
+			for _, setting := range settings {
+				if value, ok := strings.CutPrefix(setting, p.Name+"="); ok {
+					if err := p.Set(value); err != nil {
+						return err
+					}
+				}
+			}
+		}
+		if err := s.validate(); err != nil {
+			return err
+		}
+	}
+	for _, setting := range settings {
+		if name, _, ok := strings.Cut(setting, "="); !ok || !slices.Contains(known, name) {
+			return fmt.Errorf("%q does not set a parameter of these hazards; they have %s", setting, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+type survey struct {
+	studies []*study
+	command string
+}
+
+func (survey) Bind() experiments.Params { return nil }
+
+func (v survey) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
+	r := &experiments.Result{Command: v.command}
+	summary := table.New(summaryColumns...)
+	var outcomes []*Outcome
+	shown, held := 0, 0
+	for i, s := range v.studies {
+		lab.Progress(s.name, float64(i)/float64(len(v.studies)))
+		o, err := s.measure(ctx, lab)
+		if err != nil {
+			return nil, err
+		}
+		section := o.section()
+		section.Commands = []string{s.command()}
+		section.Appendix = len(v.studies) > 5 // a terminal gets the details of a few only
+		summary.Add(o.summary()...)
+		outcomes, r.Sections, r.Warnings = append(outcomes, o), append(r.Sections, section), append(r.Warnings, o.warnings()...)
+		if o.Broken != nil && o.Broken.Diverged {
+			shown++
+		}
+		if o.Held {
+			held++
+		}
+	}
+	lab.Progress("done", 1)
+	r.Title = fmt.Sprintf("%s: the broken form diverged in %d, and the fix held in %d", words.Count(len(outcomes), "hazard"), shown, held)
+	r.Summary = report.Section{Tables: []table.Table{summary}, Notes: []string{
+		"Real effects happened on this host. For emulated ones, software stood in for another machine, compiler or schedule.",
+		"Visible is more than 0.01 apart. Cost is the fastest fixed peer's time over the fastest broken one's, and is rough.",
+	}}
+	var err error
+	r.Details, err = json.Marshal(surveyDetails{outcomes})
+	return r, err
+}
+
+type surveyDetails struct {
+	Hazards []*Outcome `json:"hazards"`
+}
+
+// Outcomes returns what each hazard of a [Survey] showed.
+func Outcomes(r *experiments.Result) ([]*Outcome, error) {
+	var d surveyDetails
+	err := json.Unmarshal(r.Details, &d)
+	return d.Hazards, err
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/hazards"
+	"github.com/ulplab/ulplab/sim"
+)
+
+func hazardsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "hazards [NAME...] [PARAMETER=VALUE...]",
+		Short:   "Run the catalogue: each way to break determinism, beside its fix",
+		Example: "  ulplab hazards\n  ulplab hazards fma lockstep ticks=300 --out two-hazards\n  ulplab hazards lockstep hazard=shared-rng --json",
+	}
+	var list table.Table
+	for _, e := range hazards.Experiments() {
+		list.Add(e.Name, e.New().Bind()[sharedParams:].Values().String())
+		cmd.ValidArgs = append(cmd.ValidArgs, e.Name)
+	}
+	cmd.Long = `Run all hazards, or the named ones, each in a broken and a fixed form. It exits
+with 1 if a fix did not hold. All take seed, bodies, ticks and seeded; their
+own parameters are below, at their defaults.
+
+` + list.String()
+	var out string
+	addPath(cmd, &out, "out", "folder", "write traces, and a report with a chart for each")
+	asJSON := addJSON(cmd)
+	shared := hazards.Experiments()[0].New().Bind()[:sharedParams]
+	addParams(cmd, shared...)
+	cmd.Flags().Lookup("bodies").DefValue = "0" // it depends on the hazard
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var names, settings []string
+		for _, arg := range args {
+			if strings.Contains(arg, "=") {
+				settings = append(settings, arg)
+			} else {
+				names = append(names, arg)
+			}
+		}
+		for _, p := range shared {
+			if cmd.Flags().Changed(p.Name) {
+				settings = append(settings, p.Name+"="+p.String())
+			}
+		}
+		bar := newProgress(cmd)
+		r, err := hazards.Survey(cmd.Context(), experiments.Options{Out: out, Progress: bar.show}, names, settings...)
+		bar.clear()
+		if bad, ok := errors.AsType[*sim.ParamError](err); ok {
+			return errors.New(bad.Error()) // it need not be a flag
+		} else if err != nil {
+			return err
+		}
+		if err := printResult(cmd, r, *asJSON); err != nil {
+			return err
+		}
+		outcomes, err := hazards.Outcomes(r)
+		if err == nil && slices.ContainsFunc(outcomes, func(o *hazards.Outcome) bool { return !o.Held }) {
+			return exitDiverged
+		}
+		return err
+	}
+	return cmd
+}
+
+// sharedParams is how many parameters all hazards have, before their own.
+const sharedParams = 4
