@@ -13,8 +13,9 @@ const (
 
 	// Below 2^-12, x²/2 is under 2^-25: sin x rounds to x, and cos x to 1.
 	tinyAngleBits = (127 - 12) << 23
-	// From 2^16 on, an angle needs reduceHuge.
-	hugeAngleBits = (127 + 16) << 23
+	// An angle needs reduceLarge from 2^16 on, and reduceHuge from 2^32.
+	largeAngleBits = (127 + 16) << 23
+	hugeAngleBits  = (127 + 32) << 23
 )
 
 // reduce splits an angle below 2^16 into k and r. The 23 bits of k and the 30
@@ -24,7 +25,15 @@ func reduce(x float64) (k uint32, r float64) {
 	return k, x - float64(n*sinStepHi) - float64(n*sinStepLo)
 }
 
-// reduceHuge splits a finite angle of 2^16 or more into k and r.
+// reduceLarge splits an angle below 2^32 into k and r. Here k is too long to
+// multiply exactly, but the 24 bits of x times 29 of 256/π fit a float64.
+func reduceLarge(x float64) (k uint32, r float64) {
+	n, k := nearest(float64(x * (256 / math.Pi)))
+	steps := float64(x*stepsPerRadianHi) - n + float64(x*stepsPerRadianMid) + float64(x*stepsPerRadianLo)
+	return k, float64(steps * (math.Pi / 256))
+}
+
+// reduceHuge splits a finite angle of 2^32 or more into k and r.
 //
 // With |x| = m·2^e for an integer m, the bits of 2^e/2π before the point add
 // only whole turns. So m times the 128 bits after the point, left to overflow,

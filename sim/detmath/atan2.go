@@ -35,29 +35,34 @@ func Atan2(y, x float32) float32 {
 		}
 	}
 
-	// For the c = k/64 nearest to a/b, arctan(a/b) is arctan c + arctan u, with
-	// u = (a - cb)/(b + ca). Only the division rounds. For |u| ≤ 2^-7, the Taylor
-	// series to u⁷ has a relative error below 2^-59.
-	n, k := nearest(float64(a*64) / b)
-	c := float64(n * (1.0 / 64))
-	u := (a - float64(c*b)) / (b + float64(c*a))
-	u2 := float64(u * u)
-	p := float64(u2*(1.0/5-float64(u2*(1.0/7)))) - 1.0/3
-	angle := atanTable[k] + (u + float64(float64(u*u2)*p))
+	// Sum the Taylor series of arctan at the k/64 nearest to a/b. Adding shift
+	// rounds to that. The distance d is exact and at most 2^-7, so the series to
+	// d⁷ has a relative error below 2^-54.
+	const shift = 3 << 45
+	slope := a / b
+	sum := slope + shift
+	c := &atanTable[uint32(math.Float64bits(sum))]
+	d := slope - (sum - shift)
+	d2 := float64(d * d)
+	d4 := float64(d2 * d2)
+	low := float64(d2 * (c[2] + float64(d*c[3])))
+	high := float64(d4 * (c[4] + float64(d*c[5]) + float64(d2*(c[6]+float64(d*c[7])))))
+	angle := c[0] + float64(d*c[1]) + (low + high)
 
-	// The table entry is at most about twice the angle, and arctan u about once.
-	// So in units of 2^-53 of the angle, the entry is off by 2, arctan u by 2 and
-	// their sum by 1. Unfolding never shrinks the angle and adds under 3. These
-	// 8 units are at most 2^-26 ULP of a float32, on top of the last rounding.
-	o := &octants[xBits>>31<<1|(xSize-ySize)>>31]
-	size := float32(o.axis + float64(o.sign*angle))
-	return math.Float32frombits(math.Float32bits(size) | yBits&signBit)
+	// c[0] is at most about twice the angle, and d·c[1] about once. So in units
+	// of 2^-53 of the angle, each of them is off by 2, the slope by 1, the two
+	// large sums by 2 and the rest of the series by under 1. Unfolding never
+	// shrinks the angle and adds under 2. These 10 units are at most 10·2^-29 ULP
+	// of a float32, on top of the last rounding.
+	o := &octants[yBits>>31<<2|xBits>>31<<1|(xSize-ySize)>>31]
+	return float32(o.axis + float64(o.sign*angle))
 }
 
-// octants says how to unfold an angle into the upper half plane.
-var octants = [4]struct{ axis, sign float64 }{
-	{0, +1},           // x positive, |y| ≤ |x|
-	{math.Pi / 2, -1}, // x positive, |y| > |x|
-	{math.Pi, -1},     // x negative, |y| ≤ |x|
-	{math.Pi / 2, +1}, // x negative, |y| > |x|
+// octants says how to unfold an angle. Each pair is for |y| ≤ |x|, then for
+// |y| > |x|.
+var octants = [8]struct{ axis, sign float64 }{
+	{0, +1}, {math.Pi / 2, -1}, // +y, +x
+	{math.Pi, -1}, {math.Pi / 2, +1}, // +y, -x
+	{math.Float64frombits(1 << 63), -1}, {-math.Pi / 2, +1}, // -y, +x: from -0, to keep the sign of zero
+	{-math.Pi, +1}, {-math.Pi / 2, -1}, // -y, -x
 }

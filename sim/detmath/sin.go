@@ -15,8 +15,10 @@ func Sin(x float32) float32 {
 	switch size := math.Float32bits(x) &^ signBit; {
 	case size < tinyAngleBits:
 		return x
-	case size < hugeAngleBits:
+	case size < largeAngleBits:
 		k, r = reduce(float64(x))
+	case size < hugeAngleBits:
+		k, r = reduceLarge(float64(x))
 	case size < infBits:
 		k, r = reduceHuge(x)
 	default:

@@ -10,6 +10,7 @@ import (
 	"math"
 	"math/big"
 	"os"
+	"strings"
 
 	"github.com/ulplab/ulplab/sim/detmath/internal/exact"
 )
@@ -48,6 +49,15 @@ func source() ([]byte, error) {
 	split("sinStep", "π/256", times(exact.Pi, 1.0/256), 30)
 	split("expStep", "ln(2)/256", times(exact.Ln2, 1.0/256), 37)
 
+	b.WriteString("\n// The sum of these is 256/π. The first two have 29 bits.\nconst (\n")
+	rest := exact.New(0).Quo(exact.New(256), exact.Pi)
+	for _, name := range []string{"Hi", "Mid"} {
+		part := new(big.Float).SetPrec(29).Set(rest)
+		fmt.Fprintf(&b, "stepsPerRadian%s = %s\n", name, hex(part))
+		rest.Sub(rest, part)
+	}
+	fmt.Fprintf(&b, "stepsPerRadianLo = %s\n)\n", hex(rest))
+
 	table("turnsPerRadian", "holds 1/2π in fixed point: one word before the point, four after.", "uint64", 5, 5, func(i int) string {
 		v := new(big.Float).Quo(big.NewFloat(math.Ldexp(0.5, 64*i)), exact.Pi)
 		n, _ := v.Int(nil)
@@ -67,10 +77,25 @@ func source() ([]byte, error) {
 		inv := exact.New(float64(1 / c))
 		return "{" + hex(inv) + "," + hex(exact.New(0).Sub(exact.New(0), exact.Log(inv))) + "}"
 	})
-	table("atanTable", "holds arctan(i/64).", "float64", 65, 4, func(i int) string {
-		return hex(exact.Atan2(exact.New(float64(i)), exact.New(64)))
+	table("atanTable", "holds the Taylor coefficients of arctan at i/64, from degree 0.", "[8]float64", 65, 1, func(i int) string {
+		return "{" + strings.Join(atanSeries(float64(i)/64, 8), ",") + "}"
 	})
 	return format.Source(b.Bytes())
+}
+
+// atanSeries returns the first n Taylor coefficients of arctan at c. Its slope
+// at c+d is 1/(1 + c² + 2cd + d²), so the coefficients g of the slope satisfy
+// (1 + c²)·g[j] + 2c·g[j-1] + g[j-2] = 0.
+func atanSeries(c float64, n int) []string {
+	series := []string{hex(exact.Atan2(exact.New(c), exact.New(1)))}
+	lead := exact.New(1 + float64(c*c)) // Exact for the short c of the table.
+	previous, g := exact.New(0), exact.New(0).Quo(exact.New(1), lead)
+	for j := 1; j < n; j++ {
+		series = append(series, hex(exact.New(0).Quo(g, exact.New(float64(j)))))
+		next := times(g, -2*c)
+		previous, g = g, next.Quo(next.Sub(next, previous), lead)
+	}
+	return series
 }
 
 func times(x *big.Float, y float64) *big.Float { return exact.New(0).Mul(x, exact.New(y)) }
