@@ -83,7 +83,7 @@ func (v survey) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 	r := &experiments.Result{Command: v.command}
 	summary := table.New(summaryColumns...)
 	var outcomes []*Outcome
-	shown, held := 0, 0
+	broken, shown, held := 0, 0, 0
 	for i, s := range v.studies {
 		lab.Progress(s.name, float64(i)/float64(len(v.studies)))
 		o, err := s.measure(ctx, lab)
@@ -95,6 +95,9 @@ func (v survey) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 		section.Appendix = len(v.studies) > 5 // a terminal gets the details of a few only
 		summary.Add(o.summary()...)
 		outcomes, r.Sections, r.Warnings = append(outcomes, o), append(r.Sections, section), append(r.Warnings, o.warnings()...)
+		if o.Broken != nil {
+			broken++
+		}
 		if o.Broken != nil && o.Broken.Diverged {
 			shown++
 		}
@@ -103,7 +106,7 @@ func (v survey) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 		}
 	}
 	lab.Progress("done", 1)
-	r.Title = fmt.Sprintf("%s: the broken form diverged in %d, and the fix held in %d", words.Count(len(outcomes), "hazard"), shown, held)
+	r.Title = fmt.Sprintf("Hazards: %d of %s diverged, and %d of %s held", shown, words.Count(broken, "broken form"), held, words.Count(len(outcomes), "fixed form"))
 	r.Summary = report.Section{Tables: []table.Table{summary}, Notes: []string{
 		"Real effects happened on this host. For emulated ones, software stood in for another machine, compiler or schedule.",
 		"Visible is more than 0.01 apart. Cost is the fastest fixed peer's time over the fastest broken one's, and is rough.",
