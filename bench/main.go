@@ -1,4 +1,4 @@
-// Command bench prints the speed table of docs/performance.md. Each line is a
+// Command bench prints the speed tables of docs/performance.md. Each line is a
 // ratio of two times taken in the same run. It needs gcc for the C baseline.
 //
 //	go run ./bench
@@ -61,7 +61,7 @@ func run() error {
 	}
 	host := data.Host()
 	fmt.Printf("Step and checksum, 4096 bodies, one worker, per body and tick\n%s, %s, %s\n\n%s", host.CPU, host.Go, sim.CodePath(), table.String())
-	return nil
+	return sweeps(dir)
 }
 
 // A contender returns its nanoseconds a body and tick, and its final checksum.

@@ -5,6 +5,7 @@ package experiments
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +19,11 @@ type Experiment struct {
 	Name, Summary string
 	// New returns a job with the default parameters.
 	New func() Job
+	// Version is for sweeps, which run a job again only if it has changed. Give an
+	// experiment of your own any text, and change that when its results change.
+	Version string
+	// Runs is how many traces a job records, for estimates of disk and time.
+	Runs int
 }
 
 // Job is an experiment's parameters, usually a pointer to a plain struct.
@@ -28,11 +34,24 @@ type Job interface {
 	Run(ctx context.Context, lab *Lab) (*Result, error)
 }
 
+// A Job may also have these methods.
+type (
+	// Validator checks parameters against each other, before anything runs.
+	Validator interface{ Validate() error }
+	// Exclusive reports whether a job measures real scheduling or time. A sweep
+	// runs such a job alone.
+	Exclusive interface{ NeedsCores() bool }
+)
+
 // Options says where a job's output goes. The zero value keeps nothing on disk.
 type Options struct {
 	// Out is the folder for the result, its report and its traces. It must be
 	// new, empty or an earlier result, which stays whole until this one is.
 	Out string
+	// Traces, where there is no Out, is a folder in which to keep the traces alone.
+	Traces string
+	// NoState asks the job to record only hashes where it can.
+	NoState bool
 	// Progress, if set, is told what is being done and how far along it all is,
 	// from 0 to 1.
 	Progress func(stage string, done float64)
@@ -42,22 +61,34 @@ type Options struct {
 
 // Lab is what a running job may use.
 type Lab struct {
-	dir      string
-	keeps    bool
-	progress func(string, float64)
+	options Options
+	scratch string // holds the traces that are not kept; made on first use
 }
 
 // TraceDir returns the folder in which to record the trace with a given name.
-func (l *Lab) TraceDir(name string) string { return filepath.Join(l.dir, "traces", name) }
+func (l *Lab) TraceDir(name string) string {
+	if l.options.Traces == "" && l.scratch == "" {
+		l.scratch = filepath.Join(os.TempDir(), "ulplab-"+rand.Text())
+	}
+	return filepath.Join(cmp.Or(l.options.Traces, l.scratch), name)
+}
+
+// Keep says how to record a run that the job does not read back.
+func (l *Lab) Keep(name string) Keep {
+	if !l.Keeps() {
+		return Keep{}
+	}
+	return Keep{Dir: l.TraceDir(name), NoState: l.options.NoState}
+}
 
 // Keeps reports whether traces outlive the job. If not, a job need record only
 // those that it reads back.
-func (l *Lab) Keeps() bool { return l != nil && l.keeps }
+func (l *Lab) Keeps() bool { return l != nil && l.options.Traces != "" }
 
 // Progress reports the stage that the job is in, and how much of the job is done.
 func (l *Lab) Progress(stage string, done float64) {
-	if l.progress != nil {
-		l.progress(stage, done)
+	if l.options.Progress != nil {
+		l.options.Progress(stage, done)
 	}
 }
 
@@ -70,24 +101,29 @@ func (e Experiment) Run(ctx context.Context, o Options, settings ...string) (*Re
 	return e.RunJob(ctx, o, job)
 }
 
+// Validate checks a job's parameters, each alone and together.
+func Validate(job Job) error {
+	err := job.Bind().validate()
+	if v, ok := job.(Validator); ok && err == nil {
+		return v.Validate()
+	}
+	return err
+}
+
 // RunJob runs a job that came from e.New.
 func (e Experiment) RunJob(ctx context.Context, o Options, job Job) (*Result, error) {
-	if err := job.Bind().validate(); err != nil {
+	if err := Validate(job); err != nil {
 		return nil, err
 	}
 	if o.Out == "" {
-		scratch, err := os.MkdirTemp("", "ulplab-")
-		if err != nil {
-			return nil, err
-		}
-		defer os.RemoveAll(scratch)
-		return e.measure(ctx, o, job, scratch)
+		return e.measure(ctx, o, job)
 	}
 	dir, err := outdir.Claim(o.Out, resultFolder)
 	if err != nil {
 		return nil, err
 	}
-	r, err := e.measure(ctx, o, job, dir.Work())
+	o.Traces = filepath.Join(dir.Work(), "traces")
+	r, err := e.measure(ctx, o, job)
 	if err == nil {
 		r.Dir = o.Out
 		err = cmp.Or(r.write(dir.Work()), ctx.Err())
@@ -99,8 +135,10 @@ func (e Experiment) RunJob(ctx context.Context, o Options, job Job) (*Result, er
 	return r, dir.Commit()
 }
 
-func (e Experiment) measure(ctx context.Context, o Options, job Job, dir string) (*Result, error) {
-	r, err := job.Run(ctx, &Lab{dir, o.Out != "", o.Progress})
+func (e Experiment) measure(ctx context.Context, o Options, job Job) (*Result, error) {
+	lab := &Lab{options: o}
+	defer func() { os.RemoveAll(lab.scratch) }()
+	r, err := job.Run(ctx, lab)
 	if err != nil {
 		return nil, err
 	}

@@ -87,6 +87,11 @@ func Bool(v *bool, name, help string) Param {
 		}}
 }
 
+// Text binds any text.
+func Text(v *string, name, help string) Param {
+	return Param{name, help, "any text", nil, "string", func() string { return *v }, func(text string) bool { *v = text; return true }}
+}
+
 // Choice binds one of a list of names, in any letter case.
 func Choice[S ~string](v *S, name, help string, choices ...S) Param {
 	names := make([]string, len(choices))

@@ -27,6 +27,11 @@ type Result struct {
 	Command  string          // reproduces the result
 	Details  json.RawMessage // an object, whose keys join the result's JSON
 
+	// A sweep keeps these too.
+	Outcome  string      // a word for how the run ended, by which runs are counted
+	Checksum data.Digest // of results that every host should reproduce
+	Curve    *Curve
+
 	// Running fills these in. Provenance stays if the job has set it.
 	Experiment string
 	Params     data.Params
@@ -38,14 +43,24 @@ type Result struct {
 type Metric struct {
 	Name, Help string
 	Value      float64 // NaN if the metric has no value
+	// Tick means that it counts ticks to an event. Having no value then means that
+	// the event did not happen, which statistics rank after every tick.
+	Tick bool
+}
+
+// Curve is a distance at a few dozen ticks.
+type Curve struct {
+	Label  string    `json:"label"`
+	Ticks  []int32   `json:"ticks"`
+	Values []float32 `json:"values"` // finite
 }
 
 // TickMetric returns a metric for a tick that may not exist.
 func TickMetric(name, help string, t analysis.Tick) Metric {
 	if !t.OK {
-		return Metric{name, help, math.NaN()}
+		return Metric{name, help, math.NaN(), true}
 	}
-	return Metric{name, help, float64(t.N)}
+	return Metric{name, help, float64(t.N), true}
 }
 
 // OK reports whether the metric has a value.

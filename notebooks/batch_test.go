@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -39,6 +40,20 @@ func TestParametersAndPages(t *testing.T) {
 	u.expect(page, "<h1>Title</h1>", `src="data:image/png;base64,AAAA"`, "42 &lt;b&gt;")
 	u.expect(u.run(0, ulplab, "notebook", "run", "in.ipynb"), "2 a")
 	u.run(0, testenv.Python(t, "nbformat"), "-W", "error", "-c", validate, "out.ipynb")
+}
+
+func TestANotebookCanBeSwept(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("in.ipynb", notebook("var n, seed = 1, uint32(1)", "%%\nkernel.Metric(`twice`, float64(12/n*2))"))
+	u.expect(u.run(2, ulplab, "sweep", "in.ipynb", "n=1,x", "--out", "s"), "takes a whole number")
+	u.expect(u.run(2, ulplab, "sweep", "in.ipynb", "n=0,3", "replicate=0", "--out", "s"), "divide by zero")
+	u.expect(u.read("s/results.csv"), "n,replicate,seed,twice,", "3,0,3793791033,8,,,done")
+	copies, _ := filepath.Glob(u.path("s/traces/*/notebook.ipynb"))
+	if len(copies) != 2 {
+		t.Fatalf("the executed copies are %v", copies)
+	}
+	u.expect(u.read(copies[0]), "var seed uint32 = 3793791033")
 }
 
 func TestAFailedRunStillWritesTheNotebook(t *testing.T) {

@@ -29,6 +29,7 @@ var promised = map[string]struct {
 	"05-arithmetic.ipynb":           {1, []string{"fma diverged 1", "ftz same none none", "rounding-mode 100", "ordered sum: 0 exact sum: 1", "√2: 1.414213562", "overflow"}},
 	"06-structure.ipynb":            {2, []string{"identical over 301 ticks", "shared-rng 100", "at tick 120, 20 ticks late"}},
 	"07-lockstep.ipynb":             {1, []string{"Lockstep sends 1202 bytes a second", "match: desync at tick 1", "same arithmetic: <nil>", "5 ticks none"}},
+	"08-sweeps.ipynb":               {3, []string{"80 of 80 jobs done", "ran 0 jobs", "ran 40 jobs", "not reached"}},
 }
 
 type lines string

@@ -26,6 +26,16 @@ func (s shuffle) at(tick int64) []int {
 	return s.starts
 }
 
+// ReplicateSeed hashes a count to a seed. Small seeds are poor samples: 1 to 200
+// all start body 0 against a wall. It is the top half of SplitMix64's first draw
+// from n, or of the next if that is 0.
+func ReplicateSeed(n uint64) (seed uint32) {
+	for r := splitMix64(n); seed == 0; {
+		seed = uint32(r.draw() >> 32)
+	}
+	return seed
+}
+
 // splitMix64 is the generator of Steele, Lea and Flood (2014).
 type splitMix64 uint64
 

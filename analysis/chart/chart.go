@@ -66,6 +66,7 @@ const (
 	Dots   Style = "dots"
 	Rings  Style = "rings"
 	Boxes  Style = "boxes" // from (X, Y) to (X2, Y2)
+	Band   Style = "band"  // a pale area from Y to Y2
 	Links  Style = "links" // thin lines from (X, Y) to (X2, Y2)
 )
 

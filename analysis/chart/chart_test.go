@@ -120,7 +120,7 @@ func TestAnyNumbersCanBeDrawnAndStored(t *testing.T) {
 	axis := func() chart.Axis {
 		return chart.Axis{Log: r.IntN(2) == 0, Whole: r.IntN(2) == 0, Include: values(), TickSeconds: float64(r.IntN(2))}
 	}
-	styles := []chart.Style{chart.Line, chart.Dashed, chart.Dots, chart.Rings, chart.Boxes, chart.Links}
+	styles := []chart.Style{chart.Line, chart.Dashed, chart.Dots, chart.Rings, chart.Boxes, chart.Links, chart.Band}
 	for range 600 {
 		s := chart.Series{Name: "s", Style: styles[r.IntN(len(styles))], X: values(), Y: values(), X2: values(), Y2: values()}
 		c := chart.Chart{Title: "T", Panels: []chart.Panel{{X: axis(), Y: axis(), Series: []chart.Series{s}, Marks: []chart.Mark{{X: awkward[r.IntN(9)]}}}}}

@@ -68,7 +68,9 @@ func (p Panel) dataSpans() (x, y span) {
 	for _, s := range p.Series {
 		for i := range s.X {
 			add(s.X[i], s.Y.at(i))
-			add(s.X2.at(i), s.Y2.at(i))
+			if add(s.X2.at(i), s.Y2.at(i)); s.Style == Band {
+				add(s.X[i], s.Y2.at(i))
+			}
 		}
 	}
 	return x, y

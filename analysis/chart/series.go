@@ -1,7 +1,9 @@
 package chart
 
 import (
+	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -12,6 +14,10 @@ import (
 type locator func(x, y float64) (vg.Point, bool)
 
 func (s Series) draw(c draw.Canvas, locate locator, extraWidth vg.Length) {
+	if s.Style == Band {
+		s.drawBand(c, locate)
+		return
+	}
 	var run []vg.Point // of a line, since its last gap
 	for i := range s.X {
 		from, ok := locate(s.X[i], s.Y.at(i))
@@ -42,6 +48,25 @@ func (s Series) drawRun(c draw.Canvas, run []vg.Point, extraWidth vg.Length) {
 		c.DrawGlyphNoClip(draw.GlyphStyle{Color: style.Color, Radius: 1.5, Shape: draw.CircleGlyph{}}, run[0])
 	} else if len(run) > 1 {
 		c.StrokeLines(style, run)
+	}
+}
+
+func (s Series) drawBand(c draw.Canvas, locate locator) {
+	rgb := s.Colour.rgb()
+	var lower, upper []vg.Point
+	for i := 0; i <= len(s.X); i++ {
+		from, hasLower := locate(s.X.at(i), s.Y.at(i))
+		to, hasUpper := locate(s.X.at(i), s.Y2.at(i))
+		if !hasLower {
+			from = vg.Point{X: to.X, Y: c.Min.Y} // zero, on a log axis
+		}
+		if hasUpper {
+			lower, upper = append(lower, from), append(upper, to)
+			continue
+		}
+		slices.Reverse(upper)
+		c.FillPolygon(color.NRGBA{rgb.R, rgb.G, rgb.B, 0x38}, append(lower, upper...))
+		lower, upper = nil, nil
 	}
 }
 
@@ -98,6 +123,8 @@ func (s Series) drawKey(c draw.Canvas, at vg.Point) {
 		key.X = Values{0}
 	case Boxes:
 		key.X, key.Y, key.X2, key.Y2 = Values{-7}, Values{-4}, Values{7}, Values{4}
+	case Band:
+		key.Y, key.Y2 = Values{-4, -4}, Values{4, 4}
 	case Links:
 		key.X2, key.Y2 = Values{8}, Values{0}
 	}

@@ -3,26 +3,35 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/hazards"
 	"github.com/ulplab/ulplab/experiments/probe"
+	"github.com/ulplab/ulplab/internal/words"
 )
+
+// BuiltIn is the version of these experiments. A sweep adds a hash of their code.
+const BuiltIn = "built-in"
 
 // All lists the built-in experiments.
 func All() []experiments.Experiment {
-	return append([]experiments.Experiment{probe.Experiment()}, hazards.Experiments()...)
+	all := slices.Concat([]experiments.Experiment{probe.Experiment()}, probe.Parts(), []experiments.Experiment{experiments.OneRun()}, hazards.Experiments())
+	for i := range all {
+		all[i].Version = BuiltIn
+	}
+	return all
 }
 
 // Find returns the experiment with a given name.
 func Find(name string) (experiments.Experiment, error) {
 	var names []string
 	for _, e := range All() {
-		if e.Name == name {
+		if strings.EqualFold(e.Name, name) {
 			return e, nil
 		}
 		names = append(names, e.Name)
 	}
-	return experiments.Experiment{}, fmt.Errorf("there is no experiment %q; there are %s", name, strings.Join(names, ", "))
+	return experiments.Experiment{}, fmt.Errorf("there is no experiment %q; the nearest is %s, and ulplab list shows all", name, words.Nearest(name, names))
 }

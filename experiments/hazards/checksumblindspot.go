@@ -56,7 +56,7 @@ func checksumBlindSpot() *hazard {
 	}
 	return &hazard{
 		name:   "checksum-blind-spot",
-		fault:  "Peers compare a hash of positions, which misses a wrong timer",
+		fault:  "Peers resynchronise when a hash of positions differs, which is late for a wrong timer",
 		fix:    "hash all state, every tick",
 		params: experiments.Params{at(&faultAt, "the timer goes wrong")},
 		broken: func(s *study) []*peer {

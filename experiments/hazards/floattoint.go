@@ -31,7 +31,7 @@ func floatToInt() *hazard {
 	return &hazard{
 		name:   "float-to-int",
 		fault:  "A float that is too large for an integer converts differently on amd64 and arm64",
-		fix:    "saturate; hash one NaN and one zero",
+		fix:    "saturate before converting",
 		params: experiments.Params{experiments.Float(&scale, "scale", "heat for each unit of speed squared", 0, 1e30)},
 		broken: func(s *study) []*peer {
 			s.emulated()

@@ -47,7 +47,7 @@ func Experiments() []experiments.Experiment {
 	var list []experiments.Experiment
 	for _, r := range rows() {
 		h := r()
-		list = append(list, experiments.Experiment{Name: h.name, Summary: h.fault, New: func() experiments.Job { return newStudy(r()) }})
+		list = append(list, experiments.Experiment{Name: h.name, Summary: h.fault, Runs: 4, New: func() experiments.Job { return newStudy(r()) }})
 	}
 	return list
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
 	"github.com/ulplab/ulplab/sim/lockstep"
 )
 
@@ -39,13 +41,16 @@ func lockstepHazard() *hazard {
 		facts: func(s *study) {
 			s.fact("the hash exchange, with "+chosen, "%s", desyncOf(outcomes[0]))
 			s.fact("the hash exchange, with its fix", "%s", desyncOf(outcomes[1]))
-			stats, seconds := outcomes[1].Peers[0], float64(s.ticks)*tickSeconds
-			s.fact("frames spent waiting for input", "%d", stats.Stalls)
+			s.fact("frames spent waiting for input", "%d", outcomes[1].Peers[0].Stalls)
 			for _, units := range []int{10, 100, 1500, 10_000} {
-				s.fact(fmt.Sprintf("bytes a second for %d units", units), "%.0f in lockstep, against %d for their positions", float64(stats.BytesSent)/seconds, units*positionBytes*60)
+				p, second := s.paramsFor(sim.Bounce, fp.Strict), link.match(s)
+				p.Bodies, second.Ticks, second.Delay = units, 60, delay
+				if o, err := second.Play(s.ctx, play(s.model("", p)), play(s.model("", p))); s.check(err) {
+					s.fact(fmt.Sprintf("bytes sent in a second's play with %d units", units), "%d in lockstep, against %d for their positions", o.Peers[0].BytesSent, units*positionBytes*60)
+				}
 			}
 			const modem = 28_800 / 8
-			s.fact("a 28.8 kbit/s modem", "carries %d bytes a second: the positions of 1500 units once every %.0f s", modem, 1500.0*positionBytes/modem)
+			s.fact("a 28.8 kbit/s modem, by arithmetic", "carries %d bytes a second: the positions of 1500 units once every %.0f s", modem, 1500.0*positionBytes/modem)
 		},
 	}
 }

@@ -20,8 +20,9 @@ type Evidence string
 
 // The kinds of evidence.
 const (
-	Real     Evidence = "real"     // it happened on this host
-	Emulated Evidence = "emulated" // software stood in for another machine, compiler or schedule
+	Real     Evidence = "real"      // it happened on this host
+	Emulated Evidence = "emulated"  // software stood in for another machine, compiler or schedule
+	NotShown Evidence = "not-shown" // the broken peers agreed, so the fix was not put to the test
 )
 
 // Outcome is what one hazard showed.
@@ -30,7 +31,7 @@ type Outcome struct {
 	Fault    string   `json:"fault"`
 	Fix      string   `json:"fix"`
 	Evidence Evidence `json:"evidence"`
-	// Missing names a feature that this host lacks to show the fault for real.
+	// Missing names a feature that this run lacked to show the fault for real.
 	Missing *string `json:"missing"`
 	Broken  *Form   `json:"broken"` // nil for the control
 	Fixed   *Form   `json:"fixed"`
@@ -80,6 +81,9 @@ func newForm(c *analysis.Comparison, bounded bool, tick time.Duration) *Form {
 
 func (o *Outcome) conclude() {
 	o.Held = !o.Fixed.Diverged && o.Fixed.Verdict != analysis.Inconclusive
+	if o.Broken != nil && !o.Broken.Diverged {
+		o.Evidence = NotShown
+	}
 	if o.Broken != nil {
 		o.Cost = new(math.Round(100*float64(o.Fixed.TickNanoseconds)/float64(o.Broken.TickNanoseconds)) / 100)
 	}
@@ -87,7 +91,7 @@ func (o *Outcome) conclude() {
 
 func (o *Outcome) warnings() (warnings []string) {
 	if o.Missing != nil {
-		warnings = append(warnings, fmt.Sprintf("%s: to show it for real, this host lacks %s.", o.Name, *o.Missing))
+		warnings = append(warnings, fmt.Sprintf("%s: to show it for real, this run lacked %s.", o.Name, *o.Missing))
 	}
 	if o.Broken != nil && !o.Broken.Diverged {
 		warnings = append(warnings, fmt.Sprintf("%s: the broken form did not diverge in this run, so the agreement of the fixed one shows little.", o.Name))
@@ -125,11 +129,10 @@ func (o *Outcome) summary() []string {
 		if b.FirstDivergentTick.OK && !b.FirstVisibleTick.OK {
 			visible = "not seen"
 		}
-		if !b.Diverged {
-			evidence = "not shown"
-		}
 	}
-	if o.Held {
+	if o.Held && o.Evidence == NotShown {
+		held = "untested"
+	} else if o.Held {
 		held = "yes"
 	}
 	return []string{o.Name, evidence, split, visible, o.Fix, held, cost}
@@ -175,6 +178,17 @@ func (o *Outcome) section() report.Section {
 
 func (f *Form) sentence() string {
 	peers := fmt.Sprintf("The peers (%s)", strings.Join(f.Peers, "; "))
+	if len(f.Groups) > 1 && len(f.Groups) < len(f.Peers) {
+		var groups []string
+		for _, group := range f.Groups {
+			var names []string
+			for _, i := range group {
+				names = append(names, f.Peers[i])
+			}
+			groups = append(groups, "("+strings.Join(names, " = ")+")")
+		}
+		peers = "The groups of peers " + words.List(groups)
+	}
 	switch {
 	case f.Verdict == analysis.Same:
 		return peers + " agree at every tick."

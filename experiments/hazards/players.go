@@ -10,7 +10,7 @@ import (
 )
 
 // played turns a peer into a game: before each step, each player's input pushes
-// one body along x. It tapes the states, the last at each tick counting.
+// one body along x, if the peer has float velocities of its own to push. It tapes the states, the last at each tick counting.
 type played struct {
 	*peer
 	tick int

@@ -67,7 +67,7 @@ func roundingMode() *hazard {
 	return &hazard{
 		name:  "rounding-mode",
 		fault: "One worker's rounding mode is changed in the middle of the run",
-		fix:   "guard every worker, every tick",
+		fix:   "guard every worker, and reset it",
 		params: experiments.Params{
 			at(&from, "the mode changes"),
 			experiments.Choice(&mode, "mode", "the new mode", fp.RoundUp, fp.RoundDown, fp.RoundZero),
@@ -81,7 +81,7 @@ func roundingMode() *hazard {
 		},
 		fixed: func(s *study) []*peer {
 			alarm = nil
-			return []*peer{machine(s, "untouched", false, true), machine(s, "changed, and reset by the guard", true, true)}
+			return []*peer{machine(s, "untouched", false, true), machine(s, "changed, and reset at the alarm", true, true)}
 		},
 		facts: func(s *study) {
 			s.fact("the guard's first alarm", "%v", cmp.Or(alarm, errors.New("none")))

@@ -43,7 +43,7 @@ func stateReplication() *hazard {
 				drift = max(drift, stats.MaxAbs)
 			}
 			s.fact("the largest drift between corrections", "%.1e", drift)
-			s.fact("the corrections take", "%d bytes a second", len(s.collide().Save(nil))*60/every)
+			s.fact("the corrections take", "%d bytes a second", len(s.collide().Save(nil))*(s.ticks/every)*60/s.ticks)
 		},
 	}
 }

@@ -66,7 +66,10 @@ func (s *study) command() string {
 	return fmt.Sprintf("ulplab hazards %s %v", s.name, s.Bind().Values())
 }
 
-func (s *study) validate() error {
+// NeedsCores is true because every hazard measures its cost.
+func (s *study) NeedsCores() bool { return true }
+
+func (s *study) Validate() error {
 	if most := maxBodyTicks / s.bodies; s.ticks > most {
 		return &sim.ParamError{Name: "ticks", Takes: fmt.Sprintf("at most %d with %d bodies", most, s.bodies), Got: fmt.Sprint(s.ticks)}
 	}
@@ -74,16 +77,13 @@ func (s *study) validate() error {
 }
 
 func (s *study) measure(ctx context.Context, lab *experiments.Lab) (*Outcome, error) {
-	if err := s.validate(); err != nil {
-		return nil, err
-	}
 	s.ctx, s.lab, s.err = ctx, lab, nil
 	s.outcome = Outcome{Name: s.name, Fault: s.fault, Fix: s.fix, Evidence: Real, Facts: []Fact{}, Params: s.Bind().Values()}
 	defer s.tidy()
 	o := &s.outcome
 	o.Broken = s.run("broken", s.broken)
 	if s.threaded && !s.seeded && o.Broken != nil && !o.Broken.Diverged {
-		s.lacks("cores on which the workers overlap")
+		s.lacks("workers that overlapped")
 		s.seeded = true
 		o.Broken = s.run("broken", s.broken)
 		s.seeded = false
@@ -120,7 +120,7 @@ func (s *study) run(form string, build func(*study) []*peer) *Form {
 			// The first two broken peers keep their state, for diff and plot.
 			p.recorder, err = trace.Create(s.lab.TraceDir(fmt.Sprintf("%s/%s-%d", s.name, form, i+1)), trace.Options{
 				Params: append(s.Bind().Values(), data.Param{Name: "peer", Value: p.name}), TickSeconds: tickSeconds,
-				NoState: form == "fixed" || i > 1, BatchTicks: 64, Narrow: true,
+				NoState: form == "fixed" || i > 1 || s.lab.Keep("").NoState, BatchTicks: 64, Narrow: true,
 			})
 			if s.check(err) {
 				s.cleanups = append(s.cleanups, p.recorder.Abort)

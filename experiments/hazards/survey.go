@@ -60,7 +60,7 @@ func configure(studies []*study, settings []string) error {
 				}
 			}
 		}
-		if err := s.validate(); err != nil {
+		if err := s.Validate(); err != nil {
 			return err
 		}
 	}
@@ -101,7 +101,7 @@ func (v survey) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 		if o.Broken != nil && o.Broken.Diverged {
 			shown++
 		}
-		if o.Held {
+		if o.Held && o.Evidence != NotShown {
 			held++
 		}
 	}

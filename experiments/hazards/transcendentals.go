@@ -32,6 +32,7 @@ func transcendentals() *hazard {
 			return []*peer{machine(s, "Go's math", func(x float32) float32 { return float32(math.Sin(float64(x))) }), machine(s, "a float library", floatSin)}
 		},
 		fixed: func(s *study) []*peer {
+			// One host has one detmath. The tests pin these bits on other platforms.
 			return []*peer{machine(s, "detmath", detmath.Sin), machine(s, "detmath, too", detmath.Sin)}
 		},
 		facts: func(s *study) {
@@ -40,7 +41,7 @@ func transcendentals() *hazard {
 			for detmath.Sin(x) == floatSin(x) && x < 100 {
 				x++
 			}
-			s.fact(fmt.Sprintf("sin(%v), as a compiler folds it", x), "%s", show32(detmath.Sin(x)))
+			s.fact(fmt.Sprintf("sin(%v), correctly rounded as a compiler would fold it", x), "%s", show32(detmath.Sin(x)))
 			s.fact("the same from the float library at run time", "%s", show32(floatSin(x)))
 			// So near π, sin(x) is π - x to the last bit.
 			sinPi := func(bitsOfPi uint) float64 {

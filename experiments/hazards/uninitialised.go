@@ -46,7 +46,7 @@ func uninitialised() *hazard {
 		fixed: func(s *study) []*peer { return all(s, true) },
 		facts: func(s *study) {
 			a, b := float32(0.1), float32(garbage)
-			s.fact(fmt.Sprintf("0.1 + b − b, with b = %v", b), "%s, not %s", show32((a+b)-b), show32(a))
+			s.fact(fmt.Sprintf("0.1 + b − b, with b = %v", b), "%s, from %s", show32((a+b)-b), show32(a))
 			s.fact("NaN == 0.5 under fast-math", "%t, so the value is never set", fastMathEqual(float32(math.NaN()), 0.5))
 		},
 	}

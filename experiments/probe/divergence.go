@@ -5,7 +5,21 @@ import (
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim"
 )
+
+// pairAndControl makes the runs of parts 1 and 2 that part 3 needs, when it is alone.
+func (p *probe) pairAndControl() error {
+	if err := p.stability(); err != nil {
+		return err
+	}
+	p.result.Metrics, p.result.Sections = nil, nil
+	runs, _, err := p.repeat(sim.Arrival)
+	if err == nil && runs.OutOfOrder == 0 {
+		p.warn("False determinism: the arrival runs agree only because their workers never overlapped (%s).", p.whyAlone())
+	}
+	return err
+}
 
 // firstDivergence is part 3: comparing every tick finds where two runs split.
 func (p *probe) firstDivergence() error {

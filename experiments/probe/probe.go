@@ -23,13 +23,32 @@ func Experiment() experiments.Experiment {
 	return experiments.Experiment{
 		Name:    "probe",
 		Summary: "Run the four-part determinism experiment",
-		New:     func() experiments.Job { return &job{base: experiments.DefaultSimulation(sim.Bounce)} },
+		Runs:    totalRuns,
+		New:     newJob((*probe).stability, (*probe).parallelSum, (*probe).firstDivergence, (*probe).ulpGrowth, (*probe).timing),
 	}
 }
+
+// Parts returns each of the four parts as an experiment of its own.
+func Parts() []experiments.Experiment {
+	return []experiments.Experiment{
+		{Name: "stable-runs", Summary: "Part 1 of the probe: does a parallel run repeat?", Runs: stableRuns, New: newJob((*probe).stability)},
+		{Name: "divergent-runs", Summary: "Part 2 of the probe: does a parallel sum repeat?", Runs: len(sums) * sumRunsEach, New: newJob((*probe).parallelSum)},
+		{Name: "first-divergence", Summary: "Part 3 of the probe: where do two runs split?", Runs: stableRuns + sumRunsEach, New: newJob((*probe).pairAndControl, (*probe).firstDivergence)},
+		{Name: "ulp-growth", Summary: "Part 4 of the probe, for one model: what becomes of one ULP?", Runs: 2, New: newGrowthJob},
+	}
+}
+
+func newJob(parts ...func(*probe) error) func() experiments.Job {
+	return func() experiments.Job { return &job{base: experiments.DefaultSimulation(sim.Bounce), parts: parts} }
+}
+
+// NeedsCores is true because workers that cannot overlap give false determinism.
+func (j *job) NeedsCores() bool { return true }
 
 type job struct {
 	base       experiments.Simulation
 	stateEvery int64
+	parts      []func(*probe) error
 }
 
 func (j *job) Bind() experiments.Params {
@@ -63,8 +82,8 @@ type probe struct {
 
 func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
 	p := &probe{job: j, ctx: ctx, lab: lab}
-	for _, part := range []func() error{p.stability, p.parallelSum, p.firstDivergence, p.ulpGrowth, p.timing} {
-		if err := part(); err != nil {
+	for _, part := range j.parts {
+		if err := part(p); err != nil {
 			return nil, err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/sweep"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -16,10 +17,18 @@ func reportCommand() *cobra.Command {
 		Use:   "report DIR",
 		Short: "Write the report of what a folder holds, running nothing",
 		Long: `Write report.html, report.md and its figures into DIR, from what is recorded
-there. DIR is from probe or hazards, one trace, or a folder of traces to compare.`,
+there. DIR is from probe, hazards or sweep, one trace, or a folder of traces to compare.`,
 		Example: "  ulplab report ulplab-probe",
 		Args:    takes(1, 1, "one folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if sweep.IsSweep(args[0]) {
+				r, err := sweep.Rebuild(args[0])
+				if err != nil {
+					return err
+				}
+				warn(cmd, r.Warnings...)
+				return printText(cmd, r.Report().Title+"\n"+wroteReport(args[0]))
+			}
 			doc, err := experiments.Recorded(cmd.Context(), args[0])
 			if err != nil {
 				return err

@@ -62,3 +62,19 @@ func writeTo(path, name string, flags int, fill func(io.Writer) error) error {
 	}
 	return err
 }
+
+// CopySelf copies the running program, which under go run is about to vanish.
+func CopySelf(to string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	program, err := os.ReadFile(self)
+	if err != nil {
+		return err
+	}
+	if err := WriteFile(to, program); err != nil {
+		return err
+	}
+	return os.Chmod(to, 0o755)
+}

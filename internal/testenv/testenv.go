@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-// missing skips the test, or fails it where ULPLAB_NO_SKIP is set, as in CI.
-func missing(t testing.TB, reason string) {
+// Missing skips the test, or fails it where ULPLAB_NO_SKIP is set, as in CI.
+func Missing(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("ULPLAB_NO_SKIP") != "" {
 		t.Fatal(reason)
@@ -22,7 +22,7 @@ func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		missing(t, name+" is not on PATH")
+		Missing(t, name+" is not on PATH")
 	}
 	return path
 }
@@ -43,7 +43,7 @@ func Python(t testing.TB, modules ...string) string {
 	python := Program(t, "python3")
 	for _, m := range modules {
 		if exec.Command(python, "-c", "import "+m).Run() != nil {
-			missing(t, "python3 cannot import "+m)
+			Missing(t, "python3 cannot import "+m)
 		}
 	}
 	return python

@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -80,4 +81,30 @@ func Shell(s string) string {
 		return s
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// Nearest returns the candidate that the fewest edits turn s into.
+func Nearest(s string, candidates []string) (best string) {
+	least := math.MaxInt
+	typed := []rune(strings.ToLower(s[:min(len(s), 200)]))
+	for _, c := range candidates {
+		row := make([]int, len(typed)+1)
+		for j := range row {
+			row[j] = j
+		}
+		for _, r := range strings.ToLower(c) {
+			diagonal := row[0]
+			row[0]++
+			for j, t := range typed {
+				if r != t {
+					diagonal++
+				}
+				diagonal, row[j+1] = row[j+1], min(diagonal, row[j+1]+1, row[j]+1)
+			}
+		}
+		if row[len(typed)] < least {
+			best, least = c, row[len(typed)]
+		}
+	}
+	return best
 }

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/kernel/internal/cell"
 	"github.com/ulplab/ulplab/kernel/internal/ipynb"
+	"github.com/ulplab/ulplab/kernel/internal/wire"
 )
 
 // The cell tags of papermill and nbclient.
@@ -37,6 +39,7 @@ type Batch struct {
 	Timeout  time.Duration // for each cell
 	Echo     io.Writer     // gets the text of the outputs
 	Progress func(stage string, done float64)
+	Metric   func(name string, value float64) // gets each kernel.Metric
 }
 
 // CellError says which cell failed. The notebook up to it has been written.
@@ -52,12 +55,9 @@ func (e *CellError) Error() string {
 
 // Run executes the notebook. Everything that can be checked beforehand is.
 func (b Batch) Run(ctx context.Context, source Source) error {
-	n, err := ipynb.Read(b.In)
+	n, err := readGo(b.In)
 	if err != nil {
 		return err
-	}
-	if language := n.Language(); language != "" && language != "go" && language != "golang" {
-		return fmt.Errorf("%s is a notebook in %s, and ulplab runs only Go", b.In, language)
 	}
 	if err := b.checkOutputs(); err != nil {
 		return err
@@ -68,7 +68,7 @@ func (b Batch) Run(ctx context.Context, source Source) error {
 	}
 	defer engine.Close()
 	n.ClearOutputs()
-	if err := b.inject(ctx, engine, n); err != nil {
+	if err := b.inject(ctx, engine, n, false); err != nil {
 		return err
 	}
 	err = b.execute(ctx, engine, n)
@@ -77,6 +77,38 @@ func (b Batch) Run(ctx context.Context, source Source) error {
 		err = cmp.Or(outdir.WriteFile(b.HTML, n.HTML(page)), err)
 	}
 	return err
+}
+
+func readGo(path string) (*ipynb.Notebook, error) {
+	n, err := ipynb.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if language := n.Language(); language != "" && language != "go" && language != "golang" {
+		return nil, fmt.Errorf("%s is a notebook in %s, and ulplab runs only Go", path, language)
+	}
+	return n, nil
+}
+
+// Check runs nothing. It checks the settings, in which a name may come with many
+// values, and returns a hash of the code that the notebook would run.
+func (b Batch) Check(ctx context.Context, source Source) (version string, err error) {
+	n, err := readGo(b.In)
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	for _, c := range n.Cells {
+		if runs(c) {
+			fmt.Fprintf(hash, "%q", c.Source)
+		}
+	}
+	engine, err := cell.New(source.Dir, b.Dir)
+	if err != nil {
+		return "", err
+	}
+	defer engine.Close()
+	return fmt.Sprintf("%.8x", hash.Sum(nil)), b.inject(ctx, engine, n, true)
 }
 
 func (b Batch) checkOutputs() error {
@@ -97,7 +129,7 @@ func runs(c *ipynb.Cell) bool {
 
 // inject puts a cell with the settings after the parameters cell, in place of
 // any that an earlier run put there.
-func (b Batch) inject(ctx context.Context, engine *cell.Engine, n *ipynb.Notebook) error {
+func (b Batch) inject(ctx context.Context, engine *cell.Engine, n *ipynb.Notebook, repeats bool) error {
 	if len(b.Settings) == 0 {
 		return nil
 	}
@@ -107,7 +139,7 @@ func (b Batch) inject(ctx context.Context, engine *cell.Engine, n *ipynb.Noteboo
 		if !ok {
 			return fmt.Errorf("the parameter %q is not name=value", s)
 		}
-		if slices.ContainsFunc(settings, func(s cell.Setting) bool { return s.Name == name }) {
+		if !repeats && slices.ContainsFunc(settings, func(s cell.Setting) bool { return s.Name == name }) {
 			return fmt.Errorf("the parameter %s is given twice", name)
 		}
 		settings = append(settings, cell.Setting{Name: name, Value: value})
@@ -169,6 +201,12 @@ func (b Batch) executeCell(ctx context.Context, engine *cell.Engine, n *ipynb.No
 	}
 	c.Count = json.RawMessage(strconv.Itoa(count))
 	failure := engine.Execute(ctx, count, string(c.Source), func(o cell.Output) {
+		if text := ipynb.Content(o.Data, string(wire.MetricType)); b.Metric != nil && strings.Contains(text, " = ") {
+			at := strings.LastIndex(text, " = ")
+			if value, err := strconv.ParseFloat(text[at+3:], 64); err == nil {
+				b.Metric(text[:at], value)
+			}
+		}
 		if n.Add(c, o); b.Echo != nil && o.Stream != "" {
 			io.WriteString(b.Echo, o.Text)
 		} else if text := ipynb.Content(o.Data, "text/plain"); b.Echo != nil && o.DisplayID == "" && text != "" {

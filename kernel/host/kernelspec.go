@@ -77,7 +77,7 @@ func Install(ctx context.Context, source Source, want Kernel) (Installed, error)
 	}
 	spec.Env = kernelEnv(tools)
 	if done.Kernel == Embedded {
-		err = copySelf(program)
+		err = outdir.CopySelf(program)
 	}
 	if err != nil {
 		return Installed{}, err
@@ -141,21 +141,6 @@ func jupyterDataDir() (string, error) {
 		return "", cell.Supported()
 	}
 	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "jupyter"), err
-}
-
-func copySelf(to string) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	program, err := os.ReadFile(self)
-	if err != nil {
-		return err
-	}
-	if err := outdir.WriteFile(to, program); err != nil {
-		return err
-	}
-	return os.Chmod(to, 0o755)
 }
 
 // String says in a sentence or two what was installed.

@@ -1,13 +1,14 @@
 package fp
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 )
 
 // X87 emulates the x87 unit, rounding to nearest. Its value is the precision
 // control: the bits of significand that each result keeps, which the hardware
-// allows to be 24, 53 or 64. Whatever that is, the exponent has 15 bits.
+// allows to be 24, 53 or 64. 0 means 64. Whatever that is, the exponent has 15 bits.
 //
 // Results below 2^-16382, which the hardware rounds as subnormals, keep their
 // full precision here. No float64 comes near that in fewer than 15 products.
@@ -56,7 +57,7 @@ func (p X87) apply(op func(z, x, y *big.Float) *big.Float, a, b Extended) (resul
 			}
 		}
 	}()
-	z := op(new(big.Float).SetPrec(uint(p)), a.value, b.value)
+	z := op(new(big.Float).SetPrec(uint(cmp.Or(p, 64))), a.value, b.value)
 	if z.MantExp(nil) > maxExponent {
 		z.SetInf(z.Signbit())
 	}

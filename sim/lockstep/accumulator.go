@@ -5,7 +5,10 @@
 // Its clock and its network are simulated. Nothing here sleeps or opens a socket.
 package lockstep
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // Accumulator turns frames of any length into steps of one length. It counts in
 // whole nanoseconds, so no error builds up.
@@ -23,8 +26,8 @@ func (a *Accumulator) Advance(frame time.Duration) (steps int) {
 	if a.Step <= 0 {
 		return 0
 	}
-	a.owed += max(frame, 0)
-	steps, a.owed = int(a.owed/a.Step), a.owed%a.Step
+	a.owed += min(max(frame, 0), math.MaxInt64-a.owed)
+	steps, a.owed = int(min(a.owed/a.Step, math.MaxInt32)), a.owed%a.Step
 	if a.MostSteps > 0 {
 		return min(steps, a.MostSteps)
 	}

@@ -23,6 +23,7 @@ func (c *counter) Step(inputs []lockstep.Input) {
 	for _, in := range inputs {
 		c.state = c.state*1000003 + uint64(in) + 1
 	}
+	clear(inputs) // which must not reach the log
 	if c.tick++; c.tick == c.faultAt {
 		c.state++
 	}

@@ -52,8 +52,10 @@ func (m Match) Play(ctx context.Context, games ...Game) (*Outcome, error) {
 	switch {
 	case len(games) < 2 || len(games) > MaxPlayers:
 		return nil, fmt.Errorf("a match takes 2 to %d games, not %d", MaxPlayers, len(games))
-	case m.Step <= 0 || m.Input == nil:
-		return nil, errors.New("a match needs a Step and an Input")
+	case m.Step <= 0 || m.Step > mostDelay || m.Input == nil || slices.Contains(games, nil):
+		return nil, errors.New("a match needs its games, an Input, and a Step of up to an hour")
+	case (m.Link.Latency+m.Link.Jitter)/m.Step > 100_000:
+		return nil, fmt.Errorf("a message would take more than 100,000 ticks of %v to arrive", m.Step)
 	case min(m.Ticks, m.Delay, m.Rollback) < 0 || min(m.Link.Latency, m.Link.Jitter) < 0 || max(m.Link.Latency, m.Link.Jitter) > mostDelay:
 		return nil, errors.New("a match's counts cannot be negative, and its latency and jitter are from 0 to an hour")
 	}

@@ -100,7 +100,7 @@ func (p *peer) step() {
 			p.inputs[p.tick][player] = p.inputs[p.tick-1][player]
 		}
 	}
-	p.game.Step(p.inputs[p.tick])
+	p.game.Step(slices.Clone(p.inputs[p.tick]))
 	p.tick++
 	p.hashes[p.tick], p.wrongFrom = p.game.Hash(), p.tick
 }

@@ -25,7 +25,7 @@ func NewReplay(seed uint64, g Game) *Replay { return &Replay{Seed: seed, Hashes:
 
 // Step advances the game, and logs it.
 func (r *Replay) Step(g Game, inputs []Input) {
-	g.Step(inputs)
+	g.Step(slices.Clone(inputs))
 	r.Inputs, r.Hashes = append(r.Inputs, slices.Clone(inputs)), append(r.Hashes, g.Hash())
 }
 
@@ -47,7 +47,7 @@ func (r *Replay) Play(g Game) (first error) {
 	}
 	for tick, want := range r.Hashes {
 		if tick > 0 {
-			g.Step(r.Inputs[tick-1])
+			g.Step(slices.Clone(r.Inputs[tick-1]))
 		}
 		if got := g.Hash(); got != want && first == nil {
 			first = &DesyncError{int64(tick), got, want}

@@ -36,10 +36,13 @@ type CommValue struct {
 // A program sends a CommValue of this type to SyncAddress, and the kernel
 // answers to AckAddress once it has handled all that came before.
 const (
-	CommType    MIMEType = "gonb/comm_value"
-	SyncAddress          = "#gonbui/sync"
-	AckAddress           = "#gonbui/sync_ack"
+	CommType    = MIMEType("gonb/comm_value")
+	SyncAddress = "#gonbui/sync"
+	AckAddress  = "#gonbui/sync_ack"
 )
+
+// MetricType is ulplab's own. Its content is "name = value".
+const MetricType MIMEType = "application/x-ulplab-metric"
 
 // Register gives CommValue the gob name that GoNB expects. It reports false if
 // GoNB's own package is in the program and holds that name. It must not be

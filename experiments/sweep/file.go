@@ -1,0 +1,141 @@
+package sweep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/ulplab/ulplab/internal/textfile"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// File is a sweep as a TOML file describes it.
+type File struct {
+	Experiment string // a name, or a notebook's path from the file's folder
+	Traces     Traces
+	Axes       []Axis
+	Slurm      Slurm
+}
+
+// specText finds the lines of a TOML file's keys, which its parser does not keep.
+type specText struct {
+	path  string
+	lines []string
+}
+
+func (s specText) where(key string) string {
+	pattern := regexp.MustCompile(`^[^#]*?(^|[\s\[."'{,])` + regexp.QuoteMeta(key) + `["']?\s*[=\]]`)
+	return fmt.Sprintf("%s:%d: ", s.path, 1+max(slices.IndexFunc(s.lines, pattern.MatchString), 0))
+}
+
+// each visits the keys of a table in lower case, and refuses those not known.
+func (s specText) each(table map[string]any, known []string, visit func(key string, value any) error) error {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		if !slices.Contains(known, normal(key)) {
+			return fmt.Errorf("%sthere is no key %q here; the nearest is %s", s.where(key), key, words.Nearest(key, known))
+		}
+		if err := visit(normal(key), table[key]); errors.Is(err, errShape) {
+			return fmt.Errorf("%s%s %w", s.where(key), key, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func normal(key string) string { return strings.ReplaceAll(strings.ToLower(key), "_", "-") }
+
+var errShape = errors.New("has the wrong kind of value")
+
+// ReadFile reads a sweep's TOML file. Keys may be in any letter case.
+func ReadFile(path string) (f File, err error) {
+	text, err := textfile.Read(path, 16<<20)
+	if err != nil {
+		return f, err
+	}
+	var top map[string]any // TOML values have no one type
+	if err := toml.Unmarshal(text, &top); err != nil {
+		line := 1
+		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = syntax.Position()
+		}
+		return f, fmt.Errorf("%s:%d: %w", path, line, err)
+	}
+	s := specText{path, strings.Split(string(text), "\n")}
+	err = s.each(top, []string{"experiment", "traces", repeatsKey, "params", "slurm"}, func(key string, value any) error {
+		table, isTable := value.(map[string]any)
+		if isTable != (key == "params" || key == "slurm") {
+			return errShape
+		}
+		switch key {
+		case "experiment":
+			f.Experiment = fmt.Sprint(value)
+		case "traces":
+			if f.Traces = Traces(strings.ToLower(fmt.Sprint(value))); f.Traces.rank() < 0 {
+				return fmt.Errorf("%w: it takes none, checksums or all", errShape)
+			}
+		case repeatsKey:
+			return f.addAxis(s, key, value)
+		case "slurm":
+			return s.each(table, []string{"partition", "time", "options", "jobs-per-task"}, f.setSlurm)
+		}
+		for _, name := range slices.Sorted(maps.Keys(table)) {
+			if err := f.addAxis(s, name, table[name]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil && f.Experiment == "" {
+		err = fmt.Errorf(`%s names no experiment; its first key should be like experiment = "ulp-growth"`, path)
+	}
+	return f, err
+}
+
+func (f *File) addAxis(s specText, name string, value any) (err error) {
+	a := Axis{Name: name, where: s.where(name)}
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	for _, item := range items {
+		switch item := item.(type) {
+		case string:
+			if isList { // its commas are its own
+				err = cmp.Or(err, a.add(item))
+			} else {
+				err = a.addList(item)
+			}
+		case int64, float64, bool:
+			a.Values = append(a.Values, fmt.Sprint(item))
+		default:
+			return a.errorf("%s takes numbers, booleans or strings, or a list of them", name)
+		}
+	}
+	f.Axes = append(f.Axes, a)
+	return err
+}
+
+func (f *File) setSlurm(key string, value any) error {
+	switch n, isNumber := value.(int64); {
+	case key == "partition" || key == "time":
+		f.Slurm.Options = append(f.Slurm.Options, fmt.Sprintf("--%s=%v", key, value))
+	case key == "jobs-per-task" && isNumber && 0 < n && n <= MaxJobs:
+		f.Slurm.JobsPerTask = int(n)
+	default:
+		options, ok := value.([]any)
+		if !ok || key != "options" {
+			return errShape
+		}
+		for _, o := range options {
+			f.Slurm.Options = append(f.Slurm.Options, fmt.Sprint(o))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ulplab/ulplab/internal/outdir"
+)
+
+// Merge copies the jobs and traces of several folders into out, which may be one
+// of them, and writes its results. They must sweep the same parameters of the
+// same code. Jobs whose checksums differ between them are counted as conflicts.
+func Merge(out string, dirs ...string) (*Results, error) {
+	if IsSweep(out) {
+		dirs = append([]string{out}, dirs...)
+	}
+	var merged *plan
+	for _, dir := range dirs {
+		p, err := readPlan(filepath.Join(dir, planFile))
+		if err != nil {
+			return nil, err
+		}
+		if merged == nil {
+			merged = p
+		}
+		sameNames := slices.EqualFunc(p.Axes, merged.Axes, func(a, b column) bool { return a.Name == b.Name })
+		if p.Experiment != merged.Experiment || p.Code != merged.Code || !sameNames {
+			return nil, fmt.Errorf("%s sweeps %s with the code %s, and %s sweeps %s with %s; a merge needs the same code and keys", dirs[0], merged.Experiment, merged.Code, dir, p.Experiment, p.Code)
+		}
+		for k, c := range p.Axes {
+			merged.Axes[k].Values = sorted(slices.Concat(merged.Axes[k].Values, c.Values))
+		}
+	}
+	if merged == nil || merged.size() > MaxJobs {
+		return nil, fmt.Errorf("a merge needs at least one sweep, and at most %d jobs", MaxJobs)
+	}
+	if err := checkFolder(out, merged.Experiment); err != nil {
+		return nil, err
+	}
+	release, err := claim(out, merged, Shard{})
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	for _, dir := range dirs {
+		if outdir.Same(dir, out) {
+			continue
+		}
+		if err := errors.Join(copyTraces(dir, out), copyTree(filepath.Join(dir, journalDir), filepath.Join(out, journalDir))); err != nil {
+			return nil, err
+		}
+	}
+	return Rebuild(out)
+}
+
+// copyTraces takes a job's traces whole from the first folder that has them.
+func copyTraces(from, to string) error {
+	jobs, _ := os.ReadDir(filepath.Join(from, traceDir)) // there may be none
+	for _, job := range jobs {
+		target := filepath.Join(to, traceDir, job.Name())
+		if outdir.Exists(target) {
+			continue
+		}
+		if err := copyTree(filepath.Join(from, traceDir, job.Name()), target+outdir.Staging); err != nil {
+			return err
+		}
+		if err := os.Rename(target+outdir.Staging, target); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyTree copies each file, unless the copy is as long already: journals only grow.
+func copyTree(from, to string) error {
+	if !outdir.Exists(from) {
+		return nil
+	}
+	files, err := outdir.Files(from)
+	for _, name := range files {
+		err = errors.Join(err, copyFile(filepath.Join(from, name), filepath.Join(to, name)))
+	}
+	return err
+}
+
+func copyFile(from, to string) error {
+	f, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	source, err := f.Stat()
+	if have, missing := os.Stat(to); err != nil || missing == nil && have.Size() >= source.Size() {
+		return err
+	}
+	return outdir.Write(to, func(w io.Writer) error {
+		_, err := io.Copy(w, f)
+		return err
+	})
+}

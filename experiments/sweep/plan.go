@@ -1,0 +1,195 @@
+package sweep
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim"
+)
+
+const format = 1
+
+// plan is sweep.json: a checked grid. Every job follows from it alone.
+type plan struct {
+	Format     int    `json:"ulplab_sweep_format"`
+	Experiment string `json:"experiment"`
+	Code       string `json:"code"` // ulplab's hash, and the experiment's version
+	Traces     Traces `json:"traces"`
+	// Axes has every parameter, with one value if it is not swept. Its order, and
+	// that of the values, does not depend on how the grid was written.
+	Axes []column `json:"params"`
+}
+
+type column struct {
+	Axis
+	Type string `json:"type"`
+}
+
+const repeatKey = "repeat" // the column that repeats becomes
+
+func newPlan(e experiments.Experiment, grid []Axis, traces Traces, code string) (*plan, error) {
+	var replicate, repeats int
+	params := append(e.New().Bind(), experiments.Int(&repeats, repeatsKey, "", 1, MaxJobs))
+	var known []string
+	if seed := slices.IndexFunc(params, func(p experiments.Param) bool { return p.Name == "seed" }); seed >= 0 {
+		params = slices.Insert(params, seed, experiments.Int(&replicate, replicateKey, "", 0, math.MaxInt32))
+	}
+	for _, p := range params {
+		known = append(known, p.Name)
+	}
+	given := map[string]Axis{}
+	for _, a := range grid {
+		i := slices.Index(known, a.Name)
+		if i < 0 {
+			i = slices.IndexFunc(known, func(name string) bool { return normal(name) == normal(a.Name) })
+		}
+		switch {
+		case i < 0:
+			return nil, a.errorf("%s has no parameter %q; the nearest is %s", e.Name, a.Name, words.Nearest(a.Name, known))
+		case given[known[i]].Name != "":
+			return nil, a.errorf("%s is given twice", a.Name)
+		case len(a.Values) == 0 || known[i] == repeatsKey && len(a.Values) > 1:
+			return nil, a.errorf("%s cannot have %s", a.Name, words.Count(len(a.Values), "value"))
+		}
+		given[known[i]] = a
+	}
+	if a := given[replicateKey]; a.Name != "" && given["seed"].Name != "" {
+		return nil, a.errorf("replicate chooses the seed, so give only one of them")
+	}
+	p, jobs := &plan{format, e.Name, code + " " + e.Version, traces, nil}, 1.0
+	for _, param := range params {
+		a, swept := given[param.Name]
+		if !swept && (param.Name == replicateKey || param.Name == repeatsKey || param.Name == "seed" && given[replicateKey].Name != "") {
+			continue
+		}
+		c, err := canonical(param, a)
+		if err != nil {
+			return nil, err
+		}
+		if c.Name == repeatsKey {
+			c.Axis = Axis{Name: repeatKey}
+			c.add(fmt.Sprint("1..", repeats)) // its size was checked
+		}
+		p.Axes, jobs = append(p.Axes, c), jobs*float64(len(c.Values))
+	}
+	if jobs > MaxJobs {
+		return nil, fmt.Errorf("the grid has %.0f jobs; the limit is %d", jobs, MaxJobs)
+	}
+	for i := range p.size() {
+		if _, err := p.job(i).configure(e); err != nil {
+			return nil, fmt.Errorf("with %v: %v", p.job(i).label(p), err)
+		}
+	}
+	return p, nil
+}
+
+// canonical checks an axis, and spells and orders its values in one way.
+func canonical(param experiments.Param, a Axis) (column, error) {
+	c := column{Axis{Name: param.Name}, param.Type()}
+	for _, v := range a.Values {
+		if err := param.Set(v); err != nil {
+			return c, a.errorf("%v", err)
+		}
+		c.Values = append(c.Values, param.String())
+	}
+	if len(c.Values) == 0 {
+		c.Values = []string{param.String()}
+	}
+	c.Values = sorted(c.Values)
+	return c, nil
+}
+
+// sorted orders numbers by value and then text, and drops repeats.
+func sorted(values []string) []string {
+	key := func(s string) float64 {
+		if x, err := strconv.ParseFloat(s, 64); err == nil {
+			return x
+		}
+		return math.Inf(1)
+	}
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(cmp.Compare(key(a), key(b)), cmp.Compare(a, b)) })
+	return slices.Compact(values)
+}
+
+func (p *plan) size() int {
+	n := 1
+	for _, c := range p.Axes {
+		n = min(n*len(c.Values), MaxJobs+1)
+	}
+	return n
+}
+
+// job is one point of the grid.
+type job struct {
+	id     string
+	params data.Params // one for each axis
+}
+
+// job returns job i. The last axis varies fastest.
+func (p *plan) job(i int) job {
+	j := job{params: make(data.Params, len(p.Axes))}
+	for k, c := range slices.Backward(p.Axes) {
+		j.params[k], i = data.Param{Name: c.Name, Value: c.Values[i%len(c.Values)]}, i/len(c.Values)
+	}
+	identity := strconv.AppendQuote(strconv.AppendQuote(nil, p.Experiment), p.Code)
+	for _, param := range j.params {
+		if param != (data.Param{Name: repeatKey, Value: "1"}) { // so that repeats can be added later
+			identity = strconv.AppendQuote(append(identity, param.Name...), param.Value)
+		}
+	}
+	j.id = fmt.Sprintf("%.8x", sha256.Sum256(identity))
+	return j
+}
+
+// seed returns the seed that the job's replicate stands for, or "".
+func (j job) seed() string {
+	n, err := strconv.ParseUint(j.params.Get(replicateKey), 10, 64)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(sim.ReplicateSeed(n))
+}
+
+func (j job) configure(e experiments.Experiment) (experiments.Job, error) {
+	var settings []string
+	for _, p := range j.params {
+		if p.Name == replicateKey {
+			settings = append(settings, "seed="+j.seed())
+		} else if p.Name != repeatKey {
+			settings = append(settings, p.Name+"="+p.Value)
+		}
+	}
+	work := e.New()
+	if err := work.Bind().Set(settings...); err != nil {
+		return nil, err
+	}
+	if v, ok := work.(experiments.Validator); ok {
+		return work, v.Validate()
+	}
+	return work, nil
+}
+
+// label names a job by its swept parameters.
+func (j job) label(p *plan) string {
+	var swept data.Params
+	for k, c := range p.Axes {
+		if len(c.Values) > 1 {
+			swept = append(swept, j.params[k])
+		}
+	}
+	return cmp.Or(swept.String(), j.params.String())
+}
+
+// bodyTicks is the size of one of the job's runs, or 0 if that is unknown.
+func (j job) bodyTicks() (ticks, bodyTicks float64) {
+	ticks, _ = strconv.ParseFloat(j.params.Get("ticks"), 64)
+	bodies, _ := strconv.ParseFloat(j.params.Get("bodies"), 64)
+	return ticks + 1, bodies * (ticks + 1)
+}
