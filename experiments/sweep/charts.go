@@ -104,48 +104,50 @@ func histograms(m metric, groups []group) chart.Chart {
 	return c
 }
 
-// againstParams draws a metric's median against each swept parameter, with a
-// line for each combination of the others where there are few enough.
-func (r *Results) againstParams(m metric) chart.Chart {
-	c := chart.Chart{Name: m.Name + "-by-parameter", Subtitle: "A missing dot is a median that was not reached, or has no value. Bars are 95% intervals, where both ends were reached."}
+// againstParam draws a metric's median against axis k, in a colour for each
+// combination of the other parameters where there are few enough.
+func (r *Results) againstParam(m metric, k int) chart.Chart {
+	const mostDots = 2000
+	axis := r.plan.Axes[k]
+	lines := r.groups(func(name string) bool { return name != axis.Name && !isSample(name) })
+	if len(lines) > mostLines {
+		lines = r.groups(func(string) bool { return false })
+	}
+	p := chart.Panel{X: scaleOf(axis), Y: chart.Axis{Label: m.Name}}
 	lo, hi := math.Inf(1), math.Inf(-1)
-	for k, axis := range r.plan.Axes {
-		if len(axis.Values) < 2 {
-			continue
+	for i, line := range lines {
+		byValue := map[string][]Row{}
+		for _, row := range line.rows {
+			byValue[row.params[k].Value] = append(byValue[row.params[k].Value], row)
 		}
-		lines := r.groups(func(name string) bool { return name != axis.Name && !isSample(name) })
-		if len(lines) > mostLines {
-			lines = r.groups(func(string) bool { return false })
-		}
-		p := chart.Panel{X: scaleOf(axis), Y: chart.Axis{Label: m.Name}}
-		for i, line := range lines {
-			byValue := map[string][]Row{}
-			for _, row := range line.rows {
-				byValue[row.params[k].Value] = append(byValue[row.params[k].Value], row)
+		dots, bars := chart.Series{Name: line.label, Style: chart.Dots, Colour: chart.Nth(i)}, chart.Series{Style: chart.Links, Colour: chart.Nth(i)}
+		for at := 0; at < len(axis.Values); at += len(axis.Values)/mostDots + 1 {
+			x := float64(at) + (float64(i)-float64(len(lines)-1)/2)/16
+			if p.X.Names == nil {
+				x, _ = strconv.ParseFloat(axis.Values[at], 64)
 			}
-			colour := chart.Nth(i)
-			dots, bars := chart.Series{Name: line.label, Style: chart.Dots, Colour: colour}, chart.Series{Style: chart.Links, Colour: colour}
-			for at := 0; at < len(axis.Values); at += len(axis.Values)/2000 + 1 {
-				x := float64(at) + (float64(i)-float64(len(lines)-1)/2)/16
-				if p.X.Names == nil {
-					x, _ = strconv.ParseFloat(axis.Values[at], 64)
-				}
-				s := sampleOf(byValue[axis.Values[at]], m)
-				if from, to, ok := s.interval(); ok {
-					bars.AddSpan(x, from, x, to)
-				}
-				if dots.Add(x, s.median()); s.with > 0 && !math.IsInf(s.median(), 0) && !isSample(axis.Name) {
-					lo, hi = min(lo, s.median()), max(hi, s.median())
-				}
+			s := sampleOf(byValue[axis.Values[at]], m)
+			if from, to, ok := s.interval(); ok {
+				bars.AddSpan(x, from, x, to)
 			}
-			p.Series = append(p.Series, bars, dots)
+			if median := s.median(); s.with > 0 && !math.IsInf(median, 0) {
+				dots.Add(x, median)
+				lo, hi = min(lo, median), max(hi, median)
+			}
 		}
-		c.Panels = append(c.Panels, p)
+		if len(dots.X) == 0 {
+			dots.Name += " (no dots)"
+		}
+		p.Series = append(p.Series, bars, dots)
 	}
-	if c.Title = m.Name + " against each swept parameter"; lo <= hi {
-		c.Title = fmt.Sprintf("The median of %s is %s, where there is one", m.Name, between(lo, hi))
+	title := fmt.Sprintf("Across %s, the median of %s is %s", axis.Name, m.Name, between(lo, hi))
+	if lo > hi {
+		title, p.Message = fmt.Sprintf("%s has no median for any %s", m.Name, axis.Name), "Most jobs have no value."
 	}
-	return c
+	return chart.Chart{
+		Name: m.Name + "-by-" + axis.Name, Title: title, Panels: []chart.Panel{p},
+		Subtitle: "A median that was not reached has no dot. Bars are 95% intervals, where both ends were reached.",
+	}
 }
 
 // scaleOf gives a few values a place each, and many numbers a scale.

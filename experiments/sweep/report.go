@@ -129,8 +129,10 @@ func (r *Results) section(m metric, groups []group) report.Section {
 	if valued && m.Tick {
 		s.Charts = append(s.Charts, histograms(m, groups))
 	}
-	if c := r.againstParams(m); valued && len(c.Panels) > 0 {
-		s.Charts = append(s.Charts, c)
+	for k, axis := range r.plan.Axes {
+		if valued && len(axis.Values) > 1 {
+			s.Charts = append(s.Charts, r.againstParam(m, k))
+		}
 	}
 	return s
 }
