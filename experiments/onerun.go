@@ -23,6 +23,7 @@ func (j *oneRun) Run(ctx context.Context, lab *Lab) (*Result, error) {
 	}
 	r := &Result{Warnings: live.Info().Notes, Provenance: live.Provenance()}
 	if j.Scheduled() {
+		r.Outcome = "ending on " + live.Checksum().String() // no host need reproduce it
 		r.Metrics = []Metric{{Name: "out_of_order_ticks", Help: "steps in which chunks arrived out of order", Value: float64(live.Stats().OutOfOrder)}}
 	} else {
 		r.Checksum = live.Checksum()

@@ -31,6 +31,9 @@ type Result struct {
 	Outcome  string      // a word for how the run ended, by which runs are counted
 	Checksum data.Digest // of results that every host should reproduce
 	Curve    *Curve
+	// Repeatable means that every metric is the same each time, so that a repeat
+	// is not a new sample.
+	Repeatable bool
 
 	// Running fills these in. Provenance stays if the job has set it.
 	Experiment string

@@ -34,7 +34,8 @@ type study struct {
 	ctx      context.Context
 	lab      *experiments.Lab
 	outcome  Outcome
-	err      error // the first, which ends the study once the form is built
+	checksum data.Digest // of the first fixed peer's last state
+	err      error       // the first, which ends the study once the form is built
 	cleanups []func()
 }
 
@@ -57,7 +58,7 @@ func (s *study) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 		return nil, err
 	}
 	r := &experiments.Result{Title: "Hazard: " + s.name, Metrics: o.metrics(), Warnings: o.warnings(), Summary: o.section(), Command: s.command()}
-	r.Summary.Title = ""
+	r.Summary.Title, r.Checksum = "", s.checksum
 	r.Details, err = json.Marshal(o)
 	return r, err
 }
@@ -131,6 +132,7 @@ func (s *study) run(form string, build func(*study) []*peer) *Form {
 	if s.err != nil {
 		return nil
 	}
+	s.checksum = data.NewDigest(hashOf(peers[0].frame.Columns)) // the fixed form runs last
 	return newForm(c, s.bounded, tick)
 }
 

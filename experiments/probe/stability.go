@@ -40,6 +40,7 @@ func (p *probe) stability() (err error) {
 		s.Say("Yes. The %s have the same state at every tick, although chunks finished out of order in %d of their %s. Each body is updated alone, so the order cannot matter.",
 			runs, outOfOrder, words.Count(stableRuns*p.base.Ticks, "step"))
 	}
+	p.result.Checksum = p.details.Stable[0].Checksum
 	p.metric("checksum_stable_runs", fmt.Sprintf("1 if %d parallel runs of bounce agree, else 0", stableRuns), stable)
 	p.result.Sections = append(p.result.Sections, s)
 	return nil

@@ -24,7 +24,7 @@ func codeHash(source fs.FS) (string, error) {
 			if err != nil {
 				return err
 			}
-			if ext := path.Ext(name); ext != ".go" && ext != ".s" && ext != ".h" || strings.HasSuffix(name, "_test.go") || strings.Contains(name, "/detmath/internal/") {
+			if ext := path.Ext(name); ext != ".go" && ext != ".s" && ext != ".h" || strings.HasSuffix(name, "_test.go") {
 				return nil
 			}
 			text, err := fs.ReadFile(source, name)

@@ -21,6 +21,7 @@ type File struct {
 	Traces     Traces
 	Axes       []Axis
 	Slurm      Slurm
+	Where      string // "file:line: " of the experiment's name, for errors
 }
 
 // specText finds the lines of a TOML file's keys, which its parser does not keep.
@@ -30,7 +31,7 @@ type specText struct {
 }
 
 func (s specText) where(key string) string {
-	pattern := regexp.MustCompile(`^[^#]*?(^|[\s\[."'{,])` + regexp.QuoteMeta(key) + `["']?\s*[=\]]`)
+	pattern := regexp.MustCompile(`(?i)^[^#]*?(^|[\s\[."'{,])` + regexp.QuoteMeta(key) + `["']?\s*[=\]]`)
 	return fmt.Sprintf("%s:%d: ", s.path, 1+max(slices.IndexFunc(s.lines, pattern.MatchString), 0))
 }
 
@@ -75,7 +76,7 @@ func ReadFile(path string) (f File, err error) {
 		}
 		switch key {
 		case "experiment":
-			f.Experiment = fmt.Sprint(value)
+			f.Experiment, f.Where = fmt.Sprint(value), s.where(key)
 		case "traces":
 			if f.Traces = Traces(strings.ToLower(fmt.Sprint(value))); f.Traces.rank() < 0 {
 				return fmt.Errorf("%w: it takes none, checksums or all", errShape)
@@ -96,6 +97,14 @@ func ReadFile(path string) (f File, err error) {
 		err = fmt.Errorf(`%s names no experiment; its first key should be like experiment = "ulp-growth"`, path)
 	}
 	return f, err
+}
+
+// Override puts axes in place of the file's own. seed and replicate replace each other.
+func (f *File) Override(axes []Axis) {
+	key := func(a Axis) string { return strings.Replace(normal(a.Name), replicateKey, "seed", 1) }
+	f.Axes = append(slices.DeleteFunc(f.Axes, func(old Axis) bool {
+		return slices.ContainsFunc(axes, func(a Axis) bool { return key(a) == key(old) })
+	}), axes...)
 }
 
 func (f *File) addAxis(s specText, name string, value any) (err error) {

@@ -46,7 +46,7 @@ func (p *plan) write(path string) error {
 // checkFolder refuses a folder that holds anything but a sweep of this experiment.
 func checkFolder(dir, experiment string) error {
 	if dir == "" {
-		return errors.New("a sweep needs a folder to write to")
+		return errors.New("a sweep needs a folder to write to; give --out")
 	}
 	entries, err := os.ReadDir(dir)
 	switch {

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/outdir"
 )
 
 // Each process appends the jobs that it finishes to a journal of its own, so
@@ -26,16 +27,18 @@ const journalDir = "jobs"
 
 // record is one finished job.
 type record struct {
-	ID       string             `json:"job"`
-	Time     int64              `json:"unix_ns"`
-	Host     string             `json:"host"`
-	Traces   Traces             `json:"traces"`
-	Error    string             `json:"error,omitempty"`
-	Metrics  []metric           `json:"metrics,omitempty"`
-	Outcome  string             `json:"outcome,omitempty"`
-	Checksum string             `json:"checksum,omitempty"`
-	Warnings []string           `json:"warnings,omitempty"`
-	Curve    *experiments.Curve `json:"curve,omitempty"`
+	ID         string             `json:"job"`
+	Time       int64              `json:"unix_ns"`
+	Host       string             `json:"host"`
+	Traces     Traces             `json:"traces"`
+	HasTraces  bool               `json:"has_traces,omitempty"`
+	Repeatable bool               `json:"repeatable,omitempty"`
+	Error      string             `json:"error,omitempty"`
+	Metrics    []metric           `json:"metrics,omitempty"`
+	Outcome    string             `json:"outcome,omitempty"`
+	Checksum   string             `json:"checksum,omitempty"`
+	Warnings   []string           `json:"warnings,omitempty"`
+	Curve      *experiments.Curve `json:"curve,omitempty"`
 }
 
 type metric struct {
@@ -129,5 +132,8 @@ func (l *ledger) best(id string) *record {
 // done reports whether a job has succeeded, keeping at least the given traces.
 func (l *ledger) done(id string, traces Traces) bool {
 	r := l.best(id)
-	return r != nil && r.Error == "" && r.Traces.rank() >= traces.rank()
+	if r == nil || r.Error != "" || r.Traces.rank() < traces.rank() {
+		return false
+	}
+	return traces == None || !r.HasTraces || outdir.Exists(filepath.Join(l.dir, traceDir, id))
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/outdir"
 )
 
 const traceDir = "traces"
@@ -103,6 +104,7 @@ func (s *Sweep) runJob(ctx context.Context, j job) (r *record) {
 		return r
 	}
 	r.Outcome, r.Warnings, r.Curve = result.Outcome, result.Warnings, result.Curve
+	r.Repeatable, r.HasTraces = result.Repeatable, r.Traces != None && outdir.Exists(filepath.Join(s.options.Out, traceDir, j.id))
 	if result.Checksum.IsSet() {
 		r.Checksum = result.Checksum.String()
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,8 +28,11 @@ func Merge(out string, dirs ...string) (*Results, error) {
 			merged = p
 		}
 		sameNames := slices.EqualFunc(p.Axes, merged.Axes, func(a, b column) bool { return a.Name == b.Name })
-		if p.Experiment != merged.Experiment || p.Code != merged.Code || !sameNames {
-			return nil, fmt.Errorf("%s sweeps %s with the code %s, and %s sweeps %s with %s; a merge needs the same code and keys", dirs[0], merged.Experiment, merged.Code, dir, p.Experiment, p.Code)
+		if !sameNames && p.Experiment == merged.Experiment {
+			return nil, fmt.Errorf("%s and %s have different keys: give repeats, and replicate or seed, to both or to neither", dirs[0], dir)
+		}
+		if p.Experiment != merged.Experiment || p.Code != merged.Code {
+			return nil, fmt.Errorf("%s sweeps %s with the code %s, and %s sweeps %s with %s; a merge needs the same code", dirs[0], merged.Experiment, merged.Code, dir, p.Experiment, p.Code)
 		}
 		for k, c := range p.Axes {
 			merged.Axes[k].Values = sorted(slices.Concat(merged.Axes[k].Values, c.Values))
@@ -58,18 +60,19 @@ func Merge(out string, dirs ...string) (*Results, error) {
 	return Rebuild(out)
 }
 
-// copyTraces takes a job's traces whole from the first folder that has them.
+// copyTraces takes a job's traces whole from the folder that kept the most.
 func copyTraces(from, to string) error {
 	jobs, _ := os.ReadDir(filepath.Join(from, traceDir)) // there may be none
 	for _, job := range jobs {
 		target := filepath.Join(to, traceDir, job.Name())
-		if outdir.Exists(target) {
+		have, _ := outdir.Files(target) // none, if it is not there
+		if offered, _ := outdir.Files(filepath.Join(from, traceDir, job.Name())); len(offered) <= len(have) {
 			continue
 		}
 		if err := copyTree(filepath.Join(from, traceDir, job.Name()), target+outdir.Staging); err != nil {
 			return err
 		}
-		if err := os.Rename(target+outdir.Staging, target); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := errors.Join(os.RemoveAll(target), os.Rename(target+outdir.Staging, target)); err != nil {
 			return err
 		}
 	}

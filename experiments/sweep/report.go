@@ -34,7 +34,8 @@ func isSample(name string) bool {
 func (r *Results) groups(keep func(name string) bool) (groups []group) {
 	index := map[string]int{}
 	for _, row := range r.Rows {
-		if row.Status() != "done" {
+		// A repeat of a job that cannot vary would only make the intervals look tight.
+		if repeat := row.params.Get(repeatKey); row.Status() != "done" || row.record.Repeatable && repeat != "" && repeat != "1" {
 			continue
 		}
 		var key data.Params
@@ -73,6 +74,13 @@ func (r *Results) Report() *report.Report {
 		doc.Summary.Say("%d failed and %d are pending. They are in results.csv, but in none of the statistics.", r.Failed, r.Pending)
 	}
 	groups := r.groups(func(name string) bool { return !isSample(name) })
+	counted := 0
+	for _, g := range groups {
+		counted += len(g.rows)
+	}
+	if counted < r.Done {
+		doc.Summary.Say("The experiment gives the same result each time, so the statistics leave out its %s.", words.Count(r.Done-counted, "repeat"))
+	}
 	if len(groups) > mostPanels {
 		doc.Summary.Say("There are %d combinations of parameters. Charts with a panel for each show the first %d, and tables the first %d.", len(groups), mostPanels, mostTableRows)
 	}
@@ -104,7 +112,7 @@ func (r *Results) section(m metric, groups []group) report.Section {
 		text = "A job in which that never happened ranks after all others, so a median can be \"not reached\"."
 	}
 	if m.Help != "" {
-		text = "This is " + m.Help + ". " + text
+		text = "Meaning: " + m.Help + ". " + text
 	}
 	s.Text = []string{text}
 	t := table.New("parameters", "jobs", "no value", "median", "95% interval", "outcomes")

@@ -173,12 +173,15 @@ func (r *Results) table() (columns []trace.TableColumn, rows [][]string) {
 }
 
 func (r *Results) write() error {
+	if err := r.Report().WriteDir(r.Dir); err != nil {
+		return err
+	}
 	columns, rows := r.table()
 	err := outdir.Write(filepath.Join(r.Dir, "results.arrow"), func(w io.Writer) error { return trace.WriteTable(w, columns, rows) })
 	if err != nil {
 		return err
 	}
-	err = outdir.Write(filepath.Join(r.Dir, "results.csv"), func(w io.Writer) error {
+	return outdir.Write(filepath.Join(r.Dir, "results.csv"), func(w io.Writer) error {
 		var header []string
 		for _, c := range columns {
 			header = append(header, c.Name)
@@ -191,8 +194,4 @@ func (r *Results) write() error {
 		}
 		return csv.NewWriter(w).WriteAll(rows)
 	})
-	if err != nil {
-		return err
-	}
-	return r.Report().WriteDir(r.Dir)
 }

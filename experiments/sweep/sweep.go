@@ -57,8 +57,8 @@ func New(e experiments.Experiment, grid []Axis, o Options) (*Sweep, error) {
 		return nil, fmt.Errorf("the experiment %s has no Version, which a sweep needs to know when its old results are out of date", e.Name)
 	case o.Traces.rank() < 0:
 		return nil, fmt.Errorf("traces takes none, checksums or all, not %q", o.Traces)
-	case o.Shard != Shard{} && (o.Shard.Index < 1 || o.Shard.Index > o.Shard.Of):
-		return nil, fmt.Errorf("there is no shard %d of %d; they count from 1", o.Shard.Index, o.Shard.Of)
+	case o.Shard != Shard{} && (o.Shard.Index < 1 || o.Shard.Index > o.Shard.Of || o.Shard.Of > MaxJobs):
+		return nil, fmt.Errorf("there is no shard %d of %d; they count from 1, to at most %d", o.Shard.Index, o.Shard.Of, MaxJobs)
 	case o.Slurm != nil && len(o.Slurm.Task) == 0:
 		return nil, errors.New("only the ulplab command can run a sweep on Slurm; an experiment from a cell runs locally")
 	}

@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -78,7 +77,7 @@ Running it again does only what is missing. It exits with 2 if a job failed.`,
 		}
 		e, err := findExperiment(cmd.Context(), embedded, spec.Experiment, spec.Axes)
 		if err != nil {
-			return err
+			return fmt.Errorf("%s%w", spec.Where, err)
 		}
 		if isNotebook(e.Name) {
 			o.Traces = sweep.All // a job's folder holds its executed copy
@@ -116,9 +115,7 @@ func readSpec(target string, axes []string) (sweep.File, error) {
 	if isNotebook(spec.Experiment) && !filepath.IsAbs(spec.Experiment) {
 		spec.Experiment = filepath.Join(filepath.Dir(target), spec.Experiment)
 	}
-	spec.Axes = append(slices.DeleteFunc(spec.Axes, func(old sweep.Axis) bool {
-		return slices.ContainsFunc(grid, func(a sweep.Axis) bool { return strings.EqualFold(a.Name, old.Name) })
-	}), grid...)
+	spec.Override(grid)
 	return spec, err
 }
 
