@@ -28,7 +28,7 @@ func estimates() *hazard {
 		name:   "estimates",
 		fault:  "Each vendor's reciprocal and reciprocal-root instructions have a table of their own",
 		fix:    "divide and square root",
-		params: experiments.Params{experiments.Int(&bits, "bits", "the precision of the emulated vendor's table", 4, 22)},
+		params: experiments.Params{experiments.Int(&bits, "bits", "the precision of the emulated vendor's table", 4, 21)},
 		broken: func(s *study) []*peer {
 			s.emulated() // one of the two vendors always is
 			if !hostfp.Available {

@@ -14,7 +14,7 @@ func (p Path) Bounce(b *Bodies, lo, hi int) {
 		v := vy[i] + gravity
 		h := y[i] + float32(v*Dt)
 		if h < -Wall {
-			h, v = -Wall, -v*restitution
+			h, v = -Wall, v*-restitution
 		}
 		y[i], vy[i] = h, v
 	}
