@@ -149,7 +149,8 @@ func needGoNB(t *testing.T) {
 func TestShippedNotebooksOnGoNB(t *testing.T) {
 	needGoNB(t)
 	eachNotebook(t, func(u *user, name string) {
-		u.run(0, ulplab, "notebook", "run", name, "--out", "embedded.ipynb")
+		// In a folder of its own, or a sweep on GoNB would find its jobs done.
+		u.run(0, ulplab, "notebook", "run", name, "--out", "embedded.ipynb", "--cwd", u.TempDir())
 		u.nbconvert("gonb", name)
 		_, want := u.outputs("embedded.ipynb")
 		if _, got := u.outputs("out.ipynb"); !slices.Equal(got, want) {
