@@ -59,7 +59,7 @@ type world struct {
 	x, y, z, vx, vy, vz []float32
 }
 
-// params returns the study's parameters for a model, on one worker.
+// paramsFor returns the study's parameters for a model, on one worker.
 func (s *study) paramsFor(model sim.Model, arith fp.Arith) sim.Params {
 	p := sim.DefaultParams()
 	p.Model, p.Arith, p.Seed, p.Bodies, p.Workers = model, arith, s.seed, s.bodies, 1
@@ -92,12 +92,8 @@ func (s *study) model(name string, p sim.Params) *peer {
 
 // inEach is a peer of one model for each arithmetic.
 func (s *study) inEach(model sim.Model, ariths ...fp.Arith) (peers []*peer) {
-	for i, a := range ariths {
-		name := string(a)
-		if i > 0 && a == ariths[0] {
-			name += ", again"
-		}
-		peers = append(peers, s.model(name, s.paramsFor(model, a)))
+	for _, a := range ariths {
+		peers = append(peers, s.model(string(a), s.paramsFor(model, a)))
 	}
 	return peers
 }
