@@ -22,10 +22,13 @@ const (
 	maxSplits      = 4096
 )
 
-// Options tunes a comparison. The zero value is ready for use. No option
-// changes the verdict, which always rests on every bit of every field.
+// Options tunes a comparison. The zero value is ready for use. Only
+// Tolerance changes the verdict, which otherwise rests on every bit of every field.
 type Options struct {
 	Threshold float64 // 0 means DefaultThreshold
+	// Tolerance, if not 0, lets numbers this far apart count as equal. The first
+	// tick at which bits differ is still reported.
+	Tolerance float64
 	// Fields names the fields whose distances are measured. The default is x, y
 	// and z; without those, every float field; without any, every field.
 	Fields []string
@@ -43,6 +46,8 @@ type comparer struct {
 	options Options
 	streams []data.Stream
 	fields  [][]data.Field // by run
+	logs    []*data.Log    // by run; nil for one that is not from a log
+	buffers []data.Frame   // what heads point to
 	heads   []*data.Frame  // each run's next frame; nil at its end
 	frames  []*data.Frame  // each run's frame at the current tick, or nil
 	pairs   []*pair        // ordered by second run, then first
@@ -50,9 +55,9 @@ type comparer struct {
 	meter   meter
 
 	before     roster // who was there at the last equal tick
-	firstState fingerprint
-	changed    bool // the state was seen to change
-	peopled    bool // and to hold an entity
+	life       lifeWatch
+	shifts     shiftWatch
+	grouping   []int // scratch
 	splitsFull bool
 }
 
@@ -100,22 +105,36 @@ func newComparer(o Options, runs []data.Stream) (*comparer, error) {
 	if !(o.Threshold >= 0) || math.IsInf(o.Threshold, 0) {
 		return nil, fmt.Errorf("the threshold must be a positive number, not %v", o.Threshold)
 	}
-	c := &comparer{options: o, streams: runs, heads: make([]*data.Frame, n), frames: make([]*data.Frame, n)}
+	if !(o.Tolerance >= 0) || math.IsInf(o.Tolerance, 0) {
+		return nil, fmt.Errorf("the tolerance must be a positive number, not %v", o.Tolerance)
+	}
+	c := &comparer{options: o, streams: runs, buffers: make([]data.Frame, n), grouping: make([]int, n), shifts: make(shiftWatch, n), heads: make([]*data.Frame, n), frames: make([]*data.Frame, n)}
 	c.Threshold, c.Runs = cmp.Or(o.Threshold, DefaultThreshold), make([]Run, n)
-	c.Notes, c.Differences, c.At = []string{}, []Difference{}, o.At
+	c.Notes, c.Differences, c.BitDifferences, c.At = []string{}, []Difference{}, []Difference{}, o.At
+	c.DifferingFields, c.Next = []FieldSummary{}, []string{}
+	if o.Tolerance > 0 {
+		c.Tolerance = &o.Tolerance
+	}
+	infos, measurable := make([]data.Info, n), []data.Field{}
 	for b, s := range runs {
 		info := s.Info()
+		infos[b] = info
+		for _, f := range info.Fields {
+			if format := info.Log.Format(f.Name); !format.Text && !format.Hash {
+				measurable = append(measurable, f)
+			}
+		}
 		c.Runs[b] = Run{Name: cmp.Or(info.Name, fmt.Sprint("run ", b)), Params: info.Params, TickSeconds: info.TickSeconds}
-		c.fields = append(c.fields, info.Fields)
+		c.fields, c.logs = append(c.fields, info.Fields), append(c.logs, info.Log)
 		for a := range b {
 			if reflect.ValueOf(s).Comparable() && runs[a] == s {
 				return nil, fmt.Errorf("one stream, %s, was given twice", c.Runs[b].Name)
 			}
-			c.pairs = append(c.pairs, newPair(a, b, c.fields[a], c.fields[b]))
+			c.pairs = append(c.pairs, newPair(a, b, infos[a], info, o.Tolerance))
 		}
 	}
 	var err error
-	c.MeasuredFields, err = measuredFields(o.Fields, slices.Concat(c.fields...))
+	c.MeasuredFields, err = measuredFields(o.Fields, measurable)
 	c.meter = meter{fields: c.MeasuredFields, threshold: c.Threshold}
 	return c, err
 }
@@ -129,7 +148,8 @@ func (c *comparer) read(i int) error {
 	} else if err != nil {
 		return err
 	}
-	f := *next
+	f := &c.buffers[i]
+	*f = *next
 	if run.LastTick.OK && f.Tick <= run.LastTick.N {
 		return fmt.Errorf("%s: tick %d cannot follow tick %d: ticks must ascend", run.Name, f.Tick, run.LastTick.N)
 	}
@@ -138,9 +158,12 @@ func (c *comparer) read(i int) error {
 			return fmt.Errorf("%s: %w", run.Name, err)
 		}
 	}
-	c.heads[i] = &f
+	c.heads[i] = f
+	c.shifts[i].see(f, c.logs[i] != nil)
 	run.FirstTick, run.LastTick = cmp.Or(run.FirstTick, At(f.Tick)), At(f.Tick)
-	run.Ticks, run.Checksum = run.Ticks+1, f.Checksum
+	if run.Ticks++; f.Checksum.IsSet() {
+		run.Checksum = f.Checksum
+	}
 	return nil
 }
 
@@ -172,6 +195,11 @@ func (c *comparer) compare(tick int64) error {
 		if p.now == unequal {
 			differing = cmp.Or(differing, p)
 		}
+		if (p.now == unequal || p.tolerated) && !c.FirstBitTick.OK {
+			if c.FirstBitTick = At(tick); p.tolerance > 0 {
+				c.BitDifferences, _ = c.describe(p, 0)
+			}
+		}
 		allEqual = allEqual && (p.healed.OK || !p.differed)
 	}
 	if compared == nil {
@@ -179,7 +207,7 @@ func (c *comparer) compare(tick int64) error {
 	}
 	c.TicksCompared++
 	c.FirstComparedTick, c.LastComparedTick = cmp.Or(c.FirstComparedTick, At(tick)), At(tick)
-	c.noteChange(c.frames[compared.a])
+	c.life.see(compared, c.frames[compared.a], c.frames[compared.b])
 	c.noteSplit(tick)
 	if c.growth == nil && differing == nil {
 		return c.stillEqual(compared)
@@ -198,7 +226,9 @@ func (c *comparer) compare(tick int64) error {
 func (c *comparer) stillEqual(p *pair) error {
 	a, b := c.frames[p.a], c.frames[p.b]
 	c.LastEqualTick = At(a.Tick)
-	c.before.set(a)
+	if !p.logged || a.HasState() {
+		c.before.set(a)
+	}
 	if c.options.EachTick != nil && a.HasState() && b.HasState() {
 		return c.options.EachTick(TickStats{Tick: a.Tick, Entities: a.Len()})
 	}
@@ -209,11 +239,29 @@ func (c *comparer) diverge(tick int64, p *pair) {
 	c.FirstDivergentTick, c.LastEqualTick, c.Pair = At(tick), p.lastEqual, []int{p.a, p.b}
 	c.Exact = new(tick == 0 || p.lastEqual == At(tick-1))
 	c.growth = newGrowth(c.options.At)
-	if a, b := c.frames[p.a], c.frames[p.b]; a.HasState() && b.HasState() {
-		var n int
-		c.Differences, n = differences(p.join(a, b), &c.before)
-		c.DifferenceCount = &n
+	a, b := c.frames[p.a], c.frames[p.b]
+	if a.Checksum.IsSet() && b.Checksum.IsSet() && a.Checksum != b.Checksum {
+		c.Checksums = &Checksums{a.Checksum, b.Checksum, Places{checksumPlace(p.logs[0], a), checksumPlace(p.logs[1], b)}}
 	}
+	if list, rows := c.describe(p, p.tolerance); rows != nil {
+		c.Differences = list
+		c.summarise(rows, p)
+	}
+	c.shifts.again()
+}
+
+// describe lists the differences of a pair at this tick, if it has values.
+func (c *comparer) describe(p *pair, tolerance float64) ([]Difference, *joined) {
+	a, b := c.frames[p.a], c.frames[p.b]
+	if !p.haveValues(a, b) {
+		return []Difference{}, nil
+	}
+	rows := p.join(a, b, tolerance)
+	list := differences(rows, &c.before)
+	for i := range list {
+		list[i].explain(p.logs, a, b)
+	}
+	return list, rows
 }
 
 // measure follows the first pair that split in full. Of the others it asks only
@@ -224,12 +272,15 @@ func (c *comparer) measure(tick int64) error {
 		if p.now == absent || !followed && (p.now != unequal || c.FirstVisibleTick.OK) {
 			continue
 		}
+		if followed && p.now == unequal {
+			c.lastUnequal = tick
+		}
 		a, b := c.frames[p.a], c.frames[p.b]
-		if !a.HasState() || !b.HasState() {
+		if !p.haveValues(a, b) {
 			c.Sampled = c.Sampled || p.now == unequal
 			continue
 		}
-		rows := p.join(a, b)
+		rows := p.join(a, b, 0)
 		stats := c.meter.measure(tick, rows)
 		if stats.Visible > 0 && !c.FirstVisibleTick.OK {
 			c.FirstVisibleTick = At(tick)
@@ -255,7 +306,7 @@ func (c *comparer) noteSplit(tick int64) {
 	if c.splitsFull {
 		return
 	}
-	group := make([]int, len(c.frames))
+	group := c.grouping
 	for b, f := range c.frames {
 		if group[b] = b; f == nil {
 			group[b] = -1
@@ -269,6 +320,6 @@ func (c *comparer) noteSplit(tick int64) {
 	if n := len(c.Splits); n > 0 && slices.Equal(c.Splits[n-1].Group, group) {
 		c.Splits[n-1].To = tick
 	} else if c.splitsFull = n == maxSplits; !c.splitsFull {
-		c.Splits = append(c.Splits, Split{tick, tick, group})
+		c.Splits = append(c.Splits, Split{tick, tick, slices.Clone(group)})
 	}
 }

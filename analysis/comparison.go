@@ -73,6 +73,21 @@ type Comparison struct {
 	Groups           [][]int  `json:"groups"` // runs that agree throughout
 	Runs             []Run    `json:"runs"`
 	Notes            []string `json:"notes"` // each assumption and each gap
+	// ChecksumsOnly means that checksums were all there was to compare.
+	ChecksumsOnly bool `json:"checksums_only"`
+	// Next says what to do to get further, and DumpTicks gives the first and
+	// last tick whose state that needs, or nil.
+	Next      []string  `json:"next"`
+	DumpTicks *[2]int64 `json:"dump_ticks"`
+	// Offset is what to add to the ticks of the later run of a pair so that it
+	// matches the earlier one, if a small number does. It was not applied.
+	Offset *int64 `json:"suggested_offset"`
+
+	// Tolerance is nil unless one was given. FirstBitTick is FirstDivergentTick
+	// as it would be without it. With one, BitDifferences are those of that tick.
+	Tolerance      *float64     `json:"tolerance"`
+	FirstBitTick   Tick         `json:"first_bit_difference_tick"`
+	BitDifferences []Difference `json:"bit_differences"`
 
 	// Pair is the first two runs to split, or nil. What follows is about them.
 	Pair []int `json:"pair"`
@@ -86,8 +101,13 @@ type Comparison struct {
 	// first divergent tick, by entity. The count is nil if that tick has no state.
 	Differences     []Difference `json:"differences"`
 	DifferenceCount *int         `json:"difference_count"`
-	Origin          *Origin      `json:"origin"`
-	Doubling        *Doubling    `json:"doubling"`
+	// These sum all of those differences up.
+	DifferingEntities *int           `json:"differing_entities"`
+	DifferingFields   []FieldSummary `json:"differing_fields"`
+	// Checksums is nil unless they differ at the first divergent tick.
+	Checksums *Checksums `json:"checksums"`
+	Origin    *Origin    `json:"origin"`
+	Doubling  *Doubling  `json:"doubling"`
 	// Final is the last tick measured since the runs split, or nil.
 	Final *TickStats `json:"final"`
 
@@ -98,6 +118,10 @@ type Comparison struct {
 	Onsets    []Onset     `json:"-"`
 	Splits    []Split     `json:"-"`
 	Snapshots []Snapshot  `json:"-"`
+
+	partly        bool  // checksums stood in for some values
+	onlyAsPrinted bool  // LastEqualTick is equal only in rounded values
+	lastUnequal   int64 // the last tick at which Pair differs
 }
 
 // Run describes one of the compared runs.
@@ -116,7 +140,8 @@ type Run struct {
 // injected value.
 type Origin struct {
 	Tick        int64  `json:"tick"`
-	Entity      int64  `json:"entity,string"`
+	Entity      int64  `json:"-"`
+	Label       string `json:"entity"` // the entity, as the runs call it
 	Field       string `json:"field"`
 	VisibleTick Tick   `json:"visible_tick"` // when this value first differs visibly
 }

@@ -21,6 +21,7 @@ const (
 	KindInfinity   Kind = "infinity"          // one is infinite
 	KindNaN        Kind = "nan"               // NaN against a number
 	KindNaNPayload Kind = "nan-payload"       // two NaNs with different bits
+	KindSaturated  Kind = "saturated-integer" // one is the least or greatest integer of its width
 	KindSpawn      Kind = "spawn"             // a new entity that only one run has
 	KindDespawn    Kind = "despawn"           // an entity that only one run still has
 	KindMissing    Kind = "missing"           // one of those two; the tick before has no state
@@ -34,13 +35,19 @@ type Difference struct {
 	Kind   Kind
 	// OnlyIn is "a" or "b" for an entity that the other run lacks.
 	OnlyIn string
+	// Label is the entity as the runs call it, or "" for [data.World].
+	Label string
+	Places
+
+	text   [2]string // the values as the runs spell them
+	opaque bool      // they are text or hashes
 }
 
-// ULPs returns the distance between the values. There is none from a NaN, or
-// for an entity that a run lacks. Integers are as many apart as they differ by.
+// ULPs returns the distance between the values. There is none from a NaN, between
+// texts or hashes, or for an entity that a run lacks. Integers are as many apart as they differ by.
 // A float32 and a float64 are compared as float64.
 func (d Difference) ULPs() (ulps uint64, ok bool) {
-	if d.Field == "" {
+	if d.Field == "" || d.opaque {
 		return 0, false
 	}
 	return ulpDistance(d.A, d.B)
@@ -49,7 +56,7 @@ func (d Difference) ULPs() (ulps uint64, ok bool) {
 // MarshalJSON writes the entity and the values as strings, so none is rounded.
 func (d Difference) MarshalJSON() ([]byte, error) {
 	out := struct {
-		Entity int64   `json:"entity,string"`
+		Entity *string `json:"entity"`
 		Field  *string `json:"field"`
 		A      *string `json:"a"`
 		B      *string `json:"b"`
@@ -57,15 +64,22 @@ func (d Difference) MarshalJSON() ([]byte, error) {
 		BBits  *string `json:"b_bits"`
 		ULPs   *uint64 `json:"ulps"`
 		Kind   Kind    `json:"kind"`
-	}{Entity: d.Entity, Kind: d.Kind}
+		AAt    Place   `json:"a_at,omitzero"`
+		BAt    Place   `json:"b_at,omitzero"`
+	}{Kind: d.Kind, AAt: d.AAt, BAt: d.BAt}
+	if d.Label != "" {
+		out.Entity = &d.Label
+	}
 	switch d.OnlyIn {
 	case "a":
 		out.A, out.B = new("present"), new("absent")
 	case "b":
 		out.A, out.B = new("absent"), new("present")
 	default:
-		out.Field, out.A, out.B = &d.Field, new(d.A.String()), new(d.B.String())
-		out.ABits, out.BBits = new(d.A.Hex()), new(d.B.Hex())
+		out.Field, out.A, out.B = &d.Field, &d.text[0], &d.text[1]
+		if !d.opaque {
+			out.ABits, out.BBits = new(d.A.Hex()), new(d.B.Hex())
+		}
 	}
 	if ulps, ok := d.ULPs(); ok {
 		out.ULPs = &ulps
@@ -73,22 +87,43 @@ func (d Difference) MarshalJSON() ([]byte, error) {
 	return json.Marshal(out)
 }
 
-// differences lists the first differences of a tick, and counts them all.
-func differences(j *joined, before *roster) (list []Difference, count int) {
-	list = []Difference{}
-	for row := range j.a.Len() {
+// explain adds what the runs' logs know about a difference between two frames.
+func (d *Difference) explain(logs [2]*data.Log, a, b *data.Frame) {
+	d.Label = entityName(logs, d.Entity)
+	d.Places = Places{valuePlace(logs[0], a, d), valuePlace(logs[1], b, d)}
+	if d.Field == "" {
+		return
+	}
+	inA, inB := logs[0].Format(d.Field), logs[1].Format(d.Field)
+	d.text = [2]string{logs[0].Spell(d.Field, d.A), logs[1].Spell(d.Field, d.B)}
+	x, y := math.Abs(d.A.Float()), math.Abs(d.B.Float())
+	if d.opaque = inA.Text || inA.Hash || inB.Hash; d.opaque {
+		d.Kind = KindValue
+	} else if d.Kind == KindValue && inA.Single && inB.Single && min(x, y) == 0 && max(x, y) < 0x1p-126 {
+		d.Kind = KindSubnormal
+	}
+}
+
+func entityName(logs [2]*data.Log, entity int64) string {
+	for _, l := range logs {
+		if l != nil && l.Labels[entity] != "" {
+			return l.Labels[entity]
+		}
+	}
+	return cmp.Or(logs[0], logs[1]).EntityName(entity)
+}
+
+// differences lists the first differences of a tick.
+func differences(j *joined, before *roster) []Difference {
+	list := []Difference{}
+	for row := 0; row < j.a.Len() && len(list) < MaxDifferences; row++ {
 		for i, c := range j.a.Columns {
-			a, b := c.At(row), j.b.Columns[i].At(row)
-			if sameValue(a, b) {
-				continue
-			}
-			if count++; count <= MaxDifferences {
+			if a, b := c.At(row), j.b.Columns[i].At(row); !sameValue(a, b) {
 				list = append(list, Difference{Entity: j.a.Entity(row), Field: c.Name, A: a, B: b, Kind: kindOf(a, b)})
 			}
 		}
 	}
 	for side, entities := range map[string][]int64{"a": j.onlyA, "b": j.onlyB} {
-		count += len(entities)
 		for _, e := range entities[:min(len(entities), MaxDifferences)] {
 			kind := KindSpawn
 			if _, was := before.row(e); !before.known {
@@ -100,7 +135,7 @@ func differences(j *joined, before *roster) (list []Difference, count int) {
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Difference) int { return cmp.Compare(a.Entity, b.Entity) })
-	return list[:min(len(list), MaxDifferences)], count
+	return list[:min(len(list), MaxDifferences)]
 }
 
 // sameValue compares bits, or for two widths the numbers that they stand for.
@@ -157,6 +192,8 @@ func absDistance(a, b data.Value) float64 {
 func kindOf(a, b data.Value) Kind {
 	x, y := a.Float(), b.Float()
 	switch {
+	case !a.Type.IsFloat() && (saturated(a) || saturated(b)):
+		return KindSaturated
 	case x != x && y != y:
 		return KindNaNPayload
 	case x != x || y != y:
@@ -169,6 +206,18 @@ func kindOf(a, b data.Value) Kind {
 		return KindSubnormal
 	}
 	return KindValue
+}
+
+// saturated allows for a 32-bit integer in a wider column, as a log's is.
+func saturated(v data.Value) bool {
+	size, negative := magnitude(v)
+	for _, bits := range []int{min(8*v.Type.Size(), 32), 8 * v.Type.Size()} {
+		half := uint64(1) << (bits - 1)
+		if negative && size == half || !negative && (size == half-1 && v.Type.IsSigned() || size == half-1+half) {
+			return true
+		}
+	}
+	return false
 }
 
 func subnormal(v data.Value) bool {

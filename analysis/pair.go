@@ -24,6 +24,10 @@ type pair struct {
 	sameShape bool     // the same fields in the same order, so hashes compare
 	columns   [][2]int // the positions in a and b of each comparable field
 	unmatched []string // the other fields
+	logs      [2]*data.Log
+	logged    bool     // either is from a log
+	rounded   []string // comparable fields that were printed with too few digits
+	tolerance float64
 
 	now       agreement
 	met       bool // they have a tick in common
@@ -32,15 +36,26 @@ type pair struct {
 	differed  bool
 	healed    Tick // since when it has been fully equal
 	lastEqual Tick // before it first differed
+	tolerated bool // now is equal only within the tolerance
+	gaps      bool // at some tick a log lacked values that the other run had
+	checksums checksumWatch
 }
 
-func newPair(a, b int, ofA, ofB []data.Field) *pair {
-	p := &pair{a: a, b: b, sameShape: slices.Equal(ofA, ofB)}
+func newPair(a, b int, infoA, infoB data.Info, tolerance float64) *pair {
+	ofA, ofB := infoA.Fields, infoB.Fields
+	p := &pair{a: a, b: b, logs: [2]*data.Log{infoA.Log, infoB.Log}, tolerance: tolerance}
+	p.logged = infoA.Log != nil || infoB.Log != nil
+	p.sameShape = slices.Equal(ofA, ofB) && !p.logged
 	matched := map[string]bool{}
 	for i, f := range ofA {
 		j := slices.IndexFunc(ofB, func(g data.Field) bool { return g.Name == f.Name && g.Type.IsFloat() == f.Type.IsFloat() })
-		if j >= 0 {
-			p.columns, matched[f.Name] = append(p.columns, [2]int{i, j}), true
+		inA, inB := infoA.Log.Format(f.Name), infoB.Log.Format(f.Name)
+		if j < 0 || inA.Text != inB.Text {
+			continue
+		}
+		p.columns, matched[f.Name] = append(p.columns, [2]int{i, j}), true
+		if max(inA.Step, inB.Step) > tolerance {
+			p.rounded = append(p.rounded, f.Name)
 		}
 	}
 	for _, f := range slices.Concat(ofA, ofB) {
@@ -67,47 +82,90 @@ func (p *pair) judge(a, b *data.Frame) {
 }
 
 func (p *pair) agreement(a, b *data.Frame) agreement {
-	if a == nil || b == nil {
+	if p.tolerated = false; a == nil || b == nil {
 		return absent
 	}
 	checksums := a.Checksum.IsSet() && b.Checksum.IsSet()
+	values := p.haveValues(a, b)
 	if checksums && a.Checksum != b.Checksum {
+		if !values || p.tolerance == 0 {
+			return unequal
+		}
+		// Only a difference in the values can excuse one in the checksums.
+		if now := p.valueAgreement(a, b); p.tolerated {
+			return now
+		}
 		return unequal
 	}
-	if a.HasState() && b.HasState() && len(p.columns) > 0 {
-		return p.valueAgreement(a, b)
-	}
-	if p.sameShape {
+	now := absent
+	if values {
+		now = p.valueAgreement(a, b)
+	} else if p.sameShape {
 		if ha, hb := a.Hashes(), b.Hashes(); ha.State.IsSet() && hb.State.IsSet() {
-			if ha != hb {
-				return unequal
+			if now = equal; ha != hb {
+				now = unequal
 			}
-			return equal
 		}
 	}
+	if !checksums || now == unequal {
+		return now
+	}
+	p.checksums.see(a)
 	switch {
-	case !checksums:
-		return absent
-	case len(p.columns) == 0 && len(p.unmatched) == 0:
-		return equal // the checksum is all that either recorded
+	case now == equal, len(p.columns) == 0 && len(p.unmatched) == 0: // or the checksum is all that either recorded
+		return equal
+	case p.logged: // its checksum stands in for the state that cannot be compared
+		p.gaps = p.gaps || a.HasState() != b.HasState() && len(p.columns) > 0
+		return equal
 	}
 	return partlyEqual
 }
 
+func (p *pair) haveValues(a, b *data.Frame) bool {
+	return a.HasState() && b.HasState() && len(p.columns) > 0
+}
+
 func (p *pair) valueAgreement(a, b *data.Frame) agreement {
-	if !sameEntities(a, b) {
-		return unequal
-	}
-	for _, at := range p.columns {
-		if !sameColumn(a.Columns[at[0]], b.Columns[at[1]]) {
+	whole := len(p.unmatched) == 0 && len(p.rounded) == 0
+	differ := func(at [2]int) bool { return !sameColumn(a.Columns[at[0]], b.Columns[at[1]]) }
+	if !sameEntities(a, b) || slices.ContainsFunc(p.columns, differ) {
+		if !p.logged && p.tolerance == 0 {
 			return unequal
 		}
+		j := p.join(a, b, 0)
+		if !j.equal() {
+			if p.tolerance == 0 || !p.join(a, b, p.tolerance).equal() {
+				return unequal
+			}
+			p.tolerated = true
+		}
+		if j.gaps && a.Extent != data.Cut && b.Extent != data.Cut {
+			p.gaps, whole = true, false
+		}
 	}
-	if len(p.unmatched) > 0 {
+	if !whole {
 		return partlyEqual
 	}
 	return equal
 }
+
+// checksumWatch follows the ticks at which two runs have equal checksums.
+type checksumWatch struct {
+	first     data.Digest
+	changed   bool
+	count     int64
+	last, gap int64 // the latest such tick, and the longest wait for one
+}
+
+func (w *checksumWatch) see(f *data.Frame) {
+	if w.count++; w.count == 1 {
+		w.first, w.last = f.Checksum, f.Tick
+	}
+	w.changed, w.gap, w.last = w.changed || f.Checksum != w.first, max(w.gap, f.Tick-w.last), f.Tick
+}
+
+// vouches reports whether live checksums cover the runs up to the given tick.
+func (w *checksumWatch) vouches(tick int64) bool { return w.changed && tick-w.last < w.gap }
 
 func sameEntities(a, b *data.Frame) bool {
 	n := a.Len()
@@ -128,64 +186,4 @@ func sameColumn(a, b data.Column) bool {
 		}
 	}
 	return true
-}
-
-// joined is the state of two runs at a tick, row for row.
-type joined struct {
-	a, b         data.Frame // the entities and fields that both have
-	onlyA, onlyB []int64
-}
-
-func (p *pair) join(a, b *data.Frame) *joined {
-	j := &joined{a: data.Frame{Tick: a.Tick, Entities: a.Entities}}
-	for _, at := range p.columns {
-		j.a.Columns, j.b.Columns = append(j.a.Columns, a.Columns[at[0]]), append(j.b.Columns, b.Columns[at[1]])
-	}
-	if sameEntities(a, b) {
-		return j
-	}
-	var rowsA, rowsB []int
-	j.a.Entities = []int64{}
-	for ra, rb := 0, 0; ra < a.Len() || rb < b.Len(); {
-		switch {
-		case rb == b.Len() || ra < a.Len() && a.Entity(ra) < b.Entity(rb):
-			j.onlyA, ra = append(j.onlyA, a.Entity(ra)), ra+1
-		case ra == a.Len() || b.Entity(rb) < a.Entity(ra):
-			j.onlyB, rb = append(j.onlyB, b.Entity(rb)), rb+1
-		default:
-			j.a.Entities = append(j.a.Entities, a.Entity(ra))
-			rowsA, rowsB, ra, rb = append(rowsA, ra), append(rowsB, rb), ra+1, rb+1
-		}
-	}
-	for i := range j.a.Columns {
-		j.a.Columns[i], j.b.Columns[i] = j.a.Columns[i].Pick(rowsA), j.b.Columns[i].Pick(rowsB)
-	}
-	return j
-}
-
-// column returns the position of a field, or -1.
-func (j *joined) column(name string) int {
-	return slices.IndexFunc(j.a.Columns, func(c data.Column) bool { return c.Name == name })
-}
-
-// roster remembers which entities a frame had.
-type roster struct {
-	known    bool
-	counted  int     // 0 to counted-1, if entities is empty
-	entities []int64 // ascending
-}
-
-func (r *roster) set(f *data.Frame) {
-	r.known, r.counted, r.entities = f.HasState(), f.Len(), append(r.entities[:0], f.Entities...)
-}
-
-func (r *roster) row(entity int64) (int, bool) {
-	if len(r.entities) > 0 {
-		return slices.BinarySearch(r.entities, entity)
-	}
-	return int(entity), 0 <= entity && entity < int64(r.counted)
-}
-
-func (r *roster) is(f *data.Frame) bool {
-	return r.counted == f.Len() && slices.Equal(r.entities, f.Entities)
 }

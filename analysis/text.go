@@ -16,8 +16,9 @@ func (c *Comparison) MIME() map[string][]byte {
 	var d prose.Doc
 	d.Title(4, c.Headline())
 	d.Paragraphs(strings.Join(c.Summary(), " "))
-	d.Tables(c.DifferenceTable())
-	if c.Final != nil {
+	d.Tables(c.DifferenceTables()...)
+	d.Paragraphs(c.Next...)
+	if c.Final != nil && len(c.MeasuredFields) > 0 {
 		d.Paragraphs(c.GrowthText())
 	}
 	d.List(c.Notes...)
@@ -35,19 +36,28 @@ func (c *Comparison) Summary() (text []string) {
 	if c.Verdict == Diverged {
 		text = append(text, c.SplitText())
 	}
+	if c.FirstBitTick != c.FirstDivergentTick {
+		text = append(text, c.bitText())
+	}
 	return text
 }
 
 // Headline gives the verdict in one line.
 func (c *Comparison) Headline() string {
 	switch {
+	case c.Verdict == Same && c.FirstBitTick.OK:
+		return fmt.Sprintf("Same within the tolerance of %g, but not bit for bit", *c.Tolerance)
+	case c.Verdict == Same && c.ChecksumsOnly:
+		return "Same: the checksums are equal at every tick compared"
+	case c.Verdict == Same && c.partly:
+		return "Same: the checksums are equal, and so are the values as far as they can be compared"
 	case c.Verdict == Same:
 		return "Same: all recorded state is equal, bit for bit"
 	case c.Verdict == Inconclusive:
 		return "Inconclusive: no difference was found, but that does not show the runs are the same"
 	case *c.Exact:
 		return fmt.Sprintf("Diverged at tick %v", c.FirstDivergentTick)
-	case c.LastEqualTick.OK:
+	case c.LastEqualTick.OK && !c.onlyAsPrinted:
 		return fmt.Sprintf("Diverged after tick %v, at or before tick %v", c.LastEqualTick, c.FirstDivergentTick)
 	}
 	return fmt.Sprintf("Diverged at or before tick %v", c.FirstDivergentTick)
@@ -65,7 +75,22 @@ func (c *Comparison) groupsText() string {
 	return strings.Join(lists, " ")
 }
 
-const mostRows = 10
+func (c *Comparison) bitText() string {
+	text := fmt.Sprintf("Bits first differ at tick %v, within the tolerance", c.FirstBitTick)
+	if len(c.BitDifferences) == 0 {
+		return text + "."
+	}
+	d := c.BitDifferences[0]
+	return fmt.Sprintf("%s: %s is %s against %s.", text, c.valueName(d.Label, d.Field), d.text[0], d.text[1])
+}
+
+// valueName returns "body 4's x", or just the field of no entity.
+func (c *Comparison) valueName(entity, field string) string {
+	if entity == "" {
+		return field
+	}
+	return fmt.Sprintf("%s %s's %s", c.Noun(), entity, field)
+}
 
 // SplitText says in a few sentences where diverged runs split, and whether they heal.
 func (c *Comparison) SplitText() string {
@@ -79,34 +104,19 @@ func (c *Comparison) SplitText() string {
 		text += fmt.Sprintf("They differ from the first tick compared, %v", c.FirstDivergentTick)
 	}
 	if n := c.DifferenceCount; n != nil && *n > mostRows {
-		text += fmt.Sprintf(", in %d places; the first %d are below", *n, mostRows)
+		text += fmt.Sprintf(", in %d places of %s; the first %d are below", *n, words.Count(*c.DifferingEntities, c.Noun()), mostRows)
 	} else if n != nil && *n > 0 {
 		text += ", in " + words.Count(*n, "place")
 	}
-	if t := c.PairReconvergedTick; t.OK {
-		return text + fmt.Sprintf(". From tick %v on, all their recorded state is equal again.", t)
+	switch t := c.PairReconvergedTick; {
+	case t.OK && c.ChecksumsOnly:
+		text += fmt.Sprintf(". From tick %v on, their checksums are equal again", t)
+	case t.OK:
+		text += fmt.Sprintf(". From tick %v on, all their recorded state is equal again", t)
+	case c.lastUnequal > c.FirstDivergentTick.N && c.Final == nil:
+		text += fmt.Sprintf(". They still differ at tick %d", c.lastUnequal)
 	}
 	return text + "."
-}
-
-// DifferenceTable lists the first few differences at the first divergent tick.
-func (c *Comparison) DifferenceTable() table.Table {
-	t := table.Table{Columns: []string{c.Noun(), "field", "A", "B", "A's bits", "B's bits", "ULPs", "kind"}}
-	for _, d := range c.Differences[:min(len(c.Differences), mostRows)] {
-		entity, ulps := fmt.Sprint(d.Entity), "-"
-		if n, ok := d.ULPs(); ok {
-			ulps = fmt.Sprint(n)
-		}
-		switch d.OnlyIn {
-		case "a":
-			t.Add(entity, "-", "present", "absent", "-", "-", ulps, string(d.Kind))
-		case "b":
-			t.Add(entity, "-", "absent", "present", "-", "-", ulps, string(d.Kind))
-		default:
-			t.Add(entity, d.Field, d.A.String(), d.B.String(), d.A.Hex(), d.B.Hex(), ulps, string(d.Kind))
-		}
-	}
-	return t
 }
 
 // GrowthText says in a few sentences how the difference of diverged runs grew.
@@ -122,7 +132,7 @@ func (c *Comparison) GrowthText() string {
 	if o := c.Origin; o != nil && !slices.Contains(c.MeasuredFields, o.Field) && len(c.Onsets) == 0 {
 		text = fmt.Sprintf("The measured fields (%s) are never seen to differ. To follow %s, which does, measure that field.", fields, o.Field)
 	} else if o != nil && o.VisibleTick.OK {
-		text += fmt.Sprintf(" The first value seen to differ, %s %d's %s, is more than %g off %s.", noun, o.Entity, o.Field, c.Threshold, c.when(o.VisibleTick.N))
+		text += fmt.Sprintf(" The first value seen to differ, %s, is more than %g off %s.", c.valueName(o.Label, o.Field), c.Threshold, c.when(o.VisibleTick.N))
 	}
 	if d := c.Doubling; d != nil {
 		text += fmt.Sprintf(" From tick %d to %d the largest distance doubles every %s (R² %.3f).", d.From, d.To, words.Amount(d.Ticks, "tick"), d.RSquared)

@@ -74,4 +74,25 @@ func (c Column) Pick(rows []int) Column {
 	return Column{c.Field, raw}
 }
 
+// Set replaces value i with the bits of v.
+func (c Column) Set(i int, v Value) {
+	switch c.Type.Size() {
+	case 1:
+		c.raw[i] = byte(v.Bits)
+	case 2:
+		binary.NativeEndian.PutUint16(c.raw[2*i:], uint16(v.Bits))
+	case 4:
+		binary.NativeEndian.PutUint32(c.raw[4*i:], uint32(v.Bits))
+	default:
+		binary.NativeEndian.PutUint64(c.raw[8*i:], v.Bits)
+	}
+}
+
+// Clone returns a copy with memory of its own.
+func (c Column) Clone() Column {
+	raw := alignedBytes(len(c.raw))
+	copy(raw, c.raw)
+	return Column{c.Field, raw}
+}
+
 func alignedBytes(n int) []byte { return NewColumn("", make([]uint64, (n+7)/8)).raw[:n] }

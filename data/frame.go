@@ -18,7 +18,20 @@ type Frame struct {
 	Columns []Column
 	// Stored holds the hashes that a recording kept. See [Frame.Hashes].
 	Stored Hashes
+	Extent Extent
+	// Lines is nil unless the frame was read from a log.
+	Lines Locator
 }
+
+// Extent says whether a frame has all of its tick.
+type Extent uint8
+
+// In a frame that is not whole, an entity that it lacks is no difference.
+const (
+	Whole    Extent = iota
+	Cut             // the log is known to stop within this tick
+	MaybeCut        // it ends as if it had, so what it lacks leaves agreement in doubt
+)
 
 // HasState reports whether the frame holds values, not only hashes.
 func (f *Frame) HasState() bool { return len(f.Columns) > 0 }

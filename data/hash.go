@@ -1,45 +1,12 @@
 package data
 
 import (
-	"fmt"
 	"slices"
 	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/cpu"
 )
-
-// Digest is a checksum or a hash. The zero value is "none", which differs from
-// the digest 0. Compare digests with ==.
-type Digest struct {
-	value uint64
-	set   bool
-}
-
-// NewDigest returns the digest v.
-func NewDigest(v uint64) Digest { return Digest{v, true} }
-
-// IsSet reports whether there is a digest.
-func (d Digest) IsSet() bool { return d.set }
-
-// Uint64 returns the digest's value, or 0 if there is none.
-func (d Digest) Uint64() uint64 { return d.value }
-
-// String returns 16 upper-case hexadecimal digits, or "none".
-func (d Digest) String() string {
-	if !d.set {
-		return "none"
-	}
-	return fmt.Sprintf("%016X", d.value)
-}
-
-// MarshalJSON writes the digest's String, or null if there is none.
-func (d Digest) MarshalJSON() ([]byte, error) {
-	if !d.set {
-		return []byte("null"), nil
-	}
-	return []byte(`"` + d.String() + `"`), nil
-}
 
 // Hashes together cover all of a frame's state. Both are XXH3-64 with seed 0.
 type Hashes struct {

@@ -1,6 +1,6 @@
 // Package data describes a run as a stream of ticks with named columns. It
-// knows no model and no file format: a live simulation and a recorded trace
-// look the same through [Stream].
+// knows no model and no file format: a live simulation, a recorded trace and
+// a log look the same through [Stream].
 package data
 
 import (
@@ -10,7 +10,7 @@ import (
 
 // Stream yields the frames of one run, with strictly ascending ticks.
 type Stream interface {
-	// Info describes the run. Its Notes may grow until the stream ends.
+	// Info describes the run. Its Notes and Doubts may grow until the stream ends.
 	Info() Info
 	// Next returns the next frame, which is valid until the next call, or
 	// io.EOF after the last.
@@ -27,6 +27,10 @@ type Info struct {
 	Incomplete bool
 	// Notes are sentences that a reader of any verdict on this run should see.
 	Notes []string
+	// Doubts are notes that make agreement with this run inconclusive.
+	Doubts []string
+	// Log is nil unless the run was read from a log.
+	Log *Log
 }
 
 // Frames ranges over a stream. An error other than io.EOF is yielded last.

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/report"
@@ -16,32 +14,6 @@ import (
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
 )
-
-// Diff compares recorded runs.
-func Diff(ctx context.Context, o analysis.Options, paths ...string) (*analysis.Comparison, error) {
-	if len(paths) > analysis.MaxRuns {
-		return nil, fmt.Errorf("a comparison takes at most %d runs, not %d", analysis.MaxRuns, len(paths))
-	}
-	var runs []data.Stream
-	for _, path := range paths {
-		r, err := trace.Open(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		defer r.Close()
-		runs = append(runs, r)
-	}
-	c, err := analysis.Compare(ctx, o, runs...)
-	if err != nil {
-		return nil, err
-	}
-	for i, path := range paths {
-		if j := slices.IndexFunc(paths[:i], func(p string) bool { return outdir.Same(p, path) }); j >= 0 {
-			c.Notes = append(c.Notes, fmt.Sprintf("%s and %s are one and the same recording, so their agreement says nothing about a second run.", paths[j], path))
-		}
-	}
-	return c, nil
-}
 
 // Recorded returns the report of what a folder holds, running nothing. It may
 // be an experiment's result, one trace, or a folder of traces to compare.
@@ -73,23 +45,6 @@ func Recorded(ctx context.Context, dir string) (*report.Report, error) {
 		return nil, err
 	}
 	return DiffReport(c), nil
-}
-
-// DiffReport returns the report of a [Diff], with the command that repeats it.
-func DiffReport(c *analysis.Comparison) *report.Report {
-	command := "ulplab diff"
-	if c.Threshold != analysis.DefaultThreshold {
-		command += fmt.Sprintf(" --threshold %g", c.Threshold)
-	}
-	if len(c.MeasuredFields) > 0 && !slices.Equal(c.MeasuredFields, []string{"x", "y", "z"}) {
-		command += " --fields " + words.Shell(strings.Join(c.MeasuredFields, ","))
-	}
-	for _, run := range c.Runs {
-		command += " " + words.ShellPath(run.Name)
-	}
-	doc := report.Comparison(c)
-	doc.Sections[len(doc.Sections)-1].Commands = []string{command}
-	return doc
 }
 
 func describeTrace(ctx context.Context, dir string) (*report.Report, error) {

@@ -10,10 +10,11 @@ import (
 // Comparison returns the report of a comparison.
 func Comparison(c *analysis.Comparison) *Report {
 	r := &Report{Title: c.Headline(), Summary: Section{Text: c.Summary(), Notes: c.Notes, Charts: []chart.Chart{chart.Groups(c)}}}
-	if len(c.Differences) > 0 {
-		r.Summary.Tables = []Table{c.DifferenceTable()}
+	r.Summary.Tables = c.DifferenceTables()
+	if len(c.Next) > 0 {
+		r.Sections = append(r.Sections, Section{Title: "Next", Text: c.Next})
 	}
-	if len(c.Growth) > 0 {
+	if len(c.Growth) > 0 && len(c.MeasuredFields) > 0 {
 		growth := Section{Title: "Growth", Text: []string{c.GrowthText()}, Tables: []Table{c.GrowthTable()}}
 		for _, kind := range chart.Kinds()[1:] {
 			growth.Charts = append(growth.Charts, kind.Draw(c))

@@ -25,6 +25,7 @@ func DropState(ctx context.Context, dir string) error {
 	}
 	defer w.Abort()
 	w.Provenance, w.Notes = r.manifest.Provenance, r.manifest.Notes
+	w.imported = r.Info()
 	if err := w.begin(l.Fields, l.Checksum); err != nil {
 		return err
 	}

@@ -40,7 +40,9 @@ const (
 	layoutKey = "ulplab.layout"
 	hashKey   = "ulplab.hash"
 
-	maxHeaderBytes = 1 << 20
+	maxHeaderBytes   = 1 << 20
+	maxManifestBytes = 256 << 20 // it holds the labels of an imported run
+	maxCells         = 9         // in a row of the checksums file
 )
 
 // ErrDamaged is wrapped by every error that reports a file changed or cut short.
@@ -64,16 +66,37 @@ type layout struct {
 	StateEvery  int64        `json:"state_every,omitempty"` // 0: there is no state file
 	IndexType   data.Type    `json:"index_type"`            // of tick and entity in the state file
 	TickSeconds float64      `json:"tick_seconds,omitempty"`
+	Log         *data.Log    `json:"log,omitempty"` // of an imported run
+}
+
+// The bits of the column "holds", which an imported run has.
+const (
+	holdsChecksum = 1 << iota
+	holdsState
+	extentUnit // the higher bits are a [data.Extent]
+)
+
+// checksumWords returns the number of columns that the checksum takes.
+func (l layout) checksumWords() int {
+	switch {
+	case l.Log != nil:
+		return (l.Log.ChecksumBits + 63) / 64
+	case l.Checksum:
+		return 1
+	}
+	return 0
 }
 
 func (l layout) keepsState(tick int64) bool { return l.StateEvery > 0 && tick%l.StateEvery == 0 }
 
 func (l layout) checksumFields() []data.Field {
 	fields := []data.Field{{Name: "tick", Type: data.Int64}}
-	for _, name := range []string{"checksum", "state_hash", "entity_hash", "row_hash"} {
-		if name != "checksum" || l.Checksum {
-			fields = append(fields, data.Field{Name: name, Type: data.Uint64})
-		}
+	names := []string{"checksum", "checksum_1", "checksum_2", "checksum_3"}[:l.checksumWords()]
+	if l.Log != nil {
+		names = append(names, "holds")
+	}
+	for _, name := range append(names, "state_hash", "entity_hash", "row_hash") {
+		fields = append(fields, data.Field{Name: name, Type: data.Uint64})
 	}
 	return fields
 }
@@ -83,10 +106,10 @@ func (l layout) stateFields() []data.Field {
 }
 
 func (l layout) validate() error {
-	if len(l.Fields) == 0 || len(l.Fields) > MaxColumns {
+	if len(l.Fields) == 0 && (l.Log == nil || l.StateEvery > 0) || len(l.Fields) > MaxColumns {
 		return fmt.Errorf("a trace takes 1 to %d columns, not %d", MaxColumns, len(l.Fields))
 	}
-	if l.IndexType != data.Int32 && l.IndexType != data.Int64 || l.StateEvery < 0 {
+	if l.IndexType != data.Int32 && l.IndexType != data.Int64 || l.StateEvery < 0 || l.Log != nil && uint(l.Log.ChecksumBits) > 256 {
 		return errors.New("the layout is not valid")
 	}
 	taken := map[string]bool{}
@@ -107,7 +130,7 @@ func (l layout) validate() error {
 // rowHash guards the other cells of a row of the checksums file. It is seeded
 // with the hash of the row before, so a row cannot go missing either.
 func rowHash(previous uint64, cells []uint64) uint64 {
-	var buf [4 * 8]byte
+	var buf [maxCells * 8]byte
 	raw := buf[:0]
 	for _, c := range cells {
 		raw = binary.LittleEndian.AppendUint64(raw, c)

@@ -25,6 +25,8 @@ type manifest struct {
 	Notes      []string             `json:"notes,omitempty"`
 	Rows       int64                `json:"rows"` // of the checksums file
 	Files      map[string]fileStamp `json:"files"`
+	Labels     map[int64]string     `json:"labels,omitempty"` // as in [data.Log]
+	Doubts     []string             `json:"doubts,omitempty"` // as in [data.Info]
 }
 
 type fileStamp struct {
@@ -35,7 +37,7 @@ type fileStamp struct {
 // readManifest returns nil, and no error, if dir has no run.json.
 func readManifest(dir string) (*manifest, error) {
 	path := filepath.Join(dir, manifestFile)
-	text, err := textfile.Read(path, 4*maxHeaderBytes)
+	text, err := textfile.Read(path, maxManifestBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 	"github.com/apache/arrow/go/v15/arrow/memory"
-	flatbuffers "github.com/google/flatbuffers/go"
 )
 
 const (
@@ -26,11 +25,14 @@ type messages struct {
 	at, end    int64
 	footer     bool  // the file has one, at end
 	footerRoom int64 // the most that a footer for the messages so far could take
+	foreign    bool  // another tool wrote it, so its columns may be of any type
+	marked     bool  // the end mark was read
+	start      int64 // where the schema is
 	meta, body []byte
 }
 
 func newMessages(file io.ReaderAt, size int64) (*messages, error) {
-	m := &messages{file: file, at: 8, end: size}
+	m := &messages{file: file, start: 8, at: 8, end: size}
 	head := make([]byte, min(size, int64(len(arrowMagic))))
 	if _, err := file.ReadAt(head, 0); err != nil {
 		return nil, err
@@ -57,14 +59,15 @@ func (m *messages) Message() (*ipc.Message, error) {
 	if m.at == m.end {
 		return nil, io.EOF
 	}
-	first, start := m.at == 8, m.at
+	first, start := m.at == m.start, m.at
 	var err error
 	if m.meta, err = m.read(m.meta, 8, 8); err != nil {
 		return nil, err
 	}
 	token, length := binary.LittleEndian.Uint32(m.meta), int64(binary.LittleEndian.Uint32(m.meta[4:]))
 	switch {
-	case token == messageStart && length == 0 && m.at == m.end:
+	case token == messageStart && length == 0 && (m.at == m.end || m.foreign):
+		m.marked = true
 		return nil, io.EOF // the end mark that other writers add
 	case token != messageStart && !m.footer && (token == 0 || m.end-start <= m.footerRoom):
 		return nil, io.EOF // a part of the footer, or blocks that were never written
@@ -74,12 +77,14 @@ func (m *messages) Message() (*ipc.Message, error) {
 	if m.meta, err = m.read(m.meta, length, maxHeaderBytes); err != nil {
 		return nil, err
 	}
-	root := flatbuffers.Table{Bytes: m.meta, Pos: flatbuffers.GetUOffsetT(m.meta)}
+	root := rootOf(m.meta)
 	if m.footerRoom += 24; first {
 		m.footerRoom += length + 256
-		if !plainSchema(root) {
-			return nil, errors.New("its schema is not one of plain number columns")
+		if err := checkSchema(child(root, messageHeader), m.foreign); err != nil {
+			return nil, err
 		}
+	} else if err := checkBatch(root); err != nil {
+		return nil, err
 	}
 	if m.body, err = m.read(m.body, root.GetInt64Slot(messageBodyLength, 0), maxBodyBytes); err != nil {
 		return nil, err
@@ -106,40 +111,3 @@ func (m *messages) read(buf []byte, n, limit int64) ([]byte, error) {
 
 func (m *messages) Retain()  {}
 func (m *messages) Release() {}
-
-// Places in the tables of Arrow's Message.fbs and Schema.fbs.
-const (
-	messageHeader, messageBodyLength                         = 8, 10
-	schemaFields, schemaMetadata                             = 6, 8
-	fieldType, fieldDictionary, fieldChildren, fieldMetadata = 8, 12, 14, 16
-	typeInt, typeFloat                                       = 2, 3
-)
-
-// plainSchema bounds every list in a schema message, since Arrow allocates for
-// a list before it reads it. A stray offset panics, and the caller recovers.
-func plainSchema(message flatbuffers.Table) bool {
-	const maxMetadata = 1024
-	var schema flatbuffers.Table
-	message.Union(&schema, flatbuffers.UOffsetT(message.Offset(messageHeader)))
-	n := listLength(schema, schemaFields)
-	if n > MaxColumns+2 || listLength(schema, schemaMetadata) > maxMetadata {
-		return false
-	}
-	for i := range flatbuffers.UOffsetT(n) {
-		at := schema.Vector(flatbuffers.UOffsetT(schema.Offset(schemaFields))) + 4*i
-		field := flatbuffers.Table{Bytes: schema.Bytes, Pos: schema.Indirect(at)}
-		kind := field.GetByteSlot(fieldType, 0)
-		if kind != typeInt && kind != typeFloat || field.Offset(fieldDictionary) != 0 ||
-			listLength(field, fieldChildren) != 0 || listLength(field, fieldMetadata) > maxMetadata {
-			return false
-		}
-	}
-	return true
-}
-
-func listLength(t flatbuffers.Table, place flatbuffers.VOffsetT) uint32 {
-	if at := t.Offset(place); at != 0 {
-		return uint32(t.VectorLen(flatbuffers.UOffsetT(at)))
-	}
-	return 0
-}

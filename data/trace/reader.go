@@ -59,6 +59,9 @@ func Open(ctx context.Context, dir string) (_ *Reader, err error) {
 	if r.manifest != nil && !sameParams(r.manifest.Params, r.header.params) {
 		return nil, damaged(filepath.Join(dir, manifestFile), "its parameters are not those in %s", checksumsFile)
 	}
+	if log := r.header.layout.Log; log != nil && r.manifest != nil {
+		log.Labels = r.manifest.Labels
+	}
 	if r.header.layout.StateEvery == 0 {
 		return r, nil
 	}
@@ -112,12 +115,12 @@ func (r *Reader) open(ctx context.Context, name string) (*batchReader, error) {
 func (r *Reader) Info() data.Info {
 	info := data.Info{
 		Name: r.dir, Fields: r.header.layout.Fields, Params: r.header.params,
-		TickSeconds: r.header.layout.TickSeconds, Incomplete: r.manifest == nil,
+		TickSeconds: r.header.layout.TickSeconds, Incomplete: r.manifest == nil, Log: r.header.layout.Log,
 	}
 	note := func(format string, args ...any) { info.Notes = append(info.Notes, fmt.Sprintf(format, args...)) }
 	switch {
 	case r.manifest != nil:
-		info.Notes = slices.Clone(r.manifest.Notes)
+		info.Notes, info.Doubts = slices.Clone(r.manifest.Notes), r.manifest.Doubts
 	case r.err != io.EOF:
 		note("It is incomplete: it has no %s.", manifestFile)
 	case r.rows == 0:
@@ -147,7 +150,7 @@ func (r *Reader) Next() (*data.Frame, error) {
 	if r.err == nil {
 		r.err = r.readRow()
 	}
-	if r.err == nil && r.header.layout.keepsState(r.frame.Tick) {
+	if r.err == nil && r.frame.Stored.State.IsSet() && r.header.layout.keepsState(r.frame.Tick) {
 		r.err = r.readState()
 	}
 	if r.err != nil {
@@ -166,7 +169,7 @@ func (r *Reader) readRow() error {
 	} else if !more {
 		return r.end()
 	}
-	cells := make([]uint64, 0, 5)
+	cells := make([]uint64, 0, maxCells)
 	for _, column := range c.batch {
 		cells = append(cells, column.At(c.row).Bits)
 	}
@@ -176,9 +179,18 @@ func (r *Reader) readRow() error {
 		return damaged(c.path, "row %d does not match its hash, or is out of order", r.rows)
 	}
 	r.rows, r.lastHash = r.rows+1, cells[n]
-	r.frame = data.Frame{Tick: int64(cells[0]), Stored: data.Hashes{State: data.NewDigest(cells[n-2]), Entities: data.NewDigest(cells[n-1])}}
-	if r.header.layout.Checksum {
-		r.frame.Checksum = data.NewDigest(cells[1])
+	l, has := r.header.layout, uint64(holdsChecksum|holdsState)
+	if l.Log != nil {
+		has = cells[n-3]
+	}
+	r.frame = data.Frame{Tick: int64(cells[0]), Extent: data.Extent(has / extentUnit)}
+	if has&holdsState != 0 {
+		r.frame.Stored = data.Hashes{State: data.NewDigest(cells[n-2]), Entities: data.NewDigest(cells[n-1])}
+	}
+	if l.Checksum && has&holdsChecksum != 0 {
+		var words [4]uint64
+		copy(words[:l.checksumWords()], cells[1:])
+		r.frame.Checksum = data.WideDigest(words)
 	}
 	return nil
 }

@@ -37,6 +37,7 @@ type Recorder struct {
 	Notes      []string
 
 	options          Options
+	imported         data.Info   // its Log is nil unless a log is being imported
 	dir              *outdir.Dir // nil once ended
 	layout           layout
 	checksums, state *batchWriter
@@ -88,17 +89,19 @@ func (r *Recorder) record(f *data.Frame) error {
 
 func (r *Recorder) write(f *data.Frame) error {
 	hashes := f.Hashes()
-	cells := []uint64{uint64(f.Tick), f.Checksum.Uint64(), hashes.State.Uint64(), hashes.Entities.Uint64()}
-	if !r.layout.Checksum {
-		cells = slices.Delete(cells, 1, 2)
+	checksum := f.Checksum.Words()
+	cells := append(append(make([]uint64, 0, maxCells), uint64(f.Tick)), checksum[:r.layout.checksumWords()]...)
+	if r.layout.Log != nil {
+		cells = append(cells, holds(f))
 	}
+	cells = append(cells, hashes.State.Uint64(), hashes.Entities.Uint64())
 	r.lastHash = rowHash(r.lastHash, cells)
 	cells = append(cells, r.lastHash)
 	for i := range cells {
 		r.checksums.append(i, data.NewColumn("", cells[i:i+1]).Bytes())
 	}
 	r.rows, r.lastTick = r.rows+1, f.Tick
-	if r.layout.keepsState(f.Tick) {
+	if r.layout.keepsState(f.Tick) && f.HasState() {
 		if r.options.Narrow {
 			r.index32 = appendState(r.state, f, r.index32)
 		} else {
@@ -133,6 +136,9 @@ func appendState[T int32 | int64](w *batchWriter, f *data.Frame, index []T) []T 
 func (r *Recorder) begin(fields []data.Field, checksum bool) error {
 	o := r.options
 	r.layout = layout{Fields: fields, Checksum: checksum, IndexType: data.Int64, TickSeconds: o.TickSeconds}
+	if log := r.imported.Log; log != nil {
+		r.layout.Fields, r.layout.Checksum, r.layout.Log = r.imported.Fields, log.ChecksumBits > 0, log
+	}
 	if o.Narrow {
 		r.layout.IndexType = data.Int32
 	}
@@ -159,8 +165,12 @@ func (r *Recorder) check(f *data.Frame) error {
 		return fmt.Errorf("tick %d is negative", f.Tick)
 	case f.Tick <= r.lastTick:
 		return fmt.Errorf("tick %d cannot follow tick %d: ticks must ascend", f.Tick, r.lastTick)
-	case f.Checksum.IsSet() != r.layout.Checksum:
+	case r.layout.Log != nil && !f.HasState():
+		return nil
+	case r.layout.Log == nil && f.Checksum.IsSet() != r.layout.Checksum:
 		return fmt.Errorf("tick %d: either every tick has a checksum or none has", f.Tick)
+	case r.layout.Log == nil && f.Checksum.IsSet() && f.Checksum != data.NewDigest(f.Checksum.Uint64()):
+		return fmt.Errorf("tick %d: a recorded checksum has at most 64 bits", f.Tick)
 	}
 	if err := f.Conform(r.layout.Fields); err != nil {
 		return err
@@ -208,7 +218,10 @@ func (r *Recorder) finish() (err error) {
 	if err := r.flush(); err != nil {
 		return err
 	}
-	m := manifest{Format, r.options.Params, r.Provenance, r.Notes, r.rows, map[string]fileStamp{}}
+	m := manifest{Format, r.options.Params, r.Provenance, r.Notes, r.rows, map[string]fileStamp{}, nil, r.imported.Doubts}
+	if r.layout.Log != nil {
+		m.Labels = r.layout.Log.Labels
+	}
 	for _, w := range r.writers() {
 		if m.Files[filepath.Base(w.path)], err = w.finish(); err != nil {
 			return err

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"path/filepath"
@@ -20,18 +19,21 @@ import (
 
 func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diff A B [C...]",
-		Short: "Find where recorded runs split",
-		Long: `Compare two or more traces, tick by tick and bit for bit.
+		Use:   "diff A [B...]",
+		Short: "Find where runs split, from their logs or traces",
+		Long: `Compare runs tick by tick and bit for bit. Each is a trace, a console log, a CSV or
+TSV table, JSON Lines, a LAMMPS dump or an Arrow file; gzipped or not, or - for standard
+input. One file alone compares its own runs, and FILE#2 picks the second.
 
 Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
-		Example: "  ulplab diff a b\n  ulplab diff a b --report split.html --per-tick growth.csv",
-		Args:    takes(2, math.MaxInt, "two or more traces"),
+		Example: "  ulplab diff host.log client.log\n  ulplab diff a b --report split.html --per-tick growth.csv",
+		Args:    takes(1, math.MaxInt, "logs or traces"),
 	}
-	o, asJSON := addComparison(cmd), addJSON(cmd)
+	asJSON := addJSON(cmd)
 	var page, perTick string
 	addPath(cmd, &page, "report", "file", "write an HTML report with charts")
 	addPath(cmd, &perTick, "per-tick", "file", "write the counts and distances of each tick that has state, as CSV")
+	o := addComparison(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
 		if perTick != "" && !strings.EqualFold(filepath.Ext(perTick), ".csv") {
@@ -45,11 +47,11 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		}
 		var c *analysis.Comparison
 		if perTick == "" {
-			c, err = compare(cmd, *o, paths)
+			c, err = o.compare(cmd, paths)
 		} else {
 			err = outdir.Write(perTick, func(w io.Writer) (err error) {
 				if o.EachTick, err = report.TickCSV(w); err == nil {
-					c, err = compare(cmd, *o, paths)
+					c, err = o.compare(cmd, paths)
 				}
 				return err
 			})
@@ -57,7 +59,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if err != nil {
 			return err
 		}
-		doc := experiments.DiffReport(c)
+		doc := experiments.DiffReport(c, o.arguments(cmd, paths)...)
 		if page != "" {
 			if err := doc.SaveHTML(page); err != nil {
 				return err
@@ -68,22 +70,18 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		} else {
 			err = printText(cmd, doc.Text())
 		}
-		switch {
-		case err == nil && c.Verdict == analysis.Diverged:
-			return exitDiverged
-		case err == nil && c.Verdict != analysis.Same:
-			return exitInconclusive
-		}
-		return err
+		return cmp.Or(err, exitFor(c.Verdict))
 	}
 	return cmd
 }
 
-func compare(cmd *cobra.Command, o analysis.Options, paths []string) (*analysis.Comparison, error) {
-	bar := newProgress(cmd)
-	defer bar.clear()
-	if bar.terminal != nil {
-		o.Progress = func(tick int64) { bar.show(fmt.Sprint("tick ", tick), -1) }
+// exitFor returns nil for Same.
+func exitFor(v analysis.Verdict) error {
+	switch v {
+	case analysis.Same:
+		return nil
+	case analysis.Diverged:
+		return exitDiverged
 	}
-	return experiments.Diff(cmd.Context(), o, paths...)
+	return exitInconclusive
 }

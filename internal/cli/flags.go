@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/sim"
 )
@@ -49,12 +48,4 @@ func (p path) Set(text string) error {
 
 func addJSON(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print one JSON object and nothing else")
-}
-
-// addComparison adds the flags that say how distances are measured.
-func addComparison(cmd *cobra.Command) *analysis.Options {
-	o := &analysis.Options{Threshold: analysis.DefaultThreshold}
-	addParams(cmd, experiments.Float(&o.Threshold, "threshold", "the distance beyond which a difference is visible", 1e-300, 1e300))
-	cmd.Flags().StringSliceVar(&o.Fields, "fields", nil, "the fields whose distances are measured (default x,y,z); the verdict uses all")
-	return o
 }

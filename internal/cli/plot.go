@@ -30,7 +30,7 @@ func plotCommand() *cobra.Command {
 		Short:   "Draw one chart from recorded runs",
 		Long:    "Draw one chart from recorded runs. KIND is one of:\n\n" + list.String(),
 		Example: "  ulplab plot ulp-growth a b --out growth.svg\n  ulplab plot snapshot a b --at 150,200,600 --out worlds.pdf",
-		Args:    takes(3, math.MaxInt, "a kind of chart ("+strings.Join(names, ", ")+") and two or more traces"),
+		Args:    takes(2, math.MaxInt, "a kind of chart ("+strings.Join(names, ", ")+") and logs or traces"),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
 				return names, cobra.ShellCompDirectiveNoFileComp
@@ -57,7 +57,7 @@ func plotCommand() *cobra.Command {
 		if len(o.At) > 0 && names[kind] != "ulp-histogram" && names[kind] != "snapshot" {
 			return errors.New("--at goes with ulp-histogram and snapshot")
 		}
-		c, err := compare(cmd, *o, args[1:])
+		c, err := o.compare(cmd, args[1:])
 		if err != nil {
 			return err
 		}

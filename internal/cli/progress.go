@@ -27,9 +27,11 @@ func newProgress(cmd *cobra.Command) *progress {
 	return p
 }
 
+func (p *progress) due() bool { return p.terminal != nil && !time.Now().Before(p.next) }
+
 // show sets the bar to a share from 0 to 1. With a negative one it spins.
 func (p *progress) show(stage string, done float64) {
-	if p.terminal == nil || time.Now().Before(p.next) {
+	if !p.due() {
 		return
 	}
 	p.next = time.Now().Add(80 * time.Millisecond)

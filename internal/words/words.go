@@ -41,6 +41,15 @@ func List(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
+// Some is List for the first few items, and counts the rest.
+func Some(items []string) string {
+	const most = 8
+	if len(items) > most {
+		items = append(items[:most-1:most-1], fmt.Sprint(len(items)-most+1, " more"))
+	}
+	return List(items)
+}
+
 // Number returns x to three significant digits, such as 3.81e-6 or 2460.
 func Number(x float64) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 2, 64), 64)

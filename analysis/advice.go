@@ -1,0 +1,57 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+)
+
+// advise says what would take the search further.
+func (c *comparer) advise() {
+	say := func(format string, args ...any) { c.Next = append(c.Next, fmt.Sprintf(format, args...)) }
+	i := slices.IndexFunc(c.pairs, func(p *pair) bool { return !p.met })
+	if c.Pair != nil {
+		i = slices.Index(c.pairs, c.pair(c.Pair[0], c.Pair[1]))
+	}
+	if i >= 0 {
+		p := c.pairs[i]
+		if shift, ok := c.shifts.find(p.a, p.b); ok {
+			c.Offset = &shift
+			c.note("For some ticks, %s has at tick n what %s has at tick n%+d. If they only count ticks differently, compare these two with --offset %d; that was not assumed.",
+				c.Runs[p.b].Name, c.Runs[p.a].Name, shift, shift)
+		}
+	}
+	if slices.ContainsFunc(c.pairs, func(p *pair) bool { return len(p.rounded) > 0 }) && c.Verdict != Same {
+		say("Print floats in full: 9 significant digits for float32 and 17 for float64, or their bits.")
+	}
+	if c.Pair == nil {
+		return
+	}
+	p, first, equal := c.pair(c.Pair[0], c.Pair[1]), c.FirstDivergentTick.N, c.LastEqualTick
+	if c.DifferenceCount == nil || *c.DifferenceCount == 0 || !*c.Exact && equal.OK && !c.onlyAsPrinted {
+		c.DumpTicks = &[2]int64{first, first}
+		if equal.OK {
+			c.DumpTicks[0] = equal.N
+		}
+	}
+	if !p.logged {
+		return
+	}
+	const state = "every entity's state, with floats in full,"
+	switch {
+	case c.DumpTicks == nil && len(c.Differences) > 0 && *c.Exact && equal.OK:
+		if d := c.Differences[0]; d.Field != "" {
+			say("Look at what computes %s in the step from tick %d to %d. The size of a difference is no evidence of its cause.", c.valueName(d.Label, d.Field), equal.N, first)
+		} else {
+			say("Look at what creates or removes %s %s in the step from tick %d to %d.", c.Noun(), d.Label, equal.N, first)
+		}
+	case !equal.OK:
+		say("No tick is equal. Check that both runs start from the same state and log it in the same way, then print %s at tick %d and any before it.", state, first)
+	case c.DumpTicks == nil:
+	case c.DifferenceCount != nil && *c.DifferenceCount == 0:
+		say("Print the rest of what the checksum covers, with floats in full, at ticks %d and %d.", equal.N, first)
+	case *c.Exact:
+		say("Print %s at ticks %d and %d in both runs, and compare again to get the entity and field.", state, equal.N, first)
+	default:
+		say("Print %s at every tick from %d to %d in both runs, and compare again. A checksum at each of those ticks would give the exact tick.", state, equal.N, first)
+	}
+}

@@ -1,0 +1,82 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/ulplab/ulplab/data"
+)
+
+// joined is the state of two runs at a tick, row for row.
+type joined struct {
+	a, b         data.Frame // the entities and fields that both have
+	onlyA, onlyB []int64
+	gaps         bool // something that a log lacks was left out
+}
+
+// join returns the state of two frames. What a log leaves unknown, and any
+// difference within the tolerance, is made equal in it.
+func (p *pair) join(a, b *data.Frame, tolerance float64) *joined {
+	j := p.match(a, b)
+	if p.logged || tolerance > 0 {
+		p.reconcile(j, a, b, tolerance)
+	}
+	return j
+}
+
+func (p *pair) match(a, b *data.Frame) *joined {
+	j := &joined{a: data.Frame{Tick: a.Tick, Entities: a.Entities}}
+	for _, at := range p.columns {
+		j.a.Columns, j.b.Columns = append(j.a.Columns, a.Columns[at[0]]), append(j.b.Columns, b.Columns[at[1]])
+	}
+	if sameEntities(a, b) {
+		return j
+	}
+	var rowsA, rowsB []int
+	j.a.Entities = []int64{}
+	for ra, rb := 0, 0; ra < a.Len() || rb < b.Len(); {
+		switch {
+		case rb == b.Len() || ra < a.Len() && a.Entity(ra) < b.Entity(rb):
+			j.onlyA, ra = append(j.onlyA, a.Entity(ra)), ra+1
+		case ra == a.Len() || b.Entity(rb) < a.Entity(ra):
+			j.onlyB, rb = append(j.onlyB, b.Entity(rb)), rb+1
+		default:
+			j.a.Entities = append(j.a.Entities, a.Entity(ra))
+			rowsA, rowsB, ra, rb = append(rowsA, ra), append(rowsB, rb), ra+1, rb+1
+		}
+	}
+	for i := range j.a.Columns {
+		j.a.Columns[i], j.b.Columns[i] = j.a.Columns[i].Pick(rowsA), j.b.Columns[i].Pick(rowsB)
+	}
+	return j
+}
+
+func (j *joined) equal() bool {
+	return len(j.onlyA)+len(j.onlyB) == 0 && slices.EqualFunc(j.a.Columns, j.b.Columns, sameColumn)
+}
+
+// column returns the position of a field, or -1.
+func (j *joined) column(name string) int {
+	return slices.IndexFunc(j.a.Columns, func(c data.Column) bool { return c.Name == name })
+}
+
+// roster remembers which entities a frame had.
+type roster struct {
+	known    bool
+	counted  int     // 0 to counted-1, if entities is empty
+	entities []int64 // ascending
+}
+
+func (r *roster) set(f *data.Frame) {
+	r.known, r.counted, r.entities = f.HasState(), f.Len(), append(r.entities[:0], f.Entities...)
+}
+
+func (r *roster) row(entity int64) (int, bool) {
+	if len(r.entities) > 0 {
+		return slices.BinarySearch(r.entities, entity)
+	}
+	return int(entity), 0 <= entity && entity < int64(r.counted)
+}
+
+func (r *roster) is(f *data.Frame) bool {
+	return r.counted == f.Len() && slices.Equal(r.entities, f.Entities)
+}

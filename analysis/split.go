@@ -1,0 +1,160 @@
+package analysis
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Place is a line of a log, or a row of an Arrow file. The zero value is none.
+type Place struct {
+	File string `json:"file"`
+	Line int64  `json:"line"`
+}
+
+// String returns "a.log:12", or "-".
+func (p Place) String() string {
+	if p.Line == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// MarshalJSON writes null for none.
+func (p Place) MarshalJSON() ([]byte, error) {
+	type plain Place
+	if p.Line == 0 {
+		return []byte("null"), nil
+	}
+	return json.Marshal(plain(p))
+}
+
+// Places says where two runs' logs give something.
+type Places struct {
+	AAt Place `json:"a_at"`
+	BAt Place `json:"b_at"`
+}
+
+func (p Places) known() bool { return p != Places{} }
+
+func checksumPlace(l *data.Log, f *data.Frame) Place {
+	if l == nil || f.Lines == nil {
+		return Place{}
+	}
+	return place(l, f.Lines.ChecksumLine())
+}
+
+func valuePlace(l *data.Log, f *data.Frame, d *Difference) Place {
+	if l == nil || f.Lines == nil {
+		return Place{}
+	}
+	return place(l, f.Lines.Line(d.Entity, d.Field))
+}
+
+func place(l *data.Log, line int64) Place {
+	if line == 0 {
+		return Place{}
+	}
+	return Place{l.File, line}
+}
+
+// Checksums are those of two runs at one tick.
+type Checksums struct {
+	A data.Digest `json:"a"`
+	B data.Digest `json:"b"`
+	Places
+}
+
+// FieldSummary sums up the differences in one field at one tick.
+type FieldSummary struct {
+	Field    string  `json:"field"`
+	Entities int     `json:"entities"`
+	MaxULPs  *uint64 `json:"max_ulps"` // nil if none of them has a distance
+}
+
+// summarise counts all the differences at the first divergent tick.
+func (c *comparer) summarise(j *joined, p *pair) {
+	count := len(j.onlyA) + len(j.onlyB)
+	entities, differs := count, make([]bool, j.a.Len())
+	for i, column := range j.a.Columns {
+		s, format := FieldSummary{Field: column.Name}, p.logs[0].Format(column.Name)
+		for row := range column.Len() {
+			a, b := column.At(row), j.b.Columns[i].At(row)
+			if sameValue(a, b) {
+				continue
+			}
+			if s.Entities++; !differs[row] {
+				differs[row], entities = true, entities+1
+			}
+			if ulps, ok := ulpDistance(a, b); ok && !format.Text && !format.Hash && (s.MaxULPs == nil || ulps > *s.MaxULPs) {
+				s.MaxULPs = new(ulps)
+			}
+		}
+		if count += s.Entities; s.Entities > 0 {
+			c.DifferingFields = append(c.DifferingFields, s)
+		}
+	}
+	c.DifferenceCount, c.DifferingEntities = &count, &entities
+}
+
+const mostRows = 10
+
+// DifferenceTables shows the first divergent tick: the checksums that logs give
+// for it, its first few differences, and if there are more, their sum by field.
+func (c *Comparison) DifferenceTables() (tables []table.Table) {
+	if s := c.Checksums; s != nil && s.known() {
+		t := table.New("run", "checksum", "at")
+		t.Add("A", s.A.String(), s.AAt.String())
+		t.Add("B", s.B.String(), s.BAt.String())
+		tables = append(tables, t)
+	}
+	if len(c.Differences) > 0 {
+		tables = append(tables, c.DifferenceTable())
+	}
+	if len(c.Differences) > mostRows && len(c.DifferingFields) > 0 {
+		t := table.New("field", "differs in", "max ULPs")
+		for _, s := range c.DifferingFields[:min(len(c.DifferingFields), mostRows)] {
+			ulps := "-"
+			if s.MaxULPs != nil {
+				ulps = fmt.Sprint(*s.MaxULPs)
+			}
+			t.Add(s.Field, words.Count(s.Entities, c.Noun()), ulps)
+		}
+		tables = append(tables, t)
+	}
+	return tables
+}
+
+// DifferenceTable lists the first few differences at the first divergent tick.
+func (c *Comparison) DifferenceTable() table.Table {
+	t := table.New(c.Noun(), "field", "A", "B", "A's bits", "B's bits", "ULPs", "kind")
+	shown := c.Differences[:min(len(c.Differences), mostRows)]
+	placed := slices.ContainsFunc(shown, func(d Difference) bool { return d.known() })
+	if placed {
+		t.Columns = append(t.Columns, "A at", "B at")
+	}
+	for _, d := range shown {
+		row := []string{cmp.Or(d.Label, "-"), cmp.Or(d.Field, "-"), d.text[0], d.text[1], "-", "-", "-", string(d.Kind)}
+		switch {
+		case d.OnlyIn == "a":
+			row[2], row[3] = "present", "absent"
+		case d.OnlyIn == "b":
+			row[2], row[3] = "absent", "present"
+		case !d.opaque:
+			row[4], row[5] = d.A.Hex(), d.B.Hex()
+		}
+		if n, ok := d.ULPs(); ok {
+			row[6] = fmt.Sprint(n)
+		}
+		if placed {
+			row = append(row, d.AAt.String(), d.BAt.String())
+		}
+		t.Add(row...)
+	}
+	return t
+}

@@ -1,0 +1,47 @@
+package data
+
+import "fmt"
+
+// Digest is a checksum or a hash of up to 256 bits. The zero value is "none",
+// which differs from the digest 0. Compare digests with ==.
+type Digest struct {
+	words [4]uint64
+	set   bool
+}
+
+// NewDigest returns the digest v.
+func NewDigest(v uint64) Digest { return Digest{[4]uint64{v}, true} }
+
+// WideDigest returns the digest with the given words, the lowest first.
+func WideDigest(words [4]uint64) Digest { return Digest{words, true} }
+
+// IsSet reports whether there is a digest.
+func (d Digest) IsSet() bool { return d.set }
+
+// Uint64 returns the digest's low 64 bits, or 0 if there is none.
+func (d Digest) Uint64() uint64 { return d.words[0] }
+
+// Words returns all of the digest's bits, the lowest word first.
+func (d Digest) Words() [4]uint64 { return d.words }
+
+// String returns 16 upper-case hexadecimal digits for each word up to the
+// highest that is not 0, or "none".
+func (d Digest) String() (text string) {
+	if !d.set {
+		return "none"
+	}
+	for i := len(d.words) - 1; i >= 0; i-- {
+		if i == 0 || text != "" || d.words[i] != 0 {
+			text += fmt.Sprintf("%016X", d.words[i])
+		}
+	}
+	return text
+}
+
+// MarshalJSON writes the digest's String, or null if there is none.
+func (d Digest) MarshalJSON() ([]byte, error) {
+	if !d.set {
+		return []byte("null"), nil
+	}
+	return []byte(`"` + d.String() + `"`), nil
+}

@@ -1,0 +1,183 @@
+package logs
+
+import (
+	"fmt"
+	"slices"
+)
+
+// console reads a log in which ticks, checksums and values stand among other
+// text. It knows no engine: it looks for labels, and for the habits of the file.
+type console struct {
+	file    *file
+	phrases phrases
+	habits  habits
+	block   block
+
+	hasTick bool
+	tick    int64
+	locked  bool      // the tick is from the source, and no checksum has used it
+	used    []*column // the checksums that this tick's line has had
+	waiting []line    // checksums whose tick is yet to come
+	cells   []cell
+	label   string // of the last tick that was used
+}
+
+const consoleKind = "console log"
+
+func newConsole(f *file) *console {
+	f.kind = consoleKind
+	return &console{file: f, phrases: phrases{tokeniser: tokeniser{options: f.options}}}
+}
+
+func (c *console) read(r *lines) error {
+	// A long start-up is passed over, in search of lines to learn from.
+	const mostSurveys = 16
+	for round := 0; round < mostSurveys && c.habits.ticks < 2 && (round == 0 || !r.eof); round++ {
+		head := r.head(surveyBytes / 16)
+		c.habits = survey(c.file.options, head, r.eof && r.at == r.end)
+		c.phrases.leeway = c.habits.leeway
+		for range head {
+			l, _ := r.next()
+			if err := c.line(l); err != nil {
+				return err
+			}
+		}
+	}
+	for l, ok := r.next(); ok; l, ok = r.next() {
+		if err := c.line(l); err != nil {
+			return err
+		}
+	}
+	for _, l := range c.waiting {
+		c.file.skip(l, noTickYet)
+	}
+	c.file.passed = c.phrases.passed
+	return nil
+}
+
+func (c *console) line(l line) error {
+	p, h := &c.phrases, &c.habits
+	if err := c.block.read(p, l); err != nil {
+		return lineError(l, err)
+	}
+	if p.garbled && !l.open {
+		c.file.skip(l, garbled)
+	}
+	if l.open {
+		c.file.ending.open = true
+	}
+	switch {
+	case p.hasTick && len(p.items) > 0:
+		c.mention()
+		return c.emit(l, p.tick, p.tickLabel, false)
+	case p.hasTick && h.checksumFirst && p.shape == h.source && len(c.waiting) > 0 && !l.open:
+		c.mention()
+		return c.emitWaiting()
+	case p.hasTick:
+		if !l.open { // its number may be cut short
+			c.mention()
+		}
+		c.file.skip(l, onlyTick)
+	case len(p.items) == 0:
+		if !p.garbled {
+			c.file.skip(l, noLabels)
+		}
+	case h.checksumFirst && p.items[0].isChecksum() && len(c.waiting) < maxColumns:
+		c.waiting = append(c.waiting, l.clone())
+	case !c.hasTick:
+		c.file.skip(l, noTickYet)
+	default:
+		c.file.note("Lines without a tick were given that of an earlier line.")
+		return c.emit(l, c.tick, c.label, true)
+	}
+	return nil
+}
+
+// mention makes the line's tick the one for lines that have none, unless it is
+// a kind of line that speaks of other ticks.
+func (c *console) mention() {
+	p, h := &c.phrases, &c.habits
+	if p.shape != h.source && (c.locked && len(p.items) == 0 || len(h.distrusted) > 0 && h.distrusted[p.shape]) {
+		return
+	}
+	c.hasTick, c.tick, c.label, c.used = true, p.tick, p.tickLabel, c.used[:0]
+	c.locked = p.shape == h.source && len(p.items) == 0
+}
+
+func (c *console) emitWaiting() error {
+	c.file.note("Each checksum was given the tick of the line after it, since the first comes before any tick.")
+	for _, l := range c.waiting {
+		if err := new(block).read(&c.phrases, l); err != nil {
+			return err
+		}
+		if err := c.emit(l, c.tick, c.label, true); err != nil {
+			return err
+		}
+	}
+	c.waiting = c.waiting[:0]
+	return nil
+}
+
+// emit adds the items of a line, as a record for each entity.
+func (c *console) emit(l line, tick int64, label string, carried bool) error {
+	f, items := c.file, c.phrases.items
+	f.sources.add(&f.sources.Tick, label)
+	if c.locked = false; !carried {
+		c.used = c.used[:0]
+	}
+	for len(items) > 0 {
+		o := items[0].owner
+		if o.label != nil {
+			if c.habits.entity == "" {
+				c.habits.entity = o.label.lower
+			}
+			f.sources.add(&f.sources.Entity, o.label.lower)
+		}
+		entity, err := f.entityID(o, c.habits.entity)
+		for c.cells = c.cells[:0]; err == nil && len(items) > 0 && items[0].owner.is(o); items = items[1:] {
+			var column *column
+			if column, err = c.column(&items[0], carried); err == nil {
+				c.cells = append(c.cells, cell{column: column, text: items[0].text})
+			}
+		}
+		if err != nil {
+			return lineError(l, err)
+		}
+		if err := f.add(l, record{tick, entity, c.cells}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// column returns an item's column. A name that comes again on a line, or a
+// checksum's name under one tick line, is another column, so that nothing is
+// overwritten.
+func (c *console) column(it *item, carried bool) (col *column, err error) {
+	f, m := c.file, it.meaning
+	if m.role == checksumRole {
+		m.rank = max(m.rank, weakRank)
+	}
+	if it.word != nil && it.word.column != nil {
+		col = it.word.column
+	} else if col, err = f.column(view(it.name), m); err != nil {
+		return nil, err
+	} else if it.word != nil {
+		it.word.column = col
+	}
+	taken := func() bool {
+		return slices.Contains(c.used, col) && it.owner.label == nil || slices.ContainsFunc(c.cells, func(v cell) bool { return v.column == col })
+	}
+	for n := 2; taken() && err == nil; n++ {
+		col, err = f.column(fmt.Sprintf("%s #%d", it.name, n), m)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if it.isChecksum() && it.owner.label == nil {
+		c.used = append(c.used, col)
+	}
+	col.inline = col.inline || !carried
+	col.loose = it.owner.label == nil && !it.isChecksum() && !it.wanted
+	return col, nil
+}

@@ -1,0 +1,260 @@
+package logs
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/ulplab/ulplab/data"
+)
+
+// jsonReader reads JSON Lines, and also records that are spread over lines or
+// gathered in arrays. An object's nested keys become names like pos.x. A list
+// of objects, or an object of objects under a name like "entities", holds
+// entities.
+type jsonReader struct {
+	file    *file
+	scanner jsonScanner
+	// strict leaves out records with neither a checksum nor an entity, such as
+	// events, since the file has better ones.
+	strict  bool
+	survey  *jsonSurvey // nil once the reading starts
+	shapes  map[string]*shape
+	levels  []*level
+	pending []byte
+}
+
+type jsonSurvey struct{ ticked, strong, records int }
+
+// level is an object, flattened.
+type level struct {
+	names []byte // each ends in a 0
+	path  []byte
+	texts [][]byte
+	lists []int // nodes that hold entities
+}
+
+// shape is what is known of the objects that have the same names.
+type shape struct {
+	names   []string
+	tick    int
+	strong  bool
+	binding *binding
+}
+
+// newJSONReader returns nil unless head has JSON records with ticks. Records
+// that only wrap a message are a console log.
+func newJSONReader(f *file, head []line) *jsonReader {
+	j := &jsonReader{file: &file{options: f.options}, survey: new(jsonSurvey), shapes: map[string]*shape{}}
+	err := j.read(&lines{pushed: head, eof: true})
+	if s := j.survey; err == nil && (s.ticked == 0 || s.strong == 0 && s.ticked*2 < s.records) {
+		return nil
+	}
+	return &jsonReader{file: f, strict: j.survey.strong > 0, shapes: map[string]*shape{}}
+}
+
+func (j *jsonReader) read(r *lines) error {
+	j.file.kind = "JSON Lines file"
+	for l, ok := r.next(); ok; l, ok = r.next() {
+		rest := bytes.TrimLeft(l.text, " \t,[]")
+		if len(rest) > 0 && rest[0] != '{' {
+			j.file.skip(l, notARecord)
+			continue
+		}
+		for len(rest) > 0 && rest[0] == '{' {
+			after, err := j.scanner.parse(rest)
+			if err == errShort && !l.open {
+				after, err = j.parseOn(rest, &l, r)
+			}
+			if errors.Is(err, errShort) && l.open {
+				j.file.ending.drop(l)
+			} else if err == errShort || err == errNotJSON {
+				j.file.skip(l, brokenRecord)
+			} else if err != nil {
+				return lineError(l, err)
+			}
+			if err != nil {
+				break
+			}
+			whole := l
+			whole.open = false
+			if err := j.object(whole, 0, 0, nil, data.World); err != nil {
+				return err
+			}
+			rest = bytes.TrimLeft(after, " \t,[]")
+		}
+	}
+	return nil
+}
+
+// parseOn gathers the lines of a record that is spread over several. A record
+// that starts at the margin ends the search, so a broken line costs only itself.
+func (j *jsonReader) parseOn(start []byte, l *line, r *lines) (rest []byte, err error) {
+	braces := func(text []byte) int { return bytes.Count(text, []byte("{")) - bytes.Count(text, []byte("}")) }
+	j.pending = append(j.pending[:0], start...)
+	last := start[len(start)-1]
+	for depth := braces(start); depth > 0; {
+		more, ok := r.next()
+		if !ok {
+			l.open = true
+			break
+		}
+		if len(more.text) > 0 && more.text[0] == '{' && last != '[' && !bytes.HasSuffix(j.pending, []byte("},")) {
+			r.pushed = append([]line{more.clone()}, r.pushed...)
+			break
+		}
+		if len(j.pending) > maxLineBytes {
+			return nil, fmt.Errorf("a record is longer than the limit of %d MiB", maxLineBytes>>20)
+		}
+		j.pending, depth = append(append(j.pending, '\n'), more.text...), depth+braces(more.text)
+		last = j.pending[len(j.pending)-1]
+	}
+	l.text = j.pending[:len(start)]
+	return j.scanner.parse(j.pending)
+}
+
+// object takes node i. tick is that of an object around it, or nil.
+func (j *jsonReader) object(l line, i, depth int, tick *int64, entity int64) error {
+	if depth == len(j.levels) {
+		j.levels = append(j.levels, new(level))
+	}
+	v := j.levels[depth]
+	v.names, v.path, v.texts, v.lists = append(v.names[:0], byte(min(depth, 1))), v.path[:0], v.texts[:0], v.lists[:0]
+	if tick == nil {
+		v.names[0] = 0
+	}
+	j.flatten(v, i)
+	s, err := j.shape(v)
+	if err != nil {
+		return lineError(l, err)
+	}
+	if s.tick >= 0 && len(v.texts[s.tick]) > 0 {
+		own, err := j.file.tick(v.texts[s.tick])
+		if err != nil && j.survey == nil && j.file.options.meaningOf(s.names[s.tick]).rank >= weakRank {
+			return lineError(l, err)
+		} else if err == nil {
+			tick = &own
+		}
+	}
+	strong := s.strong || len(v.lists) > 0 || entity != data.World
+	switch {
+	case j.survey != nil:
+		j.survey.count(tick != nil, strong)
+	case tick == nil && len(v.lists) == 0:
+		j.file.skip(l, noTickKey)
+	case tick != nil && j.strict && !strong:
+		j.file.skip(l, noPayload)
+	case tick != nil:
+		if err := j.take(l, s, *tick, entity, v.texts); err != nil {
+			return err
+		}
+	}
+	for _, list := range v.lists {
+		if err := j.entities(l, list, depth+1, tick, len(v.lists) > 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *jsonSurvey) count(ticked, strong bool) {
+	if s.records++; ticked {
+		if s.ticked++; strong {
+			s.strong++
+		}
+	}
+}
+
+func (j *jsonReader) take(l line, s *shape, tick, entity int64, texts [][]byte) (err error) {
+	if s.binding == nil {
+		if s.binding, err = j.file.bind(s.names, s.tick < 0); err != nil {
+			return lineError(l, err)
+		}
+	}
+	return s.binding.take(l, tick, entity, texts)
+}
+
+// entities takes the objects in a list. Those without an id are known by their
+// key or place, and by the list's name if there are several lists.
+func (j *jsonReader) entities(l line, list, depth int, tick *int64, several bool) (err error) {
+	place := int64(-1)
+	for c := range j.scanner.children(list) {
+		n := &j.scanner.nodes[c]
+		if place++; n.kind != '{' {
+			continue
+		}
+		entity, name := place, n.key
+		if several {
+			name = fmt.Appendf(nil, "%s/%s", j.scanner.nodes[list].key, cmp.Or(view(name), strconv.FormatInt(place, 10)))
+		}
+		if tick == nil {
+			entity = data.World // these are the records
+		} else if name != nil && j.survey == nil {
+			entity, err = j.file.entity(name)
+		}
+		if err = cmp.Or(lineError(l, err), j.object(l, c, depth, tick, entity)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *jsonReader) flatten(v *level, i int) {
+	nodes, stem, place, size := j.scanner.nodes, len(v.path), 0, 0
+	if nodes[i].kind == '[' {
+		for range j.scanner.children(i) {
+			size++
+		}
+	}
+	for c := i + 1; c < nodes[i].end && len(v.texts) <= 2*maxColumns; c, place = nodes[c].end, place+1 {
+		n := &nodes[c]
+		if v.path = append(v.path[:stem], n.key[:min(len(n.key), maxNameBytes+1)]...); size > 0 {
+			v.path = append(v.path, component(place, size)...)
+		}
+		switch holdsObjects := n.end > c+1 && nodes[c+1].kind == '{'; {
+		case n.kind == 0:
+			v.names, v.texts = append(append(v.names, v.path...), 0), append(v.texts, n.text)
+		case holdsObjects && (n.kind == '[' || j.namesEntities(c)):
+			v.lists = append(v.lists, c)
+		default:
+			v.path = append(v.path, '.')
+			j.flatten(v, c)
+		}
+	}
+	v.path = v.path[:stem]
+}
+
+// namesEntities reports whether an object's keys are the names of entities.
+func (j *jsonReader) namesEntities(i int) bool {
+	if _, numbered := small(j.scanner.nodes[i+1].key); numbered {
+		return true
+	}
+	key := strings.ToLower(view(j.scanner.nodes[i].key))
+	singular := strings.TrimSuffix(strings.Replace(key, "ies", "y", 1), "s")
+	return singular != key && vocabulary[singular].role == entityRole
+}
+
+func (j *jsonReader) shape(v *level) (*shape, error) {
+	if s := j.shapes[string(v.names)]; s != nil {
+		return s, nil
+	}
+	const mostShapes = 4096
+	if len(j.shapes) == mostShapes {
+		clear(j.shapes)
+	}
+	s := &shape{names: strings.Split(string(v.names[1:]), "\x00")}
+	if s.names = s.names[:len(s.names)-1]; len(s.names) != len(v.texts) {
+		return nil, errors.New("a key holds a zero byte")
+	}
+	meanings := j.file.options.meanings(s.names)
+	if s.tick = best(meanings, tickRole); v.names[0] == 1 {
+		s.tick = -1 // an entity's own counter
+	}
+	checksum := best(meanings, checksumRole)
+	s.strong = checksum >= 0 && meanings[checksum].rank >= weakRank || best(meanings, entityRole) >= 0
+	j.shapes[string(v.names)] = s
+	return s, nil
+}

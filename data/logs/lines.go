@@ -1,0 +1,151 @@
+package logs
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+)
+
+const utf8Mark = "\xEF\xBB\xBF"
+
+// line is a line of text without its end, its colour codes or trailing space.
+type line struct {
+	text   []byte // valid until the next line is read
+	number int64
+	open   bool // it is the last, and nothing shows that it was written to its end
+}
+
+func (l line) clone() line {
+	l.text = bytes.Clone(l.text)
+	return l
+}
+
+// lines splits text at LF, CRLF or CR.
+type lines struct {
+	from    io.Reader
+	buf     []byte
+	at, end int  // of the unread text in buf
+	escapes bool // buf holds an ESC
+	count   int64
+	eof     bool
+	err     error
+	pushed  []line // to be read again
+}
+
+func newLines(from io.Reader) *lines { return &lines{from: from, buf: make([]byte, 256<<10)} }
+
+// next returns false at the end, or with err set.
+func (r *lines) next() (line, bool) {
+	if len(r.pushed) > 0 {
+		l := r.pushed[0]
+		r.pushed = r.pushed[1:]
+		return l, true
+	}
+	for searched := 0; ; {
+		if n := bytes.IndexByte(r.buf[r.at+searched:r.end], '\n'); n >= 0 {
+			text := r.buf[r.at : r.at+searched+n]
+			r.at += len(text) + 1
+			return r.finish(text, false), true
+		}
+		if r.eof {
+			// A crash can leave zeros where the rest of a file should be.
+			text := bytes.TrimRight(r.buf[r.at:r.end], "\x00\x1A")
+			if r.at = r.end; len(text) == 0 || r.err != nil {
+				return line{}, false
+			}
+			return r.finish(text, text[len(text)-1] != '\r'), true
+		}
+		searched = max(r.end-r.at-2, 0)
+		r.fill()
+	}
+}
+
+func (r *lines) finish(text []byte, open bool) line {
+	r.count++
+	if r.escapes {
+		text = dropEscapes(text)
+	}
+	if len(text) > 0 && text[0] == utf8Mark[0] {
+		text = bytes.TrimPrefix(text, []byte(utf8Mark))
+	}
+	for n := len(text); n > 0 && (text[n-1] == ' ' || text[n-1] == '\r'); n-- {
+		text = text[:n-1]
+	}
+	return line{text, r.count, open}
+}
+
+func (r *lines) fill() {
+	if r.at > 0 {
+		r.at, r.end = 0, copy(r.buf, r.buf[r.at:r.end])
+		r.escapes = bytes.IndexByte(r.buf[:r.end], 0x1B) >= 0
+	}
+	if r.end > maxLineBytes {
+		r.eof, r.err = true, fmt.Errorf("line %d is longer than the limit of %d MiB", r.count+1, maxLineBytes>>20)
+		return
+	}
+	if r.end == len(r.buf) {
+		r.buf = slices.Grow(r.buf, len(r.buf))[:min(2*len(r.buf), maxLineBytes+2)]
+	}
+	n, err := r.from.Read(r.buf[r.end:])
+	if r.eof = err != nil; err != io.EOF {
+		r.err = err
+	}
+	r.escapes = r.escapes || bytes.IndexByte(r.buf[r.end:r.end+n], 0x1B) >= 0
+	// A CR ends a line by itself unless a LF follows it, perhaps after one more CR.
+	fresh := r.buf[max(r.end-2, 0) : r.end+n]
+	for r.end += n; ; fresh = fresh[1:] {
+		i := bytes.IndexByte(fresh, '\r')
+		if i < 0 {
+			return
+		}
+		fresh = fresh[i:]
+		if after := bytes.TrimPrefix(fresh[1:], []byte("\r")); len(after) > 0 && after[0] != '\n' {
+			fresh[0] = '\n'
+		}
+	}
+}
+
+// head returns the first lines, which next then returns again.
+func (r *lines) head(most int) (head []line) {
+	for size := 0; len(head) < most && size < surveyBytes; {
+		l, ok := r.next()
+		if !ok {
+			break
+		}
+		head, size = append(head, l.clone()), size+len(l.text)
+	}
+	r.pushed = head
+	return head
+}
+
+// dropEscapes removes a terminal's control sequences, in place.
+func dropEscapes(text []byte) []byte {
+	out := text[:0]
+	for {
+		i := bytes.IndexByte(text, 0x1B)
+		if i < 0 {
+			return append(out, text...)
+		}
+		out, text = append(out, text[:i]...), text[i+1:]
+		n := 1
+		switch {
+		case len(text) == 0:
+		case text[0] == '[':
+			for n < len(text) && text[n] < '@' {
+				n++
+			}
+			n++
+		case text[0] == ']': // a title or link, up to a BEL or the next ESC
+			for n < len(text) && text[n] != 7 && text[n] != 0x1B {
+				n++
+			}
+			if n < len(text) && text[n] == 7 {
+				n++
+			}
+		case text[0] == '(':
+			n++
+		}
+		text = text[min(n, len(text)):]
+	}
+}

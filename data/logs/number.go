@@ -1,0 +1,245 @@
+package logs
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"unsafe"
+)
+
+// tag says what a cell's eight bytes are.
+type tag uint8
+
+const (
+	tagNone    tag = iota // not a number
+	tagInt                // an int64
+	tagUint               // a uint64 past the greatest int64
+	tagFloat              // a float64
+	tagFloat32            // the bits of a float32
+	tagHex                // a number that was written in hexadecimal
+	tagLabel              // the key of a text
+	tagText               // text that is read once its column is known
+)
+
+// number is a number as it was printed.
+type number struct {
+	tag  tag
+	bits uint64
+	// For a decimal, the value is mantissa × 10^exponent, with so many
+	// significant digits. The mantissa is whole only up to 19 of them.
+	mantissa         uint64
+	exponent, digits int
+	decimal          bool
+	scientific       bool
+}
+
+func float(x float64) number { return number{tag: tagFloat, bits: math.Float64bits(x)} }
+
+func (n *number) float() float64 {
+	switch n.tag {
+	case tagInt:
+		return float64(int64(n.bits))
+	case tagUint:
+		return float64(n.bits)
+	}
+	return math.Float64frombits(n.bits)
+}
+
+// view returns text as a string that must not outlive it.
+func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
+
+// parseDecimal reads an integer, or a float with a decimal point.
+func (n *number) parseDecimal(text []byte) bool {
+	i, negative := 0, false
+	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
+		i, negative = 1, text[0] == '-'
+	}
+	var mantissa uint64
+	start, point := i, -1
+	for ; i < len(text); i++ {
+		if d := text[i] - '0'; d <= 9 {
+			mantissa = mantissa*10 + uint64(d)
+		} else if text[i] == '.' && point < 0 {
+			point = i
+		} else {
+			break
+		}
+	}
+	digits, exponent := i-start, 0
+	if point >= 0 {
+		digits, exponent = digits-1, point+1-i
+	}
+	if digits == 0 {
+		return false
+	}
+	for _, c := range text[start:i] {
+		if c == '0' {
+			digits--
+		} else if c != '.' {
+			break
+		}
+	}
+	scientific := i < len(text)
+	if scientific {
+		if text[i]|0x20 != 'e' {
+			return false
+		}
+		power, err := strconv.ParseInt(view(text[i+1:]), 10, 16)
+		if err != nil {
+			return false
+		}
+		exponent += int(power)
+	}
+	*n = number{tagFloat, 0, mantissa, exponent, digits, true, scientific}
+	if point < 0 && !scientific && n.whole(text[start:], negative) {
+		return true
+	}
+	// Both operands are exact here, so the one operation rounds correctly.
+	x := float64(mantissa)
+	switch exact := digits <= 19 && mantissa < 1<<53; {
+	case exact && exponent <= 0 && exponent > -len(powersOfTen):
+		x /= powersOfTen[-exponent]
+	case exact && exponent > 0 && exponent < len(powersOfTen):
+		x *= powersOfTen[exponent]
+	default:
+		var err error
+		if x, err = strconv.ParseFloat(view(text[start:]), 64); err != nil {
+			return false
+		}
+	}
+	if n.bits = math.Float64bits(x); negative {
+		n.bits |= 1 << 63
+	}
+	return true
+}
+
+// whole makes n an integer, unless it is too large or is -0.
+func (n *number) whole(digits []byte, negative bool) bool {
+	if n.digits > 19 {
+		if _, err := strconv.ParseUint(view(digits), 10, 64); err != nil {
+			return false
+		}
+	}
+	switch m := n.mantissa; {
+	case negative && (m == 0 || m > 1<<63):
+		return false
+	case negative:
+		n.tag, n.bits = tagInt, -m
+	case m > math.MaxInt64:
+		n.tag, n.bits = tagUint, m
+	default:
+		n.tag, n.bits = tagInt, m
+	}
+	return true
+}
+
+// parseSpecial reads what else a program prints for a number: hex floats, bit
+// patterns, infinities, NaNs, and a literal's suffix.
+func (n *number) parseSpecial(text []byte) bool {
+	if len(text) == 0 || len(text) > 1100 {
+		return false
+	}
+	s := strings.ToLower(strings.Replace(view(text), "−", "-", 2))
+	unsigned := strings.TrimPrefix(strings.TrimPrefix(s, "+"), "-")
+	sign := math.Copysign(1, 0.5-float64(strings.Count(s[:1], "-")))
+	switch word := strings.TrimRight(unsigned, "0"); {
+	case unsigned == "inf" || unsigned == "infinity" || unsigned == "∞" || word == "1.#inf":
+		*n = float(math.Inf(int(sign)))
+	case unsigned == "nan" || strings.HasPrefix(unsigned, "nan(") || word == "1.#qnan" || word == "1.#ind" || word == "1.#snan":
+		*n = float(math.Copysign(math.Float64frombits(0x7FF8<<48), sign))
+		n.decimal = true
+	case strings.HasPrefix(unsigned, "0x") && strings.Contains(s, "p"):
+		x, err := strconv.ParseFloat(s, 64)
+		*n = float(x)
+		return err == nil
+	case strings.HasPrefix(s, "0x"):
+		bits, err := strconv.ParseUint(s[2:], 16, 64)
+		*n = number{tag: tagHex, bits: bits, digits: len(s) - 2}
+		return err == nil
+	case strings.Contains(s, "."): // 1.5f, and Fortran's 1.5D+00
+		return n.parseDecimal([]byte(strings.Replace(strings.TrimRight(s, "fd"), "d", "e", 1)))
+	default:
+		return n.parseDecimal([]byte(s))
+	}
+	return true
+}
+
+// marks says how a number used commas and points.
+type marks uint8
+
+const (
+	decimalPoint marks = 1 << iota
+	decimalComma
+	commaOrThousands // such as 1,234
+)
+
+// parseLocal reads a number with a decimal comma or with groups of thousands.
+// decimal is that of [Options].
+func (n *number) parseLocal(text []byte, decimal string) (m marks, ok bool) {
+	if len(text) > 1100 || !bytes.ContainsAny(text, ",.'\u00A0\u202F ") {
+		return 0, false
+	}
+	s := strings.NewReplacer("\u00A0", " ", "\u202F", " ", "'", " ", "−", "-").Replace(view(text))
+	mark, group := ",", "."
+	comma, point := strings.LastIndex(s, ","), strings.LastIndex(s, ".")
+	if decimal == "point" || decimal == "" && (point > comma && strings.Count(s, ".") == 1 || strings.Count(s, ",") > 1) {
+		mark, group = group, mark
+	}
+	whole, fraction, hasMark := strings.Cut(s, mark)
+	groups := strings.Split(strings.ReplaceAll(whole, " ", group), group)
+	lead := strings.TrimLeft(groups[0], "+-")
+	leadsGroups := len(lead) >= 1 && len(lead) <= 3 && lead[0] != '0'
+	for _, g := range groups[1:] {
+		if len(g) != 3 || !leadsGroups {
+			return 0, false
+		}
+	}
+	if whole = strings.Join(groups, ""); !hasMark {
+		return 0, n.parseDecimal([]byte(whole))
+	}
+	switch m = decimalComma; {
+	case mark == ".":
+		m = decimalPoint
+	case decimal == "" && len(groups) == 1 && leadsGroups && len(fraction) == 3:
+		m = commaOrThousands
+	}
+	return m, n.parseDecimal([]byte(whole + "." + fraction))
+}
+
+const maxTick = 1 << 61
+
+var errNotWhole = errors.New("not a whole number")
+
+// parseWhole reads a tick or an entity: also 12.0, 1.2e1, 0xC or 12,000.
+func parseWhole(text []byte, decimal string) (int64, error) {
+	var n number
+	if !n.parseDecimal(text) && !n.parseSpecial(text) || decimal == "comma" {
+		if m, ok := n.parseLocal(text, decimal); m == commaOrThousands {
+			n.parseLocal(text, "point")
+		} else if !ok && n.tag == tagNone {
+			return 0, errNotWhole
+		}
+	}
+	switch x := n.float(); {
+	case n.tag == tagInt || n.tag == tagHex && int64(n.bits) >= 0:
+		return int64(n.bits), nil
+	case n.tag == tagFloat && x == math.Trunc(x) && math.Abs(x) < 1<<53:
+		return int64(x), nil
+	}
+	return 0, errNotWhole
+}
+
+// small reads up to 18 plain digits, which is what nearly every tick is.
+func small(text []byte) (n int64, ok bool) {
+	for _, c := range text {
+		if c-'0' > 9 {
+			return 0, false
+		}
+		n = n*10 + int64(c-'0')
+	}
+	return n, len(text) > 0 && len(text) <= 18
+}

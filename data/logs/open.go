@@ -1,0 +1,190 @@
+package logs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Set is the runs of some files, read so that they can be compared.
+type Set struct {
+	// Runs has, in the order of the paths, each run of each file.
+	Runs []data.Stream
+
+	options Options
+	files   []*file
+	traces  []*trace.Reader
+}
+
+// pick is a path, and which of its runs is wanted.
+type pick struct {
+	path  string
+	run   int // from 1; 0 for all
+	file  *file
+	trace *trace.Reader
+}
+
+// Open reads logs, and opens the folders among the paths as traces. A path may
+// be "-", and may end in #2 to pick the second run of a file. Close the set
+// when done.
+func Open(ctx context.Context, o Options, paths ...string) (*Set, error) {
+	s, err := open(ctx, o, paths)
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// open returns a set to be closed, also with an error.
+func open(ctx context.Context, o Options, paths []string) (*Set, error) {
+	s := &Set{options: o}
+	if err := s.options.prepare(); err != nil {
+		return s, err
+	}
+	picks, err := s.read(ctx, paths)
+	if err != nil {
+		return s, err
+	}
+	var recorded []data.Info
+	for _, t := range s.traces {
+		recorded = append(recorded, t.Info())
+	}
+	if err := cmp.Or(s.checkNames(recorded), settle(s.files, recorded)); err != nil {
+		return s, err
+	}
+	return s, s.arrange(ctx, picks)
+}
+
+// parsePick splits "a.log#2", unless a file has that very name.
+func parsePick(path string) pick {
+	if i := strings.LastIndexByte(path, '#'); i > 0 {
+		n, err := strconv.Atoi(path[i+1:])
+		if _, statErr := os.Stat(path); err == nil && n > 0 && statErr != nil {
+			return pick{path: path[:i], run: n}
+		}
+	}
+	return pick{path: path}
+}
+
+// read reads each file once, several at a time.
+func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
+	picks, errs := make([]pick, len(paths)), make([]error, len(paths))
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var group errgroup.Group
+	group.SetLimit(min(max(runtime.GOMAXPROCS(0), 2), 8))
+	firsts := make([]int, len(paths)) // where each path first stands
+	for i, path := range paths {
+		picks[i] = parsePick(path)
+		firsts[i] = slices.IndexFunc(picks, func(p pick) bool { return p.path == picks[i].path })
+	}
+	for i := range picks {
+		p := &picks[i]
+		info, err := os.Stat(p.path)
+		isTrace := err == nil && info.IsDir()
+		if p.path == "-" && firsts[i] != i && p.run == 0 {
+			errs[i] = errors.New("standard input can be given only once")
+		} else if isTrace || firsts[i] == i {
+			group.Go(func() error {
+				if errs[i] = s.readOne(ctx, p, isTrace); errs[i] != nil {
+					cancel()
+				}
+				return nil
+			})
+		}
+	}
+	group.Wait() // the errors are in errs
+	for i := range picks {
+		switch p := &picks[i]; {
+		case p.trace != nil:
+			s.traces = append(s.traces, p.trace)
+		case p.file != nil:
+			s.files = append(s.files, p.file)
+		default:
+			p.file = picks[firsts[i]].file
+		}
+	}
+	cause := slices.IndexFunc(errs, func(err error) bool { return err != nil && !errors.Is(err, context.Canceled) })
+	if cause >= 0 {
+		return nil, errs[cause]
+	}
+	return picks, cmp.Or(errs...)
+}
+
+func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
+	if isTrace {
+		p.trace, err = trace.Open(ctx, p.path)
+		return err
+	}
+	name, raw := "standard input", s.options.Stdin
+	if p.path != "-" {
+		opened, err := os.Open(p.path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s: %w", p.path, fs.ErrNotExist)
+		} else if err != nil {
+			return err
+		}
+		defer opened.Close()
+		name, raw = p.path, opened
+	}
+	if raw == nil {
+		return errors.New("there is no standard input to read")
+	}
+	if p.file, err = readFile(ctx, name, raw, &s.options); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// checkNames refuses a name to ignore that no run has, which is likely mistyped.
+func (s *Set) checkNames(recorded []data.Info) error {
+	names := []string{"checksum"}
+	for _, f := range s.files {
+		for _, c := range f.columns {
+			names = append(names, c.name, c.source)
+		}
+	}
+	for _, info := range recorded {
+		for _, f := range info.Fields {
+			names = append(names, f.Name)
+		}
+	}
+	for _, pattern := range s.options.Ignore {
+		if !slices.ContainsFunc(names, func(name string) bool { return covers(pattern, name) }) {
+			return fmt.Errorf("--ignore: no run has a field %q; the nearest is %s", pattern, words.Nearest(pattern, names))
+		}
+	}
+	for flag, given := range map[string][]string{"--tick": s.options.Tick, "--checksum": s.options.Checksum, "--entity": s.options.Entity} {
+		used := func(f *file) bool {
+			return slices.ContainsFunc(slices.Concat(f.sources.Tick, f.sources.Entity, names), func(n string) bool { return slices.Contains(given, strings.ToLower(n)) })
+		}
+		if len(given) > 0 && len(s.files) > 0 && !slices.Contains(given, "row") && !slices.ContainsFunc(s.files, used) {
+			return fmt.Errorf("%s: no file has a column or label called %s; ulplab inspect shows what a file has", flag, words.List(given))
+		}
+	}
+	return nil
+}
+
+// Close frees the set's files. Its runs cannot be read afterwards.
+func (s *Set) Close() {
+	for _, f := range s.files {
+		f.spool.close()
+	}
+	for _, t := range s.traces {
+		t.Close()
+	}
+}

@@ -1,0 +1,72 @@
+package logs
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/data"
+)
+
+func compilePattern(text string) (*regexp.Regexp, error) {
+	pattern, err := regexp.Compile(text)
+	if err != nil {
+		return nil, fmt.Errorf("--pattern: %w", err)
+	}
+	names := slices.DeleteFunc(slices.Clone(pattern.SubexpNames()), func(n string) bool { return n == "" || strings.EqualFold(n, "entity") })
+	if ticks := slices.DeleteFunc(slices.Clone(names), func(n string) bool { return !strings.EqualFold(n, "tick") }); len(ticks) == 0 || len(ticks) == len(names) {
+		return nil, errors.New(`--pattern needs a group named tick, and one named checksum or for a field, as in 'T(?P<tick>\d+) (?P<checksum>\w+)'`)
+	}
+	return pattern, nil
+}
+
+// readPattern takes every match of the user's pattern. The tick of one match
+// holds for those after it.
+func (f *file) readPattern(r *lines) error {
+	f.kind = "log read by --pattern"
+	pattern := f.options.pattern
+	var names []string
+	position := make([]int, pattern.NumSubexp()+1) // of each group in names, or -1
+	for i, name := range pattern.SubexpNames() {
+		name = strings.ToLower(name)
+		if position[i] = slices.Index(names, name); position[i] < 0 && name != "" {
+			position[i], names = len(names), append(names, name)
+		}
+	}
+	// The groups' names are the roles, whatever a name like "step" suggests.
+	o := *f.options
+	o.Tick, o.Checksum, o.Entity = []string{"tick"}, []string{"checksum"}, append([]string{"entity"}, o.Entity...)
+	o.Values = slices.DeleteFunc(slices.Clone(names), func(n string) bool { return f.options.meaningOf(n).role == checksumRole })
+	f.options = &o
+	b, err := f.bind(names, false)
+	if err != nil {
+		return err
+	}
+	texts, tick := make([][]byte, len(names)), []byte(nil)
+	for l, ok := r.next(); ok; l, ok = r.next() {
+		matches := pattern.FindAllSubmatch(l.text, -1)
+		if len(matches) == 0 {
+			f.skip(l, noMatch)
+		}
+		for _, groups := range matches {
+			clear(texts)
+			for i, text := range groups {
+				if position[i] >= 0 && len(text) > 0 {
+					texts[position[i]] = text
+				}
+			}
+			if texts[b.tick] != nil {
+				tick = append(tick[:0], texts[b.tick]...)
+			} else if texts[b.tick] = tick; tick == nil {
+				f.skip(l, noTickYet)
+				continue
+			}
+			if err := b.take(l, 0, data.World, texts); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

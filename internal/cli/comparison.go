@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/experiments"
+)
+
+// comparison is the flags that say how runs are read and compared.
+type comparison struct {
+	analysis.Options
+	reading *logs.Options
+}
+
+func addComparison(cmd *cobra.Command) *comparison {
+	o := &comparison{Options: analysis.Options{Threshold: analysis.DefaultThreshold}}
+	addParams(cmd, experiments.Float(&o.Threshold, "threshold", "the distance beyond which a difference is visible", 1e-300, 1e300),
+		experiments.Float(&o.Tolerance, "tolerance", "count numbers this far apart as equal; the first bit difference is still reported", 0, 1e300))
+	cmd.Flags().StringSliceVar(&o.Fields, "fields", nil, "the fields whose distances are measured (default x,y,z); the verdict uses all")
+	o.reading = addReading(cmd)
+	addParams(cmd, experiments.Bool(&o.reading.SyncTest, "synctest", "a tick that is logged again must have the same values"),
+		experiments.Int(&o.reading.Offset, "offset", "add this to the ticks of every run but the first", math.MinInt32, math.MaxInt32))
+	return o
+}
+
+// addReading adds the flags that settle what a log leaves open.
+func addReading(cmd *cobra.Command) *logs.Options {
+	o, flags := &logs.Options{Window: logs.DefaultWindow}, cmd.Flags()
+	flags.StringSliceVar(&o.Ignore, "ignore", nil, "fields to leave out; * stands for any text")
+	flags.StringSliceVar(&o.Tick, "tick", nil, "the column or label of the tick; without a header, its number")
+	flags.StringSliceVar(&o.Checksum, "checksum", nil, "the column or label of the checksum")
+	flags.StringSliceVar(&o.Entity, "entity", nil, "the columns or label of the entity, or row to go by order")
+	flags.StringSliceVar(&o.Values, "values", nil, "fields to compare that would be left out as incidental")
+	flags.StringVar(&o.Pattern, "pattern", "", "a regular expression with the groups tick and checksum, or entity and fields")
+	addParams(cmd, experiments.Int(&o.Radix, "radix", "10 or 16, for checksums that are all digits", 0, 16),
+		experiments.Choice(&o.Decimal, "decimal", "the decimal mark", "point", "comma"),
+		experiments.Int(&o.Window, "window", "how many logged ticks a rollback may go back", 1, logs.MaxWindow))
+	return o
+}
+
+func (o *comparison) compare(cmd *cobra.Command, paths []string) (*analysis.Comparison, error) {
+	bar := newProgress(cmd)
+	defer bar.clear()
+	if bar.terminal != nil {
+		o.Progress = func(tick int64) {
+			if bar.due() {
+				bar.show(fmt.Sprint("tick ", tick), -1)
+			}
+		}
+	}
+	o.reading.Stdin = cmd.InOrStdin()
+	return experiments.DiffLogs(cmd.Context(), o.Options, *o.reading, paths...)
+}
+
+// arguments returns those that repeat the comparison, without its outputs.
+func (o *comparison) arguments(cmd *cobra.Command, paths []string) (args []string) {
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		value := f.Value.String()
+		if list, ok := f.Value.(pflag.SliceValue); ok {
+			value = strings.Join(list.GetSlice(), ",")
+		}
+		if _, isOutput := f.Value.(path); !isOutput && f.Name != "json" {
+			args = append(args, "--"+f.Name+"="+value)
+		}
+	})
+	if slices.ContainsFunc(paths, func(p string) bool { return len(p) > 1 && p[0] == '-' }) {
+		args = append(args, "--")
+	}
+	return append(args, paths...)
+}
