@@ -47,7 +47,7 @@ type comparer struct {
 	streams []data.Stream
 	fields  [][]data.Field // by run
 	logs    []*data.Log    // by run; nil for one that is not from a log
-	buffers []data.Frame   // what heads point to
+	buffers []data.Frame   // what heads with state point to
 	heads   []*data.Frame  // each run's next frame; nil at its end
 	frames  []*data.Frame  // each run's frame at the current tick, or nil
 	pairs   []*pair        // ordered by second run, then first
@@ -148,19 +148,21 @@ func (c *comparer) read(i int) error {
 	} else if err != nil {
 		return err
 	}
-	f := &c.buffers[i]
-	*f = *next
+	f := next
 	if run.LastTick.OK && f.Tick <= run.LastTick.N {
 		return fmt.Errorf("%s: tick %d cannot follow tick %d: ticks must ascend", run.Name, f.Tick, run.LastTick.N)
 	}
 	if f.HasState() {
+		c.buffers[i], f = *next, &c.buffers[i] // Conform may replace its slices
 		if err := f.Conform(c.fields[i]); err != nil {
 			return fmt.Errorf("%s: %w", run.Name, err)
 		}
 	}
 	c.heads[i] = f
 	c.shifts[i].see(f, c.logs[i] != nil)
-	run.FirstTick, run.LastTick = cmp.Or(run.FirstTick, At(f.Tick)), At(f.Tick)
+	if run.LastTick = At(f.Tick); run.Ticks == 0 {
+		run.FirstTick = run.LastTick
+	}
 	if run.Ticks++; f.Checksum.IsSet() {
 		run.Checksum = f.Checksum
 	}
@@ -206,7 +208,9 @@ func (c *comparer) compare(tick int64) error {
 		return nil
 	}
 	c.TicksCompared++
-	c.FirstComparedTick, c.LastComparedTick = cmp.Or(c.FirstComparedTick, At(tick)), At(tick)
+	if c.LastComparedTick = At(tick); c.TicksCompared == 1 {
+		c.FirstComparedTick = At(tick)
+	}
 	c.life.see(compared, c.frames[compared.a], c.frames[compared.b])
 	c.noteSplit(tick)
 	if c.growth == nil && differing == nil {

@@ -53,7 +53,7 @@ func (c *comparer) conclude() {
 }
 
 func (c *comparer) noteDivergence() {
-	if len(c.Runs) > 2 {
+	if len(c.Runs) > 2 && len(c.Growth)+len(c.Differences) > 0 {
 		c.note("Values and growth are for %s and %s, the first two runs to split.", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
 	}
 	switch {

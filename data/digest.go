@@ -10,7 +10,10 @@ type Digest struct {
 }
 
 // NewDigest returns the digest v.
-func NewDigest(v uint64) Digest { return Digest{[4]uint64{v}, true} }
+func NewDigest(v uint64) (d Digest) {
+	d.words[0], d.set = v, true
+	return d
+}
 
 // WideDigest returns the digest with the given words, the lowest first.
 func WideDigest(words [4]uint64) Digest { return Digest{words, true} }

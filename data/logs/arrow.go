@@ -42,7 +42,7 @@ func (f *file) readArrow(ctx context.Context, in *input, raw io.Reader) error {
 			}
 			bound, texts = slices.Clone(names), make([][]byte, len(names))
 		}
-		return b.takeBinary(line{number: f.lines}, row, texts)
+		return b.takeBinary(&line{number: f.lines}, row, texts)
 	})
 	if len(leftOut) > 0 {
 		f.note("Left out, as neither numbers nor text: %s.", words.Some(leftOut))

@@ -21,6 +21,7 @@ type binding struct {
 	byRow        bool      // the entity is the row's place in its tick
 	field, value int       // of a table with a row for each value, or -1
 	columns      []*column // by position; nil for the cells above
+	places       []int     // the position of each of cells
 	cells        []cell
 	key          []byte
 }
@@ -64,7 +65,7 @@ func (f *file) bind(names []string, hasTick bool) (*binding, error) {
 	checksum := best(meanings, checksumRole)
 	for i, name := range names {
 		m := meanings[i]
-		if i == b.tick || i == b.field || i == b.value || slices.Contains(b.entity, i) || name == "" || strings.HasPrefix(name, "Unnamed: ") {
+		if i == b.tick || i == b.field || i == b.value || slices.Contains(b.entity, i) || name == "" || isPandasIndex(name) {
 			continue
 		}
 		if j := slices.IndexFunc(names[:i], func(n string) bool { return strings.EqualFold(n, name) }); j >= 0 {
@@ -84,6 +85,7 @@ func (f *file) bind(names []string, hasTick bool) (*binding, error) {
 		if b.columns[i], err = f.column(name, m); err != nil {
 			return nil, err
 		}
+		b.places, b.cells = append(b.places, i), append(b.cells, cell{column: b.columns[i]})
 	}
 	if b.tick >= 0 {
 		f.sources.add(&f.sources.Tick, names[b.tick])
@@ -92,6 +94,10 @@ func (f *file) bind(names []string, hasTick bool) (*binding, error) {
 		f.sources.add(&f.sources.Entity, names[i])
 	}
 	return b, nil
+}
+
+func isPandasIndex(name string) bool {
+	return strings.HasPrefix(name, "Unnamed: ") || strings.HasPrefix(name, "__index_level_")
 }
 
 func (b *binding) chooseEntity(meanings []meaning) {
@@ -112,23 +118,21 @@ func (b *binding) chooseEntity(meanings []meaning) {
 }
 
 // take adds a row of text. tick and entity apply where the row has none.
-func (b *binding) take(l line, tick, entity int64, texts [][]byte) (err error) {
+func (b *binding) take(l *line, tick, entity int64, texts [][]byte) (err error) {
 	if b.tick >= 0 {
 		if tick, err = b.file.tick(texts[b.tick]); err != nil {
 			return lineError(l, err)
 		}
 	}
-	b.cells = b.cells[:0]
-	for i, c := range b.columns {
-		if c != nil {
-			b.cells = append(b.cells, cell{column: c, text: texts[i]})
-		}
+	b.cells = b.cells[:len(b.places)]
+	for k, i := range b.places {
+		b.cells[k].text = texts[i]
 	}
-	return b.finish(l, tick, entity, texts, cell{})
+	return b.finish(l, tick, entity, texts, nil)
 }
 
-// finish adds the cells so far. value is the row's value cell if it is binary.
-func (b *binding) finish(l line, tick, entity int64, texts [][]byte, value cell) (err error) {
+// finish adds the cells so far. number is the row's value cell if it is binary.
+func (b *binding) finish(l *line, tick, entity int64, texts [][]byte, number *data.Value) (err error) {
 	f := b.file
 	switch {
 	case b.byRow:
@@ -143,9 +147,7 @@ func (b *binding) finish(l line, tick, entity int64, texts [][]byte, value cell)
 		entity, err = f.entity(bytes.TrimSuffix(b.key, []byte("/")))
 	}
 	if b.field >= 0 && len(texts[b.field]) > 0 && err == nil {
-		if value.binary.Type == "" {
-			value.text = texts[b.value]
-		}
+		value := cell{text: texts[b.value], binary: number}
 		if value.column = f.byName[view(texts[b.field])]; value.column == nil {
 			m := f.options.meaningOf(view(texts[b.field]))
 			if m.role != checksumRole || m.rank < weakRank {
@@ -158,20 +160,24 @@ func (b *binding) finish(l line, tick, entity int64, texts [][]byte, value cell)
 	if err != nil {
 		return lineError(l, err)
 	}
-	return f.add(l, record{tick, entity, b.cells})
+	return f.add(l, &record{tick, entity, b.cells})
 }
 
 // takeBinary adds a row of an Arrow file, whose numbers never become text.
-func (b *binding) takeBinary(l line, row []trace.Cell, texts [][]byte) error {
+func (b *binding) takeBinary(l *line, row []trace.Cell, texts [][]byte) error {
 	b.cells = b.cells[:0]
-	var value cell
+	var value *data.Value
 	for i, c := range row {
 		texts[i] = append(texts[i][:0], c.Text...)
+		var number *data.Value
+		if c.Number.Type != "" {
+			number = &row[i].Number
+		}
 		switch {
 		case b.columns[i] != nil:
-			b.cells = append(b.cells, cell{b.columns[i], texts[i], c.Number})
+			b.cells = append(b.cells, cell{b.columns[i], texts[i], number})
 		case i == b.value:
-			value.binary = c.Number
+			value = number
 		case c.Number.Type.IsSigned():
 			texts[i] = strconv.AppendInt(texts[i], c.Number.Int(), 10)
 		case c.Number.Type.IsFloat():

@@ -1,6 +1,10 @@
 package logs
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
 
 // split appends the cells of a line, trimmed and unquoted. It leaves a doubled
 // quotation mark doubled, as it is on both sides of a comparison. encoding/csv
@@ -25,10 +29,7 @@ func (t *table) split(cells [][]byte, text []byte) (_ [][]byte, unclosed bool) {
 			}
 			cell, text = bytes.TrimSpace(text[1:end]), text[end+1:]
 		}
-		end := 0
-		for end < len(text) && text[end] != t.separator {
-			end++
-		}
+		end := indexShort(text, t.separator)
 		if !quoted {
 			for cell = text[:end]; len(cell) > 0 && cell[len(cell)-1] <= ' '; {
 				cell = cell[:len(cell)-1]
@@ -66,4 +67,19 @@ func splitSpaces(cells [][]byte, text []byte) [][]byte {
 		}
 	}
 	return cells
+}
+
+// indexShort returns the index of c, or the length of text. Over a few bytes it
+// is faster than bytes.IndexByte.
+func indexShort(text []byte, c byte) (i int) {
+	for ; i+8 <= len(text); i += 8 {
+		b := binary.LittleEndian.Uint64(text[i:]) ^ uint64(c)*ones
+		if zeros := (b - ones) &^ b & highBits; zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	for i < len(text) && text[i] != c {
+		i++
+	}
+	return i
 }

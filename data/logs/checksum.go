@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/big"
@@ -30,14 +31,43 @@ const (
 	notHex   = 0x80
 )
 
-// scanHex returns the low 64 bits of hexadecimal digits, and the union of their
-// entries in nibbles.
+// scanHex returns the low 64 bits of hexadecimal digits, and isLetter and notHex
+// if it has such bytes.
 func scanHex(text []byte) (low uint64, kinds uint8) {
+	for ; len(text) >= 8; text = text[8:] {
+		b := binary.BigEndian.Uint64(text)
+		digits, letters := hexBytes(b)
+		if digits|letters != highBits {
+			return 0, notHex
+		}
+		if letters != 0 {
+			kinds = isLetter
+		}
+		b = b&(0x0F*ones) + letters>>7*9
+		b = (b | b>>4) & 0x00FF00FF00FF00FF
+		b = (b | b>>8) & 0x0000FFFF0000FFFF
+		low = low<<32 | (b|b>>16)&0xFFFFFFFF
+	}
 	for _, c := range text {
 		n := nibbles[c]
-		low, kinds = low<<4|uint64(n&15), kinds|n
+		low, kinds = low<<4|uint64(n&15), kinds|n&^15
 	}
 	return low, kinds
+}
+
+const (
+	ones     = 0x0101010101010101
+	highBits = 0x80 * ones
+)
+
+// hexBytes sets the high bit of each of eight bytes that is a digit, or a letter
+// from a to f. Adding 0x80-c to a byte sets that bit if the byte is at least c.
+func hexBytes(b uint64) (digits, letters uint64) {
+	ascii, low := ^b&highBits, b&^highBits
+	lower := low | 0x20*ones
+	digits = (low + (0x80-'0')*ones) &^ (low + (0x80-'9'-1)*ones)
+	letters = (lower + (0x80-'a')*ones) &^ (lower + (0x80-'f'-1)*ones)
+	return digits & ascii, letters & ascii
 }
 
 // hashText is a checksum as it was printed.
@@ -114,6 +144,12 @@ func (c *checksums) see(tick int64, h hashText) error {
 		*extreme = append((*extreme)[:0], digits...)
 	}
 	return nil
+}
+
+// routine reports whether one more hexadecimal checksum of so many digits would
+// tell nothing new about the column.
+func (c *checksums) routine(digits int) bool {
+	return c.hex && c.count >= mostSamples && !c.negative && c.shortest <= digits && digits <= min(len(c.highest), 16)
 }
 
 func trimZeros(digits []byte) []byte {

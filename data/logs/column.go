@@ -41,8 +41,11 @@ type column struct {
 
 	field     data.Field // as settled
 	format    data.Format
-	bitsGiven bool // whole numbers are the bits of floats
-	asHex     bool // values without 0x are hexadecimal
+	absent    uint64 // the bits of data.Absent
+	narrow    bool   // the field is a float32
+	decimals  bool   // a tagFloat cell needs at most narrowing
+	bitsGiven bool   // whole numbers are the bits of floats
+	asHex     bool   // values without 0x are hexadecimal
 }
 
 // example is a cell, for a message.
@@ -57,10 +60,25 @@ func (e example) String() string { return fmt.Sprintf("%q in line %d", e.text, e
 type cell struct {
 	column *column
 	text   []byte
-	binary data.Value
+	binary *data.Value // or nil
 }
 
+func (v *cell) counts() bool { return v.column.leftOut == "" && (len(v.text) > 0 || v.binary != nil) }
+
 var missing = wordSet("n/a na null none nil - -- #n/a <na> <nil> undefined")
+
+// addFloat spools the commonest cell, one more decimal in a column of floats. It
+// returns false for any other.
+func (f *file) addFloat(c *column, text []byte) bool {
+	var n number
+	if c.marks != decimalPoint || !n.parseDecimal(text) || n.exponent >= 0 || n.digits > 19 {
+		return false
+	}
+	c.seen[tagFloat]++
+	c.precision.see(&n)
+	f.spool.addBits(c.index, tagFloat, n.bits)
+	return true
+}
 
 // addValue spools a cell of an ordinary field.
 func (f *file) addValue(c *column, text []byte, line int64) error {
@@ -153,6 +171,15 @@ func (c *column) tally(t tag, text []byte, line int64) {
 
 // addChecksum spools a cell of a column of checksums.
 func (f *file) addChecksum(c *column, text []byte, tick, line int64) error {
+	digits := text
+	if len(text) > 2 && text[1] == 'x' && text[0] == '0' {
+		digits = text[2:]
+	}
+	if low, kinds := scanHex(digits); kinds&notHex == 0 && c.hashes.routine(len(digits)) {
+		c.hashes.count++
+		f.spool.addBits(c.index, tagHex, low)
+		return nil
+	}
 	h, ok := parseHash(text)
 	if !ok {
 		var n number

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -13,13 +14,15 @@ type console struct {
 	habits  habits
 	block   block
 
-	hasTick bool
-	tick    int64
-	locked  bool      // the tick is from the source, and no checksum has used it
-	used    []*column // the checksums that this tick's line has had
-	waiting []line    // checksums whose tick is yet to come
-	cells   []cell
-	label   string // of the last tick that was used
+	hasTick  bool
+	tick     int64
+	locked   bool      // the tick is from the source, and no checksum has used it
+	used     []*column // the checksums that this tick's line has had
+	waiting  []*line   // checksums whose tick is yet to come
+	cells    []cell
+	noted    string // the last label that went into the file's sources
+	carrying bool
+	label    string // of the last tick that was used
 }
 
 const consoleKind = "console log"
@@ -35,7 +38,9 @@ func (c *console) read(r *lines) error {
 	for round := 0; round < mostSurveys && c.habits.ticks < 2 && (round == 0 || !r.eof); round++ {
 		head := r.head(surveyBytes / 16)
 		c.habits = survey(c.file.options, head, r.eof && r.at == r.end)
-		c.phrases.leeway = c.habits.leeway
+		if c.phrases.leeway = c.habits.leeway; !c.file.options.noTemplates {
+			c.block.templates = &templates{credit: startingCredit}
+		}
 		for range head {
 			l, _ := r.next()
 			if err := c.line(l); err != nil {
@@ -55,7 +60,7 @@ func (c *console) read(r *lines) error {
 	return nil
 }
 
-func (c *console) line(l line) error {
+func (c *console) line(l *line) error {
 	p, h := &c.phrases, &c.habits
 	if err := c.block.read(p, l); err != nil {
 		return lineError(l, err)
@@ -87,7 +92,10 @@ func (c *console) line(l line) error {
 	case !c.hasTick:
 		c.file.skip(l, noTickYet)
 	default:
-		c.file.note("Lines without a tick were given that of an earlier line.")
+		if !c.carrying {
+			c.carrying = true
+			c.file.note("Lines without a tick were given that of an earlier line.")
+		}
 		return c.emit(l, c.tick, c.label, true)
 	}
 	return nil
@@ -119,31 +127,34 @@ func (c *console) emitWaiting() error {
 }
 
 // emit adds the items of a line, as a record for each entity.
-func (c *console) emit(l line, tick int64, label string, carried bool) error {
+func (c *console) emit(l *line, tick int64, label string, carried bool) error {
 	f, items := c.file, c.phrases.items
-	f.sources.add(&f.sources.Tick, label)
+	if label != c.noted {
+		c.noted = label
+		f.sources.add(&f.sources.Tick, label)
+	}
 	if c.locked = false; !carried {
 		c.used = c.used[:0]
 	}
 	for len(items) > 0 {
-		o := items[0].owner
-		if o.label != nil {
-			if c.habits.entity == "" {
-				c.habits.entity = o.label.lower
-			}
+		o := &items[0].owner
+		if o.label != nil && !o.label.noted {
+			o.label.noted, c.habits.entity = true, cmp.Or(c.habits.entity, o.label.lower)
 			f.sources.add(&f.sources.Entity, o.label.lower)
 		}
 		entity, err := f.entityID(o, c.habits.entity)
 		for c.cells = c.cells[:0]; err == nil && len(items) > 0 && items[0].owner.is(o); items = items[1:] {
 			var column *column
 			if column, err = c.column(&items[0], carried); err == nil {
-				c.cells = append(c.cells, cell{column: column, text: items[0].text})
+				c.cells = append(c.cells, cell{})
+				v := &c.cells[len(c.cells)-1]
+				v.column, v.text = column, items[0].text
 			}
 		}
 		if err != nil {
 			return lineError(l, err)
 		}
-		if err := f.add(l, record{tick, entity, c.cells}); err != nil {
+		if err := f.add(l, &record{tick, entity, c.cells}); err != nil {
 			return err
 		}
 	}
@@ -158,17 +169,16 @@ func (c *console) column(it *item, carried bool) (col *column, err error) {
 	if m.role == checksumRole {
 		m.rank = max(m.rank, weakRank)
 	}
-	if it.word != nil && it.word.column != nil {
-		col = it.word.column
-	} else if col, err = f.column(view(it.name), m); err != nil {
-		return nil, err
-	} else if it.word != nil {
-		it.word.column = col
+	if col = it.column; col == nil {
+		if col, err = f.column(view(it.name), m); err != nil {
+			return nil, err
+		}
+		it.column = col
 	}
 	taken := func() bool {
 		return slices.Contains(c.used, col) && it.owner.label == nil || slices.ContainsFunc(c.cells, func(v cell) bool { return v.column == col })
 	}
-	for n := 2; taken() && err == nil; n++ {
+	for n := 2; len(c.cells)+len(c.used) > 0 && err == nil && taken(); n++ {
 		col, err = f.column(fmt.Sprintf("%s #%d", it.name, n), m)
 	}
 	if err != nil {

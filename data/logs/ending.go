@@ -14,17 +14,19 @@ import (
 // ending deals with a last line that has no line end. It may be whole, or its
 // writer may have died in the middle of a number.
 type ending struct {
-	cut  bool // the file is known to stop short
-	open bool // its last line has no line end
-	line line
-	held []record
+	cut  bool  // the file is known to stop short
+	open bool  // its last line has no line end
+	line *line // or nil
+	held []*record
 	tail *cell // the held cell that ends where the file does, or nil
 }
 
-func (e *ending) hold(l line, r record) {
-	r.cells, e.tail = slices.Clone(r.cells), nil
+func (e *ending) hold(l *line, given *record) {
+	text := bytes.TrimRight(l.text, ".,") // a number may stop at its decimal mark
+	r := &record{given.tick, given.entity, slices.Clone(given.cells)}
+	e.tail = nil
 	for i, c := range r.cells {
-		if n, m := len(c.text), len(l.text); n > 0 && m > 0 && &c.text[n-1] == &l.text[m-1] {
+		if n, m := len(c.text), len(text); n > 0 && m > 0 && (&c.text[n-1] == &text[m-1] || &c.text[n-1] == &l.text[len(l.text)-1]) {
 			e.tail = &r.cells[i]
 		}
 		r.cells[i].text = bytes.Clone(c.text)
@@ -35,7 +37,7 @@ func (e *ending) hold(l line, r record) {
 	e.held = append(e.held, r)
 }
 
-func (e *ending) drop(l line) { e.cut, e.line, e.held, e.tail = true, l.clone(), nil, nil }
+func (e *ending) drop(l *line) { e.cut, e.line, e.held, e.tail = true, l.clone(), nil, nil }
 
 // settleEnding adds the last line, unless there is evidence that it is cut off.
 func (f *file) settleEnding(others []*file) error {
@@ -43,14 +45,15 @@ func (f *file) settleEnding(others []*file) error {
 	if len(e.held) > 0 && (e.cut || f.looksCut(others)) {
 		e.cut = true
 	} else {
-		e.line.open, e.open = false, e.open || len(e.held) > 0
+		e.open = e.open || len(e.held) > 0
 		for _, r := range e.held {
+			e.line.open = false
 			if err := f.add(e.line, r); err != nil {
 				return err
 			}
 		}
 	}
-	if e.cut && e.line.number > 0 {
+	if e.cut && e.line != nil {
 		f.skip(e.line, cutOff)
 		f.note("Its last line, %d, is cut off and was left out.", e.line.number)
 	}
@@ -120,7 +123,7 @@ func (f *file) startsLabel(text []byte) bool {
 
 // spelling returns the value that f has where another file has the last cell of
 // r, or "". A checksum comes without sign and leading zeros.
-func (f *file) spelling(r record, like *column) (text string) {
+func (f *file) spelling(r *record, like *column) (text string) {
 	matches := func(c *column) bool {
 		return c.name == like.name || c.hashes != nil && like.hashes != nil && f.onlyChecksum(c)
 	}
@@ -137,7 +140,7 @@ func (f *file) spelling(r record, like *column) (text string) {
 	}
 	rows := cursor{spool: &f.spool, end: f.spool.position()}
 	var at row
-	for _, err := rows.read(&at); err == nil; _, err = rows.read(&at) {
+	for rows.read(&at) == nil {
 		for rest := at.cells; at.tick == r.tick && at.entity == r.entity && len(rest) > 0; {
 			i, t, value, after := nextCell(rest)
 			if rest = after; !matches(f.columns[i]) {

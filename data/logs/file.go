@@ -104,7 +104,7 @@ func (f *file) note(format string, args ...any) {
 	}
 }
 
-func lineError(l line, err error) error {
+func lineError(l *line, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -201,12 +201,18 @@ func (f *file) tick(text []byte) (int64, error) {
 
 // add takes a record of a line. The records of a last line that may be cut off
 // wait until that is settled.
-func (f *file) add(l line, r record) error {
+func (f *file) add(l *line, r *record) error {
 	if l.open {
 		f.ending.hold(l, r)
 		return nil
 	}
-	first := slices.IndexFunc(r.cells, func(c cell) bool { return c.column.leftOut == "" && (len(c.text) > 0 || c.binary.Type != "") })
+	first := -1
+	for i := range r.cells {
+		if r.cells[i].counts() {
+			first = i
+			break
+		}
+	}
 	if first < 0 && (r.entity == data.World || len(r.cells) == 0) {
 		return nil
 	}
@@ -222,7 +228,7 @@ func (f *file) add(l line, r record) error {
 	f.lastCells = len(r.cells)
 	start := f.spool.begin(r.tick, r.entity, l.number)
 	for i := range r.cells {
-		if err := f.addCell(&r.cells[i], &r, l.number); err != nil {
+		if err := f.addCell(&r.cells[i], r, l.number); err != nil {
 			return lineError(l, err)
 		}
 	}
@@ -231,7 +237,7 @@ func (f *file) add(l line, r record) error {
 
 func (f *file) addCell(v *cell, r *record, line int64) error {
 	c := v.column
-	if c.leftOut != "" || len(v.text) == 0 && v.binary.Type == "" {
+	if !v.counts() {
 		return nil
 	}
 	if c.count++; c.count == 1 {
@@ -242,16 +248,19 @@ func (f *file) addCell(v *cell, r *record, line int64) error {
 		c.owners = append(c.owners, r.entity)
 	}
 	switch {
+	case v.binary == nil && c.hashes == nil:
+		if f.addFloat(c, v.text) {
+			return nil
+		}
+		return f.addValue(c, v.text, line)
+	case v.binary == nil:
+		return f.addChecksum(c, v.text, r.tick, line)
 	case c.hashes != nil && v.binary.Type.IsFloat():
 		return fmt.Errorf("the checksums in %s are floats, and may have lost bits; if they are meant to be floats give --values %s", c.source, words.Shell(c.source))
-	case c.hashes != nil && v.binary.Type != "":
+	case c.hashes != nil:
 		bits := v.binary.Bits // of a signed one, in its own width
 		return f.addChecksum(c, strconv.AppendUint([]byte("0x"), bits, 16), r.tick, line)
-	case c.hashes != nil:
-		return f.addChecksum(c, v.text, r.tick, line)
-	case v.binary.Type != "":
-		f.addBinary(c, v.binary)
-		return nil
 	}
-	return f.addValue(c, v.text, line)
+	f.addBinary(c, *v.binary)
+	return nil
 }

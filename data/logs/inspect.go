@@ -72,7 +72,7 @@ type Line struct {
 
 const mostExamples = 3
 
-func exampleLine(l line) Line {
+func exampleLine(l *line) Line {
 	const longest = 160
 	return Line{l.number, strings.ToValidUTF8(string(l.text[:min(len(l.text), longest)]), "?")}
 }
@@ -103,7 +103,7 @@ var reasonTexts = [reasons]string{
 	"no tick is known for it", "its checksum is neither hexadecimal nor decimal", "not a row of the table", "broken JSON",
 }
 
-func (f *file) skip(l line, why reason) {
+func (f *file) skip(l *line, why reason) {
 	if len(l.text) == 0 {
 		return
 	}

@@ -47,7 +47,7 @@ type shape struct {
 
 // newJSONReader returns nil unless head has JSON records with ticks. Records
 // that only wrap a message are a console log.
-func newJSONReader(f *file, head []line) *jsonReader {
+func newJSONReader(f *file, head []*line) *jsonReader {
 	j := &jsonReader{file: &file{options: f.options}, survey: new(jsonSurvey), shapes: map[string]*shape{}}
 	err := j.read(&lines{pushed: head, eof: true})
 	if s := j.survey; err == nil && (s.ticked == 0 || s.strong == 0 && s.ticked*2 < s.records) {
@@ -67,7 +67,8 @@ func (j *jsonReader) read(r *lines) error {
 		for len(rest) > 0 && rest[0] == '{' {
 			after, err := j.scanner.parse(rest)
 			if err == errShort && !l.open {
-				after, err = j.parseOn(rest, &l, r)
+				l = l.clone()
+				after, err = j.parseOn(rest, l, r)
 			}
 			if errors.Is(err, errShort) && l.open {
 				j.file.ending.drop(l)
@@ -79,9 +80,7 @@ func (j *jsonReader) read(r *lines) error {
 			if err != nil {
 				break
 			}
-			whole := l
-			whole.open = false
-			if err := j.object(whole, 0, 0, nil, data.World); err != nil {
+			if err := j.object(&line{text: l.text, number: l.number}, 0, 0, nil, data.World); err != nil {
 				return err
 			}
 			rest = bytes.TrimLeft(after, " \t,[]")
@@ -103,7 +102,7 @@ func (j *jsonReader) parseOn(start []byte, l *line, r *lines) (rest []byte, err 
 			break
 		}
 		if len(more.text) > 0 && more.text[0] == '{' && last != '[' && !bytes.HasSuffix(j.pending, []byte("},")) {
-			r.pushed = append([]line{more.clone()}, r.pushed...)
+			r.pushed = append([]*line{more.clone()}, r.pushed...)
 			break
 		}
 		if len(j.pending) > maxLineBytes {
@@ -112,12 +111,11 @@ func (j *jsonReader) parseOn(start []byte, l *line, r *lines) (rest []byte, err 
 		j.pending, depth = append(append(j.pending, '\n'), more.text...), depth+braces(more.text)
 		last = j.pending[len(j.pending)-1]
 	}
-	l.text = j.pending[:len(start)]
 	return j.scanner.parse(j.pending)
 }
 
 // object takes node i. tick is that of an object around it, or nil.
-func (j *jsonReader) object(l line, i, depth int, tick *int64, entity int64) error {
+func (j *jsonReader) object(l *line, i, depth int, tick *int64, entity int64) error {
 	if depth == len(j.levels) {
 		j.levels = append(j.levels, new(level))
 	}
@@ -168,7 +166,7 @@ func (s *jsonSurvey) count(ticked, strong bool) {
 	}
 }
 
-func (j *jsonReader) take(l line, s *shape, tick, entity int64, texts [][]byte) (err error) {
+func (j *jsonReader) take(l *line, s *shape, tick, entity int64, texts [][]byte) (err error) {
 	if s.binding == nil {
 		if s.binding, err = j.file.bind(s.names, s.tick < 0); err != nil {
 			return lineError(l, err)
@@ -179,7 +177,7 @@ func (j *jsonReader) take(l line, s *shape, tick, entity int64, texts [][]byte) 
 
 // entities takes the objects in a list. Those without an id are known by their
 // key or place, and by the list's name if there are several lists.
-func (j *jsonReader) entities(l line, list, depth int, tick *int64, several bool) (err error) {
+func (j *jsonReader) entities(l *line, list, depth int, tick *int64, several bool) (err error) {
 	place := int64(-1)
 	for c := range j.scanner.children(list) {
 		n := &j.scanner.nodes[c]

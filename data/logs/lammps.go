@@ -12,8 +12,8 @@ import (
 
 const lammpsItem = "ITEM: "
 
-func isLAMMPS(head []line) bool {
-	return slices.ContainsFunc(head[:min(len(head), 20)], func(l line) bool { return string(l.text) == lammpsItem+"TIMESTEP" })
+func isLAMMPS(head []*line) bool {
+	return slices.ContainsFunc(head[:min(len(head), 20)], func(l *line) bool { return string(l.text) == lammpsItem+"TIMESTEP" })
 }
 
 // dump is where the reader of a LAMMPS dump stands.
@@ -46,7 +46,7 @@ func (f *file) readLAMMPS(r *lines) error {
 
 var errBadRow = errors.New("it does not fit the header")
 
-func (d *dump) line(l line) (err error) {
+func (d *dump) line(l *line) (err error) {
 	if item, ok := bytes.CutPrefix(l.text, []byte(lammpsItem)); ok {
 		return lineError(l, d.begin(string(item), l.open))
 	}
@@ -92,7 +92,7 @@ func (d *dump) begin(item string, open bool) (err error) {
 }
 
 // bounds takes a line of the box, which changes under constant pressure.
-func (d *dump) bounds(l line) error {
+func (d *dump) bounds(l *line) error {
 	const mostLines = 3
 	var cells []cell
 	for i, text := range d.texts[:min(len(d.texts), 4)] {
@@ -105,5 +105,5 @@ func (d *dump) bounds(l line) error {
 		}
 		c.optional, cells = true, append(cells, cell{column: c, text: text})
 	}
-	return d.file.add(l, record{d.tick, data.World, cells})
+	return d.file.add(l, &record{d.tick, data.World, cells})
 }

@@ -11,15 +11,12 @@ const utf8Mark = "\xEF\xBB\xBF"
 
 // line is a line of text without its end, its colour codes or trailing space.
 type line struct {
-	text   []byte // valid until the next line is read
+	text   []byte
 	number int64
 	open   bool // it is the last, and nothing shows that it was written to its end
 }
 
-func (l line) clone() line {
-	l.text = bytes.Clone(l.text)
-	return l
-}
+func (l *line) clone() *line { return &line{bytes.Clone(l.text), l.number, l.open} }
 
 // lines splits text at LF, CRLF or CR.
 type lines struct {
@@ -28,15 +25,16 @@ type lines struct {
 	at, end int  // of the unread text in buf
 	escapes bool // buf holds an ESC
 	count   int64
+	line    line
 	eof     bool
 	err     error
-	pushed  []line // to be read again
+	pushed  []*line // to be read again
 }
 
 func newLines(from io.Reader) *lines { return &lines{from: from, buf: make([]byte, 256<<10)} }
 
-// next returns false at the end, or with err set.
-func (r *lines) next() (line, bool) {
+// next returns a line that is valid until the next call, or false at the end, or with err set.
+func (r *lines) next() (*line, bool) {
 	if len(r.pushed) > 0 {
 		l := r.pushed[0]
 		r.pushed = r.pushed[1:]
@@ -52,7 +50,7 @@ func (r *lines) next() (line, bool) {
 			// A crash can leave zeros where the rest of a file should be.
 			text := bytes.TrimRight(r.buf[r.at:r.end], "\x00\x1A")
 			if r.at = r.end; len(text) == 0 || r.err != nil {
-				return line{}, false
+				return nil, false
 			}
 			return r.finish(text, text[len(text)-1] != '\r'), true
 		}
@@ -61,7 +59,7 @@ func (r *lines) next() (line, bool) {
 	}
 }
 
-func (r *lines) finish(text []byte, open bool) line {
+func (r *lines) finish(text []byte, open bool) *line {
 	r.count++
 	if r.escapes {
 		text = dropEscapes(text)
@@ -72,7 +70,8 @@ func (r *lines) finish(text []byte, open bool) line {
 	for n := len(text); n > 0 && (text[n-1] == ' ' || text[n-1] == '\r'); n-- {
 		text = text[:n-1]
 	}
-	return line{text, r.count, open}
+	r.line.text, r.line.number, r.line.open = text, r.count, open
+	return &r.line
 }
 
 func (r *lines) fill() {
@@ -107,7 +106,7 @@ func (r *lines) fill() {
 }
 
 // head returns the first lines, which next then returns again.
-func (r *lines) head(most int) (head []line) {
+func (r *lines) head(most int) (head []*line) {
 	for size := 0; len(head) < most && size < surveyBytes; {
 		l, ok := r.next()
 		if !ok {

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"math"
 	"strconv"
@@ -54,33 +55,44 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 
 // parseDecimal reads an integer, or a float with a decimal point.
 func (n *number) parseDecimal(text []byte) bool {
-	i, negative := 0, false
-	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-		i, negative = 1, text[0] == '-'
+	if len(text) == 0 {
+		return false
+	}
+	// Signs come at random, so they are dealt with by arithmetic, not by branches.
+	var minus uint64
+	if text[0] == '-' {
+		minus = 1
+	}
+	i := int(minus)
+	if text[0] == '+' {
+		i = 1
 	}
 	var mantissa uint64
 	start, point := i, -1
-	for ; i < len(text); i++ {
-		if d := text[i] - '0'; d <= 9 {
-			mantissa = mantissa*10 + uint64(d)
-		} else if text[i] == '.' && point < 0 {
-			point = i
-		} else {
-			break
-		}
+	for ; i < len(text) && text[i]-'0' <= 9; i++ {
+		mantissa = mantissa*10 + uint64(text[i]-'0')
 	}
 	digits, exponent := i-start, 0
-	if point >= 0 {
-		digits, exponent = digits-1, point+1-i
+	if i < len(text) && text[i] == '.' {
+		point, i = i, i+1
+		for len(text)-i >= 8 {
+			eight, ok := eightDigits(binary.LittleEndian.Uint64(text[i:]))
+			if !ok {
+				break
+			}
+			mantissa, i = mantissa*1e8+eight, i+8
+		}
+		for ; i < len(text) && text[i]-'0' <= 9; i++ {
+			mantissa = mantissa*10 + uint64(text[i]-'0')
+		}
+		digits, exponent = i-start-1, point+1-i
 	}
 	if digits == 0 {
 		return false
 	}
-	for _, c := range text[start:i] {
-		if c == '0' {
+	for j := start; j < i && text[j] <= '0'; j++ {
+		if text[j] == '0' {
 			digits--
-		} else if c != '.' {
-			break
 		}
 	}
 	scientific := i < len(text)
@@ -94,12 +106,12 @@ func (n *number) parseDecimal(text []byte) bool {
 		}
 		exponent += int(power)
 	}
-	*n = number{tagFloat, 0, mantissa, exponent, digits, true, scientific}
-	if point < 0 && !scientific && n.whole(text[start:], negative) {
+	n.tag, n.mantissa, n.exponent, n.digits, n.decimal, n.scientific = tagFloat, mantissa, exponent, digits, true, scientific
+	if point < 0 && !scientific && n.whole(text[start:], minus == 1) {
 		return true
 	}
 	// Both operands are exact here, so the one operation rounds correctly.
-	x := float64(mantissa)
+	x := float64(int64(mantissa))
 	switch exact := digits <= 19 && mantissa < 1<<53; {
 	case exact && exponent <= 0 && exponent > -len(powersOfTen):
 		x /= powersOfTen[-exponent]
@@ -111,10 +123,18 @@ func (n *number) parseDecimal(text []byte) bool {
 			return false
 		}
 	}
-	if n.bits = math.Float64bits(x); negative {
-		n.bits |= 1 << 63
-	}
+	n.bits = math.Float64bits(x) | minus<<63
 	return true
+}
+
+// eightDigits reads eight bytes as a number, the lowest byte first, by joining
+// neighbours into pairs, fours and the whole.
+func eightDigits(b uint64) (n uint64, ok bool) {
+	b ^= '0' * ones
+	ok = (b|(b+0x76*ones))&highBits == 0
+	b = (b*10 + b>>8) & 0x00FF00FF00FF00FF
+	b = (b*100 + b>>16) & 0x0000FFFF0000FFFF
+	return (b*10000 + b>>32) & 0xFFFFFFFF, ok
 }
 
 // whole makes n an integer, unless it is too large or is -0.

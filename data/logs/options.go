@@ -70,7 +70,8 @@ type Options struct {
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 
-	pattern *regexp.Regexp
+	pattern     *regexp.Regexp
+	noTemplates bool // for the test that they change nothing
 }
 
 func (o *Options) prepare() (err error) {

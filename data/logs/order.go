@@ -39,7 +39,7 @@ type span struct {
 	line        int64
 	first, last int64 // the least and the greatest tick
 	depth       int   // the most ticks that lay after one that came again
-	rollbacks   int64
+	repeats     bool  // some tick has several rows
 	tooDeep     error // the first rollback past the window
 	unsorted    bool  // rows of the first tick came later
 	lastTick    int64 // of its last row
@@ -50,6 +50,7 @@ func (o *order) see(tick, entity int64, column int, line int64, at position) err
 	case len(o.runs) == 0:
 		o.begin(tick, line, at)
 	case tick == o.tick:
+		o.runs[len(o.runs)-1].repeats = true
 		o.jumbled = o.jumbled || entity < o.entity
 		if o.rows++; o.rows >= maxTickRows {
 			return fmt.Errorf("tick %d has more than the limit of %d rows", tick, maxTickRows)
@@ -101,10 +102,8 @@ func (o *order) move(tick int64, key firstKey, line int64, at position) error {
 		}
 		return nil
 	}
+	run.repeats = true
 	run.unsorted = run.unsorted || tick == o.first && !recurs && key.entity != o.entity
-	if tick < o.tick {
-		run.rollbacks++
-	}
 	if run.first, run.depth = min(run.first, tick), max(run.depth, depth); depth > o.window && run.tooDeep == nil {
 		run.tooDeep = fmt.Errorf("line %d: it goes back from tick %d to %d, past the window of %d logged ticks; give a larger --window", line, run.last, tick, o.window)
 	}

@@ -21,18 +21,24 @@ const (
 // phrases finds the tick, checksums and values on a console line.
 type phrases struct {
 	tokeniser
-	leeway leeway
+	leeway   leeway
+	*reading // of the last line: parsed, or that of a template
+	parsed   reading
+	tickAt   int      // the token of the tick's number
+	names    []byte   // of the items
+	passed   []string // names of values that were not taken
+}
 
+// reading is what a line says.
+type reading struct {
 	hasTick   bool
 	tick      int64
 	tickLabel string
-	tickAt    int    // the token of its number
 	shape     uint32 // of the words before the tick, which tell one kind of line from another
 	items     []item
-	names     []byte   // of the items
-	owner     owner    // the last entity named on the line
-	garbled   bool     // it promises a checksum, but that cannot be read
-	passed    []string // names of values that were not taken
+	continues bool  // its items are those of the block that it is in
+	owner     owner // the last entity named on the line
+	garbled   bool  // it promises a checksum, but that cannot be read
 }
 
 // owner is an entity as a line names it. The zero value is none.
@@ -50,13 +56,15 @@ type item struct {
 	meaning  meaning
 	float    bool
 	assigned bool
-	wanted   bool // by its name, also with no entity
+	column   *column // once it is known
+	wanted   bool    // by its name, also with no entity
 }
 
 func (it *item) isChecksum() bool { return it.meaning.role == checksumRole }
 
 // read parses a line. With inBlock it may continue what the line before began.
 func (p *phrases) read(text []byte, inBlock bool) error {
+	p.reading = &p.parsed
 	p.hasTick, p.items, p.names, p.owner, p.garbled, p.tickAt = false, p.items[:0], p.names[:0], owner{}, false, -1
 	if err := p.scan(text); err != nil {
 		return err
@@ -280,7 +288,7 @@ func (p *phrases) entityAt(i int) int {
 
 // entityID returns the entity that an owner stands for. Those with the file's
 // main label are known by their number alone.
-func (f *file) entityID(o owner, main string) (int64, error) {
+func (f *file) entityID(o *owner, main string) (int64, error) {
 	if o.label == nil {
 		return data.World, nil
 	}

@@ -45,7 +45,7 @@ func (p *precision) see(n *number) {
 		p.least = size
 	}
 	p.notSingle = p.notSingle || !printsFloat32(size, n)
-	if !p.padded || !p.inexact || p.count <= shortestCheck || len(p.distinct) <= fewValues {
+	if !p.inexact || p.count <= shortestCheck || len(p.distinct) <= fewValues {
 		p.seeEarly(size, n)
 	}
 }
@@ -75,11 +75,24 @@ func shortestDigits(x float64, bits int) int {
 	return max(slices.Index(text, 'e')-1, 1)
 }
 
+// halfUnits holds half a unit in each decimal place.
+var halfUnits = func() (table [32]float64) {
+	for i := range table {
+		table[i] = math.Pow10(-i) / 2
+	}
+	return table
+}()
+
 // printsFloat32 reports whether some float32, printed with n's digits, gives n.
 func printsFloat32(size float64, n *number) bool {
 	nearest := float32(size)
 	off := math.Abs(float64(nearest) - size)
-	half := math.Pow10(n.exponent) / 2
+	var half float64
+	if i := uint(-n.exponent); i < uint(len(halfUnits)) {
+		half = halfUnits[i]
+	} else {
+		half = math.Pow10(n.exponent) / 2
+	}
 	if math.Float32bits(nearest)<<9 == 0 && n.digits <= 8 {
 		half *= 2 // the shortest print of a power of two need not be the nearest
 	}

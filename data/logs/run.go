@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"maps"
@@ -39,6 +40,7 @@ func (f *file) newRun(name string, s span, c choice) *run {
 		file: f, choice: c, checksum: f.checksum, fields: f.fields, places: slices.Repeat([]int{-1}, len(f.columns)),
 		values: make([][]uint64, len(f.fields)), narrow: make([][]uint32, len(f.fields)),
 	}
+	r.frame.Lines = &r.gatherer
 	r.log = data.Log{File: f.path, Formats: map[string]data.Format{}, Labels: f.labels}
 	for i, c := range f.fields {
 		r.places[c.index], r.log.Formats[c.field.Name] = i, c.format
@@ -63,6 +65,9 @@ func (r *run) Info() data.Info {
 
 // Next implements [data.Stream].
 func (r *run) Next() (*data.Frame, error) {
+	if len(r.fields) == 0 && !r.span.unsorted && !r.span.repeats && r.choice != repeats && r.peer == nil {
+		return r.nextChecksum()
+	}
 	for {
 		if r.draft != nil {
 			r.spare, r.draft = append(r.spare, r.draft), nil
@@ -74,7 +79,7 @@ func (r *run) Next() (*data.Frame, error) {
 			return nil, cmp.Or(r.conclude(), io.EOF)
 		}
 		d := r.pending[0]
-		if r.held -= len(d.raw); len(r.pending) > 8 {
+		if r.held -= d.size(); len(r.pending) > 8 {
 			r.pending = r.pending[1:]
 		} else {
 			r.pending = r.pending[:copy(r.pending, r.pending[1:])]
@@ -89,6 +94,27 @@ func (r *run) Next() (*data.Frame, error) {
 	}
 }
 
+// nextChecksum is Next for a run that is just one checksum a tick, in order.
+func (r *run) nextChecksum() (*data.Frame, error) {
+	for {
+		var next row
+		if err := r.cursor.read(&next); err != nil {
+			return nil, err
+		}
+		for rest := next.cells; len(rest) > 0; {
+			i, t, value, after := nextCell(rest)
+			if rest = after; r.file.columns[i] == r.checksum {
+				if r.frame.Tick, r.checksumLine = next.tick, next.line; t == tagHex {
+					r.frame.Checksum = data.NewDigest(binary.LittleEndian.Uint64(value))
+				} else {
+					r.frame.Checksum = r.checksum.digest(t, value)
+				}
+				return &r.frame, nil
+			}
+		}
+	}
+}
+
 // fill reads rows until no later one can belong to the first pending tick.
 func (r *run) fill() error {
 	var unsorted map[int64]*draft
@@ -97,7 +123,7 @@ func (r *run) fill() error {
 	}
 	var next row
 	for !r.ended && len(r.pending) <= max(r.span.depth, 1) {
-		raw, err := r.cursor.read(&next)
+		err := r.cursor.read(&next)
 		if r.ended = err == io.EOF; r.ended {
 			break
 		} else if err != nil {
@@ -109,8 +135,8 @@ func (r *run) fill() error {
 		if r.current == nil || r.current.tick != next.tick {
 			r.current = r.draftOf(next.tick, unsorted)
 		}
-		r.current.raw = append(r.current.raw, raw...)
-		if r.held += len(raw); r.held > maxHeldBytes {
+		r.current.add(&next)
+		if r.held += len(next.cells) + draftRowBytes; r.held > maxHeldBytes {
 			return fmt.Errorf("putting its ticks in order takes more than the limit of %d MiB; sort it by tick first", maxHeldBytes>>20)
 		}
 	}
@@ -132,7 +158,7 @@ func (r *run) draftOf(tick int64, unsorted map[int64]*draft) *draft {
 		var known bool
 		if i, known = slices.BinarySearchFunc(r.pending, tick, func(d *draft, t int64) int { return cmp.Compare(d.tick, t) }); known {
 			d := r.pending[i]
-			d.visits = append(d.visits, len(d.raw))
+			d.visit++
 			return d
 		}
 	}
@@ -140,7 +166,7 @@ func (r *run) draftOf(tick int64, unsorted map[int64]*draft) *draft {
 		r.spare = append(r.spare, new(draft))
 	}
 	d := r.spare[len(r.spare)-1]
-	*d, r.spare = draft{tick, d.raw[:0], d.visits[:0]}, r.spare[:len(r.spare)-1]
+	*d, r.spare = draft{tick, d.cells[:0], d.rows[:0], 0}, r.spare[:len(r.spare)-1]
 	r.pending = slices.Insert(r.pending, i, d)
 	return d
 }

@@ -114,14 +114,15 @@ type cursor struct {
 	buf, left []byte
 }
 
-// read returns the bytes of the next row, valid until the next call, or io.EOF.
-func (c *cursor) read(r *row) (raw []byte, err error) {
+// read reads the next row, whose cells are valid until the next call. After the
+// last it returns io.EOF.
+func (c *cursor) read(r *row) (err error) {
 	for len(c.left) == 0 {
 		if c.next.chunk > c.end.chunk {
-			return nil, io.EOF
+			return io.EOF
 		}
 		if c.left, err = c.spool.chunk(c.next.chunk, c.buf); err != nil {
-			return nil, err
+			return err
 		}
 		if inFile := c.next.chunk - len(c.spool.memory); inFile >= 0 && inFile < len(c.spool.ends) {
 			c.buf = c.left
@@ -131,9 +132,8 @@ func (c *cursor) read(r *row) (raw []byte, err error) {
 		}
 		c.left, c.next = c.left[c.next.offset:], position{c.next.chunk + 1, 0}
 	}
-	n := r.decode(c.left)
-	raw, c.left = c.left[:n], c.left[n:]
-	return raw, nil
+	c.left = c.left[r.decode(c.left):]
+	return nil
 }
 
 // decode reads the row that b starts with, and returns its length.

@@ -32,7 +32,7 @@ func (e event) carried() bool { return e.payload && !e.hasTick }
 
 // survey returns the habits under which the lines yield the most. whole says
 // that they are all that the file has.
-func survey(o *Options, lines []line, whole bool) habits {
+func survey(o *Options, lines []*line, whole bool) habits {
 	const plenty = 50
 	p := &phrases{tokeniser: tokeniser{options: o}}
 	chosen := p.habits(lines, 0, whole)
@@ -47,7 +47,7 @@ func survey(o *Options, lines []line, whole bool) habits {
 	return chosen
 }
 
-func (p *phrases) habits(lines []line, l leeway, whole bool) habits {
+func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 	p.leeway = l
 	var events []event
 	var b block
@@ -176,28 +176,4 @@ func checksumsComeFirst(events []event, source uint32, whole bool) bool {
 		}
 	}
 	return toTick < fromTick || toTick == fromTick && (!whole || events[len(events)-1].hasTick)
-}
-
-// block lets the lines under "Entity 3:" or "Step 5" give its values.
-type block struct {
-	open  bool
-	owner owner
-}
-
-// read parses a line, and leaves in p the items that count.
-func (b *block) read(p *phrases, l line) error {
-	if err := p.read(l.text, b.open); err != nil {
-		return err
-	}
-	continues := b.open && !p.hasTick && p.owner.label == nil && slices.ContainsFunc(p.items, func(it item) bool {
-		return it.assigned && (it.float || l.text[0] <= ' ') && it.meaning.role == plain
-	})
-	for i := 0; continues && i < len(p.items); i++ {
-		p.items[i].owner = b.owner
-	}
-	if p.keepEvidence(p.hasTick || continues); !continues {
-		b.open = p.hasTick && p.leeway&looseValues != 0 || p.owner.label != nil && (len(p.items) == 0 || p.owner.label.rank >= weakRank)
-		b.owner = owner{p.owner.label, append(b.owner.text[:0], p.owner.text...)}
-	}
-	return nil
 }

@@ -28,7 +28,7 @@ type table struct {
 }
 
 // newTable returns nil unless head shows a header with rows under it.
-func newTable(f *file, head []line) *table {
+func newTable(f *file, head []*line) *table {
 	t := &table{file: f}
 	if len(f.options.Tick) > 0 {
 		_, t.numbered = small([]byte(f.options.Tick[0]))
@@ -78,7 +78,7 @@ func (t *table) header(text []byte) (names []string) {
 }
 
 // rowsFollow reports whether one of the next few lines is a row of the table.
-func (t *table) rowsFollow(next []line, tick int) bool {
+func (t *table) rowsFollow(next []*line, tick int) bool {
 	const mostBetween = 4 // such as units and rules
 	tried := 0
 	for _, l := range next {
@@ -151,7 +151,7 @@ func (t *table) bind(names []string) (err error) {
 	return err
 }
 
-func (t *table) row(l line, unclosed bool) error {
+func (t *table) row(l *line, unclosed bool) error {
 	f, at := t.file, t.binding.tick
 	fits := t.fits(t.texts) && !unclosed
 	if fits && len(t.texts) < len(t.names) {
@@ -207,7 +207,7 @@ func (t *table) mostlyNumbers() bool {
 }
 
 // stray takes a line that is no row. It may be the header again, or a new one.
-func (t *table) stray(l line) error {
+func (t *table) stray(l *line) error {
 	names := make([]string, len(t.texts))
 	for i, c := range t.texts {
 		names[i] = string(c)
@@ -222,7 +222,8 @@ func (t *table) stray(l line) error {
 }
 
 // joinQuoted adds lines to l while a quoted cell runs on.
-func (t *table) joinQuoted(l line, r *lines) line {
+func (t *table) joinQuoted(l *line, r *lines) *line {
+	number, open := l.number, l.open
 	t.joined = append(t.joined[:0], l.text...)
 	startsCell := bytes.HasPrefix(l.text, []byte(`"`)) || bytes.Contains(l.text, []byte{t.separator, '"'})
 	for quotes := bytes.Count(l.text, []byte(`"`)); quotes%2 == 1 && startsCell && t.separator != ' ' && len(t.joined) < maxLineBytes; {
@@ -232,6 +233,5 @@ func (t *table) joinQuoted(l line, r *lines) line {
 		}
 		t.joined, quotes = append(append(t.joined, '\n'), more.text...), quotes+bytes.Count(more.text, []byte(`"`))
 	}
-	l.text = t.joined
-	return l
+	return &line{t.joined, number, open}
 }

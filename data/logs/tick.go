@@ -7,27 +7,35 @@ import (
 	"github.com/ulplab/ulplab/data"
 )
 
-// draft is the rows of one tick, as they are in the spool.
+// draft is the rows of one tick.
 type draft struct {
-	tick int64
-	raw  []byte
-	// visits has the start in raw of each stretch of rows after the first. A
-	// rollback comes back to a tick.
-	visits []int
+	tick  int64
+	cells []byte // of all its rows, as they are in the spool
+	rows  []draftRow
+	visit int32 // counts the times that the file came back to the tick, as a rollback does
 }
 
-// rows ranges over the rows, with the visit of each.
-func (d *draft) rows(yield func(visit int, r *row) bool) {
-	var r row
-	for at, visit := 0, 0; at < len(d.raw); {
-		if visit < len(d.visits) && d.visits[visit] == at {
-			visit++
-		}
-		if at += r.decode(d.raw[at:]); !yield(visit, &r) {
-			return
-		}
-	}
+type draftRow struct {
+	entity, line int64
+	end          int32 // of its cells
+	visit        int32
 }
+
+const draftRowBytes = 24
+
+func (d *draft) add(r *row) {
+	d.cells = append(d.cells, r.cells...)
+	d.rows = append(d.rows, draftRow{r.entity, r.line, int32(len(d.cells)), d.visit})
+}
+
+func (d *draft) cellsOf(i int) []byte {
+	if i == 0 {
+		return d.cells[:d.rows[0].end]
+	}
+	return d.cells[d.rows[i-1].end:d.rows[i].end]
+}
+
+func (d *draft) size() int { return len(d.cells) + draftRowBytes*len(d.rows) }
 
 // choice says which value counts where a tick gives one several times.
 type choice uint8
@@ -64,24 +72,25 @@ type gatherer struct {
 }
 
 // hasState reports whether a row says that its entity exists.
-func (g *gatherer) hasState(r *row) bool {
+func (g *gatherer) hasState(entity int64, cells []byte) bool {
 	onlyChecksum := false
-	for rest := r.cells; len(rest) > 0; {
+	for rest := cells; len(rest) > 0; {
 		var i int
 		if i, _, _, rest = nextCell(rest); g.places[i] >= 0 {
 			return true
 		}
 		onlyChecksum = onlyChecksum || g.file.columns[i].hashes != nil
 	}
-	return !onlyChecksum && r.entity != data.World
+	return !onlyChecksum && entity != data.World
 }
 
 func (g *gatherer) gather(d *draft) error {
-	g.draft, g.frame, g.checksumLine = d, data.Frame{Tick: d.tick, Lines: g}, 0
+	g.draft, g.checksumLine = d, 0
+	g.frame.Tick, g.frame.Checksum, g.frame.Entities, g.frame.Columns, g.frame.Extent = d.tick, data.Digest{}, nil, nil, data.Whole
 	g.repeated, g.changed, g.crowded, g.settled, g.order = false, false, false, nil, g.order[:0]
 	if len(g.fields) > 0 {
-		for _, r := range d.rows {
-			if g.hasState(r) {
+		for i, r := range d.rows {
+			if g.hasState(r.entity, d.cellsOf(i)) {
 				g.order = append(g.order, r.entity)
 			}
 		}
@@ -90,9 +99,9 @@ func (g *gatherer) gather(d *draft) error {
 		}
 	}
 	checksumSettled, next := false, 0
-	for visit, r := range d.rows {
-		slot := -1
-		for rest := r.cells; len(rest) > 0; {
+	for k := range d.rows {
+		r, slot := &d.rows[k], -1
+		for rest := d.cellsOf(k); len(rest) > 0; {
 			i, t, value, after := nextCell(rest)
 			rest = after
 			if c := g.file.columns[i]; c == g.checksum {
@@ -102,12 +111,16 @@ func (g *gatherer) gather(d *draft) error {
 					slot = g.slot(r.entity, next)
 					next = slot + 1
 				}
-				g.set(place, slot, g.file.convert(c, t, value), visit)
+				if at, bits := &g.values[place][slot], g.file.convert(c, t, value); *at == c.absent {
+					*at = bits
+				} else {
+					g.setAgain(place, slot, bits, r.visit)
+				}
 			}
 		}
 		if slot >= 0 {
-			if g.visitOf[slot] = int32(visit); g.firstVisit[slot] < 0 {
-				g.firstVisit[slot] = int32(visit)
+			if g.visitOf[slot] = r.visit; g.firstVisit[slot] < 0 {
+				g.firstVisit[slot] = r.visit
 			}
 		}
 	}
@@ -141,7 +154,7 @@ func (g *gatherer) makeRoom() error {
 		return fmt.Errorf("tick %d has %d entities of %d fields, past the limit of %d values", g.draft.tick, n, len(g.fields), maxTickCells)
 	}
 	for i, c := range g.fields {
-		g.values[i] = filled(g.values[i], n, data.Absent(c.field.Type).Bits)
+		g.values[i] = filled(g.values[i], n, c.absent)
 	}
 	g.visitOf, g.firstVisit = filled(g.visitOf, n, -1), filled(g.firstVisit, n, -1)
 	return nil
@@ -168,16 +181,12 @@ func (g *gatherer) slot(entity int64, guess int) int {
 	return i
 }
 
-func (g *gatherer) set(place, slot int, bits uint64, visit int) {
+func (g *gatherer) setAgain(place, slot int, bits uint64, visit int32) {
 	at := &g.values[place][slot]
-	if *at == data.Absent(g.fields[place].field.Type).Bits {
-		*at = bits
-		return
-	}
 	if g.repeated = true; *at == bits {
 		return
 	}
-	g.changed, g.crowded = true, g.crowded || g.visitOf[slot] == int32(visit)
+	g.changed, g.crowded = true, g.crowded || g.visitOf[slot] == visit
 	if g.choice == firstValues || g.settled[[2]int{place, slot}] {
 		return
 	}
@@ -193,7 +202,7 @@ func (g *gatherer) finish() {
 	g.columns = g.columns[:0]
 	for i, c := range g.fields {
 		raw := data.NewColumn("", g.values[i]).Bytes()
-		if c.field.Type == data.Float32 {
+		if c.narrow {
 			g.narrow[i] = slices.Grow(g.narrow[i][:0], len(g.entities))[:len(g.entities)]
 			for row, bits := range g.values[i] {
 				g.narrow[i][row] = uint32(bits)
@@ -203,7 +212,7 @@ func (g *gatherer) finish() {
 		g.columns = append(g.columns, data.RawColumn(c.field, raw))
 	}
 	g.frame.Entities, g.frame.Columns = g.entities, g.columns
-	if g.repeated && len(g.draft.visits) > 0 {
+	if g.repeated && g.draft.visit > 0 {
 		g.dropMispredicted()
 	}
 }
@@ -240,11 +249,11 @@ func (g *gatherer) ChecksumLine() int64 { return g.checksumLine }
 // Line implements [data.Locator].
 func (g *gatherer) Line(entity int64, field string) (line int64) {
 	place := slices.IndexFunc(g.fields, func(c *column) bool { return c.field.Name == field })
-	for _, r := range g.draft.rows {
-		if r.entity == entity && place < 0 && g.hasState(r) {
+	for k, r := range g.draft.rows {
+		if r.entity == entity && place < 0 && g.hasState(entity, g.draft.cellsOf(k)) {
 			return r.line
 		}
-		for rest := r.cells; r.entity == entity && place >= 0 && len(rest) > 0; {
+		for rest := g.draft.cellsOf(k); r.entity == entity && place >= 0 && len(rest) > 0; {
 			i, t, value, after := nextCell(rest)
 			if rest = after; g.places[i] != place || g.file.convert(g.fields[place], t, value) != g.values[place][g.slot(entity, 0)] {
 				continue

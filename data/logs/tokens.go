@@ -24,7 +24,7 @@ type word struct {
 	axis                       bool // it names a position or the like
 	given                      bool // in Options.Values
 	passed                     bool // it was passed over as a value
-	column                     *column
+	noted                      bool // as the label of an entity
 }
 
 var noWord = new(word)

@@ -69,7 +69,7 @@ func (f *file) chooseTypes(files []*file, traces []data.Info) {
 			}
 		}
 		c.field = data.Field{Name: cmp.Or(c.field.Name, c.name), Type: c.chooseType(peers, recorded)}
-		c.bitsGiven = c.givesBits()
+		c.bitsGiven, c.absent, c.narrow, c.decimals = c.givesBits(), data.Absent(c.field.Type).Bits, c.field.Type == data.Float32, c.field.Type.IsFloat()
 		if c.bitsGiven && !c.isBits {
 			f.note("Values in hexadecimal were read as the bits of floats.")
 		}
@@ -117,6 +117,17 @@ func (c *column) chooseType(peers []*column, recorded []data.Type) data.Type {
 
 // convert returns the bits that a spooled cell has in its field's type.
 func (f *file) convert(c *column, t tag, value []byte) uint64 {
+	if t != tagFloat || !c.decimals {
+		return f.convertRare(c, t, value)
+	}
+	bits := binary.LittleEndian.Uint64(value)
+	if c.narrow {
+		return uint64(math.Float32bits(float32(math.Float64frombits(bits))))
+	}
+	return bits
+}
+
+func (f *file) convertRare(c *column, t tag, value []byte) uint64 {
 	if c.hashes != nil {
 		words := c.digest(t, value).Words()
 		if words[1]|words[2]|words[3] == 0 {

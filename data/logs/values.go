@@ -152,7 +152,7 @@ func (p *phrases) keepEvidence(worldValues bool) {
 	kept := p.items[:0]
 	for from := 0; from < len(p.items); {
 		o, to, convincing := p.items[from].owner, from, false
-		for ; to < len(p.items) && p.items[to].owner.is(o); to++ {
+		for ; to < len(p.items) && p.items[to].owner.is(&o); to++ {
 			it := &p.items[to]
 			convincing = convincing || it.meaning.role == plain && o.label != nil && (it.float || it.assigned && (o.label.rank >= weakRank || it.word != nil && it.word.axis))
 		}
@@ -169,7 +169,9 @@ func (p *phrases) keepEvidence(worldValues bool) {
 	p.items = kept
 }
 
-func (o owner) is(other owner) bool { return o.label == other.label && bytes.Equal(o.text, other.text) }
+func (o *owner) is(other *owner) bool {
+	return o == other || o.label == other.label && bytes.Equal(o.text, other.text)
+}
 
 // passedOver remembers a value that the user may want after all.
 func (p *phrases) passedOver(w *word) {

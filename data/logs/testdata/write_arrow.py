@@ -14,7 +14,7 @@ frame = pd.read_csv(source, dtype={"x": "float32", "y": "float32", "z": "float32
 table = pa.Table.from_pandas(frame)
 
 frame.assign(at=pd.Timestamp(0), kind=pd.Categorical(["ball"] * len(frame))).to_feather(f"{out}/pandas-lz4")
-frame.sort_values("entity").astype({"tick": "uint16", "x": "float64"}).to_feather(f"{out}/pandas-by-entity")
+frame.sort_values("entity", kind="stable").astype({"tick": "uint16", "x": "float64"}).to_feather(f"{out}/pandas-by-entity")
 feather.write_feather(table, f"{out}/zstd-batches", compression="zstd", chunksize=7)
 with pa.ipc.new_stream(f"{out}/stream", table.schema) as stream:
     stream.write_table(table, max_chunksize=10)
