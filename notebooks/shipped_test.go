@@ -30,6 +30,7 @@ var promised = map[string]struct {
 	"06-structure.ipynb":            {2, []string{"identical over 301 ticks", "shared-rng 100", "at tick 120, 20 ticks late"}},
 	"07-lockstep.ipynb":             {1, []string{"Lockstep sends 1202 bytes a second", "match: desync at tick 1", "same arithmetic: <nil>", "5 ticks none"}},
 	"08-sweeps.ipynb":               {3, []string{"80 of 80 jobs done", "ran 0 jobs", "ran 40 jobs", "not reached"}},
+	"09-hunt-a-desync.ipynb":        {2, []string{"console log", "Diverged after tick 120, at or before tick 180", "Diverged at tick 137", "entity 5's", "Same: the checksums are equal"}},
 }
 
 type lines string

@@ -130,6 +130,7 @@ func TestWhatTheValuesProve(t *testing.T) {
 		{"two kinds of entity", none, files(each(0, 5, func(i int) string { return fmt.Sprintf("tick %d unit 1 hp=%d\ntick %d body 1 hp=7\n", i, i, i) }), each(0, 5, func(i int) string { return fmt.Sprintf("tick %d unit 1 hp=%d\ntick %d body 1 hp=7\n", i, min(i, 2), i) })), splitAt(3)},
 		{"a second checksum", none, files(sums("tick %[1]d physics hash %[1]dabc rng hash %[2]x\n", 0, 9, 5), sums("tick %[1]d physics hash %[1]dabc rng hash %[2]x\n", 0, 9, never)), splitAt(5) + `|"field":"rng hash"`},
 		{"one label twice", none, files(sums("tick %[1]d\nhash %[2]x\nhash %[1]dabc\n", 0, 9, 5), sums("tick %[1]d\nhash %[2]x\nhash %[1]dabc\n", 0, 9, never)), splitAt(5)},
+		{"checksums from pandas", none, files("tick,crc\n1,4123456789.0\n2,\n3,77.0\n4,5.0\n", "tick,crc\n1,F5C6F515\n3,4D\n4,6\n"), splitAt(4) + `|"last_equal_tick":3`},
 		{"a dead checksum and a counter", none, files("tick,hash,n\n1,0,1\n2,0,2\n", "tick,hash,n\n1,0,1\n2,0,2\n"), inconclusive + "|never changes"},
 		{"a field in one file", none, files(plainDump(never), dump("tick,id,x,y\n", "", "%d,%d,%v,%[4]v\n", "", never)), inconclusive + "|--ignore"},
 		{"ignored", logs.Options{Ignore: []string{"Y"}}, files(plainDump(never), plainDump(7)), same},
@@ -162,6 +163,7 @@ func TestAmbiguityNamesItsFlag(t *testing.T) {
 		{files("tick,hash\n1,a1\n2,b2\n", "tick,hash\n1,11\n2,12\n"), "--radix", logs.Options{Radix: 16}, splitAt(1)},
 		{files(digits, digits), "line 100002|--radix 16", logs.Options{Radix: 16}, same},
 		{files("tick,hash\n1,1.44594E+19\n2,5\n", "tick,hash\n1,1.44594E+19\n2,6\n"), "passed through a float|--values hash", logs.Options{Values: []string{"hash"}}, splitAt(2)},
+		{files("tick,hash\n1,14459362690229631520.0\n2,5.0\n", "tick,hash\n1,14459362690229631520.0\n2,6.0\n"), "passed through a float|--values hash", logs.Options{Values: []string{"hash"}}, splitAt(2)},
 	} {
 		paths := write(t, c.files...)
 		expect(t, c.cause, answer(t, logs.Options{}, 0, paths...), "error: |"+c.cause)

@@ -180,6 +180,11 @@ func (f *file) addChecksum(c *column, text []byte, tick, line int64) error {
 		f.spool.addBits(c.index, tagHex, low)
 		return nil
 	}
+	// pandas writes 12345678.0 for a column with a gap. Up to 15 digits that is exact.
+	whole, pointed := bytes.CutSuffix(text, []byte(".0"))
+	if pointed && len(whole) <= 15 && (len(whole) > 6 || c.hashes.count > 0) {
+		text = whole
+	}
 	h, ok := parseHash(text)
 	if !ok {
 		var n number
@@ -187,7 +192,7 @@ func (f *file) addChecksum(c *column, text []byte, tick, line int64) error {
 		switch isFloat := n.parseDecimal(text) || n.parseSpecial(text) || local; {
 		case missing[strings.ToLower(view(text))]:
 			return nil
-		case isFloat && (n.scientific && n.exponent > 0 || c.hashes.count > 0):
+		case isFloat && (n.scientific && n.exponent > 0 || pointed && len(whole) > 15 || c.hashes.count > 0):
 			return fmt.Errorf("the checksum %.80q has passed through a float, as it does in a spreadsheet, and may have lost bits; save it as text, or if it is meant to be a float give --values %s", text, words.Shell(c.source))
 		case isFloat: // such as a sum of positions
 			c.hashes = nil

@@ -22,14 +22,17 @@ func codeBlocks(t *testing.T, path, language string) (blocks []string) {
 	return blocks
 }
 
-// A page's examples run in order in one folder. Each line of output that they
-// show must appear, apart from spacing.
+// A page's examples run in order in one folder, which has the manual's samples.
+// Each line of output that they show must appear, apart from spacing.
 func TestTheManualsExamples(t *testing.T) {
 	pages, _ := filepath.Glob("../../docs/*.md")
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	ran := 0
 	for _, page := range append(pages, "../../README.md") {
 		dir, output := t.TempDir(), ""
+		if err := os.CopyFS(filepath.Join(dir, "samples"), os.DirFS("../../docs/samples")); err != nil {
+			t.Fatal(err)
+		}
 		for line := range strings.Lines(strings.Join(codeBlocks(t, page, "console"), "")) {
 			if args, ok := strings.CutPrefix(line, "$ ulplab "); ok {
 				cmd := exec.Command("ulplab", strings.Fields(args)...)
@@ -56,5 +59,39 @@ func TestTheManualsPandasExample(t *testing.T) {
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}
+	}
+}
+
+// Each snippet logs two runs of one body, in which y is one ULP apart from tick 2 on.
+func TestTheManualsLogSnippets(t *testing.T) {
+	for language, frame := range map[string]struct{ program, file, before, after, run string }{
+		"python": {"python3", "sim.py", `import hashlib, math, struct, sys, types
+dump = True
+for tick in range(4):
+    y = (tick + 1) / 7
+    bodies = [types.SimpleNamespace(id=5, x=tick / 3, y=math.nextafter(y, 9) if tick >= int(sys.argv[1]) else y)]
+    exec(r"""`, `""")`, "python3 sim.py"},
+		"cpp": {"g++", "sim.cc", `#include <bit>
+#include <cinttypes>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+int main(int, char** argv) { bool dump = true; for (int tick = 0; tick < 4; tick++) {
+float y = (tick + 1) / 7.f;
+struct { int id; float x, y; } bodies[] = {{5, tick / 3.f, tick >= atoi(argv[1]) ? nextafterf(y, 9) : y}};
+`, "}}", "g++ -std=c++20 -include initializer_list sim.cc && ./a.out"},
+	} {
+		t.Run(language, func(t *testing.T) {
+			testenv.Program(t, frame.program)
+			cmd := exec.Command(testenv.Program(t, "sh"), "-c", frame.run+" 9 >a.log && "+frame.run+" 2 >b.log && ulplab diff a.log b.log")
+			cmd.Dir = t.TempDir()
+			source := frame.before + codeBlocks(t, "../../docs/logs.md", language)[0] + frame.after
+			if err := os.WriteFile(filepath.Join(cmd.Dir, frame.file), []byte(source), 0o666); err != nil {
+				t.Fatal(err)
+			}
+			if out, _ := cmd.CombinedOutput(); !regexp.MustCompile(`(?s)^Diverged at tick 2\n.* 5 +y( +\S+){4} +1 +value`).Match(out) {
+				t.Errorf("got\n%s", out)
+			}
+		})
 	}
 }

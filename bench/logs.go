@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+
+	"github.com/ulplab/ulplab/analysis/table"
+)
+
+// style writes the lines of one tick, and returns their size.
+type style func(w io.Writer, tick int, r *rand.Rand) int
+
+func csvRows(w io.Writer, tick int, r *rand.Rand) (size int) {
+	if tick == 0 {
+		size, _ = io.WriteString(w, "tick,id,x,y,z,vx,vy,vz\n")
+	}
+	v := func() float32 { return r.Float32()*20 - 10 }
+	for id := range 4096 {
+		n, _ := fmt.Fprintf(w, "%d,%d,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g\n", tick, id, v(), v(), v(), v(), v(), v())
+		size += n
+	}
+	return size
+}
+
+// checksumLines takes a format with a tick and a checksum.
+func checksumLines(format string) style {
+	return func(w io.Writer, tick int, r *rand.Rand) int {
+		n, _ := fmt.Fprintf(w, format, tick, r.Uint64())
+		return n
+	}
+}
+
+func valueLines(w io.Writer, tick int, r *rand.Rand) (size int) {
+	for i := range 300 {
+		n, _ := fmt.Fprintf(w, "tick %d entity%d.%c = %.9g\n", tick, i/3, "xyz"[i%3], r.Float32()*20)
+		size += n
+	}
+	return size
+}
+
+// writePair writes two equal logs of a size, and returns the job that compares them.
+func writePair(ulplab, stem string, bytes int, s style) (job, error) {
+	j := job{"Same", []string{ulplab, "diff", stem + "-a", stem + "-b"}}
+	a, errA := os.Create(j.command[2])
+	b, errB := os.Create(j.command[3])
+	defer a.Close()
+	defer b.Close()
+	if err := cmp.Or(errA, errB); err != nil {
+		return j, err
+	}
+	w, r := bufio.NewWriterSize(io.MultiWriter(a, b), 1<<20), rand.New(rand.NewPCG(1, 2))
+	for tick, size := 0, 0; size < bytes; tick++ {
+		n := s(w, tick, r)
+		if size += n; n == 0 {
+			break // Flush has the error
+		}
+	}
+	return j, cmp.Or(w.Flush(), a.Sync(), b.Sync())
+}
+
+func logs(dir string) error {
+	ulplab, err := buildUlplab(dir)
+	if err != nil {
+		return err
+	}
+	large, errLarge := writePair(ulplab, filepath.Join(dir, "large"), 1e9, csvRows)
+	small, errSmall := writePair(ulplab, filepath.Join(dir, "small"), 1e8, csvRows)
+	if err := cmp.Or(errLarge, errSmall); err != nil {
+		return err
+	}
+	pandas := job{"read", append([]string{"python3", "-c", "import pandas, sys; [len(pandas.read_csv(p)) for p in sys.argv[1:]]; print('read')"}, large.command[2:]...)}
+	costs, err := compete(2, large, small, pandas)
+	if err != nil {
+		return err
+	}
+	t := table.New("diff of", "against", "result")
+	t.Add("two CSV dumps of 1 GB", "pandas reading them", fmt.Sprintf("%.1f× as fast, in %d MB against %d MB", costs[2].seconds/costs[0].seconds, costs[0].megabytes, costs[2].megabytes))
+	t.Add("the same", "two of 100 MB", fmt.Sprintf("%.1f× the time", costs[0].seconds/costs[1].seconds))
+	for _, kind := range []struct {
+		name string
+		style
+	}{
+		{"with stack traces", checksumLines("[Sync] Frame %d checksum: 0x%016X\nUnityEngine.Debug:Log (object)\nGame.Lockstep:FixedUpdate () (at Assets/Scripts/Lockstep.cs:71)\n\n")},
+		{"with prefixes", checksumLines("[2026.03.14-09.26.53:589][417]LogLockstep: Display: Frame=%d StateHash=%016X\n")},
+		{"of bare checksum lines", checksumLines("tick %d checksum %016X\n")},
+		{"of one value a line", valueLines},
+	} {
+		const size = 200e6
+		j, err := writePair(ulplab, filepath.Join(dir, "log"), size, kind.style)
+		if err == nil {
+			costs, err = compete(3, j)
+		}
+		if err != nil {
+			return err
+		}
+		t.Add("two console logs "+kind.name, "", fmt.Sprintf("%.0f MB/s, in %d MB", 2*size/1e6/costs[0].seconds, costs[0].megabytes))
+	}
+	fmt.Print(t, "\n")
+	return nil
+}
