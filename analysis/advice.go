@@ -3,6 +3,8 @@ package analysis
 import (
 	"fmt"
 	"slices"
+
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // advise says what would take the search further.
@@ -40,12 +42,18 @@ func (c *comparer) advise() {
 	switch {
 	case c.DumpTicks == nil && len(c.Differences) > 0 && *c.Exact && equal.OK:
 		if d := c.Differences[0]; d.Field != "" {
-			say("Look at what computes %s in the step from tick %d to %d. The size of a difference is no evidence of its cause.", c.valueName(d.Label, d.Field), equal.N, first)
+			var fields []string
+			for _, other := range c.Differences {
+				if other.Entity == d.Entity {
+					fields = append(fields, other.Field)
+				}
+			}
+			say("Look at what computes %s in the step from tick %d to %d. The size of a difference is no evidence of its cause.", c.valueName(d.Label, words.Some(fields)), equal.N, first)
 		} else {
 			say("Look at what creates or removes %s %s in the step from tick %d to %d.", c.Noun(), d.Label, equal.N, first)
 		}
 	case !equal.OK:
-		say("No tick is equal. Check that both runs start from the same state and log it in the same way, then print %s at tick %d and any before it.", state, first)
+		say("No earlier tick is equal. Check that both runs start from the same state and log it in the same way, then print %s at tick %d and any before it.", state, first)
 	case c.DumpTicks == nil:
 	case c.DifferenceCount != nil && *c.DifferenceCount == 0:
 		say("Print the rest of what the checksum covers, with floats in full, at ticks %d and %d.", equal.N, first)

@@ -119,6 +119,7 @@ type Comparison struct {
 	Splits    []Split     `json:"-"`
 	Snapshots []Snapshot  `json:"-"`
 
+	logged        bool  // a run is from a log
 	partly        bool  // checksums stood in for some values
 	onlyAsPrinted bool  // LastEqualTick is equal only in rounded values
 	lastUnequal   int64 // the last tick at which Pair differs

@@ -49,6 +49,7 @@ func (c *comparer) noteCoverage() {
 	for _, p := range c.pairs {
 		a, b := c.Runs[p.a], c.Runs[p.b]
 		if p.logged && p.compared {
+			c.logged = true
 			c.noteLogs(p)
 			continue
 		}
@@ -110,7 +111,7 @@ func (c *comparer) noteLogs(p *pair) {
 	a, b := c.Runs[p.a], c.Runs[p.b]
 	say := c.doubt
 	if p.checksums.vouches(min(a.LastTick.N, b.LastTick.N)) {
-		say, c.partly = c.note, c.partly || len(p.unmatched)+len(p.rounded) > 0 || p.gaps
+		say, c.partly = c.note, c.partly || len(p.unmatched)+len(p.rounded) > 0 || p.gap.OK
 	}
 	if len(p.unmatched) > 0 {
 		say("%s and %s do not both have, as the same kind of value: %s. That state was not compared; --ignore leaves it out.", a.Name, b.Name, words.Some(p.unmatched))
@@ -118,7 +119,7 @@ func (c *comparer) noteLogs(p *pair) {
 	if len(p.rounded) > 0 && !p.differed {
 		say("The values of %s are equal only as far as they were printed, which is too few digits to tell one float from the next.", words.Some(p.rounded))
 	}
-	if p.gaps {
-		say("At some ticks only one of %s and %s gives a value. Those values were not compared.", a.Name, b.Name)
+	if p.gap.OK {
+		say("At some ticks, the first being %v, only one of %s and %s gives a value. Those values were not compared; an empty cell or a null may stand for a NaN.", p.gap, a.Name, b.Name)
 	}
 }

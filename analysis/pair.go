@@ -37,7 +37,7 @@ type pair struct {
 	healed    Tick // since when it has been fully equal
 	lastEqual Tick // before it first differed
 	tolerated bool // now is equal only within the tolerance
-	gaps      bool // at some tick a log lacked values that the other run had
+	gap       Tick // the first at which a log lacked values that the other run had
 	checksums checksumWatch
 }
 
@@ -115,7 +115,9 @@ func (p *pair) agreement(a, b *data.Frame) agreement {
 	case now == equal, len(p.columns) == 0 && len(p.unmatched) == 0: // or the checksum is all that either recorded
 		return equal
 	case p.logged: // its checksum stands in for the state that cannot be compared
-		p.gaps = p.gaps || a.HasState() != b.HasState() && len(p.columns) > 0
+		if a.HasState() != b.HasState() && len(p.columns) > 0 {
+			p.gap = cmp.Or(p.gap, At(a.Tick))
+		}
 		return equal
 	}
 	return partlyEqual
@@ -140,7 +142,7 @@ func (p *pair) valueAgreement(a, b *data.Frame) agreement {
 			p.tolerated = true
 		}
 		if j.gaps && a.Extent != data.Cut && b.Extent != data.Cut {
-			p.gaps, whole = true, false
+			p.gap, whole = cmp.Or(p.gap, At(a.Tick)), false
 		}
 	}
 	if !whole {

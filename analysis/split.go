@@ -25,6 +25,13 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
+func (p Place) line() string {
+	if p.Line == 0 {
+		return "-"
+	}
+	return fmt.Sprint(p.Line)
+}
+
 // MarshalJSON writes null for none.
 func (p Place) MarshalJSON() ([]byte, error) {
 	type plain Place
@@ -136,7 +143,7 @@ func (c *Comparison) DifferenceTable() table.Table {
 	shown := c.Differences[:min(len(c.Differences), mostRows)]
 	placed := slices.ContainsFunc(shown, func(d Difference) bool { return d.known() })
 	if placed {
-		t.Columns = append(t.Columns, "A at", "B at")
+		t.Columns = append(t.Columns, "A's line", "B's line")
 	}
 	for _, d := range shown {
 		row := []string{cmp.Or(d.Label, "-"), cmp.Or(d.Field, "-"), d.text[0], d.text[1], "-", "-", "-", string(d.Kind)}
@@ -152,7 +159,7 @@ func (c *Comparison) DifferenceTable() table.Table {
 			row[6] = fmt.Sprint(n)
 		}
 		if placed {
-			row = append(row, d.AAt.String(), d.BAt.String())
+			row = append(row, d.AAt.line(), d.BAt.line())
 		}
 		t.Add(row...)
 	}

@@ -51,6 +51,8 @@ func (c *Comparison) Headline() string {
 		return "Same: the checksums are equal at every tick compared"
 	case c.Verdict == Same && c.partly:
 		return "Same: the checksums are equal, and so are the values as far as they can be compared"
+	case c.Verdict == Same && c.logged:
+		return "Same: all values that were read are equal, bit for bit"
 	case c.Verdict == Same:
 		return "Same: all recorded state is equal, bit for bit"
 	case c.Verdict == Inconclusive:

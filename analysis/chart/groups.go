@@ -49,7 +49,11 @@ func Groups(c *analysis.Comparison) Chart {
 			p.X.Names = append(p.X.Names, fmt.Sprint(s.From))
 		}
 	}
-	return Chart{Name: "groups", Title: groupsTitle(c), Subtitle: "Runs with the same colour and letter have the same state.", Panels: []Panel{p}}
+	shared := "state"
+	if c.ChecksumsOnly {
+		shared = "checksum"
+	}
+	return Chart{Name: "groups", Title: groupsTitle(c), Subtitle: "Runs with the same colour and letter have the same " + shared + ".", Panels: []Panel{p}}
 }
 
 func groupName(group int) string {
@@ -63,6 +67,9 @@ func groupsTitle(c *analysis.Comparison) string {
 	runs, ticks := words.Count(len(c.Runs), "run"), words.Count(c.TicksCompared, "tick")
 	switch c.Verdict {
 	case analysis.Same:
+		if c.FirstBitTick.OK || c.ChecksumsOnly {
+			return fmt.Sprintf("The %s agree over %s", runs, ticks)
+		}
 		return fmt.Sprintf("The %s are identical over %s", runs, ticks)
 	case analysis.Inconclusive:
 		return fmt.Sprintf("Inconclusive: the %s show no difference in %s", runs, ticks)

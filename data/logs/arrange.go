@@ -29,19 +29,19 @@ func (s *Set) arrange(ctx context.Context, picks []pick) error {
 			s.Runs, logged = append(s.Runs, r), append(logged, r)
 		}
 	}
-	last := int64(math.MinInt64)
+	first, last := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, r := range logged {
-		last = max(last, r.span.last)
+		first, last = min(first, r.span.first), max(last, r.span.last)
 	}
 	if len(s.traces) > 0 {
-		last = math.MaxInt64
+		first, last = min(first, 0), math.MaxInt64
 	}
 	alone := len(s.Runs) == 1
 	for i := 1; i < len(s.Runs) && s.options.Offset != 0; i++ {
 		s.Runs[i] = &shifted{Stream: s.Runs[i], by: s.options.Offset}
 	}
 	for _, r := range logged {
-		if r.others = last; s.options.SyncTest {
+		if r.others, r.late = last, r.span.first > first; s.options.SyncTest {
 			if err := s.addRepeats(ctx, r, alone); err != nil {
 				return err
 			}

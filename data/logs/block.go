@@ -43,6 +43,7 @@ func (b *block) parse(p *phrases, text []byte) error {
 		b.adopt(p)
 	}
 	p.keepEvidence(p.hasTick || p.continues)
+	p.qualify()
 	return nil
 }
 

@@ -3,11 +3,13 @@ package logs
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/big"
 	"math/bits"
 	"slices"
+	"strconv"
 )
 
 // nibbles gives the value of each hexadecimal digit, plus 16 for a letter, and
@@ -81,6 +83,9 @@ type hashText struct {
 func parseHash(text []byte) (h hashText, ok bool) {
 	var kinds uint8
 	if h.low, kinds = scanHex(text); kinds&notHex != 0 {
+		if digits, ok := byteList(text); ok {
+			text, h.hex = digits, true
+		}
 		text, h.negative = bytes.CutPrefix(bytes.Replace(text, []byte("−"), []byte("-"), 1), []byte("-"))
 		for _, prefix := range []string{"0x", "0X", "#", "$"} {
 			if rest, ok := bytes.CutPrefix(text, []byte(prefix)); ok {
@@ -89,13 +94,34 @@ func parseHash(text []byte) (h hashText, ok bool) {
 		}
 		// Suffixes as in 12UL, a spreadsheet's guard, and groups as in AB-CD.
 		text = bytes.TrimRight(bytes.TrimLeft(text, "'+"), "uUlL")
-		if bytes.ContainsAny(text, "-:_") {
-			text = slices.DeleteFunc(bytes.Clone(text), func(c byte) bool { return c == '-' || c == ':' || c == '_' })
+		if bytes.ContainsAny(text, "-:_ ") {
+			text = slices.DeleteFunc(bytes.Clone(text), func(c byte) bool { return c == '-' || c == ':' || c == '_' || c == ' ' })
 		}
 		h.low, kinds = scanHex(text)
 	}
 	h.digits, h.hex = text, h.hex || kinds&isLetter != 0
 	return h, kinds&notHex == 0 && len(text) > 0
+}
+
+// byteList returns the hexadecimal digits of four or more bytes, as Rust and Go
+// print them: "241, 83, 7, 146".
+func byteList(text []byte) (digits []byte, ok bool) {
+	if bytes.IndexByte(text, ' ') < 0 {
+		return nil, false
+	}
+	parts := bytes.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+	base := 16
+	if slices.ContainsFunc(parts, func(p []byte) bool { return len(p) != 2 }) {
+		base = 10
+	}
+	for _, part := range parts {
+		b, err := strconv.ParseUint(view(part), base, 8)
+		if err != nil {
+			return nil, false
+		}
+		digits = hex.AppendEncode(digits, []byte{byte(b)})
+	}
+	return digits, len(parts) >= 4
 }
 
 // checksums watches a column of checksums, to settle their radix and width.
@@ -107,7 +133,8 @@ type checksums struct {
 	negative           bool
 	lowest, highest    []byte // the digits of the extremes, for a signed column
 	samples            []sample
-	radix, signedWidth int // as settled
+	radix, signedWidth int  // as settled
+	extended           bool // they are 32 bits, printed with their sign extended to 64
 }
 
 type sample struct {
@@ -257,6 +284,15 @@ func (c *checksums) chooseWidth(peers []*column) {
 		c.signedWidth = max(c.signedWidth, 32)
 	}
 }
+
+// chooseExtended notices checksums such as ffffffffcf1860b6 beside a run's cf1860b6.
+func (c *checksums) chooseExtended(peers []*column) {
+	wide := func(s sample) bool { return c.word(s) != uint64(int32(c.word(s))) }
+	c.extended = c.width() == 64 && !c.negative && len(c.samples) > 3 && !slices.ContainsFunc(c.samples, wide) &&
+		slices.ContainsFunc(peers, func(p *column) bool { return p.hashes != nil && !p.hashes.negative && p.hashes.width() == 32 })
+}
+
+func (c *checksums) word(s sample) uint64 { return c.words(s.text.digits)[0] }
 
 // bits returns how many bits the settled checksums take.
 func (c *checksums) bits() int { return max(c.width(), c.signedWidth) }

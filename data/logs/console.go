@@ -38,7 +38,7 @@ func (c *console) read(r *lines) error {
 	for round := 0; round < mostSurveys && c.habits.ticks < 2 && (round == 0 || !r.eof); round++ {
 		head := r.head(surveyBytes / 16)
 		c.habits = survey(c.file.options, head, r.eof && r.at == r.end)
-		if c.phrases.leeway = c.habits.leeway; !c.file.options.noTemplates {
+		if c.phrases.leeway, c.phrases.subjects = c.habits.leeway, c.habits.subjects; !c.file.options.noTemplates {
 			c.block.templates = &templates{credit: startingCredit}
 		}
 		for range head {

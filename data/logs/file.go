@@ -22,6 +22,7 @@ type file struct {
 	kind       string // such as "console log"
 	lines      int64
 	notes      []string
+	doubts     []string
 	semicolons bool // separate its cells
 	sources    Sources
 
@@ -84,6 +85,7 @@ func (f *file) readText(r *lines) (err error) {
 	} else if t := newTable(f, head); t != nil {
 		err = t.read(r)
 	} else {
+		r.unwrap = wrapsLists(head)
 		err = newConsole(f).read(r)
 	}
 	if f.lines = r.count; r.err != nil {

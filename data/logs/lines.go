@@ -23,7 +23,8 @@ type lines struct {
 	from    io.Reader
 	buf     []byte
 	at, end int  // of the unread text in buf
-	escapes bool // buf holds an ESC
+	markup  bool // buf may hold some
+	unwrap  bool // a list of numbers that runs over several lines is one line
 	count   int64
 	line    line
 	eof     bool
@@ -35,6 +36,43 @@ func newLines(from io.Reader) *lines { return &lines{from: from, buf: make([]byt
 
 // next returns a line that is valid until the next call, or false at the end, or with err set.
 func (r *lines) next() (*line, bool) {
+	l, ok := r.one()
+	if !r.unwrap || !ok || openLists(l.text) <= 0 {
+		return l, ok
+	}
+	l = l.clone()
+	for depth := openLists(l.text); depth > 0 && len(l.text) < maxLineBytes; {
+		more, ok := r.one()
+		if !ok {
+			break
+		} else if !continuesList(more.text) {
+			r.pushed = slices.Insert(r.pushed, 0, more.clone())
+			break
+		}
+		l.text, l.open, depth = append(l.text, more.text...), more.open, depth+openLists(more.text)
+	}
+	return l, true
+}
+
+func openLists(text []byte) int {
+	return bytes.Count(text, []byte("[")) - bytes.Count(text, []byte("]"))
+}
+
+func continuesList(text []byte) bool {
+	return len(text) > 0 && text[0] == ' ' && len(bytes.Trim(text, " 0123456789.,+-e[])")) == 0
+}
+
+// wrapsLists reports whether a list runs over several lines, as NumPy prints it.
+func wrapsLists(head []*line) bool {
+	for i := 1; i < len(head); i++ {
+		if continuesList(head[i].text) && openLists(head[i-1].text) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *lines) one() (*line, bool) {
 	if len(r.pushed) > 0 {
 		l := r.pushed[0]
 		r.pushed = r.pushed[1:]
@@ -61,8 +99,8 @@ func (r *lines) next() (*line, bool) {
 
 func (r *lines) finish(text []byte, open bool) *line {
 	r.count++
-	if r.escapes {
-		text = dropEscapes(text)
+	if r.markup {
+		text = dropMarkup(text)
 	}
 	if len(text) > 0 && text[0] == utf8Mark[0] {
 		text = bytes.TrimPrefix(text, []byte(utf8Mark))
@@ -77,7 +115,7 @@ func (r *lines) finish(text []byte, open bool) *line {
 func (r *lines) fill() {
 	if r.at > 0 {
 		r.at, r.end = 0, copy(r.buf, r.buf[r.at:r.end])
-		r.escapes = bytes.IndexByte(r.buf[:r.end], 0x1B) >= 0
+		r.markup = hasMarkup(r.buf[:r.end])
 	}
 	if r.end > maxLineBytes {
 		r.eof, r.err = true, fmt.Errorf("line %d is longer than the limit of %d MiB", r.count+1, maxLineBytes>>20)
@@ -90,7 +128,7 @@ func (r *lines) fill() {
 	if r.eof = err != nil; err != io.EOF {
 		r.err = err
 	}
-	r.escapes = r.escapes || bytes.IndexByte(r.buf[r.end:r.end+n], 0x1B) >= 0
+	r.markup = r.markup || hasMarkup(r.buf[max(r.end-1, 0):r.end+n])
 	// A CR ends a line by itself unless a LF follows it, perhaps after one more CR.
 	fresh := r.buf[max(r.end-2, 0) : r.end+n]
 	for r.end += n; ; fresh = fresh[1:] {
@@ -114,37 +152,6 @@ func (r *lines) head(most int) (head []*line) {
 		}
 		head, size = append(head, l.clone()), size+len(l.text)
 	}
-	r.pushed = head
+	r.pushed = slices.Concat(head, r.pushed)
 	return head
-}
-
-// dropEscapes removes a terminal's control sequences, in place.
-func dropEscapes(text []byte) []byte {
-	out := text[:0]
-	for {
-		i := bytes.IndexByte(text, 0x1B)
-		if i < 0 {
-			return append(out, text...)
-		}
-		out, text = append(out, text[:i]...), text[i+1:]
-		n := 1
-		switch {
-		case len(text) == 0:
-		case text[0] == '[':
-			for n < len(text) && text[n] < '@' {
-				n++
-			}
-			n++
-		case text[0] == ']': // a title or link, up to a BEL or the next ESC
-			for n < len(text) && text[n] != 7 && text[n] != 0x1B {
-				n++
-			}
-			if n < len(text) && text[n] == 7 {
-				n++
-			}
-		case text[0] == '(':
-			n++
-		}
-		text = text[min(n, len(text)):]
-	}
 }

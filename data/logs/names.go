@@ -45,7 +45,8 @@ var vocabulary = func() map[string]meaning {
 			| id uid guid tag player node name idx index i peer client rank`,
 		incidental: `timestamp ts date datetime wall walltime wallclock clock realtime elapsed took duration uptime cpu fps tps
 			ms us ns msec millis ping rtt latency level lvl severity logger msg message thread tid pid host hostname
-			machine platform file filename line caller source session run`,
+			machine platform file filename line caller source session run
+			dur eta cpuleft timeremaining mem rss kb mb addr address ptr pointer`,
 	} {
 		rank := 100
 		for word := range strings.FieldsSeq(list) {
@@ -115,6 +116,9 @@ func (o *Options) meaningOf(name string) meaning {
 	}
 	if anyCovers(o.Values, lower) {
 		return meaning{plain, givenRank}
+	}
+	if strings.HasSuffix(lower, "/day)") { // the speed of an MD code
+		return vocabulary["fps"]
 	}
 	if before, _, ok := strings.Cut(name, "("); ok && before != "" { // a unit, or "(hex)"
 		name = before

@@ -83,8 +83,6 @@ func parsePick(path string) pick {
 // read reads each file once, several at a time.
 func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 	picks, errs := make([]pick, len(paths)), make([]error, len(paths))
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	var group errgroup.Group
 	group.SetLimit(min(max(runtime.GOMAXPROCS(0), 2), 8))
 	firsts := make([]int, len(paths)) // where each path first stands
@@ -93,6 +91,11 @@ func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 		firsts[i] = slices.IndexFunc(picks, func(p pick) bool { return p.path == picks[i].path })
 	}
 	for i := range picks {
+		// An error stops only the files after it, so that the one reported does not depend on timing.
+		own := ctx
+		later, cancel := context.WithCancel(own)
+		defer cancel()
+		ctx = later
 		p := &picks[i]
 		info, err := os.Stat(p.path)
 		isTrace := err == nil && info.IsDir()
@@ -100,7 +103,7 @@ func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 			errs[i] = errors.New("standard input can be given only once")
 		} else if isTrace || firsts[i] == i {
 			group.Go(func() error {
-				if errs[i] = s.readOne(ctx, p, isTrace); errs[i] != nil {
+				if errs[i] = s.readOne(own, p, isTrace); errs[i] != nil {
 					cancel()
 				}
 				return nil
@@ -117,10 +120,6 @@ func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 		default:
 			p.file = picks[firsts[i]].file
 		}
-	}
-	cause := slices.IndexFunc(errs, func(err error) bool { return err != nil && !errors.Is(err, context.Canceled) })
-	if cause >= 0 {
-		return nil, errs[cause]
 	}
 	return picks, cmp.Or(errs...)
 }

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/ulplab/ulplab/data"
 )
@@ -22,6 +23,7 @@ const (
 type phrases struct {
 	tokeniser
 	leeway   leeway
+	subjects subjects
 	*reading // of the last line: parsed, or that of a template
 	parsed   reading
 	tickAt   int      // the token of the tick's number
@@ -94,7 +96,7 @@ func (p *phrases) whole(i int) (n int64, last int, ok bool) {
 		return n, i, ok
 	}
 	// frame number 5, and frame: Frame(5)
-	if next := i + 1; p.gap(next).joins && (counting[p.tokens[next].word.lower] || p.tokens[next].word.role == t.word.role || p.tokens[next].word.lower == "some") {
+	if next := i + 1; p.gap(next).joins && (counting[p.tokens[next].word.lower] || p.tokens[next].word.role == t.word.role || p.tokens[next].word.lower == "some" || p.tokens[next].word.lower == "info") {
 		i++
 	}
 	if last = i + 1; !p.gap(last).joins {
@@ -204,6 +206,9 @@ func (p *phrases) checksumAt(i int) int {
 		}
 		assigned = assigned || g.has(isAssign)
 		w := t.word
+		if at == i+1 && g.text == "-" && w != noWord && at+1 < len(p.tokens) { // a kind, as in hash-quick
+			continue
+		}
 		if !t.used && !filler[w.lower] && !counting[w.lower] && w.role != checksumRole && w.lower != "some" && w.lower != "after" || w.lower == "a" && at+1 == len(p.tokens) {
 			break
 		}
@@ -212,8 +217,13 @@ func (p *phrases) checksumAt(i int) int {
 		return -1
 	}
 	last := at
-	for p.continuesHash(last + 1) {
-		last++
+	for strings.HasSuffix(p.gap(at).text, "[") && strings.Trim(p.gap(last+1).text, ", ") == "" && last+1 < len(p.tokens) {
+		last++ // a list of bytes
+	}
+	if _, isList := byteList(p.text[p.tokens[at].start:p.tokens[last].end]); !isList {
+		for last = at; p.continuesHash(last + 1); {
+			last++
+		}
 	}
 	text := p.text[p.tokens[at].start:p.tokens[last].end]
 	h, ok := parseHash(text)
@@ -250,7 +260,7 @@ func (p *phrases) continuesHash(i int) bool {
 	}
 	_, kinds := scanHex(p.bytes(i))
 	c := p.text[p.tokens[i-1].end]
-	return kinds&notHex == 0 && (c == '-' || c == ':' || c == ' ' && len(p.bytes(i)) == len(p.bytes(i-1)) && len(p.bytes(i))&1 == 0 && !notHashes[p.tokens[i].word.lower])
+	return kinds&notHex == 0 && (c == '-' || c == ':' || c == ' ' && len(p.bytes(i)) == len(p.bytes(i-1)) && len(p.bytes(i))&1 == 0 && (len(p.bytes(i)) == 2 || !notHashes[view(p.bytes(i))]))
 }
 
 // entityAt takes the entity that token i introduces, and returns its last token, or -1.
@@ -279,6 +289,7 @@ func (p *phrases) entityAt(i int) int {
 	}
 	text := p.bytes(last)
 	named := w.rank >= weakRank && !p.tokens[last].number && (g.has(isAssign) || bytes.ContainsAny([]byte(g.text), `"'[(`)) && !(p.gap(last+1).has(isAssign) && g.has(isOpen|isAssign) && !p.gap(last+1).has(isClose) && p.gap(last + 1).text[0] != '"')
+	named = named || w.rank >= weakRank && g.text == " " && !p.tokens[last].number && bytes.ContainsAny(text, "0123456789") && p.gap(last+1).text == " " // Actor Ball_C_0
 	if !named && (!p.tokens[last].number || bytes.IndexByte(text, '.') >= 0) {
 		return -1
 	}

@@ -19,6 +19,7 @@ type run struct {
 	span   span
 	peer   *int64 // the only entity whose rows count, or nil
 	others int64  // the last tick of any other run
+	late   bool   // another run starts earlier
 	log    data.Log
 
 	cursor           cursor
@@ -27,10 +28,12 @@ type run struct {
 	current          *draft // that the last row went to
 	held             int    // bytes in pending
 	ended, concluded bool
+	stale            bool // the ticks that are left were rolled back, and not logged again
 
 	before                   []int64 // the order of the last tick with state
 	ticks, stateTicks        int64
 	repeats, changes, crowds int64
+	crowdedSums              int64
 	notes, doubts            []string
 }
 
@@ -53,7 +56,7 @@ func (f *file) newRun(name string, s span, c choice) *run {
 
 // Info implements [data.Stream].
 func (r *run) Info() data.Info {
-	info := data.Info{Name: r.name, Log: &r.log, Doubts: r.doubts}
+	info := data.Info{Name: r.name, Log: &r.log, Doubts: slices.Concat(r.file.doubts, r.doubts)}
 	for _, c := range r.fields {
 		info.Fields = append(info.Fields, c.field)
 	}
@@ -87,7 +90,8 @@ func (r *run) Next() (*data.Frame, error) {
 		if err := r.gather(d); err != nil {
 			return nil, fmt.Errorf("%s: %w", r.name, err)
 		}
-		if f := &r.frame; (f.HasState() || f.Checksum.IsSet()) && (r.choice != repeats || r.repeated) {
+		if f := &r.frame; (f.HasState() || f.Checksum.IsSet()) && (r.choice != repeats || r.repeated) && !r.stale {
+			r.stale = r.choice == lastValues && r.changed && f.Tick == r.span.lastTick && !r.span.unsorted && r.peer == nil
 			r.tally()
 			return f, nil
 		}
@@ -104,7 +108,7 @@ func (r *run) nextChecksum() (*data.Frame, error) {
 		for rest := next.cells; len(rest) > 0; {
 			i, t, value, after := nextCell(rest)
 			if rest = after; r.file.columns[i] == r.checksum {
-				if r.frame.Tick, r.checksumLine = next.tick, next.line; t == tagHex {
+				if r.frame.Tick, r.checksumLine = next.tick, next.line; t == tagHex && !r.checksum.hashes.extended {
 					r.frame.Checksum = data.NewDigest(binary.LittleEndian.Uint64(value))
 				} else {
 					r.frame.Checksum = r.checksum.digest(t, value)
@@ -183,8 +187,13 @@ func (r *run) tally() {
 	count(&r.repeats, r.repeated)
 	count(&r.changes, r.changed)
 	count(&r.crowds, r.crowded)
+	count(&r.crowdedSums, r.sumChanged && r.draft.visit == 0)
 	if !r.frame.HasState() {
 		return
+	}
+	if r.ticks == 1 && r.late && len(r.pending) > 0 && !slices.Contains(r.order, r.pending[0].rows[0].entity) && r.pending[0].rows[0].entity != data.World {
+		r.frame.Extent = data.Cut
+		r.notes = append(r.notes, fmt.Sprintf("It seems to start within tick %d, so nothing that this tick lacks counts as a difference.", r.frame.Tick))
 	}
 	if f := r.file; r.frame.Tick == r.span.lastTick && r.span.end == f.spool.position() {
 		stopsEarly := len(r.order) < len(r.before) && slices.Equal(r.order, r.before[:len(r.order)])
@@ -215,11 +224,15 @@ func (r *run) conclude() error {
 	case r.choice != lastValues:
 	case crowded && len(r.file.sources.Entity) == 0 && !r.file.isConsole():
 		return fmt.Errorf("%s has several different rows for a tick, but no column called entity, id or the like; --entity names the one that tells them apart, or is \"row\" to go by their order", r.name)
+	case r.crowdedSums*2 > r.ticks:
+		r.doubts = append(r.doubts, "Most ticks have several different checksums in a row, and only the last was compared. If they are of different things, --pattern can give each a field.")
 	case crowded:
 		r.doubts = append(r.doubts, "Most ticks give an entity's value twice or more, and only the last was compared. If the rows are of different things, --entity takes several names.")
 	case r.repeats > 0:
 		note("It gives %s more than once, %d with other values, as after a rollback. The last values count; with --synctest repeats must match.", words.Count(r.repeats, "tick"), r.changes)
-		if r.span.lastTick < r.span.last && r.changes > 0 && !r.span.unsorted {
+		if r.span.lastTick < r.span.last && r.stale {
+			note("It ends within a rollback that changed tick %d, so the predictions for later ticks were left out.", r.span.lastTick)
+		} else if r.span.lastTick < r.span.last && r.changes > 0 && !r.span.unsorted {
 			note("It ends within a rollback, so its ticks after %d may be predictions that were never corrected.", r.span.lastTick)
 		}
 	}

@@ -198,6 +198,11 @@ func (f *file) chooseFields(files []*file, traces []data.Info) error {
 			h.chooseWidth(peers)
 			f.note("Its negative checksums were read as signed %d-bit integers.", h.signedWidth)
 		}
+		if c == f.checksum {
+			if c.hashes.chooseExtended(peers); c.hashes.extended {
+				f.note("Its checksums were read as 32-bit integers whose sign was extended to 64.")
+			}
+		}
 		runs := len(peers)
 		for _, t := range traces {
 			if i := slices.IndexFunc(t.Fields, func(g data.Field) bool { return strings.EqualFold(g.Name, c.name) }); i >= 0 {
@@ -224,6 +229,14 @@ func (f *file) noteLeftOut() {
 		if c.leftOut != "" && c.leftOut != ignored {
 			names = append(names, c.source)
 		}
+	}
+	for _, name := range f.passed {
+		if f.byName[name] == nil && f.options.meaningOf(name).role != incidental {
+			names = append(names, name)
+		}
+	}
+	if f.checksum == nil && len(f.fields) == 1 && f.fields[0].name == "time" {
+		f.doubts = append(f.doubts, "Only its time was read, which is not the state of a simulation.")
 	}
 	if len(names) > 0 {
 		f.note("Not compared: %s. ulplab inspect says why, and --values takes one in.", words.Some(names))

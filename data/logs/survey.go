@@ -8,9 +8,10 @@ import (
 
 // habits is how a console log is laid out, as far as its start shows.
 type habits struct {
-	leeway leeway
-	ticks  int    // different ones that came with something to compare
-	entity string // the commonest label of an entity
+	leeway   leeway
+	ticks    int    // different ones that came with something to compare
+	entity   string // the commonest label of an entity
+	subjects subjects
 	// For lines without a tick of their own:
 	source        uint32          // the shape of the lines that they take it from
 	distrusted    map[uint32]bool // shapes that name another tick in between
@@ -19,13 +20,15 @@ type habits struct {
 
 // event is a line that has a tick, something to compare, or both.
 type event struct {
-	line     int64
-	hasTick  bool
-	tick     int64
-	shape    uint32
-	payload  bool
-	checksum string // its name, if the payload starts with one
-	entity   string
+	line       int64
+	hasTick    bool
+	tick       int64
+	shape      uint32
+	payload    bool
+	checksum   string // its name, if the payload starts with one
+	entity     string
+	name, text string   // of its first item
+	words      []string // before that
 }
 
 func (e event) carried() bool { return e.payload && !e.hasTick }
@@ -59,6 +62,7 @@ func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 		e := event{line: text.number, hasTick: p.hasTick, tick: p.tick, shape: p.shape}
 		if i := slices.IndexFunc(p.items, func(it item) bool { return it.meaning.role != incidental }); i >= 0 {
 			it := p.items[i]
+			e.name, e.text, e.words = string(p.items[0].name), string(it.text), p.leadingWords()
 			if e.payload, e.entity = true, string(it.owner.text); it.isChecksum() {
 				e.checksum = string(it.name)
 			}
@@ -68,7 +72,7 @@ func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 		}
 		events = append(events, e)
 	}
-	h := habits{leeway: l, entity: commonestKey(labels), source: sourceShape(events)}
+	h := habits{leeway: l, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events)}
 	h.distrusted, h.checksumFirst = distrustedShapes(events, h.source), checksumsComeFirst(events, h.source, whole)
 	ticks, last := map[int64]bool{}, event{}
 	for _, e := range events {

@@ -25,6 +25,7 @@ type table struct {
 	binding   *binding
 	texts     [][]byte
 	joined    []byte
+	captions  captions
 }
 
 // newTable returns nil unless head shows a header with rows under it.
@@ -174,6 +175,7 @@ func (t *table) row(l *line, unclosed bool) error {
 	}
 	switch {
 	case fits && hasTick && (t.separator != ' ' || t.mostlyNumbers()):
+		t.captions = captions{}
 		return t.binding.take(l, 0, data.World, t.texts)
 	case l.open && (hasTick || !fits && f.rows > 0 && t.mostlyNumbers()):
 		f.ending.drop(l)
@@ -216,6 +218,11 @@ func (t *table) stray(l *line) error {
 	if !t.numbered && len(names) > max(at, 1) && names[at] == t.names[at] && t.header(l.text) != nil {
 		t.start = l.number
 		return lineError(l, t.bind(names))
+	}
+	if t.separator == ' ' {
+		if taken, err := t.captions.take(t.file, l, t.texts); taken || err != nil {
+			return err
+		}
 	}
 	t.file.skip(l, notARow)
 	return nil

@@ -68,6 +68,7 @@ type gatherer struct {
 	// What the last tick showed:
 	repeated, changed bool // a value came again; and was another
 	crowded           bool // within one visit
+	sumChanged        bool // the checksum was such a value
 	settled           map[[2]int]bool
 }
 
@@ -85,7 +86,7 @@ func (g *gatherer) hasState(entity int64, cells []byte) bool {
 }
 
 func (g *gatherer) gather(d *draft) error {
-	g.draft, g.checksumLine = d, 0
+	g.draft, g.checksumLine, g.sumChanged = d, 0, false
 	g.frame.Tick, g.frame.Checksum, g.frame.Entities, g.frame.Columns, g.frame.Extent = d.tick, data.Digest{}, nil, nil, data.Whole
 	g.repeated, g.changed, g.crowded, g.settled, g.order = false, false, false, nil, g.order[:0]
 	if len(g.fields) > 0 {
@@ -133,7 +134,7 @@ func (g *gatherer) gather(d *draft) error {
 func (g *gatherer) setChecksum(sum data.Digest, line int64, settled *bool) {
 	if old := g.frame.Checksum; old.IsSet() {
 		differs := old != sum
-		g.repeated, g.changed = true, g.changed || differs
+		g.repeated, g.changed, g.sumChanged = true, g.changed || differs, g.sumChanged || differs
 		if g.choice == firstValues || g.choice == repeats && *settled {
 			return
 		}

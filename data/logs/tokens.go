@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 )
@@ -8,7 +9,8 @@ import (
 // token is a word or a number of a console line.
 type token struct {
 	start, end int32
-	number     bool // it starts as a number does
+	after      int32 // the end of a number's unit, or else end
+	number     bool  // it starts as a number does
 	used       bool
 	stem       int32 // where a word's trailing digits start, as in entity12
 	word       *word // noWord for a number, or for what looks like a hash
@@ -81,11 +83,16 @@ func (z *tokeniser) scan(text []byte) error {
 		}
 		t := token{start: int32(i), number: class&(isDigit|isSign) != 0, word: noWord}
 		if t.number {
-			i = numberEnd(text, i+1)
+			end := numberEnd(text, i+1)
+			i = unitStart(text, i, end)
+			if t.end = int32(i); !timeUnits[view(text[i:end])] { // those are words of their own
+				i = end
+			}
 		} else {
 			i = z.scanWord(&t, i)
+			t.end = int32(i)
 		}
-		t.end, z.roles = int32(i), z.roles|1<<t.word.role
+		t.after, z.roles = int32(i), z.roles|1<<t.word.role
 		tokens = append(tokens, t)
 	}
 	z.tokens = tokens
@@ -133,6 +140,23 @@ func numberEnd(text []byte, i int) int {
 		}
 	}
 	return i
+}
+
+// unitStart returns where the unit of a number such as 8.4m or 90° starts, or
+// end. Without a point the number has to follow =, since it may be a hash.
+func unitStart(text []byte, start, end int) int {
+	i := end
+	for byteClass[text[i-1]]&(isWordByte|isDigit) == isWordByte {
+		i--
+	}
+	var n number
+	if i == end || n.parseSpecial(text[start:end]) || !n.parseDecimal(text[start:i]) {
+		return end
+	}
+	if bytes.IndexByte(text[start:i], '.') >= 0 || start > 0 && text[start-1] == '=' && !strings.ContainsRune("abcdefxl_", rune(text[i]|0x20)) && !strings.EqualFold(view(text[i:end]), "ul") {
+		return i
+	}
+	return end
 }
 
 func isHexFloat(text []byte, point int) bool {
@@ -201,7 +225,7 @@ func (z *tokeniser) gap(i int) gap {
 	if i == 0 || i >= len(z.tokens) {
 		return gap{}
 	}
-	g := gap{text: view(z.text[z.tokens[i-1].end:z.tokens[i].start]), joins: true}
+	g := gap{text: view(z.text[z.tokens[i-1].after:z.tokens[i].start]), joins: true}
 	for j := range len(g.text) {
 		class := byteClass[g.text[j]]
 		g.classes, g.joins = g.classes|class, g.joins && class&isJoiner != 0

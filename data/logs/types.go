@@ -177,10 +177,16 @@ func (f *file) convertRare(c *column, t tag, value []byte) uint64 {
 }
 
 func (c *column) digest(t tag, value []byte) data.Digest {
+	var w [4]uint64
 	if t == tagText {
-		return data.WideDigest(c.hashes.words(value))
+		w = c.hashes.words(value)
+	} else {
+		w[0] = binary.LittleEndian.Uint64(value)
 	}
-	return data.NewDigest(binary.LittleEndian.Uint64(value))
+	if c.hashes.extended && w[0] == uint64(int32(w[0])) {
+		w[0] = uint64(uint32(w[0]))
+	}
+	return data.WideDigest(w)
 }
 
 // describe says in a few words how a column was read.

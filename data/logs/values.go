@@ -96,9 +96,13 @@ var timeUnits = wordSet("ms us ns msec s sec fps")
 // numbersAt takes the number at token i, or the vector that starts there.
 func (p *phrases) numbersAt(i int, it item, axis bool) int {
 	last, tight, loose, points := i, 0, 0, bytes.IndexByte(p.bytes(i), '.') >= 0
+	between := " \t,;"
+	if start := p.gap(i).text; strings.Count(start, "[")+strings.Count(start, "(") > 1 { // a matrix
+		between += "[]()"
+	}
 	for pairs := true; ; last++ {
 		g := p.gap(last + 1)
-		if g.text == "" || strings.Trim(g.text, " \t,;") != "" || !p.isNumber(last+1) {
+		if g.text == "" || strings.Trim(g.text, between) != "" || !p.isNumber(last+1) {
 			if !pairs {
 				tight = 0
 			}
@@ -152,12 +156,14 @@ func (p *phrases) keepEvidence(worldValues bool) {
 	kept := p.items[:0]
 	for from := 0; from < len(p.items); {
 		o, to, convincing := p.items[from].owner, from, false
+		loose := p.leeway&looseValues != 0
 		for ; to < len(p.items) && p.items[to].owner.is(&o); to++ {
 			it := &p.items[to]
+			loose = loose || it.wanted && it.float && p.hasTick && len(p.options.Values) == 0 // what stands beside a position is state too
 			convincing = convincing || it.meaning.role == plain && o.label != nil && (it.float || it.assigned && (o.label.rank >= weakRank || it.word != nil && it.word.axis))
 		}
 		for _, it := range p.items[from:to] {
-			world := o.label == nil && worldValues && (it.wanted || p.leeway&looseValues != 0 && (it.assigned || it.float))
+			world := o.label == nil && worldValues && (it.wanted || loose && (it.assigned || it.float))
 			if it.isChecksum() || convincing || world || it.meaning.role == incidental && it.meaning.rank == weakRank {
 				kept = append(kept, it)
 			} else if o.label == nil && p.hasTick && it.assigned && it.word != nil {
