@@ -49,10 +49,7 @@ func DiffLogs(ctx context.Context, o analysis.Options, reading logs.Options, pat
 // DiffReport returns the report of a [Diff], with the command that repeats it.
 // args are that command's arguments; by default they are the runs' names.
 func DiffReport(c *analysis.Comparison, args ...string) *report.Report {
-	command := "ulplab diff"
-	for _, arg := range args {
-		command += " " + words.Shell(arg)
-	}
+	command := words.Command(append([]string{"ulplab", "diff"}, args...)...)
 	if len(args) == 0 {
 		if c.Threshold != analysis.DefaultThreshold {
 			command += fmt.Sprintf(" --threshold %g", c.Threshold)

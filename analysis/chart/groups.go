@@ -28,7 +28,7 @@ func Groups(c *analysis.Comparison) Chart {
 		p.X = Axis{Label: "ticks (not to scale)"}
 	}
 	for group := range c.Runs {
-		boxes := Series{Style: Boxes, Colour: Nth(group), Text: groupName(group)}
+		boxes := Series{Style: Boxes, Colour: Nth(group), Text: words.Letter(group)}
 		for i, s := range c.Splits {
 			left, right := float64(i)-0.5, float64(i)+0.5
 			if toScale {
@@ -54,13 +54,6 @@ func Groups(c *analysis.Comparison) Chart {
 		shared = "checksum"
 	}
 	return Chart{Name: "groups", Title: groupsTitle(c), Subtitle: "Runs with the same colour and letter have the same " + shared + ".", Panels: []Panel{p}}
-}
-
-func groupName(group int) string {
-	if group < 26 {
-		return string(rune('A' + group))
-	}
-	return fmt.Sprint(string(rune('A'+group%26)), group/26+1)
 }
 
 func groupsTitle(c *analysis.Comparison) string {

@@ -74,6 +74,9 @@ type Options struct {
 	noTemplates bool // for the test that they change nothing
 }
 
+// Validate returns the error that [Open] would give for the options alone.
+func (o Options) Validate() error { return o.prepare() }
+
 func (o *Options) prepare() (err error) {
 	o.Window = cmp.Or(o.Window, DefaultWindow)
 	switch {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/wait"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -174,7 +175,7 @@ func (s *Sweep) await(ctx context.Context, arrays []string) error {
 	const mostFailures, longestPause = 10, 10 * time.Second
 	jobs, start, failures := s.missing(), time.Now(), 0
 	for len(arrays) > 0 {
-		if !sleep(ctx, min(300*time.Millisecond+time.Since(start)/20, longestPause)) {
+		if !wait.For(ctx, min(300*time.Millisecond+time.Since(start)/20, longestPause)) {
 			cancel(arrays)
 			return ctx.Err()
 		}

@@ -107,7 +107,7 @@ Exit codes: 0 fine or same, 1 diverged, 2 error, 3 inconclusive, 130 interrupted
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(probeCommand(), runCommand(), diffCommand(), inspectCommand(), importCommand(), plotCommand(), hazardsCommand(), sweepCommand(source), listCommand(), reportCommand(),
+	root.AddCommand(probeCommand(), runCommand(), diffCommand(), inspectCommand(), importCommand(), checkCommand(), plotCommand(), hazardsCommand(), sweepCommand(source), listCommand(), reportCommand(),
 		labCommand(source), notebookCommand(source), kernelCommand(source), versionCommand(), completionCommand())
 	return root
 }

@@ -59,18 +59,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if err != nil {
 			return err
 		}
-		doc := experiments.DiffReport(c, o.arguments(cmd, paths)...)
-		if page != "" {
-			if err := doc.SaveHTML(page); err != nil {
-				return err
-			}
-		}
-		if *asJSON {
-			err = printJSON(cmd, c)
-		} else {
-			err = printText(cmd, doc.Text())
-		}
-		return cmp.Or(err, exitFor(c.Verdict))
+		return printVerdict(cmd, experiments.DiffReport(c, o.arguments(cmd, paths)...), page, *asJSON, c, c.Verdict)
 	}
 	return cmd
 }
@@ -84,4 +73,18 @@ func exitFor(v analysis.Verdict) error {
 		return exitDiverged
 	}
 	return exitInconclusive
+}
+
+// printVerdict prints a result as JSON or as its report, which it also saves if
+// page is not "". It returns the verdict's exit code.
+func printVerdict[T any](cmd *cobra.Command, doc *report.Report, page string, asJSON bool, result T, v analysis.Verdict) (err error) {
+	if asJSON {
+		err = printJSON(cmd, result)
+	} else {
+		err = printText(cmd, doc.Text())
+	}
+	if err == nil && page != "" {
+		err = doc.SaveHTML(page)
+	}
+	return cmp.Or(err, exitFor(v))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/wait"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -58,10 +59,8 @@ func lock(ctx context.Context, path string) (release func(), err error) {
 		if !errors.Is(err, outdir.ErrBusy) {
 			return func() { outdir.Release(held) }, err
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, 10*time.Millisecond) {
 			return nil, ctx.Err()
-		case <-time.After(10 * time.Millisecond):
 		}
 	}
 }

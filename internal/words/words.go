@@ -117,3 +117,20 @@ func Nearest(s string, candidates []string) (best string) {
 	}
 	return best
 }
+
+// Command returns a command line for a POSIX shell.
+func Command(args ...string) string {
+	quoted := make([]string, len(args))
+	for i, arg := range args {
+		quoted[i] = Shell(arg)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Letter names group i, from 0: A to Z, then A2.
+func Letter(i int) string {
+	if i < 26 {
+		return string(rune('A' + i))
+	}
+	return fmt.Sprint(Letter(i%26), i/26+1)
+}

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/ulplab/ulplab/internal/procgroup"
 )
 
 // initWorkspace joins a module for the cells to ours with a go.work, which
@@ -85,7 +87,7 @@ func (e *Engine) build(ctx context.Context, decls []decl) (string, error) {
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, ".")
 	var output bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = e.scratch, e.buildEnv(), &output, &output
-	err := runGroup(ctx, cmd)
+	err := procgroup.Run(ctx, cmd)
 	if _, failed := errors.AsType[*exec.ExitError](err); failed {
 		return "", compileFailure(output.String())
 	}

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/ulplab/ulplab/internal/procgroup"
 	"github.com/ulplab/ulplab/kernel/internal/wire"
 )
 
@@ -58,7 +59,7 @@ func serveDisplays(scratch string, cmd *exec.Cmd, show func(Output)) (stop func(
 		files[2].Close()
 		select {
 		case <-done:
-		case <-time.After(5 * grace): // a process that left the group holds the pipe
+		case <-time.After(5 * procgroup.Grace): // a process that left the group holds the pipe
 		}
 		tidy()
 		<-done

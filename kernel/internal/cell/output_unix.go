@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 	"unicode/utf8"
+
+	"github.com/ulplab/ulplab/internal/procgroup"
 )
 
 const (
@@ -74,7 +76,7 @@ func (e *Engine) run(ctx context.Context, cmd *exec.Cmd, displays bool) (stderr 
 		}
 		defer stop()
 	}
-	return "", runGroup(ctx, cmd)
+	return "", procgroup.Run(ctx, cmd)
 }
 
 // follow reads a stream until its pipe is closed.
@@ -132,3 +134,6 @@ func (c *collector) display(o Output) {
 	defer c.mu.Unlock()
 	c.emit(o)
 }
+
+// Supported returns an error on a system where cells cannot run.
+func Supported() error { return nil }

@@ -13,6 +13,4 @@ func Supported() error {
 	return errors.New("notebooks need named pipes and process groups; on Windows, use WSL")
 }
 
-func runGroup(context.Context, *exec.Cmd) error { return Supported() }
-
 func (*Engine) run(context.Context, *exec.Cmd, bool) (string, error) { return "", Supported() }

@@ -1,6 +1,6 @@
 //go:build unix && !linux
 
-package cell
+package procgroup
 
 import "syscall"
 

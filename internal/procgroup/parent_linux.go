@@ -1,6 +1,6 @@
-package cell
+package procgroup
 
 import "syscall"
 
-// dieWithParent ends a cell whose kernel is killed outright.
+// dieWithParent ends a process whose parent is killed outright.
 func dieWithParent(a *syscall.SysProcAttr) { a.Pdeathsig = syscall.SIGKILL }

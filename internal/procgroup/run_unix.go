@@ -1,6 +1,6 @@
 //go:build unix
 
-package cell
+package procgroup
 
 import (
 	"context"
@@ -10,16 +10,10 @@ import (
 	"time"
 )
 
-// Supported returns an error on a system where cells cannot run.
-func Supported() error { return nil }
-
-// grace is how long an interrupted process has to end by itself.
-const grace = time.Second
-
-// runGroup runs cmd in a process group of its own, none of which outlives it.
-func runGroup(ctx context.Context, cmd *exec.Cmd) error {
+// Run runs cmd in a process group of its own, none of which outlives it.
+func Run(ctx context.Context, cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.WaitDelay = grace
+	cmd.WaitDelay = Grace
 	dieWithParent(cmd.SysProcAttr)
 	runtime.LockOSThread() // on Linux the parent is this thread
 	defer runtime.UnlockOSThread()
@@ -41,7 +35,7 @@ func runGroup(ctx context.Context, cmd *exec.Cmd) error {
 	syscall.Kill(group, syscall.SIGINT)
 	select {
 	case <-done:
-	case <-time.After(grace):
+	case <-time.After(Grace):
 		syscall.Kill(group, syscall.SIGKILL)
 		<-done
 	}

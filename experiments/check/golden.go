@@ -1,0 +1,103 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/internal/golden"
+)
+
+// readGolden fails before any time is spent on runs.
+func (c *checker) readGolden(context.Context) (err error) {
+	switch {
+	case c.Update:
+		return golden.CheckWrite(c.Golden)
+	case c.Golden != "":
+		c.golden, err = golden.Read(c.Golden)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no golden file %s; --update writes it", c.Golden)
+	}
+	return err
+}
+
+// settleGolden compares the reference with the golden file, or writes that.
+func (c *checker) settleGolden(ctx context.Context) error {
+	r, reference := &c.result, c.legs[0]
+	say := func(status, format string, args ...any) {
+		r.Golden = &Golden{c.Golden, status, fmt.Sprintf(format, args...)}
+	}
+	switch {
+	case c.Golden == "":
+		return nil
+	case c.Update && r.Verdict != analysis.Same:
+		say("not-updated", "%s was not updated, since the check did not pass.", c.Golden)
+		return nil
+	case reference.failed || reference.odd != nil:
+		say("not-compared", "%s was not compared, since %s gave no steady output.", c.Golden, reference.Name)
+		return nil
+	}
+	runs, err := c.points(ctx, reference.out)
+	if err != nil {
+		return err
+	}
+	if c.Update {
+		say("updated", "%s was updated.", c.Golden)
+		return golden.Write(c.Golden, runs...)
+	}
+	switch m := c.golden.Compare(runs...); {
+	case m.Differs:
+		say("differs", "%s differs from %s, first %s.", reference.Name, c.Golden, m.Where())
+		if r.Verdict = analysis.Diverged; !r.FirstDivergentTick.OK || m.Last < r.FirstDivergentTick.N {
+			r.FirstDivergentTick = analysis.At(m.Last)
+		}
+		r.Causes = append(r.Causes, Cause{
+			Kind: Platform, Legs: []string{reference.Name}, Tick: analysis.At(m.Last),
+			Evidence: r.Golden.Text + " The cause was not shown: the simulation has changed, or the file was written on a machine that computes otherwise.",
+			Advice:   "If the change is meant, --update rewrites the file.",
+		})
+	case m.Uncovered != "":
+		if say("incomplete", "%s matches as far as it can be compared, but %s. --update rewrites it.", c.Golden, m.Uncovered); r.Verdict == analysis.Same {
+			r.Verdict = analysis.Inconclusive
+		}
+	default:
+		say("matches", "%s matches %s.", reference.Name, c.Golden)
+	}
+	return nil
+}
+
+// points hashes each tick of an output: its checksum's four words, then the hashes
+// of its state and its entities, as little-endian bytes.
+func (c *checker) points(ctx context.Context, o *output) (runs []golden.Run, err error) {
+	set, err := logs.Open(ctx, c.Reading, o.path, o.path) // as it is read for a comparison
+	if err != nil {
+		return nil, err
+	}
+	defer set.Close()
+	var raw []byte
+	for _, stream := range set.Runs[:len(o.runs)] {
+		var run golden.Run
+		for f, err := range data.Frames(stream) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			sum, hashes := f.Checksum.Words(), f.Hashes()
+			raw = raw[:0]
+			for _, word := range append(sum[:], hashes.State.Uint64(), hashes.Entities.Uint64()) {
+				raw = binary.LittleEndian.AppendUint64(raw, word)
+			}
+			run = append(run, golden.Point{Tick: f.Tick, Hash: xxh3.Hash(raw)})
+		}
+		runs = append(runs, run)
+	}
+	return runs, nil
+}

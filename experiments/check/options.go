@@ -1,0 +1,104 @@
+// Package check finds out whether a simulation would desync elsewhere, and why.
+//
+// It runs the simulation many times, each way of running it being a leg, and
+// compares what the legs print. Where they differ it experiments, changing one
+// thing at a time, and names only a cause that an experiment showed.
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/sim"
+)
+
+// The defaults of [Options].
+const (
+	DefaultRepeats = 3
+	DefaultTimeout = 2 * time.Minute
+	DefaultTrials  = 300
+)
+
+const (
+	maxLegs        = 64 // of the user's own, and of worker counts
+	maxOutputBytes = 4 << 30
+)
+
+// Options says what to check. It needs a Package or a Command.
+type Options struct {
+	// Package is a Go main package: a folder, a file or an import path.
+	Package    string
+	BuildFlags []string // for go build
+	// Command is a program and its arguments, or with a Package just arguments.
+	// {workers} stands for the worker count, and {out} for a path to write to
+	// instead of standard output.
+	Command []string
+	// Platforms picks from [Platforms], and then each has to run. The native one
+	// always does. By default all are tried.
+	Platforms []string
+	Legs      []Variant
+	// Workers lists worker counts. All other legs use the first. The default is 1,
+	// 2, 3, 7, the number of cores, and one more than twice that.
+	Workers []int
+	Repeats int           // of each worker count
+	Timeout time.Duration // of one run
+	Trials  int           // the most builds in the search for lines
+	// Golden names a file of hashes to compare with, or with Update to write.
+	Golden string
+	Update bool
+	// Reading settles what the output leaves open.
+	Reading  logs.Options
+	Progress func(stage string)
+}
+
+// Variant is a leg of the user's own.
+type Variant struct {
+	Name    string
+	Env     []string // NAME=value; a Package is also built with these
+	Command []string // if empty, the one being checked
+}
+
+func (o *Options) prepare() error {
+	o.Repeats, o.Timeout, o.Trials = cmp.Or(o.Repeats, DefaultRepeats), cmp.Or(o.Timeout, DefaultTimeout), cmp.Or(o.Trials, DefaultTrials)
+	if o.Progress == nil {
+		o.Progress = func(string) {}
+	}
+	given := o.Workers
+	if cores := runtime.NumCPU(); len(given) == 0 {
+		given = slices.Sorted(slices.Values([]int{1, 2, 3, 7, min(cores, sim.MaxWorkers), min(2*cores+1, sim.MaxWorkers)}))
+	}
+	o.Workers = nil
+	for _, n := range given {
+		if n < 1 || n > sim.MaxWorkers {
+			return &sim.ParamError{Name: "workers", Takes: fmt.Sprint("counts from 1 to ", sim.MaxWorkers), Got: fmt.Sprint(n)}
+		} else if !slices.Contains(o.Workers, n) {
+			o.Workers = append(o.Workers, n)
+		}
+	}
+	switch {
+	case o.Package == "" && len(o.Command) == 0:
+		return errors.New("there is nothing to check: give a Go main package, or a command after --")
+	case o.Package == "" && len(o.Platforms)+len(o.BuildFlags) > 0:
+		return errors.New("platforms and build flags need a Go package; for another program, --leg adds its other builds")
+	case o.Update && o.Golden == "":
+		return errors.New("--update needs --golden FILE")
+	case o.Repeats < 2:
+		return &sim.ParamError{Name: "repeats", Takes: "2 or more", Got: fmt.Sprint(o.Repeats)}
+	case o.Timeout < 0:
+		return &sim.ParamError{Name: "timeout", Takes: "a time such as 90s or 5m", Got: o.Timeout.String()}
+	case len(o.Legs) > maxLegs || len(o.Workers) > maxLegs:
+		return fmt.Errorf("a check takes at most %d legs of your own and %[1]d worker counts", maxLegs)
+	}
+	for _, v := range o.Legs {
+		if v.Name == "" || len(v.Env)+len(v.Command) == 0 || slices.ContainsFunc(v.Env, func(s string) bool { return strings.Index(s, "=") < 1 }) {
+			return fmt.Errorf("the leg %q needs a name, and a command or settings such as NAME=value", v.Name)
+		}
+	}
+	return o.Reading.Validate()
+}

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package check
+
+const canLimitCores = false
+
+func onOneCore(run func() error) error { return run() }
+
+func killMarked(string) {}

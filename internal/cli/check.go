@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-shellwords"
+	"github.com/spf13/cobra"
+
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/check"
+	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim"
+)
+
+func checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check {PACKAGE [-- ARGUMENT...] | -- COMMAND...}",
+		Short: "Find out whether your simulation would desync elsewhere, and why",
+		Long: `Run a simulation repeatedly and over worker counts, and compare what it prints: a
+checksum or state for each tick, in any form that diff reads. {workers} stands for
+the worker count, and {out} for a file to write instead of standard output.
+
+A Go main package is also built for these platforms, and a cause is traced to its line:
+  ` + strings.Join(check.Platforms(), " ") + `
+
+Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
+		Example: `  ulplab check ./cmd/sim
+  ulplab check ./cmd/sim --platforms arm64,wasm --golden sim.golden -- -ticks 600
+  ulplab check --leg 'clang=./sim-clang --threads {workers}' -- ./sim-gcc --threads {workers}`,
+	}
+	o, flags := check.Options{Repeats: check.DefaultRepeats, Trials: check.DefaultTrials}, cmd.Flags()
+	var page, tags, buildFlags, timeout string
+	var legs, workers []string
+	asJSON := addJSON(cmd)
+	addPath(cmd, &page, "report", "file", "write an HTML report")
+	flags.StringSliceVar(&o.Platforms, "platforms", nil, "the platforms that must run, beside the native one (default: all that can)")
+	flags.StringArrayVar(&legs, "leg", nil, "add a leg: NAME=COMMAND, or NAME=VARIABLE=value for the same command")
+	flags.StringSliceVar(&workers, "workers", nil, "the worker counts (default 1,2,3,7, the cores, and more than those)")
+	flags.StringVar(&timeout, "timeout", check.DefaultTimeout.String(), "the limit of one run")
+	flags.StringVar(&tags, "tags", "", "build tags")
+	flags.StringVar(&buildFlags, "build-flags", "", "further flags for go build; GOFLAGS counts too")
+	addPath(cmd, &o.Golden, "golden", "file", "compare with these hashes")
+	addParams(cmd, experiments.Bool(&o.Update, "update", "write the golden file, if the check passes"),
+		experiments.Int(&o.Repeats, "repeats", "how often each worker count runs", 2, 10_000),
+		experiments.Int(&o.Trials, "trials", "the most builds in the search for lines", 1, 1_000_000))
+	reading := addReading(cmd)
+	cmd.RegisterFlagCompletionFunc("platforms", cobra.FixedCompletions(check.Platforms(), cobra.ShellCompDirectiveNoFileComp))
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		dash := cmd.ArgsLenAtDash()
+		if dash < 0 {
+			dash = len(args)
+		}
+		if dash > 1 {
+			return fmt.Errorf("check takes one package, but got %s; a command or its arguments go after --", words.Count(dash, "argument"))
+		}
+		if flags.Changed("platforms") && len(o.Platforms) == 0 {
+			return &sim.ParamError{Name: "platforms", Takes: "the names of platforms"}
+		}
+		o.Package, o.Command, o.Reading = strings.Join(args[:dash], ""), args[dash:], *reading
+		if o.BuildFlags, err = splitWords("build-flags", buildFlags); tags != "" {
+			o.BuildFlags = append(o.BuildFlags, "-tags="+tags)
+		}
+		if err := cmp.Or(err, setLegs(&o, legs), setWorkers(&o, workers), setTimeout(&o, timeout), outdir.CheckOverwrite(page)); err != nil {
+			return err
+		}
+		bar := newProgress(cmd)
+		o.Progress = func(stage string) { bar.show(stage, -1) }
+		r, err := check.Run(cmd.Context(), o)
+		if bar.clear(); err != nil {
+			return err
+		}
+		return printVerdict(cmd, r.Report(), page, *asJSON, r, r.Verdict)
+	}
+	return cmd
+}
+
+// splitWords splits the value of a flag as a shell would, but runs and expands nothing.
+func splitWords(flag, text string) ([]string, error) {
+	parser := shellwords.NewParser()
+	list, err := parser.Parse(text)
+	if err != nil || parser.Position >= 0 {
+		return nil, &sim.ParamError{Name: flag, Takes: "words with balanced quotes, and for a pipe or the like sh -c '…'", Got: text}
+	}
+	return list, nil
+}
+
+var (
+	legForm = regexp.MustCompile(`(?s)^([^=\s]+)=(.+)$`)
+	setting = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+)
+
+func setLegs(o *check.Options, texts []string) error {
+	for _, text := range texts {
+		m := legForm.FindStringSubmatch(text)
+		if m == nil {
+			return &sim.ParamError{Name: "leg", Takes: "NAME=COMMAND or NAME=VARIABLE=value", Got: text}
+		}
+		list, err := splitWords("leg", m[2])
+		if err != nil {
+			return err
+		}
+		n := 0
+		for n < len(list) && setting.MatchString(list[n]) {
+			n++
+		}
+		o.Legs = append(o.Legs, check.Variant{Name: m[1], Env: list[:n], Command: list[n:]})
+	}
+	return nil
+}
+
+func setWorkers(o *check.Options, counts []string) error {
+	o.Workers = make([]int, len(counts))
+	for i, text := range counts {
+		if err := experiments.Int(&o.Workers[i], "workers", "", 1, sim.MaxWorkers).Set(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setTimeout takes a bare number as seconds.
+func setTimeout(o *check.Options, text string) (err error) {
+	if o.Timeout, err = time.ParseDuration(text); err != nil {
+		o.Timeout, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || o.Timeout <= 0 {
+		return &sim.ParamError{Name: "timeout", Takes: "a time such as 90s or 5m", Got: text}
+	}
+	return nil
+}
