@@ -41,7 +41,7 @@ func TestImportDirections(t *testing.T) {
 			}
 		}
 		for library := range onlyImporter {
-			if slices.Contains([]string{"sim", "data", "analysis"}, pkg) && strings.Contains(deps, library) {
+			if slices.Contains([]string{"sim", "data", "analysis", "experiments/simtest"}, pkg) && strings.Contains(deps, library) {
 				t.Errorf("%s pulls in %s", pkg, library)
 			}
 		}

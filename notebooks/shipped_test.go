@@ -22,15 +22,16 @@ var promised = map[string]struct {
 	images int
 	text   []string
 }{
-	"01-break-it-then-fix-it.ipynb": {3, []string{"3 runs are identical over 601 ticks", "(big + 1) + 1 = 16777216 big + (1 + 1) = 16777218", "shows at tick 123", "shuffled diverged", "ordered same none tree same none exact same none"}},
-	"02-one-ulp.ipynb":              {6, []string{"1 1.0000001 1.19e-07", "bounce 555 none none 0 pull none none none 83 collide none 154 123"}},
-	"03-your-own-model.ipynb":       {2, []string{"Same: all recorded state", "Diverged at tick 1", "does not show by tick 6000"}},
-	"04-traces-and-figures.ipynb":   {2, []string{"0x4116C20E", "A plot", "report.html spread.pdf spread.png spread.svg"}},
-	"05-arithmetic.ipynb":           {1, []string{"fma diverged 1", "ftz same none none", "rounding-mode 100", "ordered sum: 0 exact sum: 1", "√2: 1.414213562", "overflow"}},
-	"06-structure.ipynb":            {2, []string{"identical over 301 ticks", "shared-rng 100", "at tick 120, 20 ticks late"}},
-	"07-lockstep.ipynb":             {1, []string{"Lockstep sends 1202 bytes a second", "match: desync at tick 1", "same arithmetic: <nil>", "5 ticks none"}},
-	"08-sweeps.ipynb":               {3, []string{"80 of 80 jobs done", "ran 0 jobs", "ran 40 jobs", "not reached"}},
-	"09-hunt-a-desync.ipynb":        {2, []string{"console log", "Diverged after tick 120, at or before tick 180", "Diverged at tick 137", "entity 5's", "Same: the checksums are equal"}},
+	"01-break-it-then-fix-it.ipynb":  {3, []string{"3 runs are identical over 601 ticks", "(big + 1) + 1 = 16777216 big + (1 + 1) = 16777218", "shows at tick 123", "shuffled diverged", "ordered same none tree same none exact same none"}},
+	"02-one-ulp.ipynb":               {6, []string{"1 1.0000001 1.19e-07", "bounce 555 none none 0 pull none none none 83 collide none 154 123"}},
+	"03-your-own-model.ipynb":        {2, []string{"Same: all recorded state", "Diverged at tick 1", "does not show by tick 6000"}},
+	"04-traces-and-figures.ipynb":    {2, []string{"0x4116C20E", "A plot", "report.html spread.pdf spread.png spread.svg"}},
+	"05-arithmetic.ipynb":            {1, []string{"fma diverged 1", "ftz same none none", "rounding-mode 100", "ordered sum: 0 exact sum: 1", "√2: 1.414213562", "overflow"}},
+	"06-structure.ipynb":             {2, []string{"identical over 301 ticks", "shared-rng 100", "at tick 120, 20 ticks late"}},
+	"07-lockstep.ipynb":              {1, []string{"Lockstep sends 1202 bytes a second", "match: desync at tick 1", "same arithmetic: <nil>", "5 ticks none"}},
+	"08-sweeps.ipynb":                {3, []string{"80 of 80 jobs done", "ran 0 jobs", "ran 40 jobs", "not reached"}},
+	"09-hunt-a-desync.ipynb":         {2, []string{"console log", "Diverged after tick 120, at or before tick 180", "Diverged at tick 137", "entity 5's", "Same: the checksums are equal"}},
+	"10-check-your-simulation.ipynb": {1, []string{"Diverged: fma", "mended v += float64(pull * dt)", "Same: ", "restore: ", "with the cooldown saved: <nil>"}},
 }
 
 type lines string
@@ -105,7 +106,9 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+			if t.Parallel(); strings.Contains(name, "check") && !testenv.HasV3() {
+				testenv.Missing(t, "its outputs are those of an amd64 machine with FMA")
+			}
 			u := newUser(t)
 			u.write(name, u.read(here(name)))
 			execute(u, name)

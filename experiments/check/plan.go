@@ -101,7 +101,7 @@ func (c *checker) planPlatforms(ctx context.Context) (legs []*leg, err error) {
 	}
 	for _, p := range platforms {
 		h := p.host()
-		l := &leg{Leg: Leg{Name: p.name, Status: Native, Required: h.reason == "" || len(c.Platforms) > 0, How: p.describe(h)}, role: platformLeg, platform: p}
+		l := &leg{Leg: Leg{Name: p.name, Status: Native, Required: h.reason == "" || len(c.Platforms) > 0, How: c.builder.version + " " + p.describe(h)}, role: platformLeg, platform: p}
 		l.program = program{emulator: h.emulator, args: c.Command, workers: c.Workers[0], wasm: p.arch == "wasm"}
 		if p.noFMA {
 			l.program.env = []string{"GODEBUG=" + strings.TrimPrefix(os.Getenv("GODEBUG")+","+hideFMA, ",")}
@@ -126,6 +126,5 @@ func (c *checker) planPlatforms(ctx context.Context) (legs []*leg, err error) {
 	if len(c.builder.given("race")) > 0 {
 		c.note("Building with -race can hide fusing. Check without it too.")
 	}
-	c.note("The legs were built with %s.", c.builder.version)
 	return legs, nil
 }

@@ -29,6 +29,9 @@ func TestTheManualsExamples(t *testing.T) {
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	ran := 0
 	for _, page := range append(pages, "../../README.md") {
+		if filepath.Base(page) == "check.md" && !testenv.HasV3() {
+			continue
+		}
 		dir, output := t.TempDir(), ""
 		if err := os.CopyFS(filepath.Join(dir, "samples"), os.DirFS("../../docs/samples")); err != nil {
 			t.Fatal(err)
@@ -36,7 +39,9 @@ func TestTheManualsExamples(t *testing.T) {
 		for line := range strings.Lines(strings.Join(codeBlocks(t, page, "console"), "")) {
 			if args, ok := strings.CutPrefix(line, "$ ulplab "); ok {
 				cmd := exec.Command("ulplab", strings.Fields(args)...)
-				cmd.Dir = dir
+				if cmd.Dir = dir; strings.HasPrefix(args, "check ./examples") {
+					cmd.Dir = "../.."
+				}
 				out, err := cmd.CombinedOutput()
 				if code := exitCodeOf(err); code != 0 && code != 1 {
 					t.Fatalf("%s: %s exits with %d:\n%s", page, line, code, out)

@@ -4,8 +4,11 @@ package testenv
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/klauspost/cpuid/v2"
 )
 
 // Missing skips the test, or fails it where ULPLAB_NO_SKIP is set, as in CI.
@@ -47,4 +50,10 @@ func Python(t testing.TB, modules ...string) string {
 		}
 	}
 	return python
+}
+
+// HasV3 reports whether this is an amd64 machine with FMA that also runs 386
+// programs, on which check's examples give the results that the manual shows.
+func HasV3() bool {
+	return runtime.GOARCH == "amd64" && runtime.GOOS != "darwin" && cpuid.CPU.X64Level() >= 3
 }
