@@ -8,8 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-
-	"github.com/ulplab/ulplab/analysis/table"
 )
 
 // style writes the lines of one tick, and returns their size.
@@ -44,32 +42,28 @@ func valueLines(w io.Writer, tick int, r *rand.Rand) (size int) {
 }
 
 // writePair writes two equal logs of a size, and returns the job that compares them.
-func writePair(ulplab, stem string, bytes int, s style) (job, error) {
-	j := job{"Same", []string{ulplab, "diff", stem + "-a", stem + "-b"}}
-	a, errA := os.Create(j.command[2])
-	b, errB := os.Create(j.command[3])
-	defer a.Close()
-	defer b.Close()
+func (b *bench) writePair(name string, bytes int, s style) (job, error) {
+	j := b.ulplab("Same", "diff", filepath.Join(b.dir, name+"-a"), filepath.Join(b.dir, name+"-b"))
+	one, errA := os.Create(j.command[2])
+	two, errB := os.Create(j.command[3])
+	defer one.Close()
+	defer two.Close()
 	if err := cmp.Or(errA, errB); err != nil {
 		return j, err
 	}
-	w, r := bufio.NewWriterSize(io.MultiWriter(a, b), 1<<20), rand.New(rand.NewPCG(1, 2))
+	w, r := bufio.NewWriterSize(io.MultiWriter(one, two), 1<<20), rand.New(rand.NewPCG(1, 2))
 	for tick, size := 0, 0; size < bytes; tick++ {
 		n := s(w, tick, r)
 		if size += n; n == 0 {
 			break // Flush has the error
 		}
 	}
-	return j, cmp.Or(w.Flush(), a.Sync(), b.Sync())
+	return j, cmp.Or(w.Flush(), one.Sync(), two.Sync())
 }
 
-func logs(dir string) error {
-	ulplab, err := buildUlplab(dir)
-	if err != nil {
-		return err
-	}
-	large, errLarge := writePair(ulplab, filepath.Join(dir, "large"), 1e9, csvRows)
-	small, errSmall := writePair(ulplab, filepath.Join(dir, "small"), 1e8, csvRows)
+func logs(b *bench) error {
+	large, errLarge := b.writePair("large", 1e9, csvRows)
+	small, errSmall := b.writePair("small", 1e8, csvRows)
 	if err := cmp.Or(errLarge, errSmall); err != nil {
 		return err
 	}
@@ -78,9 +72,8 @@ func logs(dir string) error {
 	if err != nil {
 		return err
 	}
-	t := table.New("diff of", "against", "result")
-	t.Add("two CSV dumps of 1 GB", "pandas reading them", fmt.Sprintf("%.1f× as fast, in %d MB against %d MB", costs[2].seconds/costs[0].seconds, costs[0].megabytes, costs[2].megabytes))
-	t.Add("the same", "two of 100 MB", fmt.Sprintf("%.1f× the time", costs[0].seconds/costs[1].seconds))
+	b.add("diff of two CSV dumps of 1 GB", "pandas reading them", "%.1f× as fast, in %d MB against %d MB", costs[2].seconds/costs[0].seconds, costs[0].megabytes, costs[2].megabytes)
+	b.add("diff of two CSV dumps of 1 GB", "two of 100 MB", "%.1f× the time", costs[0].seconds/costs[1].seconds)
 	for _, kind := range []struct {
 		name string
 		style
@@ -91,15 +84,14 @@ func logs(dir string) error {
 		{"of one value a line", valueLines},
 	} {
 		const size = 200e6
-		j, err := writePair(ulplab, filepath.Join(dir, "log"), size, kind.style)
+		j, err := b.writePair("log", size, kind.style)
 		if err == nil {
 			costs, err = compete(3, j)
 		}
 		if err != nil {
 			return err
 		}
-		t.Add("two console logs "+kind.name, "", fmt.Sprintf("%.0f MB/s, in %d MB", 2*size/1e6/costs[0].seconds, costs[0].megabytes))
+		b.add("diff of two console logs "+kind.name, "", "%.0f MB/s, in %d MB", 2*size/1e6/costs[0].seconds, costs[0].megabytes)
 	}
-	fmt.Print(t, "\n")
 	return nil
 }

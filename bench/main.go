@@ -1,4 +1,4 @@
-// Command bench prints the speed tables of docs/performance.md. Each line is a
+// Command bench prints the speed table of docs/performance.md. Each line is a
 // ratio of two times taken in the same run. Its baselines need gcc, and a python3
 // with NumPy, pandas and pyarrow.
 //
@@ -6,21 +6,37 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
+
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/sim"
 )
 
-// part prints one table. It gets an empty folder for its files.
+// bench is what a part measures with.
+type bench struct {
+	dir     string // empty, for its files
+	program string // ulplab
+	table   table.Table
+}
+
+func (b *bench) add(work, against, format string, figures ...any) {
+	b.table.Add(work, against, fmt.Sprintf(format, figures...))
+}
+
 type part struct {
-	name  string
-	print func(dir string) error
+	name    string
+	measure func(*bench) error
 }
 
 // Those that measure a child's memory come first, since the system counts this
 // process's peak in with it.
-var parts = []part{{"logs", logs}, {"models", models}, {"sweeps", sweeps}}
+var parts = []part{{"scaling", scaling}, {"diff", diffs}, {"logs", logs}, {"sweeps", sweeps}, {"recording", recording}, {"models", models}, {"workers", workers}}
 
 func main() {
 	log.SetFlags(0)
@@ -39,18 +55,25 @@ func run(names []string) error {
 			return fmt.Errorf("there is no part %q; there are %v", name, known)
 		}
 	}
+	dir, err := os.MkdirTemp("", "ulplab-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	b := &bench{dir: filepath.Join(dir, "work"), table: table.New("work", "against", "result")}
+	if b.program, err = buildUlplab(dir); err != nil {
+		return err
+	}
+	var failures []error
 	for _, p := range parts {
-		if len(names) > 0 && !slices.Contains(names, p.name) {
-			continue
-		}
-		dir, err := os.MkdirTemp("", "ulplab-bench-")
-		if err != nil {
-			return err
-		}
-		err = p.print(dir)
-		if os.RemoveAll(dir); err != nil {
-			return fmt.Errorf("%s: %w", p.name, err)
+		if len(names) == 0 || slices.Contains(names, p.name) {
+			log.Print("measuring ", p.name)
+			if err := errors.Join(os.Mkdir(b.dir, 0o777), p.measure(b), os.RemoveAll(b.dir)); err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", p.name, err))
+			}
 		}
 	}
-	return nil
+	host := data.Host()
+	fmt.Printf("%s, %d cores, %s, %s\n\n%s", host.CPU, host.Cores, host.Go, sim.CodePath(), b.table)
+	return errors.Join(failures...)
 }

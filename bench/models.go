@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/sim"
@@ -22,12 +21,11 @@ var baselineSource []byte
 // rounds is how often each side runs, turn about. The best time counts.
 const rounds = 9
 
-func models(dir string) error {
-	baseline, err := buildBaseline(dir)
+func models(b *bench) error {
+	baseline, err := buildBaseline(b.dir)
 	if err != nil {
 		return err
 	}
-	table := report.Table{Columns: []string{"model", "C ns", "ulplab ns", "speed-up", "portable ns", "speed-up"}}
 	for _, model := range sim.Models() {
 		tuned := experiments.DefaultSimulation(model)
 		tuned.Workers = 1
@@ -37,17 +35,32 @@ func models(dir string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", model, err)
 		}
-		ns := func(i int) string { return fmt.Sprintf("%.2f", best[i]) }
-		ratio := func(i int) string { return fmt.Sprintf("%.1f×", best[0]/best[i]) }
-		table.Add(string(model), ns(0), ns(1), ratio(1), ns(2), ratio(2))
+		b.add(fmt.Sprint(model, ", step and checksum, 4096 bodies, one worker"), fmt.Sprintf("C, at %.3g ns a body and tick", best[0]), "%.1f× as fast; portable %.1f×", best[0]/best[1], best[0]/best[2])
 	}
-	host := data.Host()
-	fmt.Printf("Step and checksum, 4096 bodies, one worker, per body and tick\n%s, %s, %s\n\n%s", host.CPU, host.Go, sim.CodePath(), table.String())
 	return nil
 }
 
-// A contender returns its nanoseconds a body and tick, and its final checksum.
-type contender func() (ns float64, checksum string, err error)
+func workers(b *bench) error {
+	against := func(work string, s experiments.Simulation) error {
+		one := s
+		one.Workers = 1
+		best, err := race(timer(one), timer(s))
+		if err == nil {
+			b.add(work, "one worker", "%.2f× as fast", best[0]/best[1])
+		}
+		return err
+	}
+	large := experiments.DefaultSimulation(sim.Collide)
+	large.Bodies, large.Ticks, large.Workers = 262_144, 60, 2
+	err := against("collide, 262,144 bodies, two workers", large)
+	for _, model := range sim.Models() {
+		err = cmp.Or(err, against(fmt.Sprint(model, ", 4096 bodies, default workers"), experiments.DefaultSimulation(model)))
+	}
+	return err
+}
+
+// A contender returns its time, and its final checksum if it has one.
+type contender func() (time float64, checksum string, err error)
 
 // race returns the best time of each contender, if they all compute the same.
 func race(contenders ...contender) ([]float64, error) {

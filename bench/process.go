@@ -22,6 +22,10 @@ type job struct {
 	command []string
 }
 
+func (b *bench) ulplab(want string, args ...string) job {
+	return job{want, append([]string{b.program}, args...)}
+}
+
 // cost is a job's best time and its greatest memory.
 type cost struct {
 	seconds   float64

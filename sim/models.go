@@ -45,7 +45,9 @@ func (w *World) collide() stepper {
 	for i := range contacts {
 		contacts[i] = lanes.NewContacts(batch * contactsPerBody)
 	}
-	locate := func(_, lo, hi int) { w.path.Locate(grid, w.bodies, lo, hi) }
+	count := func(_, piece, _ int) { w.path.Count(grid, w.bodies, piece) }
+	deal := func(_, piece, _ int) { grid.Deal(w.bodies, piece) }
+	sort := func(_, band, _ int) { grid.Sort(band) }
 	pushBatch := func(worker, lo, hi int) { w.path.Push(grid, contacts[worker], lo, hi) }
 	move := func(_, lo, hi int) { w.path.Move(grid, w.bodies, lo, hi) }
 	if u := w.soft; u != nil {
@@ -59,8 +61,10 @@ func (w *World) collide() stepper {
 		}
 	}
 	return func(int64) Dispatch {
-		w.spread(locate)
-		grid.Sort(w.bodies)
+		w.pool.run(grid.Pieces(), 1, count)
+		grid.Plan()
+		w.pool.run(grid.Pieces(), 1, deal)
+		w.pool.run(grid.Bands(), 1, sort)
 		d := w.spread(push)
 		w.spread(move)
 		return d

@@ -44,7 +44,7 @@ func (in *investigation) mend(ctx context.Context, s *subject, sites []*site) (l
 			return lines, true, err
 		}
 		for _, at := range still {
-			thorough[at.position] = lines[at.position] != ""
+			thorough[at.position] = slices.ContainsFunc(sites, func(s *site) bool { return s.position == at.position })
 		}
 		if !slices.Contains(slices.Collect(maps.Values(thorough)), true) {
 			break

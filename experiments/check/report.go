@@ -37,6 +37,7 @@ func (r *Result) Report() *report.Report {
 			doc.Sections = append(doc.Sections, report.Section{Title: "The last output of " + l.Name, Tables: []report.Table{lines}})
 		}
 	}
+	doc.Sections = append(doc.Sections, r.causeSections()...)
 	if c := r.Comparison; c != nil {
 		split := report.Section{Title: "Where they split", Text: []string{c.SplitText()}, Tables: c.DifferenceTables(), Charts: []chart.Chart{chart.Groups(c)}}
 		if len(c.Growth) > 1 && len(c.MeasuredFields) > 0 {
@@ -44,7 +45,6 @@ func (r *Result) Report() *report.Report {
 		}
 		doc.Sections = append(doc.Sections, split)
 	}
-	doc.Sections = append(doc.Sections, r.causeSections()...)
 	if len(r.Notes) > 0 {
 		doc.Sections = append(doc.Sections, report.Section{Title: "Notes", Notes: r.Notes})
 	}

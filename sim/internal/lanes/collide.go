@@ -6,14 +6,13 @@ func (p Path) Push(g *Grid, c *Contacts, lo, hi int) {
 	self, other := c.self[:n], c.other[:n]
 	orderContacts(self, other, g.body)
 
-	x, y, z, push, reach := g.x, g.y, g.z, g.push, g.reach
-	clear(push[lo:hi])
+	x, y, z, push, home, reach := g.x, g.y, g.z, g.push, g.home, g.reach
 	for k, s := range self {
 		o := other[k]
 		dx, dy, dz := x[s]-x[o], y[s]-y[o], z[s]-z[o]
 		d := sqrt(squaredLength(dx, dy, dz))
 		f := stiffness * (reach - d) / d
-		a := &push[s]
+		a := &push[home[s]]
 		a.X += float32(dx * f)
 		a.Y += float32(dy * f)
 		a.Z += float32(dz * f)
@@ -47,8 +46,8 @@ func orderContacts(self, other, body []int32) {
 // Push left in g.
 func (p Path) Move(g *Grid, b *Bodies, lo, hi int) {
 	vx, vy, vz := b.VX[lo:hi], b.VY[lo:hi], b.VZ[lo:hi]
-	for i, s := range g.slot[lo:hi] {
-		a := &g.push[s]
+	for i, place := range g.place[lo:hi] {
+		a := &g.push[place]
 		vx[i] += float32(a.X * Dt)
 		vy[i] += float32(a.Y * Dt)
 		vz[i] += float32(a.Z * Dt)

@@ -7,7 +7,7 @@ package lanes
 // strips wide in y and in z, so four rows hold all contacts of a body. Along x
 // a cell is a quarter of a strip, so nine cells of each row do. Bodies are
 // sorted by cell, which makes those nine cells one short run of memory:
-// usually one vector.
+// usually one vector. A body's slot is its position in that order.
 type Grid struct {
 	reach          float32
 	least2, reach2 float32 // a squared length between these is a contact
@@ -17,13 +17,16 @@ type Grid struct {
 
 	cell   []int32 // by body: its cell
 	corner []int32 // by body: the first cell to search
-	slot   []int32 // by body: its place in the order of cells
+	place  []int32 // by body: where the sort dealt it to
 	first  []int32 // by cell: its first slot
 
 	x, y, z []float32 // by slot, with a vector of padding
 	body    []int32   // by slot
 	from    []int32   // by slot: the corner
-	push    []Vec     // by slot: the acceleration
+	home    []int32   // by slot: the place
+	push    []Vec     // by place: the acceleration
+
+	sorter
 }
 
 const (
@@ -49,13 +52,13 @@ func NewGrid(n int) *Grid {
 	g.row = (strips + 2) * cellsPerStrip
 	g.plane = rows * g.row
 	g.first = make([]int32, rows*g.plane+2)
-	for _, s := range []*[]int32{&g.cell, &g.corner, &g.slot, &g.body, &g.from} {
+	for _, s := range []*[]int32{&g.cell, &g.corner, &g.place, &g.body, &g.from, &g.home} {
 		*s = make([]int32, n)
 	}
 	for _, s := range []*[]float32{&g.x, &g.y, &g.z} {
 		*s = make([]float32, n+Width)
 	}
-	g.push = make([]Vec, n)
+	g.push, g.sorter = make([]Vec, n), newSorter(n, len(g.first))
 	return g
 }
 
@@ -63,8 +66,8 @@ func NewGrid(n int) *Grid {
 // another arithmetic they may be.
 func (g *Grid) Loosen() { g.least2, g.reach2 = g.least2/2, g.reach2*1.001 }
 
-// Locate finds the cells of bodies lo to hi-1.
-func (p Path) Locate(g *Grid, b *Bodies, lo, hi int) {
+// locate finds the cells of bodies lo to hi-1.
+func (p Path) locate(g *Grid, b *Bodies, lo, hi int) {
 	mid := p.split(lo, hi)
 	if mid > lo {
 		locateAVX2(g, b, lo, mid)
@@ -88,27 +91,4 @@ func (g *Grid) strip(x float32) float32 {
 		return s
 	}
 	return 0
-}
-
-// Sort orders the located bodies by cell, with a counting sort.
-func (g *Grid) Sort(b *Bodies) {
-	clear(g.first)
-	count := g.first[2:]
-	for _, c := range g.cell {
-		count[c]++
-	}
-	var total int32
-	for c, n := range count {
-		total += n
-		count[c] = total
-	}
-	next := g.first[1:]
-	for i, c := range g.cell {
-		s := next[c]
-		next[c]++
-		g.slot[i], g.body[s] = s, int32(i)
-	}
-	for s, i := range g.body {
-		g.x[s], g.y[s], g.z[s], g.from[s] = b.X[i], b.Y[i], b.Z[i], g.corner[i]
-	}
 }

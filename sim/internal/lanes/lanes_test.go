@@ -93,8 +93,10 @@ func TestGridFindsWhatAllPairsFinds(t *testing.T) {
 			n := len(got.X)
 			g, c := NewGrid(n), NewContacts(1)
 			for range 2 {
-				p.Locate(g, got, 0, n)
-				g.Sort(got)
+				p.Count(g, got, 0) // so few bodies make one piece and one band
+				g.Plan()
+				g.Deal(got, 0)
+				g.Sort(0)
 				p.Push(g, c, 0, n)
 				p.Move(g, got, 0, n)
 				collideAllPairs(want, 16/float32(math.Ceil(math.Cbrt(float64(n))-1e-9)))

@@ -68,7 +68,6 @@ func (u Soft) Pull(b *Bodies, lo, hi int, c Vec) {
 // the grid must be loose.
 func (u Soft) Push(g *Grid, b *Bodies, c *Contacts, lo, hi int) {
 	n := Portable.searchAll(g, c, lo, hi)
-	clear(g.push[lo:hi])
 	for k, s := range c.other[:n] {
 		c.other[k] = g.body[s]
 	}
@@ -90,7 +89,7 @@ func (u Soft) Push(g *Grid, b *Bodies, c *Contacts, lo, hi int) {
 				a[axis] = u.Store(u.MulAdd(reg(d[axis]), force, reg(a[axis])))
 			}
 		}
-		g.push[s] = Vec{a[0], a[1], a[2]}
+		g.push[g.home[s]] = Vec{a[0], a[1], a[2]}
 	}
 }
 
@@ -98,7 +97,7 @@ func (u Soft) Push(g *Grid, b *Bodies, c *Contacts, lo, hi int) {
 func (u Soft) Move(g *Grid, b *Bodies, lo, hi int) {
 	columns := b.Columns()
 	for i := lo; i < hi; i++ {
-		a := g.push[g.slot[i]]
+		a := g.push[g.place[i]]
 		for axis, rate := range [3]float32{a.X, a.Y, a.Z} {
 			p, v := &columns[axis][i], &columns[3+axis][i]
 			u.advance(v, rate)
