@@ -17,6 +17,9 @@ type Log struct {
 	File         string            `json:"-"`             // that a [Locator]'s lines are in
 	ChecksumBits int               `json:"checksum_bits"` // 0 if it has no checksum
 	Formats      map[string]Format `json:"formats"`       // by field
+	// LeftOut names the values that were passed over, though their names do not
+	// show them to be incidental.
+	LeftOut []string `json:"-"`
 	// Labels gives the text that an entity, or a value of a text field, stands for.
 	Labels map[int64]string `json:"-"`
 }

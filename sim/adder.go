@@ -6,11 +6,12 @@ import (
 	"sync/atomic"
 
 	"github.com/ulplab/ulplab/sim/internal/lanes"
+	"github.com/ulplab/ulplab/sim/internal/pool"
 	"github.com/ulplab/ulplab/sim/sum"
 )
 
 // An adder returns the sum of all positions at a tick, and how it was shared.
-type adder func(tick int64) (lanes.Vec, Dispatch)
+type adder func(tick int64) (lanes.Vec, pool.Dispatch)
 
 func (w *World) adder() adder {
 	switch w.params.Sum {
@@ -27,8 +28,8 @@ func (w *World) adder() adder {
 	case Exact:
 		return w.addExact()
 	}
-	return func(int64) (lanes.Vec, Dispatch) {
-		return w.addPositions(lanes.Vec{}, 0, w.params.Bodies), Dispatch{}
+	return func(int64) (lanes.Vec, pool.Dispatch) {
+		return w.addPositions(lanes.Vec{}, 0, w.params.Bodies), pool.Dispatch{}
 	}
 }
 
@@ -53,7 +54,7 @@ func (w *World) addOnArrival() adder {
 		outOfOrder = outOfOrder || lo != next
 		next = hi
 	}
-	return func(int64) (lanes.Vec, Dispatch) {
+	return func(int64) (lanes.Vec, pool.Dispatch) {
 		total, next, outOfOrder = lanes.Vec{}, 0, false
 		d := w.pool.Run(w.params.Bodies, add)
 		d.OutOfOrder = outOfOrder // the order at the lock is the one that counts
@@ -86,7 +87,7 @@ func (w *World) addRacing() adder {
 		}
 		running.Add(-1)
 	}
-	return func(int64) (lanes.Vec, Dispatch) {
+	return func(int64) (lanes.Vec, pool.Dispatch) {
 		for axis := range total {
 			total[axis].Store(0)
 		}
@@ -99,17 +100,17 @@ func (w *World) addRacing() adder {
 
 func (w *World) addShuffled() adder {
 	order := newShuffle(w.params)
-	return func(tick int64) (total lanes.Vec, _ Dispatch) {
+	return func(tick int64) (total lanes.Vec, _ pool.Dispatch) {
 		for _, lo := range order.at(tick) {
 			total = w.addPositions(total, lo, min(lo+ChunkSize, w.params.Bodies))
 		}
-		return total, Dispatch{}
+		return total, pool.Dispatch{}
 	}
 }
 
 func (w *World) addKahan() adder {
 	order := newShuffle(w.params)
-	return func(tick int64) (lanes.Vec, Dispatch) {
+	return func(tick int64) (lanes.Vec, pool.Dispatch) {
 		var strict [3]sum.Kahan[float32]
 		var soft [3]softKahan
 		columns := w.bodies.Columns()
@@ -124,14 +125,14 @@ func (w *World) addKahan() adder {
 			}
 		}
 		if w.soft != nil {
-			return lanes.Vec{X: soft[0].sum, Y: soft[1].sum, Z: soft[2].sum}, Dispatch{}
+			return lanes.Vec{X: soft[0].sum, Y: soft[1].sum, Z: soft[2].sum}, pool.Dispatch{}
 		}
-		return lanes.Vec{X: strict[0].Sum(), Y: strict[1].Sum(), Z: strict[2].Sum()}, Dispatch{}
+		return lanes.Vec{X: strict[0].Sum(), Y: strict[1].Sum(), Z: strict[2].Sum()}, pool.Dispatch{}
 	}
 }
 
 func (w *World) addTree() adder {
-	n := chunksIn(w.params.Bodies, ChunkSize)
+	n := pool.ChunksIn(w.params.Bodies, ChunkSize)
 	x, y, z := make([]float32, n), make([]float32, n), make([]float32, n)
 	tree := sum.Tree[float32]
 	if w.soft != nil {
@@ -141,7 +142,7 @@ func (w *World) addTree() adder {
 		c, b := lo/ChunkSize, w.bodies
 		x[c], y[c], z[c] = tree(b.X[lo:hi]), tree(b.Y[lo:hi]), tree(b.Z[lo:hi])
 	}
-	return func(int64) (lanes.Vec, Dispatch) {
+	return func(int64) (lanes.Vec, pool.Dispatch) {
 		d := w.pool.Run(w.params.Bodies, add)
 		return lanes.Vec{X: tree(x), Y: tree(y), Z: tree(z)}, d
 	}
@@ -159,7 +160,7 @@ func (w *World) addExact() adder {
 			parts[worker][axis].Add(columns[axis][lo:hi]...)
 		}
 	}
-	return func(int64) (lanes.Vec, Dispatch) {
+	return func(int64) (lanes.Vec, pool.Dispatch) {
 		clear(parts)
 		d := w.spread(add)
 		total := &parts[0]

@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/ulplab/ulplab/sim/fp"
 	"github.com/ulplab/ulplab/sim/internal/lanes"
+	"github.com/ulplab/ulplab/sim/internal/pool"
 )
 
 // Each method builds its model's stepper. The closures are made once, here, so
@@ -13,7 +14,7 @@ func (w *World) bounce() stepper {
 	if w.soft != nil {
 		move = func(_, lo, hi int) { w.soft.Bounce(w.bodies, lo, hi) }
 	}
-	return func(int64) Dispatch { return w.spread(move) }
+	return func(int64) pool.Dispatch { return w.spread(move) }
 }
 
 func (w *World) pull() stepper {
@@ -25,7 +26,7 @@ func (w *World) pull() stepper {
 		mean = func(s float32) float32 { return u.Store(u.Div(fp.Reg(s), fp.Reg(w.params.Bodies))) }
 		move = func(_, lo, hi int) { u.Pull(w.bodies, lo, hi, centre) }
 	}
-	return func(tick int64) Dispatch {
+	return func(tick int64) pool.Dispatch {
 		s, adding := w.total(tick)
 		centre = lanes.Vec{X: mean(s.X), Y: mean(s.Y), Z: mean(s.Z)}
 		moving := w.spread(move)
@@ -60,11 +61,11 @@ func (w *World) collide() stepper {
 			pushBatch(worker, lo, min(lo+batch, hi))
 		}
 	}
-	return func(int64) Dispatch {
-		w.pool.run(grid.Pieces(), 1, count)
+	return func(int64) pool.Dispatch {
+		w.pool.RunSpans(grid.Pieces(), 1, count)
 		grid.Plan()
-		w.pool.run(grid.Pieces(), 1, deal)
-		w.pool.run(grid.Bands(), 1, sort)
+		w.pool.RunSpans(grid.Pieces(), 1, deal)
+		w.pool.RunSpans(grid.Bands(), 1, sort)
 		d := w.spread(push)
 		w.spread(move)
 		return d
@@ -73,12 +74,12 @@ func (w *World) collide() stepper {
 
 // spread runs a job whose result does not depend on how the bodies are split.
 // That lets it hand out several chunks at once where there are many.
-func (w *World) spread(job Job) Dispatch {
+func (w *World) spread(job pool.Job) pool.Dispatch {
 	const spansPerWorker = 16
 	n, workers := w.params.Bodies, w.pool.Workers()
 	if workers == 1 {
 		job(0, 0, n)
-		return Dispatch{}
+		return pool.Dispatch{}
 	}
-	return w.pool.run(n, ChunkSize*max(n/(ChunkSize*spansPerWorker*workers), 1), job)
+	return w.pool.RunSpans(n, ChunkSize*max(n/(ChunkSize*spansPerWorker*workers), 1), job)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/sim/fp"
+	"github.com/ulplab/ulplab/sim/internal/pool"
 )
 
 // Model names a simulation.
@@ -152,3 +153,6 @@ func oneOf[S ~string](name string, got S, known []S) error {
 	}
 	return &ParamError{name, "one of " + strings.Join(names, ", "), string(got)}
 }
+
+// ChunkSize is the number of bodies that a worker takes at a time.
+const ChunkSize = pool.ChunkSize

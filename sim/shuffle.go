@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/ulplab/ulplab/sim/internal/pool"
+
 // A shuffle stands in for a scheduler: it orders the chunks anew each tick.
 // The order depends on the seed and the tick alone, so it is the same on every
 // machine and a restored world needs no generator state.
@@ -9,7 +11,7 @@ type shuffle struct {
 }
 
 func newShuffle(p Params) shuffle {
-	return shuffle{p.ScheduleSeed, make([]int, chunksIn(p.Bodies, ChunkSize))}
+	return shuffle{p.ScheduleSeed, make([]int, pool.ChunksIn(p.Bodies, ChunkSize))}
 }
 
 // at returns the first body of each chunk, in the order of the step that

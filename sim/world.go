@@ -12,6 +12,7 @@ import (
 
 	"github.com/ulplab/ulplab/sim/fp"
 	"github.com/ulplab/ulplab/sim/internal/lanes"
+	"github.com/ulplab/ulplab/sim/internal/pool"
 )
 
 // Dt is the length of a tick in seconds.
@@ -24,7 +25,7 @@ type World struct {
 	soft   *lanes.Soft // nil in strict arithmetic
 	bodies *lanes.Bodies
 	total  adder // nil until it is needed
-	pool   *Pool
+	pool   *pool.Pool
 	step   stepper
 	tick   int64
 	stats  Stats
@@ -32,7 +33,7 @@ type World struct {
 
 // A stepper advances the bodies from the given tick to the next, without
 // allocating. It reports how the work that decides the result was shared.
-type stepper func(tick int64) Dispatch
+type stepper func(tick int64) pool.Dispatch
 
 // Stats counts what the scheduler really did. A run that can depend on
 // scheduling, yet had no tick out of order, shows nothing by being repeatable.
@@ -48,7 +49,7 @@ func New(p Params) (*World, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
-	w := &World{params: p, path: lanes.Best(), bodies: start(p.Seed, p.Bodies), pool: NewPool(workersFor(p))}
+	w := &World{params: p, path: lanes.Best(), bodies: start(p.Seed, p.Bodies), pool: pool.New(workersFor(p))}
 	if p.Portable {
 		w.path = lanes.Portable
 	}

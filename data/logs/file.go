@@ -34,6 +34,7 @@ type file struct {
 	ending    ending
 	skipped   [reasons]Skipped
 	passed    []string // names of values in a console log that were not taken
+	doubtful  []string // those, and columns that were left out, if they may be state
 	lastCells int      // of the last record
 	lastLine  int64    // that gave a record
 	rows      int64

@@ -156,6 +156,7 @@ func (s *Set) checkNames(recorded []data.Info) error {
 		for _, c := range f.columns {
 			names = append(names, c.name, c.source)
 		}
+		names = append(names, f.passed...)
 	}
 	for _, info := range recorded {
 		for _, f := range info.Fields {

@@ -44,7 +44,7 @@ func (f *file) newRun(name string, s span, c choice) *run {
 		values: make([][]uint64, len(f.fields)), narrow: make([][]uint32, len(f.fields)),
 	}
 	r.frame.Lines = &r.gatherer
-	r.log = data.Log{File: f.path, Formats: map[string]data.Format{}, Labels: f.labels}
+	r.log = data.Log{File: f.path, Formats: map[string]data.Format{}, Labels: f.labels, LeftOut: f.doubtful}
 	for i, c := range f.fields {
 		r.places[c.index], r.log.Formats[c.field.Name] = i, c.format
 	}

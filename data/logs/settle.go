@@ -227,12 +227,14 @@ func (f *file) noteLeftOut() {
 	var names []string
 	for _, c := range f.columns {
 		if c.leftOut != "" && c.leftOut != ignored {
-			names = append(names, c.source)
+			if names = append(names, c.source); c.meaning.role != incidental {
+				f.doubtful = append(f.doubtful, c.name)
+			}
 		}
 	}
 	for _, name := range f.passed {
-		if f.byName[name] == nil && f.options.meaningOf(name).role != incidental {
-			names = append(names, name)
+		if f.byName[name] == nil && f.options.meaningOf(name).role != incidental && !anyCovers(f.options.Ignore, name) {
+			names, f.doubtful = append(names, name), append(f.doubtful, name)
 		}
 	}
 	if f.checksum == nil && len(f.fields) == 1 && f.fields[0].name == "time" {

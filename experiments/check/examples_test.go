@@ -172,3 +172,38 @@ func TestTheNumberOfCoresIsAWorkersFault(t *testing.T) {
 		t.Error(r.Report().Text())
 	}
 }
+
+func TestAConversionIsBlamedOnlyIfItMatters(t *testing.T) {
+	for want, body := range map[string]string{
+		// wasm wraps where amd64 gives the least integer, which at first is the same.
+		"conversion:3": "n++\nreturn x/1.1 + float64(int32(float64(n)*0x1p30))",
+		// 386 converts as amd64 does, but its uint overflows in the same tick.
+		"platform:0": "n++\nreturn x/1.1 + float64(int32(x*1e30)) + float64(uint(n)<<31<<9)",
+	} {
+		t.Run(want, func(t *testing.T) {
+			needV3(t)
+			dir := module(t, "step.go", "package main; var n int\nfunc step(x float64) float64 { "+body+" }")
+			if r := run(t, Options{Package: dir, Platforms: []string{map[byte]string{'c': "wasm", 'p': "386"}[want[0]]}}); causes(r) != want {
+				t.Error(r.Report().Text())
+			}
+		})
+	}
+}
+
+func TestASumOverSeveralLinesIsMended(t *testing.T) {
+	needV3(t)
+	dir := module(t, "step.go", "package main\nfunc step(x float64) float64 {\nreturn 0.1 +\n\tx*1.1\n}")
+	if r := run(t, Options{Package: dir, Platforms: []string{"v3"}}); causes(r) != "fma:3" || r.Causes[0].Fix != "return 0.1 +\n\tfloat64(x*1.1)" {
+		t.Error(r.Report().Text())
+	}
+}
+
+func TestHidingFMAYourselfHidesNoFault(t *testing.T) {
+	if !testenv.HasV3() {
+		testenv.Missing(t, "this machine has no FMA to hide")
+	}
+	t.Setenv("GODEBUG", "cpu.fma=off")
+	if r := run(t, Options{Package: "../../examples/math-library", Platforms: []string{"nofma"}}); causes(r) != "math-library:15" {
+		t.Error(r.Report().Text())
+	}
+}

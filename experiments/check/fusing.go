@@ -68,11 +68,14 @@ func (in *investigation) blameFusing(ctx context.Context, s *subject, found []cu
 			subject = "Fusing this line, along with others,"
 		}
 		cause := in.causeAt(FMA, c)
-		cause.Legs, cause.Fix, cause.Advice = []string{s.Name}, mended[c.position], fusingAdvice
+		cause.Legs, cause.Advice = []string{s.Name}, fusingAdvice
+		if p, ok := mended[c.position]; ok {
+			cause.Source, cause.Fix = p.source, p.fix
+		}
 		cause.Evidence = fmt.Sprintf("%s changes the output of %s %s.%s", subject, s.Name, c.effect.when(), agreement)
 		switch {
 		case cause.Fix == "":
-			cause.Advice += " In a complex product, write out the real and imaginary parts to do that."
+			cause.Advice += " No mended line could be written here: the type cannot be named in this file, or the product is complex and has to be written out in its parts."
 		case proven:
 			cause.Advice += fmt.Sprintf(" A copy with the lines mended as shown gave the unfused output on %s.", s.Name)
 		default:

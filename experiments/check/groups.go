@@ -15,7 +15,7 @@ func (c *checker) group(ctx context.Context) error {
 	r, reference := &c.result, c.legs[0]
 	var firsts []*leg
 	for _, l := range c.legs {
-		if l.Outcome == Agrees && reference.out.hollow {
+		if l.Outcome == Agrees && reference.out.hollow && len(r.Causes) == 0 {
 			l.Outcome, l.Reason = NoOutput, "no difference shows, but that proves too little: "+strings.Join(reference.out.notes, " ")
 			l.Remedy = "print a checksum of all state, or floats in full, at every tick"
 		}

@@ -24,13 +24,12 @@ func (c *checker) runLegs(ctx context.Context) error {
 	if reference.Status == Skipped {
 		return fmt.Errorf("%s: %s", cmp.Or(c.Package, reference.program.path), reference.Reason)
 	}
-	nextSecond := time.Now().Truncate(time.Second).Add(time.Second + 20*time.Millisecond)
+	nextSecond := wait.NextSecond()
 	for _, l := range c.withRole(workersLeg) {
 		if err := c.runIfUseful(ctx, l, c.Repeats); err != nil {
 			return err
 		}
 	}
-	// A program that seeds from the time of day repeats itself within a second.
 	if reference.Outcome == Agrees {
 		wait.For(ctx, time.Until(nextSecond))
 		if err := c.runLeg(ctx, reference, 1); err != nil {
@@ -119,6 +118,10 @@ func (c *checker) buildLegs(ctx context.Context, legs []*leg) error {
 			l.program.path, _, err = c.builder.build(ctx, l.platform, variant{env: l.buildEnv})
 			if bad, ok := errors.AsType[*buildError](err); ok {
 				l.skip("it does not build: "+bad.Error(), "mend that, or leave it out with --platforms")
+				native, _ := c.builder.packages(ctx, c.legs[0].platform) // it has been built
+				if slices.ContainsFunc(native, func(p goPackage) bool { return !p.Standard && len(p.CgoFiles) > 0 }) {
+					l.Remedy = "the program uses cgo, which does not cross-compile by itself, so pick the native platforms with --platforms"
+				}
 				return nil
 			}
 			return err

@@ -1,90 +1,87 @@
 package check
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
-	"os"
 	"slices"
-	"strings"
 )
 
-// mend writes the conversions that stop the sites from fusing, and returns the
-// mended lines. It tries them on a copy: first around products only, then, where
-// the compiler still fuses, around every operand. proven says that the copy gave
-// the unfused output, which it can only if the sites are all that matter.
-func (in *investigation) mend(ctx context.Context, s *subject, sites []*site) (lines map[position]string, proven bool, err error) {
+// patch is the lines that a site's conversions go into, before and after.
+type patch struct{ source, fix string }
+
+// mend writes the conversions that stop the sites from fusing. It tries them on a
+// copy: first around products only, then, where the compiler still fuses, around
+// every operand. proven says that the copy gave the unfused output, which it can
+// only if the sites are all that matter.
+func (in *investigation) mend(ctx context.Context, s *subject, sites []*site) (patches map[position]patch, proven bool, err error) {
 	source, thorough := in.source(ctx), map[position]bool{}
 	for range 2 {
-		lines = map[position]string{}
-		v := variant{overlay: map[string]string{}}.with(func(p goPackage) string { return strings.Replace(fmaFlag.listing(p), "=vn", "=vy", 1) })
-		for path, text := range source.mended(sites, thorough) {
-			for _, at := range sites {
-				if line := lineOf(text, at.line); at.file == path && line != sourceLine(at.position) {
-					lines[at.position] = line
-				}
-			}
+		v := variant{overlay: map[string]string{}}.with(fmaFlag.listingOn)
+		var texts map[string][]byte
+		texts, patches = source.mended(sites, thorough)
+		for path, text := range texts {
 			if v.overlay[path], err = in.builder.write(text); err != nil {
 				return nil, false, err
 			}
 		}
 		out, printed, err := in.experiment(ctx, s, v)
 		if errors.Is(err, errUndecided) { // the module cache takes no overlay
-			return lines, false, nil
+			return patches, false, nil
 		} else if err != nil {
 			return nil, false, err
 		}
 		still, err := in.sites(ctx, s, fmaFlag, printed)
 		d, errCompare := in.compare(ctx, s.now, out)
 		if err = errors.Join(err, errCompare); err != nil || !d.changed() {
-			return lines, true, err
+			return patches, true, err
 		}
 		for _, at := range still {
-			thorough[at.position] = slices.ContainsFunc(sites, func(s *site) bool { return s.position == at.position })
+			if slices.ContainsFunc(sites, func(s *site) bool { return s.position == at.position }) {
+				thorough[at.position] = true
+			}
 		}
-		if !slices.Contains(slices.Collect(maps.Values(thorough)), true) {
+		if len(thorough) == 0 {
 			break
 		}
 	}
-	return lines, false, nil
+	return patches, false, nil
 }
 
-// insertion is text to put into a file.
-type insertion struct {
-	at, drop int // an offset, and how many bytes there to replace
-	text     string
-}
-
-// mended returns the text of each file that has any of the sites.
-func (s *source) mended(sites []*site, thorough map[position]bool) map[string][]byte {
-	edits := map[string][]insertion{}
+// mended returns the text of each file that has any of the sites, and each site's part in it.
+func (s *source) mended(sites []*site, thorough map[position]bool) (map[string][]byte, map[position]patch) {
+	bySite, byFile := map[position][]insertion{}, map[string][]insertion{}
 	for _, at := range sites {
 		if f := s.files[at.file]; f.text != nil {
-			edits[at.file] = append(edits[at.file], f.conversions(at, thorough[at.position])...)
+			bySite[at.position] = f.conversions(at, thorough[at.position])
+			byFile[at.file] = append(byFile[at.file], bySite[at.position]...)
 		}
 	}
-	texts := map[string][]byte{}
-	for path, list := range edits {
-		text := slices.Clone(s.files[path].text)
-		slices.SortStableFunc(list, func(a, b insertion) int { return a.at - b.at })
-		for _, e := range slices.Backward(list) {
-			text = slices.Replace(text, e.at, e.at+e.drop, []byte(e.text)...)
-		}
-		texts[path] = text
+	texts, patches := map[string][]byte{}, map[position]patch{}
+	for path, list := range byFile {
+		texts[path] = s.files[path].edited(list)
 	}
-	return texts
+	for at, list := range bySite {
+		first, last := at.line, at.line
+		for _, e := range list {
+			first, last = min(first, e.at.Line), max(last, e.at.Line)
+		}
+		if len(list) > 0 {
+			patches[at] = patch{linesOf(s.files[at.file].text, first, last), linesOf(texts[at.file], first, last)}
+		}
+	}
+	return texts, patches
 }
 
 // conversions returns what to insert around the operands of a site's additions.
 func (f sourceFile) conversions(at *site, thorough bool) (list []insertion) {
 	ast.Inspect(f.syntax, func(n ast.Node) bool {
-		op, opPos, operands := addition(n)
-		place := f.set.PositionFor(opPos, false)
 		const lastColumn = 255 // that the compiler can tell apart
+		op, opPos, operands := addition(n)
+		place := f.place(opPos)
 		if operands == nil || place.Line != at.line || !slices.Contains(at.columns, place.Column) && place.Column < lastColumn {
 			return true
 		}
@@ -92,22 +89,19 @@ func (f sourceFile) conversions(at *site, thorough bool) (list []insertion) {
 		if name == "" {
 			return true
 		}
-		offset := func(p token.Pos) int { return f.set.PositionFor(p, false).Offset }
 		chosen := slices.DeleteFunc(slices.Clone(operands), func(e ast.Expr) bool { return !isProduct(e) })
-		if _, assigns := n.(*ast.AssignStmt); thorough && assigns {
-			target, value := string(f.text[offset(operands[0].Pos()):offset(operands[0].End())]), operands[1]
-			list = append(list, insertion{offset(opPos), 2, "= " + name + "(" + target + ") " + op.String()[:1]})
-			chosen = []ast.Expr{value}
-		} else if assigns {
-			chosen = operands[1:]
+		if _, assigns := n.(*ast.AssignStmt); assigns {
+			if chosen = operands[1:]; thorough {
+				list = append(list, insertion{place, 2, fmt.Sprintf("= %s(%s) %.1s", name, types.ExprString(operands[0]), op)})
+			}
 		} else if thorough || len(chosen) == 0 {
 			chosen = operands
 		}
 		for _, e := range chosen {
 			if _, bracketed := e.(*ast.ParenExpr); bracketed {
-				list = append(list, insertion{at: offset(e.Pos()), text: name})
+				list = append(list, f.around(e, name, "")...)
 			} else if f.info.Types[e].Value == nil {
-				list = append(list, insertion{at: offset(e.Pos()), text: name + "("}, insertion{at: offset(e.End()), text: ")"})
+				list = append(list, f.around(e, name+"(", ")")...)
 			}
 		}
 		return true
@@ -135,7 +129,7 @@ func isProduct(e ast.Expr) bool {
 	return ok && (b.Op == token.MUL || b.Op == token.QUO)
 }
 
-// floatName returns the type of e as this file can name it, or "" unless it is a float.
+// floatName returns the type of e, or "" unless that is a float that can be named there.
 func (f sourceFile) floatName(e ast.Expr) string {
 	t := f.info.TypeOf(e)
 	if t == nil {
@@ -144,23 +138,16 @@ func (f sourceFile) floatName(e ast.Expr) string {
 	if basic, ok := t.Underlying().(*types.Basic); ok && basic.Info()&types.IsFloat == 0 {
 		return ""
 	}
-	return types.TypeString(t, func(p *types.Package) string {
-		if p == f.pkg {
-			return ""
+	name := types.TypeString(t, func(p *types.Package) string {
+		for _, spec := range f.syntax.Imports {
+			if local := f.info.PkgNameOf(spec); local != nil && local.Imported() == p && local.Name() != "." {
+				return local.Name()
+			}
 		}
-		return p.Name()
+		return ""
 	})
-}
-
-func lineOf(text []byte, line int) string {
-	if lines := bytes.SplitN(text, []byte("\n"), line+1); line >= 1 && line <= len(lines) {
-		return string(bytes.TrimSpace(lines[line-1]))
+	if there, err := types.Eval(f.set, f.pkg, e.Pos(), name); err != nil || !there.IsType() || !types.Identical(there.Type, t) {
+		return ""
 	}
-	return ""
-}
-
-// sourceLine returns "" if the file cannot be read.
-func sourceLine(at position) string {
-	text, _ := os.ReadFile(at.file)
-	return lineOf(text, at.line)
+	return name
 }

@@ -59,7 +59,7 @@ func (c *checker) plan(ctx context.Context) error {
 			return fmt.Errorf("two legs are called %q", v.Name)
 		}
 		l := &leg{Leg: Leg{Name: v.Name, Status: Native, Required: true, How: words.Command(slices.Concat(v.Env, v.Command)...)}, role: ownLeg, program: reference.program}
-		if l.program.env = v.Env; len(v.Command) > 0 {
+		if l.program.env = slices.Concat(l.program.env, v.Env); len(v.Command) > 0 {
 			l.program.path, l.program.args = v.Command[0], v.Command[1:]
 		} else {
 			l.platform, l.buildEnv = reference.platform, v.Env
@@ -103,9 +103,12 @@ func (c *checker) planPlatforms(ctx context.Context) (legs []*leg, err error) {
 		h := p.host()
 		l := &leg{Leg: Leg{Name: p.name, Status: Native, Required: h.reason == "" || len(c.Platforms) > 0, How: c.builder.version + " " + p.describe(h)}, role: platformLeg, platform: p}
 		l.program = program{emulator: h.emulator, args: c.Command, workers: c.Workers[0], wasm: p.arch == "wasm"}
+		// CPU features that the user hides would make two legs one.
+		debug := slices.DeleteFunc(strings.Split(os.Getenv("GODEBUG"), ","), func(s string) bool { return s == "" || strings.HasPrefix(s, "cpu.") })
 		if p.noFMA {
-			l.program.env = []string{"GODEBUG=" + strings.TrimPrefix(os.Getenv("GODEBUG")+","+hideFMA, ",")}
+			debug = append(debug, hideFMA)
 		}
+		l.program.env = []string{"GODEBUG=" + strings.Join(debug, ",")}
 		if h.reason != "" {
 			l.skip(h.reason, h.remedy)
 		} else if h.emulated != "" {

@@ -33,7 +33,7 @@ func matrix() []*platform {
 		{name: "amd64-nofma", aliases: []string{"nofma"}, arch: "amd64", level: "GOAMD64=v1", qemu: "x86_64", noFMA: true, trait: "the program is told that the CPU has no FMA"},
 		{name: "amd64-v3", aliases: []string{"v3"}, arch: "amd64", level: "GOAMD64=v3", qemu: "x86_64", fuses: true},
 		{name: "386", arch: "386", level: "GO386=sse2", trait: "int and uintptr have 32 bits"},
-		{name: "wasm", aliases: []string{"wasip1"}, arch: "wasm", trait: "there is one thread"},
+		{name: "wasm", aliases: []string{"wasip1"}, arch: "wasm"},
 		{name: "arm64", arch: "arm64", qemu: "aarch64", fuses: true},
 		{name: "riscv64", arch: "riscv64", qemu: "riscv64", fuses: true},
 		{name: "ppc64le", arch: "ppc64le", qemu: "ppc64le", fuses: true},

@@ -26,10 +26,8 @@ func (r *Result) Report() *report.Report {
 	if r.Golden != nil {
 		doc.Summary.Text = []string{r.Golden.Text}
 	}
-	for _, l := range r.Legs {
-		if len(l.LastOutput) > 0 && !slices.ContainsFunc(doc.Sections, func(s report.Section) bool {
-			return slices.Equal(s.Tables[0].Rows[len(s.Tables[0].Rows)-1], l.LastOutput[len(l.LastOutput)-1:])
-		}) {
+	for i, l := range r.Legs {
+		if len(l.LastOutput) > 0 && !slices.ContainsFunc(r.Legs[:i], func(other Leg) bool { return slices.Equal(other.LastOutput, l.LastOutput) }) {
 			var lines report.Table
 			for _, line := range l.LastOutput {
 				lines.Add(strings.ReplaceAll(line, "\t", " "))
@@ -127,8 +125,11 @@ func (r *Result) causeSections() (sections []report.Section) {
 		if c.Line > 0 && c.Kind != MathLibrary {
 			s.Title += fmt.Sprintf(" at %s:%d", c.File, c.Line)
 			var code report.Table
-			if code.Add("now", c.Source); c.Fix != "" {
-				code.Add("mended", c.Fix)
+			for _, version := range [][2]string{{"now", c.Source}, {"mended", c.Fix}} {
+				for line := range strings.Lines(version[1]) {
+					code.Add(version[0], strings.TrimSpace(line))
+					version[0] = ""
+				}
 			}
 			s.Tables = append(s.Tables, code)
 		}

@@ -119,8 +119,8 @@ type Cause struct {
 	Tick     analysis.Tick
 	File     string
 	Line     int
-	Source   string // that line
-	Fix      string // that line, mended
+	Source   string // that line, and any others that its sum is spread over
+	Fix      string // the same, mended
 	Advice   string
 	Calls    []Call // for MathLibrary
 }

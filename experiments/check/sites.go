@@ -28,6 +28,11 @@ func (f debugFlag) listing(p goPackage) string {
 	return "-d=" + string(f) + "=vn"
 }
 
+// listingOn is listing with the behaviour on.
+func (f debugFlag) listingOn(p goPackage) string {
+	return strings.Replace(f.listing(p), "=vn", "=vy", 1)
+}
+
 // only turns the behaviour on at the given sites. It follows listing, which it
 // overrides in the packages that have any.
 func (f debugFlag) only(sites []*site) func(goPackage) string {

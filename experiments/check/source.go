@@ -92,5 +92,6 @@ func shortPath(path string) string {
 }
 
 func (in *investigation) causeAt(kind Kind, c culprit) Cause {
-	return Cause{Kind: kind, Tick: c.effect.first, File: shortPath(c.file), Line: c.line, Source: sourceLine(c.position)}
+	text, _ := os.ReadFile(c.file) // the line's number says enough without it
+	return Cause{Kind: kind, Tick: c.effect.first, File: shortPath(c.file), Line: c.line, Source: linesOf(text, c.line, c.line)}
 }

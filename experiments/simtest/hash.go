@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"math/big"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -18,8 +21,8 @@ import (
 // pointer by what it points to, never by its address.
 //
 // It leaves out struct fields tagged `simtest:"-"`, functions, channels, unsafe
-// pointers, and the types of package sync. Map keys that are pointers have to
-// point to values that differ.
+// pointers, time zones, and the types of package sync, so also the contents of a
+// sync.Map. Map keys that are pointers have to point to values that differ.
 func Hash[T any](state T) uint64 {
 	return hashOf(reflect.ValueOf(&state).Elem(), math.MaxInt)
 }
@@ -73,6 +76,16 @@ func (h *hasher) add(v reflect.Value, reach int) {
 		h.word(math.Float64bits(imag(v.Complex())))
 	case kind == reflect.String:
 		h.text(v.String())
+	case kind == reflect.Struct && v.Type().PkgPath() == "sync/atomic" && strings.HasPrefix(v.Type().Name(), "Pointer["):
+		target := v.Type().Field(0).Type.Elem().Elem() // its first field is a [0]*T
+		h.add(reflect.NewAt(target, v.FieldByName("v").UnsafePointer()), reach)
+	case kind == reflect.Slice && v.Type().Elem() == reflect.TypeFor[big.Word]():
+		digits := make([]big.Word, v.Len()) // whose size depends on the platform
+		for i := range digits {
+			digits[i] = big.Word(v.Index(i).Uint())
+		}
+		h.text(string(new(big.Int).SetBits(digits).Bytes()))
+	case kind == reflect.Pointer && v.Type() == reflect.TypeFor[*time.Location](): // it fills itself in when first used
 	case kind == reflect.Struct && v.Type().PkgPath() != "sync":
 		for _, i := range hashedFields(v.Type()) {
 			h.add(v.Field(i), reach)

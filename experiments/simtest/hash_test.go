@@ -2,8 +2,11 @@ package simtest
 
 import (
 	"math"
+	"math/big"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // The answer is Python's xxhash.xxh3_64 of struct.pack("<qdQQQQQ", -2, 1.5, 2, 0, 7, 9, 1).
@@ -28,6 +31,9 @@ type node struct {
 	rows    [][]int32
 	payload any
 	lock    sync.Mutex
+	latest  atomic.Pointer[int]
+	money   big.Int
+	born    time.Time
 	workers int `simtest:"-"`
 }
 
@@ -46,17 +52,20 @@ func TestHashSeesStateAndNothingElse(t *testing.T) {
 		change  func(*node)
 		matters bool
 	}{
-		"nothing":          {func(*node) {}, false},
-		"a tagged field":   {func(n *node) { n.workers = 8 }, false},
-		"a lock":           {func(n *node) { n.lock.Lock() }, false},
-		"empty for nil":    {func(n *node) { n.next.rows = [][]int32{} }, false},
-		"the sign of zero": {func(n *node) { n.x = math.Copysign(0, -1) }, true},
-		"one ULP":          {func(n *node) { n.byID[7].x = math.Nextafter(7, 8) }, true},
-		"a text":           {func(n *node) { n.name = "a" }, true},
-		"a link":           {func(n *node) { n.next = n.byID[3] }, true},
-		"a map's value":    {func(n *node) { n.links[n.next]++ }, true},
-		"a row's end":      {func(n *node) { n.rows = [][]int32{{1}, {2, 3}} }, true},
-		"a dynamic type":   {func(n *node) { n.payload = int64(1) }, true},
+		"nothing":           {func(*node) {}, false},
+		"a tagged field":    {func(n *node) { n.workers = 8 }, false},
+		"a lock":            {func(n *node) { n.lock.Lock() }, false},
+		"empty for nil":     {func(n *node) { n.next.rows = [][]int32{} }, false},
+		"the sign of zero":  {func(n *node) { n.x = math.Copysign(0, -1) }, true},
+		"one ULP":           {func(n *node) { n.byID[7].x = math.Nextafter(7, 8) }, true},
+		"an atomic pointer": {func(n *node) { n.latest.Store(new(int)) }, true},
+		"a big number":      {func(n *node) { n.money.SetInt64(1 << 40) }, true},
+		"a time zone":       {func(n *node) { n.born = n.born.Local() }, false},
+		"a text":            {func(n *node) { n.name = "a" }, true},
+		"a link":            {func(n *node) { n.next = n.byID[3] }, true},
+		"a map's value":     {func(n *node) { n.links[n.next]++ }, true},
+		"a row's end":       {func(n *node) { n.rows = [][]int32{{1}, {2, 3}} }, true},
+		"a dynamic type":    {func(n *node) { n.payload = int64(1) }, true},
 	} {
 		n := graph()
 		if c.change(n); (Hash(n) != want) != c.matters {

@@ -14,8 +14,10 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/ulplab/ulplab/internal/golden"
+	"github.com/ulplab/ulplab/internal/wait"
 )
 
 // Sim describes a simulation whose world has the type W. It needs New, Step and
@@ -163,6 +165,7 @@ func split(a, b []uint64) int {
 }
 
 func (s *Sim[W]) checkWorkers(want []uint64) (fault error) {
+	nextSecond := wait.NextSecond()
 	for _, workers := range s.Workers[1:] {
 		got, err := s.repeat(workers, s.Repeats)
 		if err != nil {
@@ -173,6 +176,7 @@ func (s *Sim[W]) checkWorkers(want []uint64) (fault error) {
 		}
 	}
 	// What drifts with the clock, or from one world to the next, is not the workers' fault.
+	time.Sleep(time.Until(nextSecond))
 	again, _ := s.repeat(s.Workers[0], 1)
 	if tick := split(want, again); tick >= 0 {
 		return &Fault{RunToRun, tick, fmt.Sprintf("two runs with workers=%d differ from tick %d", s.Workers[0], tick)}

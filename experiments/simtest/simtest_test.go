@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // toy is sound unless a test gives it a fault.
@@ -55,6 +56,7 @@ func TestEachFaultGetsItsKind(t *testing.T) {
 	Check(t, sound())
 	expect(t, "a global", Run(at(9, func(*toy) int { runs++; return runs })), RunToRun, 9)
 	expect(t, "a slow drift", Run(at(9, func(*toy) int { late++; return (late - 1) / 3 })), RunToRun, 9)
+	expect(t, "a clock", Run(at(9, func(*toy) int { return int(time.Now().Unix()) })), RunToRun, 9)
 	expect(t, "workers", Run(at(20, func(w *toy) int { return w.workers / 7 })), Workers, 20)
 	expect(t, "GOMAXPROCS", Run(at(21, func(*toy) int { return runtime.GOMAXPROCS(0) })), Workers, 21)
 	expect(t, "a counter", Run(newToy(func(w *toy) { w.hidden++; w.cells[0] += w.hidden / 90 })), Restore, -1)

@@ -66,13 +66,13 @@ func (m Match) Where() string {
 // Compare checks runs against the file.
 func (f *File) Compare(runs ...Run) (m Match) {
 	if len(runs) != len(f.runs) {
-		m.Uncovered = fmt.Sprintf("the number of runs is %d, but %d in the file", len(runs), len(f.runs))
+		m.Uncovered = fmt.Sprintf("the number of runs is %d here and %d in the file", len(runs), len(f.runs))
 	}
 	for i, spans := range f.runs[:min(len(runs), len(f.runs))] {
 		rest, end := runs[i], spans[len(spans)-1].last
 		for _, want := range spans {
 			if len(rest) == 0 || rest[len(rest)-1].Tick < want.last {
-				m.Uncovered, rest = fmt.Sprintf("the run stops before tick %d, but the file goes on to %d", want.last, end), nil
+				m.Uncovered, rest = fmt.Sprint("the run stops before the file's last tick, ", end), nil
 				break
 			}
 			n := 0
@@ -85,7 +85,7 @@ func (f *File) Compare(runs ...Run) (m Match) {
 			rest = rest[n:]
 		}
 		if len(rest) > 0 {
-			m.Uncovered = fmt.Sprintf("the file stops at tick %d, but the run goes on to %d", end, rest[len(rest)-1].Tick)
+			m.Uncovered = fmt.Sprintf("the file stops at tick %d and the run at %d", end, rest[len(rest)-1].Tick)
 		}
 	}
 	return m

@@ -15,3 +15,9 @@ func For(ctx context.Context, d time.Duration) bool {
 		return true
 	}
 }
+
+// NextSecond returns a time by which even a coarse clock shows another second. A
+// program that seeds from the time of day repeats itself until then.
+func NextSecond() time.Time {
+	return time.Now().Truncate(time.Second).Add(time.Second + 20*time.Millisecond)
+}

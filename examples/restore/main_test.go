@@ -1,22 +1,21 @@
-package restore_test
+package main
 
 import (
 	"fmt"
 
-	"github.com/ulplab/ulplab/examples/restore"
 	"github.com/ulplab/ulplab/experiments/simtest"
 )
 
 // A test of your own calls simtest.Check(t, sim) instead, and fails.
 func Example() {
-	sim := simtest.Sim[*restore.World]{
-		New:  func(int) *restore.World { return new(restore.World) },
-		Step: (*restore.World).Step,
-		Hash: simtest.Hash[*restore.World],
+	sim := simtest.Sim[*turret]{
+		New:  func(int) *turret { return new(turret) },
+		Step: (*turret).step,
+		Hash: simtest.Hash[*turret],
 	}
 	fmt.Println("plain runs:", simtest.Run(sim))
 
-	sim.Save = simtest.Snapshots((*restore.World).Save, (*restore.World).Restore)
+	sim.Save = simtest.Snapshots((*turret).save, (*turret).restore)
 	fmt.Println(simtest.Run(sim))
 	// Output:
 	// plain runs: <nil>

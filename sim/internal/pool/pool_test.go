@@ -1,15 +1,13 @@
-package sim_test
+package pool
 
 import (
 	"sync/atomic"
 	"testing"
-
-	"github.com/ulplab/ulplab/sim"
 )
 
 func TestPoolRunsEveryItemOnce(t *testing.T) {
 	for _, workers := range []int{0, 1, 2, 7, 200} {
-		pool := sim.NewPool(workers)
+		pool := New(workers)
 		busy := make([]atomic.Bool, pool.Workers())
 		for n := 0; n < 5000; n += 127 {
 			if n > 4500 {
@@ -17,7 +15,7 @@ func TestPoolRunsEveryItemOnce(t *testing.T) {
 			}
 			visits := make([]int, n)
 			pool.Run(n, func(worker, lo, hi int) {
-				if busy[worker].Swap(true) || lo%sim.ChunkSize != 0 || hi != min(lo+sim.ChunkSize, n) {
+				if busy[worker].Swap(true) || lo%ChunkSize != 0 || hi != min(lo+ChunkSize, n) {
 					t.Errorf("worker %d was busy, or got items %d to %d of %d", worker, lo, hi, n)
 				}
 				for i := lo; i < hi; i++ {
@@ -37,23 +35,23 @@ func TestPoolRunsEveryItemOnce(t *testing.T) {
 // Chunk 0 waits for chunk 2 to start. With two workers that forces the other
 // one to finish chunk 1 first, however they are scheduled.
 func TestPoolSeesChunksOutOfOrder(t *testing.T) {
-	pool := sim.NewPool(2)
+	pool := New(2)
 	defer pool.Close()
 	for range 2000 {
 		lastStarted := make(chan struct{})
-		got := pool.Run(3*sim.ChunkSize, func(_, lo, _ int) {
-			switch lo / sim.ChunkSize {
+		got := pool.Run(3*ChunkSize, func(_, lo, _ int) {
+			switch lo / ChunkSize {
 			case 0:
 				<-lastStarted
 			case 2:
 				close(lastStarted)
 			}
 		})
-		if got != (sim.Dispatch{Shared: true, OutOfOrder: true}) {
+		if got != (Dispatch{Shared: true, OutOfOrder: true}) {
 			t.Fatalf("got %+v", got)
 		}
 	}
-	if got := sim.NewPool(1).Run(1000, func(_, _, _ int) {}); got != (sim.Dispatch{}) {
+	if got := New(1).Run(1000, func(_, _, _ int) {}); got != (Dispatch{}) {
 		t.Errorf("one worker: got %+v", got)
 	}
 }

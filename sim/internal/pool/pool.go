@@ -1,4 +1,5 @@
-package sim
+// Package pool shares a step among goroutines, so that they really overlap.
+package pool
 
 import (
 	"runtime"
@@ -57,9 +58,9 @@ type Pool struct {
 	outOfOrder atomic.Bool
 }
 
-// NewPool starts a pool of the given number of workers, or of one if that is
+// New starts a pool of the given number of workers, or of one if that is
 // less. Close it to end them.
-func NewPool(workers int) *Pool {
+func New(workers int) *Pool {
 	workers = max(workers, 1)
 	p := &Pool{
 		workers: workers,
@@ -81,10 +82,11 @@ func (p *Pool) Workers() int { return p.workers }
 
 // Run calls job once for each chunk of [ChunkSize] items in [0, n), and returns
 // when all are done. Calls to Run must not overlap.
-func (p *Pool) Run(n int, job Job) Dispatch { return p.run(n, ChunkSize, job) }
+func (p *Pool) Run(n int, job Job) Dispatch { return p.RunSpans(n, ChunkSize, job) }
 
-func (p *Pool) run(n, span int, job Job) Dispatch {
-	chunks := chunksIn(n, span)
+// RunSpans is Run with chunks of span items.
+func (p *Pool) RunSpans(n, span int, job Job) Dispatch {
+	chunks := ChunksIn(n, span)
 	if p.workers == 1 || p.wake == nil || chunks <= 1 {
 		for lo := 0; lo < n; lo += span {
 			job(0, lo, min(lo+span, n))
@@ -203,4 +205,5 @@ func poll(ready func() bool) bool {
 	return false
 }
 
-func chunksIn(n, span int) int { return (n + span - 1) / span }
+// ChunksIn returns how many chunks of span items n items make.
+func ChunksIn(n, span int) int { return (n + span - 1) / span }
