@@ -20,9 +20,10 @@ type growth struct {
 	onsets     []Onset
 	camera     camera
 
-	present  roster
-	differed map[int64]bool // entities that have differed
-	settled  []bool         // the same by row of present, which is faster
+	present   roster
+	differed  map[int64]bool // entities that have differed
+	settled   []bool         // the same by row of present, which is faster
+	unsettled int            // rows
 }
 
 func newGrowth(at []int64) *growth {
@@ -33,7 +34,7 @@ func newGrowth(at []int64) *growth {
 func (g *growth) add(s *TickStats, j *joined, m *meter) {
 	if !g.present.is(&j.a) {
 		g.present.set(&j.a)
-		g.settled = make([]bool, j.a.Len())
+		g.settled, g.unsettled = make([]bool, j.a.Len()), j.a.Len()
 	}
 	g.followOrigin(s, j, m)
 	g.countOnsets(j, m)
@@ -78,9 +79,9 @@ func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
 
 func (g *growth) countOnsets(j *joined, m *meter) {
 	before := len(g.differed)
-	for row, mark := range m.marks {
-		if !g.settled[row] && mark&inMeasuredField != 0 {
-			g.settled[row], g.differed[j.a.Entity(row)] = true, true
+	for row := 0; g.unsettled > 0 && row < len(m.marks); row++ {
+		if !g.settled[row] && m.marks[row]&inMeasuredField != 0 {
+			g.settled[row], g.differed[j.a.Entity(row)], g.unsettled = true, true, g.unsettled-1
 		}
 	}
 	for _, e := range slices.Concat(j.onlyA, j.onlyB) {

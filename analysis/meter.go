@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/bits"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/sim/fp"
 )
 
 // TickStats says how far two runs are apart at one tick. Apart from
@@ -32,16 +32,6 @@ type TickStats struct {
 	MaxAbs  float64 `json:"max_abs"`
 	// OriginAbs is the distance of the comparison's Origin, or 0 if not finite.
 	OriginAbs float64 `json:"origin_abs"`
-}
-
-// ULPStats describes a set of ULP distances. Percentiles are by nearest rank.
-type ULPStats struct {
-	Median uint64 `json:"median"`
-	P99    uint64 `json:"p99"`
-	Max    uint64 `json:"max"`
-	// Histogram[k] counts the distances in [2^(k-1), 2^k). Histogram[0] counts
-	// the zeros of opposite sign.
-	Histogram []int `json:"histogram"`
 }
 
 func measuredFields(asked []string, fields []data.Field) ([]string, error) {
@@ -84,39 +74,43 @@ type meter struct {
 	fields    []string
 	threshold float64
 
-	marks   []uint8 // by row
-	ulps    []uint64
-	scratch []uint64
-	sumAbs  float64
+	marks  []uint8 // by row
+	ulps   []uint64
+	ranker ranker
+	sumAbs float64
 }
 
 func (m *meter) measure(tick int64, j *joined) TickStats {
 	n, lone := j.a.Len(), len(j.onlyA)+len(j.onlyB)
-	s := TickStats{Tick: tick, Entities: n + lone, Differing: lone, DifferingAnyField: lone, Visible: lone}
+	s := TickStats{Tick: tick, Entities: n + lone}
 	m.marks, m.ulps, m.sumAbs = slices.Grow(m.marks[:0], n)[:n], m.ulps[:0], 0
 	clear(m.marks)
 	for i, a := range j.a.Columns {
 		b, measured := j.b.Columns[i], slices.Contains(m.fields, a.Name)
 		switch {
 		case a.Type == b.Type && bytes.Equal(a.Bytes(), b.Bytes()):
+		case !measured && m.count(inAnyField) == n: // it could add nothing
+		case a.Type == data.Float32 && b.Type == data.Float32 && measured:
+			m.addFloat32(&s, a, b)
 		case a.Type == data.Float32 && b.Type == data.Float32:
-			m.addFloat32(&s, data.Values[float32](a), data.Values[float32](b), measured)
+			bs := bitsOf(b)
+			for row, x := range bitsOf(a) {
+				if x != bs[row] {
+					m.marks[row] |= inAnyField
+				}
+			}
 		default:
 			for row := range n {
 				m.add(&s, row, a.At(row), b.At(row), measured)
 			}
 		}
 	}
-	for _, mark := range m.marks {
-		s.DifferingAnyField += int(mark / inAnyField & 1)
-		s.Differing += int(mark / inMeasuredField & 1)
-		s.Visible += int(mark / visibly & 1)
-	}
+	s.DifferingAnyField, s.Differing, s.Visible = lone+m.count(inAnyField), lone+m.count(inMeasuredField), lone+m.count(visibly)
 	if finite := s.Values - s.NonFinite; finite > 0 {
 		s.MeanAbs = min(m.sumAbs/float64(finite), s.MaxAbs)
 	}
 	if len(m.ulps) > 0 {
-		s.ULPs = m.summarise()
+		s.ULPs = m.ranker.summarise(m.ulps)
 	}
 	return s
 }
@@ -146,86 +140,66 @@ func (m *meter) add(s *TickStats, row int, a, b data.Value, measured bool) {
 	m.sumAbs, s.MaxAbs = m.sumAbs+abs, max(s.MaxAbs, abs)
 }
 
-// addFloat32 is add for a whole column of the commonest type.
-func (m *meter) addFloat32(s *TickStats, as, bs []float32, measured bool) {
-	marks, bs := m.marks[:len(as)], bs[:len(as)]
+// bitsOf returns a float32 column's own memory.
+func bitsOf(c data.Column) []int32 {
+	return data.Values[int32](data.RawColumn(data.Field{Type: data.Int32}, c.Bytes()))
+}
+
+// addFloat32 is add for a whole column of the commonest type, a step at a time so
+// that each loop fits the registers. It leaves what is not finite to add.
+func (m *meter) addFloat32(s *TickStats, a, b data.Column) {
+	sum, most, finite := distances(data.Values[float32](a), data.Values[float32](b), m.sumAbs, s.MaxAbs, m.threshold, m.marks)
+	if !finite {
+		for row := range a.Len() {
+			m.add(s, row, a.At(row), b.At(row), true)
+		}
+		return
+	}
+	start := len(m.ulps)
+	m.ulps = slices.Grow(m.ulps, a.Len())
+	n := steps(bitsOf(a), bitsOf(b), m.ulps[start:start+a.Len()], m.marks)
+	m.ulps, m.sumAbs, s.MaxAbs, s.Values = m.ulps[:start+n], sum, most, s.Values+n
+}
+
+// distances goes on with a sum and a maximum, and marks the rows that differ visibly.
+func distances(as, bs []float32, sum, most, threshold float64, marks []uint8) (_, _ float64, finite bool) {
+	bs, marks = bs[:len(as)], marks[:len(as)]
+	top, limit := math.Float64bits(most), math.Float64bits(threshold) // as bits, sizes compare without a branch
 	for row, a := range as {
-		b := bs[row]
-		bitsA, bitsB := math.Float32bits(a), math.Float32bits(b)
-		if bitsA == bitsB {
-			continue
+		abs := math.Abs(float64(a) - float64(bs[row]))
+		size := math.Float64bits(abs)
+		if size >= 0x7FF<<52 {
+			return 0, 0, false
 		}
-		if !measured {
-			marks[row] |= inAnyField
-			continue
-		}
-		abs := math.Abs(float64(a) - float64(b))
-		if !(abs <= math.MaxFloat64) {
-			m.add(s, row, data.Value{Type: data.Float32, Bits: uint64(bitsA)}, data.Value{Type: data.Float32, Bits: uint64(bitsB)}, true)
-			continue
-		}
-		mark := uint8(inAnyField | inMeasuredField)
-		if abs > m.threshold {
-			mark |= visibly
-		}
-		marks[row] |= mark
-		ulps, _ := fp.Distance32(a, b)
-		m.ulps = append(m.ulps, ulps)
-		m.sumAbs += abs
-		if s.Values++; abs > s.MaxAbs {
-			s.MaxAbs = abs
-		}
+		sum, top = sum+abs, max(top, size)
+		marks[row] |= uint8((limit-size)>>63) * visibly
 	}
+	return sum, math.Float64frombits(top), true
 }
 
-func (m *meter) summarise() *ULPStats {
-	var histogram [65]int
-	var most uint64
-	for _, u := range m.ulps {
-		histogram[bits.Len64(u)]++
-		most = max(most, u)
+// steps writes the ULP distance of each pair that differs, as [fp.Distance32] gives
+// it, and marks its row. It returns their number.
+func steps(as, bs []int32, ulps []uint64, marks []uint8) (n int) {
+	bs, marks = bs[:len(as)], marks[:len(as)]
+	for row, a := range as {
+		if b := bs[row]; a != b {
+			a, b = a&math.MaxInt32^a>>31-a>>31, b&math.MaxInt32^b>>31-b>>31
+			ulps[n], n = uint64(uint32(max(a, b)-min(a, b))), n+1
+			marks[row] |= inAnyField | inMeasuredField
+		}
 	}
-	percentile := func(p int64) uint64 {
-		return m.nth(&histogram, int((int64(len(m.ulps))*p+99)/100)-1)
-	}
-	return &ULPStats{percentile(50), percentile(99), most, slices.Clone(histogram[:bits.Len64(most)+1])}
+	return n
 }
 
-// nth returns the distance of rank k, from 0, in linear time. It takes those of
-// the right bit length and narrows them down by eight bits at a time.
-func (m *meter) nth(histogram *[65]int, k int) uint64 {
-	length := 0
-	for ; k >= histogram[length]; length++ {
-		k -= histogram[length]
+// count returns how many rows have a mark.
+func (m *meter) count(mark uint8) (n int) {
+	rest := m.marks
+	for ; len(rest) >= 8; rest = rest[8:] {
+		const ones = 0x0101010101010101
+		n += bits.OnesCount64(binary.LittleEndian.Uint64(rest) & (uint64(mark) * ones))
 	}
-	m.scratch = slices.Grow(m.scratch[:0], len(m.ulps))[:len(m.ulps)]
-	shift := max(length-1, 0)
-	left := keepPrefix(m.scratch, m.ulps, shift, uint64(min(length, 1)))
-	for shift > 0 && len(left) > 1 {
-		step := min(shift, 8)
-		prefix, mask := left[0]>>shift<<step, uint64(1)<<step-1
-		shift -= step
-		var counts [256]int
-		for _, u := range left {
-			counts[uint8(u>>shift&mask)]++
-		}
-		digit := uint64(0)
-		for ; k >= counts[digit]; digit++ {
-			k -= counts[digit]
-		}
-		left = keepPrefix(left, left, shift, prefix|digit)
+	for _, marks := range rest {
+		n += bits.OnesCount8(marks & mark)
 	}
-	return left[0]
-}
-
-// keepPrefix copies to dst the values whose bits from shift up equal prefix.
-func keepPrefix(dst, values []uint64, shift int, prefix uint64) []uint64 {
-	n := 0
-	for _, u := range values {
-		dst[n] = u
-		if u>>(shift&63) == prefix {
-			n++
-		}
-	}
-	return dst[:n]
+	return n
 }

@@ -34,6 +34,7 @@ type camera struct {
 	shown, spread bool
 	taken         []Snapshot
 	latest        Snapshot // the end is known only afterwards, so each tick is a candidate
+	rows          []int    // of its points
 }
 
 func (c *camera) see(s *TickStats, j *joined, m *meter) {
@@ -68,13 +69,22 @@ func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 	}
 	stride, few := max((n+snapshotEntities-1)/snapshotEntities, 1), 0 < visible && visible <= snapshotEntities/8
 	step := stride
-	if few {
+	if c.rows = c.rows[:0]; few {
 		step = 1
 	}
 	for row := 0; row < n; row += step {
 		if shows := m.marks[row]&visibly != 0; !few || shows || row%stride == 0 {
-			at := func(c data.Column) float64 { return c.At(row).Float() }
-			c.latest.Points = append(c.latest.Points, Point{[2]float64{at(a[0]), at(a[1])}, [2]float64{at(b[0]), at(b[1])}, shows})
+			c.rows, c.latest.Points = append(c.rows, row), append(c.latest.Points, Point{Visible: shows})
+		}
+	}
+	for axis := range 2 {
+		as, bs := data.Values[float32](a[axis]), data.Values[float32](b[axis])
+		for i, row := range c.rows {
+			if p := &c.latest.Points[i]; as != nil && bs != nil {
+				p.A[axis], p.B[axis] = float64(as[row]), float64(bs[row])
+			} else {
+				p.A[axis], p.B[axis] = a[axis].At(row).Float(), b[axis].At(row).Float()
+			}
 		}
 	}
 	return true

@@ -48,7 +48,7 @@ func recording(b *bench) error {
 	}
 	best, err := race(record, write)
 	if err == nil {
-		b.add("recording all state, 4096 bodies × 6000 ticks", fmt.Sprintf("a plain write of %d MB", size/1e6), "%.2f× the time", best[0]/best[1])
+		b.add("recording all state, 4096 bodies × 6000 ticks", fmt.Sprintf("a plain write, at %.1f GB/s", float64(size)/1e9/best[1]), "%.2f× the time", best[0]/best[1])
 	}
 	return err
 }

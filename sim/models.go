@@ -22,6 +22,11 @@ func (w *World) pull() stepper {
 	w.total = w.adder()
 	mean := func(s float32) float32 { return s / float32(w.params.Bodies) }
 	move := func(_, lo, hi int) { w.path.Pull(w.bodies, lo, hi, centre) }
+	inOrder := w.params.Sum == Ordered && w.soft == nil && w.pool.Workers() == 1
+	if ahead := w.path.NewAhead(w.params.Bodies); ahead != nil && inOrder {
+		w.total = func(int64) (lanes.Vec, pool.Dispatch) { return ahead.Sum(w.bodies), pool.Dispatch{} }
+		move = func(_, _, _ int) { ahead.Pull(w.bodies, centre) }
+	}
 	if u := w.soft; u != nil {
 		mean = func(s float32) float32 { return u.Store(u.Div(fp.Reg(s), fp.Reg(w.params.Bodies))) }
 		move = func(_, lo, hi int) { u.Pull(w.bodies, lo, hi, centre) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
@@ -18,7 +19,12 @@ func (s *Set) arrange(ctx context.Context, picks []pick) error {
 		if p.trace != nil && p.run > 1 {
 			return fmt.Errorf("%s is a trace, which holds one run", p.path)
 		} else if p.trace != nil {
-			s.Runs = append(s.Runs, s.trimmed(p.trace))
+			stream := data.Stream(p.trace)
+			if cores := runtime.GOMAXPROCS(0); cores > 1 && len(s.traces) <= cores {
+				a := newAhead(stream)
+				stream, s.aheads = a, append(s.aheads, a)
+			}
+			s.Runs = append(s.Runs, s.trimmed(stream))
 			continue
 		}
 		runs, err := p.file.runs(p.run, len(picks) == 1)

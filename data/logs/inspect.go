@@ -125,8 +125,8 @@ func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
 	for _, f := range s.files {
 		in.describe(f, err == nil)
 	}
-	for _, t := range s.traces {
-		for _, f := range t.Info().Fields {
+	if len(s.traces) > 0 && err == nil {
+		for _, f := range s.Runs[0].Info().Fields {
 			in.Columns = append(in.Columns, Column{Name: f.Name, Compared: true, Reading: string(f.Type)})
 		}
 	}

@@ -27,6 +27,7 @@ type Set struct {
 	options Options
 	files   []*file
 	traces  []*trace.Reader
+	aheads  []*ahead
 }
 
 // pick is a path, and which of its runs is wanted.
@@ -184,7 +185,11 @@ func (s *Set) Close() {
 	for _, f := range s.files {
 		f.spool.close()
 	}
+	for _, a := range s.aheads {
+		a.stop()
+	}
 	for _, t := range s.traces {
 		t.Close()
 	}
+	s.aheads = nil
 }

@@ -1,7 +1,7 @@
 package trace
 
 import (
-	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +12,6 @@ import (
 	"github.com/apache/arrow/go/v15/arrow/array"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 	"github.com/apache/arrow/go/v15/arrow/memory"
-	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
 )
@@ -25,7 +24,7 @@ type batchWriter struct {
 	path    string
 	fields  []data.Field
 	schema  *arrow.Schema
-	file    io.WriteCloser
+	file    io.Closer
 	sink    *sink
 	ipc     *ipc.FileWriter
 	pending [][]byte // by column: the rows of the next batch
@@ -33,13 +32,13 @@ type batchWriter struct {
 
 func createBatches(path string, fields []data.Field, m arrow.Metadata) (*batchWriter, error) {
 	w := &batchWriter{path: path, fields: fields, schema: arrowSchema(fields, m), pending: make([][]byte, len(fields))}
-	var err error
-	if w.file, err = createFile(path); err != nil {
+	file, err := createFile(path)
+	if err != nil {
 		return nil, w.explain(err)
 	}
-	w.sink = &sink{buffer: bufio.NewWriterSize(w.file, 16<<10)}
+	w.file, w.sink = file, &sink{file: file}
 	if w.ipc, err = ipc.NewFileWriter(w.sink, ipc.WithSchema(w.schema)); err != nil {
-		w.file.Close()
+		file.Close()
 		return nil, w.explain(err)
 	}
 	return w, nil
@@ -56,8 +55,16 @@ func (w *batchWriter) pendingBytes() (n int) {
 	return n
 }
 
-// flush hands the pending rows to the operating system, as one batch.
+// flush hands all rows to the operating system.
 func (w *batchWriter) flush() error {
+	if err := w.endBatch(); err != nil {
+		return err
+	}
+	return w.explain(w.sink.flush())
+}
+
+// endBatch makes the pending rows one batch.
+func (w *batchWriter) endBatch() error {
 	rows := len(w.pending[0]) / w.fields[0].Type.Size()
 	if rows == 0 {
 		return nil
@@ -68,21 +75,20 @@ func (w *batchWriter) flush() error {
 		columns[i] = array.MakeFromData(array.NewData(arrowTypes[w.fields[i].Type], rows, buffers, nil, 0, 0))
 		w.pending[i] = raw[:0]
 	}
-	if err := w.ipc.Write(array.NewRecord(w.schema, columns, int64(rows))); err != nil {
-		return w.explain(err)
-	}
-	return w.explain(w.sink.buffer.Flush())
+	return w.explain(w.ipc.Write(array.NewRecord(w.schema, columns, int64(rows))))
 }
 
 // finish writes the footer and closes the file.
 func (w *batchWriter) finish() (fileStamp, error) {
-	for _, step := range []func() error{w.ipc.Close, w.sink.buffer.Flush, w.file.Close} {
+	for _, step := range []func() error{w.ipc.Close, w.close} {
 		if err := step(); err != nil {
 			return fileStamp{}, w.explain(err)
 		}
 	}
 	return fileStamp{w.sink.size, data.NewDigest(w.sink.hash.Sum64()).String()}, nil
 }
+
+func (w *batchWriter) close() error { return cmp.Or(w.sink.close(), w.file.Close()) }
 
 // explain names the file and the system's reason, without Arrow's wrapping.
 func (w *batchWriter) explain(err error) error {
@@ -93,25 +99,4 @@ func (w *batchWriter) explain(err error) error {
 		err = cause.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", w.path, err)
-}
-
-// sink hashes and counts what passes through it.
-type sink struct {
-	buffer *bufio.Writer
-	hash   xxh3.Hasher
-	size   int64
-}
-
-func (s *sink) Write(p []byte) (int, error) {
-	s.hash.Write(p)
-	s.size += int64(len(p))
-	return s.buffer.Write(p)
-}
-
-// Seek answers the only question that Arrow's writer asks: where it is.
-func (s *sink) Seek(offset int64, whence int) (int64, error) {
-	if offset != 0 || whence != io.SeekCurrent {
-		return 0, errors.ErrUnsupported
-	}
-	return s.size, nil
 }

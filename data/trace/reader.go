@@ -27,6 +27,8 @@ type Reader struct {
 	stateEnds int64 // the first tick whose state was lost, or -1
 	columns   []data.Column
 	entities  []int64
+	index32   indexes[int32]
+	index64   indexes[int64]
 	err       error
 }
 
@@ -216,9 +218,9 @@ func (r *Reader) readState() (err error) {
 			found.Columns = append(found.Columns, data.RawColumn(f, nil))
 		}
 	} else if r.header.layout.IndexType == data.Int32 {
-		takeRows[int32](r, &found)
+		takeRows(r, &r.index32, &found)
 	} else {
-		takeRows[int64](r, &found)
+		takeRows(r, &r.index64, &found)
 	}
 	r.columns = found.Columns
 	switch {
@@ -233,13 +235,10 @@ func (r *Reader) readState() (err error) {
 }
 
 // takeRows moves the rows of the current tick into f. A batch holds whole ticks.
-func takeRows[T int32 | int64](r *Reader, f *data.Frame) {
+func takeRows[T int32 | int64](r *Reader, x *indexes[T], f *data.Frame) {
 	s := r.state
 	ticks, entities := data.Values[T](s.batch[0])[s.row:], data.Values[T](s.batch[1])[s.row:]
-	n, counted := 0, true
-	for tick := r.frame.Tick; n < len(ticks) && int64(ticks[n]) == tick; n++ {
-		counted = counted && entities[n] == T(n)
-	}
+	n, counted := x.leading(ticks, entities, r.frame.Tick)
 	if !counted {
 		r.entities = r.entities[:0]
 		for _, e := range entities[:n] {

@@ -43,9 +43,9 @@ type Recorder struct {
 	checksums, state *batchWriter
 	rows, lastTick   int64
 	lastHash         uint64
-	index32          []int32 // scratch
-	index64          []int64 // scratch
-	err              error   // the failure that ended the recording
+	index32          indexes[int32]
+	index64          indexes[int64]
+	err              error // the failure that ended the recording
 }
 
 // Create starts a trace in dir, which must be new, empty or a trace. An old
@@ -103,34 +103,18 @@ func (r *Recorder) write(f *data.Frame) error {
 	r.rows, r.lastTick = r.rows+1, f.Tick
 	if r.layout.keepsState(f.Tick) && f.HasState() {
 		if r.options.Narrow {
-			r.index32 = appendState(r.state, f, r.index32)
+			r.index32.appendState(r.state, f)
 		} else {
-			r.index64 = appendState(r.state, f, r.index64)
+			r.index64.appendState(r.state, f)
 		}
 	}
 	switch {
 	case r.rows == 1 || r.rows%int64(max(r.options.BatchTicks, 1)) == 0:
 		return r.flush()
 	case r.state != nil && r.state.pendingBytes() >= stateBatchBytes:
-		return r.state.flush()
+		return r.state.endBatch()
 	}
 	return nil
-}
-
-func appendState[T int32 | int64](w *batchWriter, f *data.Frame, index []T) []T {
-	index = slices.Grow(index[:0], f.Len())[:f.Len()]
-	for i := range index {
-		index[i] = T(f.Tick)
-	}
-	w.append(0, data.NewColumn("", index).Bytes())
-	for i := range index {
-		index[i] = T(f.Entity(i))
-	}
-	w.append(1, data.NewColumn("", index).Bytes())
-	for i, c := range f.Columns {
-		w.append(2+i, c.Bytes())
-	}
-	return index
 }
 
 func (r *Recorder) begin(fields []data.Field, checksum bool) error {
@@ -243,7 +227,7 @@ func (r *Recorder) Abort() {
 		}
 	}
 	for _, w := range r.writers() {
-		w.file.Close()
+		w.close()
 	}
 	r.dir.Abandon()
 	r.dir, r.err = nil, errors.New("the recording was aborted")

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -40,10 +39,10 @@ func WriteTable(w io.Writer, columns []TableColumn, rows [][]string) error {
 			}
 		}
 	}
-	out := &sink{buffer: bufio.NewWriter(w)}
+	out := &sink{file: w}
 	file, err := ipc.NewFileWriter(out, ipc.WithSchema(schema))
 	if err != nil {
 		return err
 	}
-	return cmp.Or(file.Write(builder.NewRecord()), file.Close(), out.buffer.Flush())
+	return cmp.Or(file.Write(builder.NewRecord()), file.Close(), out.close())
 }

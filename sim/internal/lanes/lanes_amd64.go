@@ -14,6 +14,11 @@ func bounceAVX2(b *Bodies, lo, hi int)
 //go:noescape
 func pullAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
 
+// pullAheadAVX2 takes more than lag bodies, and sums all but the last lag.
+//
+//go:noescape
+func pullAheadAVX2(b *Bodies, a *Ahead, n int, cx, cy, cz float32)
+
 //go:noescape
 func driftAVX2(p, v []float32)
 

@@ -8,9 +8,10 @@ const hasAVX2 = false
 
 const noAssembly = "lanes: no assembly in this build"
 
-func bounceAVX2(*Bodies, int, int)                            { panic(noAssembly) }
-func pullAVX2(*Bodies, int, int, float32, float32, float32)   { panic(noAssembly) }
-func driftAVX2(_, _ []float32)                                { panic(noAssembly) }
-func checksumAVX2(*Bodies, int, int, *uint32, *uint32) uint64 { panic(noAssembly) }
-func locateAVX2(*Grid, *Bodies, int, int)                     { panic(noAssembly) }
-func searchAVX2(*Grid, *Contacts, int, int) int               { panic(noAssembly) }
+func bounceAVX2(*Bodies, int, int)                                  { panic(noAssembly) }
+func pullAVX2(*Bodies, int, int, float32, float32, float32)         { panic(noAssembly) }
+func driftAVX2(_, _ []float32)                                      { panic(noAssembly) }
+func checksumAVX2(*Bodies, int, int, *uint32, *uint32) uint64       { panic(noAssembly) }
+func locateAVX2(*Grid, *Bodies, int, int)                           { panic(noAssembly) }
+func searchAVX2(*Grid, *Contacts, int, int) int                     { panic(noAssembly) }
+func pullAheadAVX2(*Bodies, *Ahead, int, float32, float32, float32) { panic(noAssembly) }

@@ -127,3 +127,37 @@ func TestChecksumIsHornersRule(t *testing.T) {
 		}
 	}
 }
+
+func TestASumTakenAheadIsThePlainOne(t *testing.T) {
+	tried := 0
+	for seed := range uint64(100) {
+		got, want := hostile(seed), hostile(seed)
+		n := len(got.X)
+		a := Best().NewAhead(n)
+		for step := 0; a != nil && step < 6; step++ {
+			for axis := range 3 {
+				for i, x := range want.Columns()[axis] {
+					if step%3 == 0 && !(-20 < x && x < 20) || step == 2+axis && i == int(seed)%n { // as a user may
+						got.Columns()[axis][i], want.Columns()[axis][i] = 0.7, 0.7
+					}
+				}
+			}
+			sum, plain := a.Sum(got), AddPositions(Vec{}, want, 0, n)
+			if sum != plain {
+				t.Fatalf("seed %d, step %d: got %v, want %v", seed, step, sum, plain)
+			}
+			for _, b := range []*Bodies{got, want} {
+				for _, v := range [][]float32{b.VX, b.VY, b.VZ} { // so that the sums stay numbers
+					clear(v)
+				}
+			}
+			a.Pull(got, Vec{1, 2, 3})
+			Portable.Pull(want, 0, n, Vec{1, 2, 3})
+			requireSameBits(t, seed, got, want)
+			tried++
+		}
+	}
+	if tried == 0 {
+		t.Skip("there is no assembly here")
+	}
+}

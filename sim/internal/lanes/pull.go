@@ -6,7 +6,7 @@ import "math"
 type Vec struct{ X, Y, Z float32 }
 
 // AddPositions adds the positions of bodies lo to hi-1 to s, one at a time.
-// Each addition waits for the last, so vectors have nothing to offer here.
+// Each addition waits for the last; see [Ahead].
 func AddPositions(s Vec, b *Bodies, lo, hi int) Vec {
 	x, y, z := b.X[lo:hi], b.Y[lo:hi], b.Z[lo:hi]
 	for i := range x {
