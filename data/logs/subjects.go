@@ -35,6 +35,9 @@ func (p *phrases) qualify() {
 	}
 }
 
+// subjectEvents is how many lines from the start are enough to find them.
+const subjectEvents = 4096
+
 func findSubjects(events []event) subjects {
 	const most = 64 // subjects of one name
 	type tally struct {

@@ -62,7 +62,9 @@ func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 		e := event{line: text.number, hasTick: p.hasTick, tick: p.tick, shape: p.shape}
 		if i := slices.IndexFunc(p.items, func(it item) bool { return it.meaning.role != incidental }); i >= 0 {
 			it := p.items[i]
-			e.name, e.text, e.words = string(p.items[0].name), string(it.text), p.leadingWords()
+			if len(events) < subjectEvents {
+				e.name, e.text, e.words = string(p.items[0].name), string(it.text), p.leadingWords()
+			}
 			if e.payload, e.entity = true, string(it.owner.text); it.isChecksum() {
 				e.checksum = string(it.name)
 			}
@@ -72,7 +74,7 @@ func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 		}
 		events = append(events, e)
 	}
-	h := habits{leeway: l, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events)}
+	h := habits{leeway: l, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events[:min(len(events), subjectEvents)])}
 	h.distrusted, h.checksumFirst = distrustedShapes(events, h.source), checksumsComeFirst(events, h.source, whole)
 	ticks, last := map[int64]bool{}, event{}
 	for _, e := range events {
