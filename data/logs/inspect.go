@@ -116,8 +116,9 @@ func (f *file) skip(l *line, why reason) {
 // Inspect reads a file as [Open] would, and says what it found. If there is
 // nothing to compare in it, it returns what it skipped along with the error.
 func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
-	s, err := open(ctx, o, []string{path})
+	s := &Set{options: o}
 	defer s.Close()
+	err := s.open(ctx, []string{path})
 	if len(s.files) == 0 && len(s.traces) == 0 {
 		return nil, err
 	}

@@ -42,32 +42,31 @@ type pick struct {
 // be "-", and may end in #2 to pick the second run of a file. Close the set
 // when done.
 func Open(ctx context.Context, o Options, paths ...string) (*Set, error) {
-	s, err := open(ctx, o, paths)
-	if err != nil {
+	s := &Set{options: o}
+	if err := s.open(ctx, paths); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-// open returns a set to be closed, also with an error.
-func open(ctx context.Context, o Options, paths []string) (*Set, error) {
-	s := &Set{options: o}
+// open leaves the set to be closed, also after an error.
+func (s *Set) open(ctx context.Context, paths []string) error {
 	if err := s.options.prepare(); err != nil {
-		return s, err
+		return err
 	}
 	picks, err := s.read(ctx, paths)
 	if err != nil {
-		return s, err
+		return err
 	}
 	var recorded []data.Info
 	for _, t := range s.traces {
 		recorded = append(recorded, t.Info())
 	}
 	if err := cmp.Or(s.checkNames(recorded), settle(s.files, recorded)); err != nil {
-		return s, err
+		return err
 	}
-	return s, s.arrange(ctx, picks)
+	return s.arrange(ctx, picks)
 }
 
 // parsePick splits "a.log#2", unless a file has that very name.

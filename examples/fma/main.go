@@ -45,4 +45,5 @@ func main() {
 		score, cargo = earn(score, cargo, thrust)
 		draw(x, v, heat)
 	}
+	println("on screen:", glow, zoom, shake) // to standard error, which is not compared
 }
