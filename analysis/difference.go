@@ -64,8 +64,8 @@ func (d Difference) MarshalJSON() ([]byte, error) {
 		BBits  *string `json:"b_bits"`
 		ULPs   *uint64 `json:"ulps"`
 		Kind   Kind    `json:"kind"`
-		AAt    Place   `json:"a_at,omitzero"`
-		BAt    Place   `json:"b_at,omitzero"`
+		AAt    Place   `json:"a_at"`
+		BAt    Place   `json:"b_at"`
 	}{Kind: d.Kind, AAt: d.AAt, BAt: d.BAt}
 	if d.Label != "" {
 		out.Entity = &d.Label

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/data"
@@ -116,8 +117,12 @@ const mostRows = 10
 func (c *Comparison) DifferenceTables() (tables []table.Table) {
 	if s := c.Checksums; s != nil && s.known() {
 		t := table.New("run", "checksum", "at")
-		t.Add("A", s.A.String(), s.AAt.String())
-		t.Add("B", s.B.String(), s.BAt.String())
+		a, b := s.A.String(), s.B.String()
+		if zeros := "00000000"; strings.HasPrefix(a, zeros) && strings.HasPrefix(b, zeros) && len(a)+len(b) == 32 {
+			a, b = a[8:], b[8:] // as a log has them
+		}
+		t.Add("A", a, s.AAt.String())
+		t.Add("B", b, s.BAt.String())
 		tables = append(tables, t)
 	}
 	if len(c.Differences) > 0 {

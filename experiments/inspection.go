@@ -14,7 +14,7 @@ import (
 // InspectionReport sets out what [logs.Inspect] found.
 func InspectionReport(in *logs.Inspection) *report.Report {
 	doc := &report.Report{Title: fmt.Sprintf("%s: %s", in.File, in.Kind)}
-	if in.Lines > 0 {
+	if in.Kind != "trace" {
 		doc.Summary.Say("Taken: %d of %s. Tick: %s. Entity: %s.", in.Sources.Lines, words.Count(in.Lines, "line"),
 			cmp.Or(words.List(in.Sources.Tick), "none"), cmp.Or(words.List(in.Sources.Entity), "none"))
 	}
@@ -26,10 +26,10 @@ func InspectionReport(in *logs.Inspection) *report.Report {
 	for _, c := range in.Columns {
 		if !c.Compared {
 			columns.Add(c.Name, "-", "left out: "+c.Reading)
-		} else if c.Values == 0 {
+		} else if c.Values == nil {
 			columns.Add(c.Name, "-", c.Reading)
 		} else {
-			columns.Add(c.Name, fmt.Sprint(c.Values), c.Reading)
+			columns.Add(c.Name, fmt.Sprint(*c.Values), c.Reading)
 		}
 	}
 	doc.Summary.Tables = slices.DeleteFunc([]report.Table{runs, columns}, func(t report.Table) bool { return len(t.Rows) == 0 })

@@ -22,6 +22,9 @@ func (j *oneRun) Run(ctx context.Context, lab *Lab) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Warnings: live.Info().Notes, Provenance: live.Provenance()}
+	if j.Inject.ULPs == 0 && j.Inject != sim.DefaultParams().Inject {
+		r.Warnings = append(r.Warnings, "Nothing was injected, since inject-ulps is 0.")
+	}
 	if j.Scheduled() {
 		r.Outcome = "ending on " + live.Checksum().String() // no host need reproduce it
 		r.Metrics = []Metric{{Name: "out_of_order_ticks", Help: "steps in which chunks arrived out of order", Value: float64(live.Stats().OutOfOrder)}}

@@ -80,7 +80,7 @@ func TestAlignment(t *testing.T) {
 		{"offset", none, files(good(0, 30), oneLate), splitAt(1) + `|"suggested_offset":-1`},
 		{"offset applied", logs.Options{Offset: -1}, files(good(0, 30), oneLate), same + "|" + compared(30) + "|moved by -1"},
 		{"no offset", none, files(good(0, 30), good(0, 9)+bad(9, 30)), `"suggested_offset":null|"dump_ticks":[8,9]`},
-		{"spawn", none, files(plainDump(never), header+rows(0, 6)+"5,9,1.5,1.5,1.5\n"+rows(6, 12)), splitAt(5) + `|"entity":"9"|"spawn","b_at":{"file":"b","line":26}`},
+		{"spawn", none, files(plainDump(never), header+rows(0, 6)+"5,9,1.5,1.5,1.5\n"+rows(6, 12)), splitAt(5) + `|"entity":"9"|"spawn","a_at":null,"b_at":{"file":"b","line":26}`},
 		{"despawn at the end", none, files(plainDump(never), without(plainDump(never), "11,3,")), splitAt(11) + `|"despawn"`},
 		{"dump at one tick", none, files(good(0, 9)+"tick 4 entity 1 x=1.25\n", good(0, 9)), same},
 		{"dump after the split", none, files(good(0, 9)+"tick 4 entity 1 x=1.25\n", good(0, 4)+bad(4, 9)+"tick 4 entity 1 x=1.5\n"), splitAt(4) + `|"a":"1.25","b":"1.5"`},

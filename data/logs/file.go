@@ -136,7 +136,7 @@ func (f *file) column(source string, m meaning) (*column, error) {
 	case anyCovers(f.options.Ignore, name) || anyCovers(f.options.Ignore, source):
 		c.leftOut = ignored
 	case m.role == incidental:
-		c.leftOut = "incidental by its name"
+		c.leftOut = "incidental by its name or unit"
 	case m.role == checksumRole:
 		c.hashes = new(checksums)
 	}

@@ -13,7 +13,7 @@ import (
 type Inspection struct {
 	File    string    `json:"file"`
 	Kind    string    `json:"kind"`  // such as "console log (gzip)"
-	Lines   int64     `json:"lines"` // rows, for an Arrow file
+	Lines   int64     `json:"lines"` // rows, for an Arrow file; for a trace, its ticks
 	Sources Sources   `json:"taken"`
 	Columns []Column  `json:"columns"`
 	Runs    []Extent  `json:"runs"`
@@ -39,7 +39,7 @@ func (s *Sources) add(list *[]string, name string) {
 // Column is a checksum or a field of a file.
 type Column struct {
 	Name     string `json:"name"`
-	Values   int64  `json:"values"`
+	Values   *int64 `json:"values"` // nil where they were not counted
 	Compared bool   `json:"compared"`
 	Reading  string `json:"reading"` // how it was read, or why it is left out
 }
@@ -66,7 +66,7 @@ type Skipped struct {
 
 // Line is the start of a line of a file.
 type Line struct {
-	Number int64  `json:"number"`
+	Number int64  `json:"line"`
 	Text   string `json:"text"`
 }
 
@@ -134,13 +134,21 @@ func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
 	for i := 0; err == nil && i < len(s.Runs); i++ {
 		err = in.measure(ctx, s.Runs[i])
 	}
+	if len(s.traces) > 0 && err == nil {
+		in.Lines, in.Sources = in.Runs[0].Ticks, Sources{Lines: in.Runs[0].Ticks, Tick: []string{"tick"}, Entity: []string{"entity"}}
+	}
+	taken := &in.Sources
+	taken.Examples, taken.Tick, taken.Entity = append([]Line{}, taken.Examples...), append([]string{}, taken.Tick...), append([]string{}, taken.Entity...)
 	return in, err
 }
 
 func (in *Inspection) describe(f *file, settled bool) {
 	in.Kind, in.Lines, in.Sources = f.kind, f.lines, f.sources
 	for _, c := range f.columns {
-		column := Column{c.source, c.count, c.compared(), cmp.Or(c.leftOut, "it has no values")}
+		column := Column{c.source, nil, c.compared(), cmp.Or(c.leftOut, "it has no values")}
+		if c.compared() {
+			column.Values = &c.count
+		}
 		if c.compared() && settled {
 			column.Reading = c.describe()
 		} else if c.compared() {

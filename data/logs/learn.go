@@ -70,9 +70,16 @@ func (p *phrases) slots(i int) []slotSpan {
 	}
 	fills := func(s slot) bool { return s.end(p.text[:end], start) == end }
 	signed := start == 0 || byteClass[p.text[start-1]]&(isWordByte|isClose) == 0
+	// After a space, their lengths tell whether a number is a further group of a checksum.
+	endsChecksum := func(it item) bool { return it.isChecksum() && &it.text[len(it.text)-1] == &p.text[p.tokens[i-1].end-1] }
+	if p.gap(i).text == " " && slices.ContainsFunc(p.items, endsChecksum) {
+		return nil
+	}
 	item := slices.IndexFunc(p.items, func(it item) bool { return len(it.text) > 0 && &it.text[0] == &p.text[start] })
 	switch isChecksum := item >= 0 && p.items[item].isChecksum(); {
-	case isChecksum && fills(hashSlot) && signed && p.gap(i+1).text != " ", isChecksum && fills(hashSlot) && signed && !p.tokens[i+1].number && p.tokens[i+1].word != noWord:
+	case isChecksum && p.gap(i+1).text == " " && (p.tokens[i+1].number || p.tokens[i+1].word == noWord):
+		return nil
+	case isChecksum && fills(hashSlot) && signed:
 		return []slotSpan{{hashSlot, start, end}}
 	case isChecksum && end-start > 2 && string(p.text[start:start+2]) == "0x" && prefixedSlot.end(p.text[:end], start) == end:
 		return []slotSpan{{prefixedSlot, start, end}}

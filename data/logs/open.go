@@ -149,7 +149,7 @@ func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
 	return nil
 }
 
-// checkNames refuses a name to ignore that no run has, which is likely mistyped.
+// checkNames refuses a name that no run has, which is likely mistyped.
 func (s *Set) checkNames(recorded []data.Info) error {
 	names := []string{"checksum"}
 	for _, f := range s.files {
@@ -163,9 +163,13 @@ func (s *Set) checkNames(recorded []data.Info) error {
 			names = append(names, f.Name)
 		}
 	}
-	for _, pattern := range s.options.Ignore {
+	for i, pattern := range slices.Concat(s.options.Ignore, s.options.Values) {
+		flag := "--ignore"
+		if i >= len(s.options.Ignore) {
+			flag = "--values"
+		}
 		if !slices.ContainsFunc(names, func(name string) bool { return covers(pattern, name) }) {
-			return fmt.Errorf("--ignore: no run has a field %q; the nearest is %s", pattern, words.Nearest(pattern, names))
+			return fmt.Errorf("%s: no run has a field %q%s", flag, pattern, words.Suggest(pattern, names))
 		}
 	}
 	for flag, given := range map[string][]string{"--tick": s.options.Tick, "--checksum": s.options.Checksum, "--entity": s.options.Entity} {

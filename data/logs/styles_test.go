@@ -60,6 +60,7 @@ func TestWhatIsNoDifference(t *testing.T) {
 		"a start within a tick": {plainDump(never), "tick,entity,x,y,z\n5,1," + tail, same + "|start within tick 5"},
 		"timings":               {timed(3), timed(4), same + "|Not compared"},
 		"a value passed over":   {sums("tick %d hash=%016x rng=1\n", 0, 9, never), good(0, 9), same + "|Not compared: rng"},
+		"a time":                {sums("tick %[1]d unit 1 hp=%[1]d wait=3ms\n", 0, 9, never), sums("tick %[1]d unit 1 hp=%[1]d wait=4ms\n", 0, 9, never), same + "|Not compared: wait"},
 		"hidden checksums":      {twice, twice, inconclusive},
 		"only a clock":          {"step,time\n" + clock, "step,time\n" + clock, inconclusive},
 	} {

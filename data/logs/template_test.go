@@ -39,6 +39,7 @@ func FuzzTemplatesChangeNothing(f *testing.F) {
 	} {
 		f.Add(lines, uint64(i))
 	}
+	f.Add("frame 7\ncrc: -1 0000", uint64(39))
 	f.Fuzz(func(t *testing.T, lines string, seed uint64) {
 		paths := write(t, varied(lines, seed), varied(lines, seed+1))
 		if fast, full := answer(t, logs.Options{}, 0, paths...), answer(t, logs.WithoutTemplates(logs.Options{}), 0, paths...); fast != full {

@@ -33,5 +33,5 @@ func Find(name string) (experiments.Experiment, error) {
 		}
 		names = append(names, e.Name)
 	}
-	return experiments.Experiment{}, fmt.Errorf("there is no experiment %q; the nearest is %s, and ulplab list shows all", name, words.Nearest(name, names))
+	return experiments.Experiment{}, fmt.Errorf("there is no experiment %q%s; ulplab list shows all", name, words.Suggest(name, names))
 }

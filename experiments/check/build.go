@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -106,7 +107,7 @@ func placesFor(name string) ([]place, error) {
 	path, _ := filepath.Abs(name) // Getwd works
 	switch {
 	case err != nil && (strings.HasPrefix(name, "-") || strings.HasPrefix(name, ".") && !strings.Contains(name, "...") || filepath.IsAbs(name)):
-		return nil, fmt.Errorf("%s: there is no such folder or file", name)
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	case err != nil:
 		return []place{{here, []string{name}}}, nil
 	case !info.IsDir() && filepath.Ext(name) != ".go":

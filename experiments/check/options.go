@@ -91,7 +91,7 @@ func (o *Options) prepare() error {
 	case o.Repeats < 2:
 		return &sim.ParamError{Name: "repeats", Takes: "2 or more", Got: fmt.Sprint(o.Repeats)}
 	case o.Timeout < 0:
-		return &sim.ParamError{Name: "timeout", Takes: "a time such as 90s or 5m", Got: o.Timeout.String()}
+		return &sim.ParamError{Name: "timeout", Takes: "a time such as 90s or 10m", Got: o.Timeout.String()}
 	case len(o.Legs) > maxLegs || len(o.Workers) > maxLegs:
 		return fmt.Errorf("a check takes at most %d legs of your own and %[1]d worker counts", maxLegs)
 	}

@@ -1,6 +1,7 @@
 package hazards
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -26,7 +27,7 @@ func Survey(ctx context.Context, o experiments.Options, names []string, settings
 	for _, name := range names {
 		i := slices.Index(known, strings.ToLower(name))
 		if i < 0 {
-			return nil, fmt.Errorf("there is no hazard %q; there are %s", name, strings.Join(known, ", "))
+			return nil, fmt.Errorf("there is no hazard %q%s", name, cmp.Or(words.Suggest(name, known), "; there are "+strings.Join(known, ", ")))
 		}
 		if !slices.Contains(chosen, all[i]) {
 			chosen = append(chosen, all[i])
@@ -38,10 +39,7 @@ func Survey(ctx context.Context, o experiments.Options, names []string, settings
 	if err := configure(chosen, settings); err != nil {
 		return nil, err
 	}
-	command := "ulplab hazards"
-	for _, word := range slices.Concat(names, settings) {
-		command += " " + words.Shell(word)
-	}
+	command := words.Command(slices.Concat([]string{"ulplab", "hazards"}, names, settings)...)
 	return experiments.Experiment{Name: "hazards"}.RunJob(ctx, o, survey{chosen, command})
 }
 

@@ -56,7 +56,7 @@ func growthChart(groups []group) (c chart.Chart, ok bool) {
 	for i := range c.Panels {
 		c.Panels[i].Y = y
 	}
-	c.Title = "The median distance ends at " + between(slices.Min(ends), slices.Max(ends))
+	c.Title = "At the last tick, the median distance between the two runs is " + between(slices.Min(ends), slices.Max(ends))
 	c.Subtitle = "Over all jobs of each panel. One whose difference was absorbed counts as zero."
 	return c, true
 }
@@ -114,7 +114,7 @@ func (r *Results) againstParam(m metric, k int) chart.Chart {
 		lines = r.groups(func(string) bool { return false })
 	}
 	p := chart.Panel{X: scaleOf(axis), Y: chart.Axis{Label: m.Name}}
-	lo, hi := math.Inf(1), math.Inf(-1)
+	lo, hi, single := math.Inf(1), math.Inf(-1), true
 	for i, line := range lines {
 		byValue := map[string][]Row{}
 		for _, row := range line.rows {
@@ -127,6 +127,7 @@ func (r *Results) againstParam(m metric, k int) chart.Chart {
 				x, _ = strconv.ParseFloat(axis.Values[at], 64)
 			}
 			s := sampleOf(byValue[axis.Values[at]], m)
+			single = single && s.with+s.without <= 1
 			if from, to, ok := s.interval(); ok {
 				bars.AddSpan(x, from, x, to)
 			}
@@ -140,14 +141,16 @@ func (r *Results) againstParam(m metric, k int) chart.Chart {
 		}
 		p.Series = append(p.Series, bars, dots)
 	}
-	title := fmt.Sprintf("Across %s, the median of %s is %s", axis.Name, m.Name, between(lo, hi))
+	title, subtitle := fmt.Sprintf("%s by %s: the medians shown are %s", m.Name, axis.Name, between(lo, hi)), "A median that was not reached has no dot."
+	if single {
+		title, subtitle = fmt.Sprintf("%s by %s: the values are %s", m.Name, axis.Name, between(lo, hi)), "Each dot is one job. One that has no value has no dot."
+	} else if slices.ContainsFunc(p.Series, func(s chart.Series) bool { return s.Style == chart.Links && len(s.X) > 0 }) {
+		subtitle += " Bars are 95% intervals, where both ends were reached."
+	}
 	if lo > hi {
 		title, p.Message = fmt.Sprintf("%s has no median for any %s", m.Name, axis.Name), "Most jobs have no value."
 	}
-	return chart.Chart{
-		Name: m.Name + "-by-" + axis.Name, Title: title, Panels: []chart.Panel{p},
-		Subtitle: "A median that was not reached has no dot. Bars are 95% intervals, where both ends were reached.",
-	}
+	return chart.Chart{Name: m.Name + "-by-" + axis.Name, Title: title, Subtitle: subtitle, Panels: []chart.Panel{p}}
 }
 
 // scaleOf gives a few values a place each, and many numbers a scale.

@@ -39,7 +39,7 @@ func (s specText) where(key string) string {
 func (s specText) each(table map[string]any, known []string, visit func(key string, value any) error) error {
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		if !slices.Contains(known, normal(key)) {
-			return fmt.Errorf("%sthere is no key %q here; the nearest is %s", s.where(key), key, words.Nearest(key, known))
+			return fmt.Errorf("%sthere is no key %q here%s", s.where(key), key, words.Suggest(key, known))
 		}
 		if err := visit(normal(key), table[key]); errors.Is(err, errShape) {
 			return fmt.Errorf("%s%s %w", s.where(key), key, err)

@@ -52,7 +52,7 @@ func newPlan(e experiments.Experiment, grid []Axis, traces Traces, code string) 
 		}
 		switch {
 		case i < 0:
-			return nil, a.errorf("%s has no parameter %q; the nearest is %s", e.Name, a.Name, words.Nearest(a.Name, known))
+			return nil, a.errorf("%s has no parameter %q%s", e.Name, a.Name, cmp.Or(words.Suggest(a.Name, known), "; it has "+words.List(known)))
 		case given[known[i]].Name != "":
 			return nil, a.errorf("%s is given twice", a.Name)
 		case len(a.Values) == 0 || known[i] == repeatsKey && len(a.Values) > 1:

@@ -70,6 +70,9 @@ func (g group) outcomes() string {
 // Report returns the sweep's report. Its terminal text is the first metric alone.
 func (r *Results) Report() *report.Report {
 	doc := &report.Report{Title: fmt.Sprintf("Sweep of %s: %d of %s done", filepath.Base(r.plan.Experiment), r.Done, words.Count(r.Jobs, "job")), Warnings: r.Warnings}
+	if e, err := catalog.Find(r.plan.Experiment); err == nil && strings.HasSuffix(r.plan.Code, " "+catalog.BuiltIn) {
+		doc.Summary.Say("Each job: %s", e.Summary)
+	}
 	if r.Failed+r.Pending > 0 {
 		doc.Summary.Say("%d failed and %d are pending. They are in results.csv, but in none of the statistics.", r.Failed, r.Pending)
 	}

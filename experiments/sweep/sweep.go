@@ -8,8 +8,9 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Options says how a sweep is run. Only Out is required.
@@ -97,19 +98,26 @@ func (s *Sweep) unfinished(i int) bool {
 
 // Preview is what a sweep would do.
 type Preview struct {
-	Jobs  int         `json:"jobs"`
-	ToRun table.Table `json:"to_run"`
-	Bytes int64       `json:"estimated_bytes"` // for those, roughly
+	Jobs  int       `json:"jobs"`
+	ToRun []Planned `json:"to_run"`
+	Bytes int64     `json:"estimated_bytes"` // for those, roughly
+}
+
+// Planned is a job that would run.
+type Planned struct {
+	Job    string      `json:"job"`
+	Params data.Params `json:"params"`
+	Label  string      `json:"-"` // those of Params that are swept
 }
 
 // Preview lists the jobs that Run would run.
 func (s *Sweep) Preview() Preview {
 	const record, traceFiles, hashRow, stateRow, mostWithState = 1500, 12_000, 45, 32, 8
-	p, runs := Preview{Jobs: s.plan.size(), ToRun: table.Table{Columns: []string{"job", "parameters"}, Rows: [][]string{}}}, float64(max(s.experiment.Runs, 1))
+	p, runs := Preview{Jobs: s.plan.size(), ToRun: []Planned{}}, float64(max(s.experiment.Runs, 1))
 	bytes := 0.0
 	for _, i := range s.missing() {
 		j := s.plan.job(i)
-		p.ToRun.Add(j.id, j.label(s.plan))
+		p.ToRun = append(p.ToRun, Planned{j.id, j.params, j.label(s.plan)})
 		ticks, bodyTicks := j.bodyTicks()
 		bytes += record
 		if s.plan.Traces != None {
@@ -151,5 +159,9 @@ func (s *Sweep) Run(ctx context.Context) (*Results, error) {
 			r.Ran, r.Unfinished = r.Ran-1, r.Unfinished+1
 		}
 	}
-	return r, r.write()
+	err = r.write()
+	if others := len(s.ledger.records) - r.Done - r.Failed; others > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("The results cover this grid only. The folder keeps %s of other grids or code, for a sweep that includes them.", words.Count(others, "job")))
+	}
+	return r, err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/mattn/go-shellwords"
 	"github.com/spf13/cobra"
@@ -33,15 +32,14 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
   ulplab check ./cmd/sim --platforms arm64,wasm --golden sim.golden -- -ticks 600
   ulplab check --leg 'clang=./sim-clang --threads {workers}' -- ./sim-gcc --threads {workers}`,
 	}
-	o, flags := check.Options{Repeats: check.DefaultRepeats, Trials: check.DefaultTrials}, cmd.Flags()
-	var page, tags, buildFlags, timeout string
+	o, flags := check.Options{Repeats: check.DefaultRepeats, Trials: check.DefaultTrials, Timeout: check.DefaultTimeout}, cmd.Flags()
+	var tags, buildFlags string
 	var legs, workers []string
-	asJSON := addJSON(cmd)
-	addPath(cmd, &page, "report", "file", "write an HTML report")
+	asJSON, page := addJSON(cmd), addReport(cmd)
 	flags.StringSliceVar(&o.Platforms, "platforms", nil, "the platforms that must run, beside the native one (default: all that can)")
 	flags.StringArrayVar(&legs, "leg", nil, "add a leg: NAME=COMMAND, or NAME=VARIABLE=value for the same command")
 	flags.StringSliceVar(&workers, "workers", nil, "the worker counts (default 1,2,3,7, the cores, and more than those)")
-	flags.StringVar(&timeout, "timeout", check.DefaultTimeout.String(), "the limit of one run")
+	flags.Var((*timeLimit)(&o.Timeout), "timeout", "the longest that one run may take, such as 90s or 10m")
 	flags.StringVar(&tags, "tags", "", "build tags")
 	flags.StringVar(&buildFlags, "build-flags", "", "further flags for go build; GOFLAGS counts too")
 	addPath(cmd, &o.Golden, "golden", "file", "compare with these hashes")
@@ -66,7 +64,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if o.BuildFlags, err = splitWords("build-flags", buildFlags); tags != "" {
 			o.BuildFlags = append(o.BuildFlags, "-tags="+tags)
 		}
-		if err := cmp.Or(err, setLegs(&o, legs), setWorkers(&o, workers), setTimeout(&o, timeout), outdir.CheckOverwrite(page)); err != nil {
+		if err := cmp.Or(err, setLegs(&o, legs), setWorkers(&o, workers), outdir.CheckOverwrite(*page)); err != nil {
 			return err
 		}
 		bar := newProgress(cmd)
@@ -75,7 +73,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if bar.clear(); err != nil {
 			return err
 		}
-		return printVerdict(cmd, r.Report(), page, *asJSON, r, r.Verdict)
+		return printVerdict(cmd, r.Report(), *page, *asJSON, r, r.Verdict)
 	}
 	return cmd
 }
@@ -120,17 +118,6 @@ func setWorkers(o *check.Options, counts []string) error {
 		if err := experiments.Int(&o.Workers[i], "workers", "", 1, sim.MaxWorkers).Set(text); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// setTimeout takes a bare number as seconds.
-func setTimeout(o *check.Options, text string) (err error) {
-	if o.Timeout, err = time.ParseDuration(text); err != nil {
-		o.Timeout, err = time.ParseDuration(text + "s")
-	}
-	if err != nil || o.Timeout <= 0 {
-		return &sim.ParamError{Name: "timeout", Takes: "a time such as 90s or 5m", Got: text}
 	}
 	return nil
 }

@@ -83,6 +83,9 @@ func explain(stderr io.Writer, err error, interrupted bool) exitCode {
 		return exitInterrupted
 	}
 	message := err.Error()
+	if lost, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(lost, fs.ErrNotExist) { // in the same words on every system
+		message = strings.Replace(message, lost.Error(), fmt.Sprintf("%s: %v", lost.Path, fs.ErrNotExist), 1)
+	}
 	if bad, ok := errors.AsType[*sim.ParamError](err); ok {
 		message = "--" + bad.Error()
 	}
@@ -107,6 +110,14 @@ Exit codes: 0 fine or same, 1 diverged, 2 error, 3 inconclusive, 130 interrupted
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
+	root.SetHelpCommand(&cobra.Command{Use: "help [COMMAND]", Short: "Explain a command", Example: "  ulplab help diff", RunE: func(_ *cobra.Command, args []string) error {
+		cmd, rest, _ := root.Find(args) // what it does not find is in rest
+		if cmd == root && len(rest) > 0 {
+			return root.RunE(root, rest)
+		}
+		cmd.InitDefaultHelpFlag()
+		return cmd.Help()
+	}})
 	root.AddCommand(probeCommand(), runCommand(), diffCommand(), inspectCommand(), importCommand(), checkCommand(), plotCommand(), hazardsCommand(), sweepCommand(source), listCommand(), reportCommand(),
 		labCommand(source), notebookCommand(source), kernelCommand(source), versionCommand(), completionCommand())
 	return root

@@ -67,7 +67,7 @@ func (o *comparison) arguments(cmd *cobra.Command, paths []string) (args []strin
 		if list, ok := f.Value.(pflag.SliceValue); ok {
 			value = strings.Join(list.GetSlice(), ",")
 		}
-		if _, isOutput := f.Value.(path); !isOutput && f.Name != "json" {
+		if !slices.Contains([]string{"json", "report", "per-tick"}, f.Name) {
 			args = append(args, "--"+f.Name+"="+value)
 		}
 	})

@@ -30,12 +30,13 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		Args:    takes(1, math.MaxInt, "logs or traces"),
 	}
 	asJSON := addJSON(cmd)
-	var page, perTick string
-	addPath(cmd, &page, "report", "file", "write an HTML report with charts")
+	var perTick string
+	reportPath := addReport(cmd)
 	addPath(cmd, &perTick, "per-tick", "file", "write the counts and distances of each tick that has state, as CSV")
 	o := addComparison(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
+		page := *reportPath
 		if perTick != "" && !strings.EqualFold(filepath.Ext(perTick), ".csv") {
 			return &sim.ParamError{Name: "per-tick", Takes: "a file name that ends in .csv", Got: perTick}
 		}

@@ -1,7 +1,12 @@
 package cli
 
 import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -48,4 +53,50 @@ func (p path) Set(text string) error {
 
 func addJSON(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print one JSON object and nothing else")
+}
+
+func needsOut(cmd *cobra.Command) error {
+	return fmt.Errorf("%s needs --out, the %s to write to", cmd.Name(), cmd.Flags().Lookup("out").Value.Type())
+}
+
+// addReport adds the flag for a page, and returns its value.
+func addReport(cmd *cobra.Command) *string {
+	page := new(string)
+	cmd.Flags().Var(pagePath{path{"report", "file", page}}, "report", "write an HTML report with charts")
+	return page
+}
+
+// pagePath refuses the name of a format that the page is not in.
+type pagePath struct{ path }
+
+func (p pagePath) Set(text string) error {
+	if slices.Contains([]string{".md", ".txt", ".json", ".csv", ".pdf", ".png", ".svg"}, strings.ToLower(filepath.Ext(text))) {
+		return &sim.ParamError{Name: p.flag, Takes: "the name of an HTML file", Got: text}
+	}
+	return p.path.Set(text)
+}
+
+// timeLimit is a duration. A bare number is seconds.
+type timeLimit time.Duration
+
+func (t *timeLimit) Type() string { return "time" }
+
+func (t *timeLimit) String() string {
+	if *t == 0 {
+		return ""
+	}
+	return time.Duration(*t).String()
+}
+
+func (t *timeLimit) Set(text string) error {
+	unit := ""
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		unit = "s"
+	}
+	d, err := time.ParseDuration(text + unit)
+	if err != nil || d < 0 {
+		return &sim.ParamError{Name: "timeout", Takes: "a time such as 90s or 10m", Got: text}
+	}
+	*t = timeLimit(d)
+	return nil
 }

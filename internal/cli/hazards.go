@@ -34,7 +34,8 @@ own parameters are below, at their defaults.
 	asJSON := addJSON(cmd)
 	shared := hazards.Experiments()[0].New().Bind()[:sharedParams]
 	addParams(cmd, shared...)
-	cmd.Flags().Lookup("bodies").DefValue = "0" // it depends on the hazard
+	cmd.Flags().Lookup("bodies").DefValue = "0"
+	cmd.Flags().Lookup("bodies").Usage += " (default: the hazard's own, which ulplab list shows)"
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var names, settings []string

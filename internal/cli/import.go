@@ -8,7 +8,6 @@ import (
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/words"
-	"github.com/ulplab/ulplab/sim"
 )
 
 func importCommand() *cobra.Command {
@@ -24,7 +23,7 @@ func importCommand() *cobra.Command {
 	asJSON, o := addJSON(cmd), addReading(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if out == "" {
-			return &sim.ParamError{Name: "out", Takes: "the name of a folder"}
+			return needsOut(cmd)
 		}
 		if trace.IsTrace(args[0]) {
 			return fmt.Errorf("%s is a trace already", args[0])
@@ -44,14 +43,13 @@ func importCommand() *cobra.Command {
 		}
 		info := set.Runs[0].Info()
 		notes := append(append([]string{}, info.Notes...), info.Doubts...)
-		if *asJSON {
+		if warn(cmd, notes...); *asJSON {
 			return printJSON(cmd, struct {
-				Trace string   `json:"trace"`
-				Ticks int64    `json:"ticks"`
-				Notes []string `json:"notes"`
+				Trace    string   `json:"trace"`
+				Ticks    int64    `json:"ticks"`
+				Warnings []string `json:"warnings"`
 			}{out, ticks, notes})
 		}
-		warn(cmd, notes...)
 		return printText(cmd, fmt.Sprintf("Trace: %s (%s)\n", words.Printable(out), words.Count(ticks, "tick")))
 	}
 	return cmd

@@ -58,7 +58,7 @@ func listCommand() *cobra.Command {
 				Experiments []listedExperiment `json:"experiments"`
 			}{listed})
 		}
-		return printText(cmd, text)
+		return printText(cmd, text+"\nA sweep also takes replicate=1..N in place of seed, for well-mixed seeds, and repeats=N.\n")
 	}
 	return cmd
 }

@@ -41,14 +41,16 @@ func plotCommand() *cobra.Command {
 	var out string
 	addPath(cmd, &out, "out", "file", "the chart: a .png, .svg or .pdf file")
 	at := cmd.Flags().StringSlice("at", nil, "the ticks for ulp-histogram and snapshot")
-	o := addComparison(cmd)
+	asJSON, o := addJSON(cmd), addComparison(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		kind := slices.Index(names, strings.ToLower(args[0]))
 		if kind < 0 {
 			return fmt.Errorf("there is no chart %q; there are %s", args[0], strings.Join(names, ", "))
 		}
-		if _, err := chart.FormatOf(out); err != nil {
+		if out == "" {
+			return needsOut(cmd)
+		} else if _, err := chart.FormatOf(out); err != nil {
 			return &sim.ParamError{Name: "out", Takes: "a file name that ends in .png, .svg or .pdf", Got: out}
 		}
 		if o.At, err = parseTicks(*at); err != nil {
@@ -61,12 +63,11 @@ func plotCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		warn(cmd, c.Notes...)
 		figure := chart.Kinds()[kind].Draw(c)
 		if err := figure.Save(out); err != nil {
 			return err
 		}
-		return printText(cmd, words.Printable(out+": "+figure.Title)+"\n")
+		return printWritten(cmd, *asJSON, words.Printable(out+": "+figure.Title)+"\n", c.Notes, out)
 	}
 	return cmd
 }

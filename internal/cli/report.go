@@ -13,33 +13,35 @@ import (
 )
 
 func reportCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "report DIR",
 		Short: "Write the report of what a folder holds, running nothing",
 		Long: `Write report.html, report.md and its figures into DIR, from what is recorded
 there. DIR is from probe, hazards or sweep, one trace, or a folder of traces to compare.`,
 		Example: "  ulplab report ulplab-probe",
 		Args:    takes(1, 1, "one folder"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if sweep.IsSweep(args[0]) {
-				r, err := sweep.Rebuild(args[0])
-				if err != nil {
-					return err
-				}
-				warn(cmd, r.Warnings...)
-				return printText(cmd, r.Report().Title+"\n"+wroteReport(args[0]))
-			}
-			doc, err := experiments.Recorded(cmd.Context(), args[0])
+	}
+	asJSON := addJSON(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		dir := args[0]
+		files := []string{filepath.Join(dir, report.HTMLFile), filepath.Join(dir, report.MarkdownFile)}
+		if sweep.IsSweep(dir) {
+			r, err := sweep.Rebuild(dir)
 			if err != nil {
 				return err
 			}
-			if err := doc.WriteDir(args[0]); err != nil {
-				return err
-			}
-			warn(cmd, doc.Warnings...)
-			return printText(cmd, wroteReport(args[0]))
-		},
+			return printWritten(cmd, *asJSON, r.Report().Title+"\n"+wroteReport(dir), r.Warnings, files...)
+		}
+		doc, err := experiments.Recorded(cmd.Context(), dir)
+		if err == nil {
+			err = doc.WriteDir(dir)
+		}
+		if err != nil {
+			return err
+		}
+		return printWritten(cmd, *asJSON, wroteReport(dir), doc.Warnings, files...)
 	}
+	return cmd
 }
 
 func wroteReport(dir string) string {
@@ -55,6 +57,21 @@ func printResult(cmd *cobra.Command, r *experiments.Result, asJSON bool) error {
 	text := r.Report().Text()
 	if r.Dir != "" {
 		text += "\n" + wroteReport(r.Dir)
+	}
+	return printText(cmd, text)
+}
+
+// written is the JSON of a command whose result is files.
+type written struct {
+	Files    []string `json:"files"`
+	Warnings []string `json:"warnings"`
+}
+
+// printWritten prints text, or the files as JSON.
+func printWritten(cmd *cobra.Command, asJSON bool, text string, warnings []string, files ...string) error {
+	warn(cmd, warnings...)
+	if asJSON {
+		return printJSON(cmd, written{append([]string{}, files...), append([]string{}, warnings...)})
 	}
 	return printText(cmd, text)
 }

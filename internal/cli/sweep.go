@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io/fs"
 	"math"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/sweep"
 	"github.com/ulplab/ulplab/internal/words"
@@ -73,7 +73,7 @@ Running it again does only what is missing. It exits with 2 if a job failed.`,
 		if o.Out == "" && *dryRun {
 			o.Out = filepath.Join(os.TempDir(), "ulplab-"+rand.Text()) // it is never made
 		} else if o.Out == "" {
-			return errors.New("sweep needs --out, the folder to write to")
+			return needsOut(cmd)
 		}
 		e, err := findExperiment(cmd.Context(), embedded, spec.Experiment, spec.Axes)
 		if err != nil {
@@ -123,11 +123,14 @@ func printPreview(cmd *cobra.Command, p sweep.Preview, asJSON bool) error {
 	if asJSON {
 		return printJSON(cmd, p)
 	}
-	listing := ""
-	if len(p.ToRun.Rows) > 0 {
-		listing = p.ToRun.String() + "\n"
+	listing, jobs := "", table.New("job", "parameters")
+	for _, j := range p.ToRun {
+		jobs.Add(j.Job, j.Label)
 	}
-	return printText(cmd, fmt.Sprintf("%s%d of %s would run, and need about %s MB of disk.\n", listing, len(p.ToRun.Rows), words.Count(p.Jobs, "job"), words.Number(float64(p.Bytes)/1e6)))
+	if len(p.ToRun) > 0 {
+		listing = jobs.String() + "\n"
+	}
+	return printText(cmd, fmt.Sprintf("%s%d of %s would run, and need about %s MB of disk.\n", listing, len(p.ToRun), words.Count(p.Jobs, "job"), words.Number(float64(p.Bytes)/1e6)))
 }
 
 // printSweep returns the exit code for failed jobs or conflicting checksums.
@@ -157,6 +160,9 @@ func mergeCommand() *cobra.Command {
 	addPath(cmd, &out, "out", "folder", "the merged sweep's folder")
 	asJSON := addJSON(cmd)
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		if out == "" {
+			return needsOut(cmd)
+		}
 		r, err := sweep.Merge(out, dirs...)
 		if err != nil {
 			return err

@@ -3,7 +3,6 @@ package words
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -92,10 +91,12 @@ func Shell(s string) string {
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
-// Nearest returns the candidate that the fewest edits turn s into.
-func Nearest(s string, candidates []string) (best string) {
-	least := math.MaxInt
+// Suggest returns "; the nearest is x" for the candidate that the fewest edits turn
+// s into, or "" if none is near.
+func Suggest(s string, candidates []string) string {
+	best := ""
 	typed := []rune(strings.ToLower(s[:min(len(s), 200)]))
+	least := max(len(typed)/2, 2) + 1
 	for _, c := range candidates {
 		row := make([]int, len(typed)+1)
 		for j := range row {
@@ -111,8 +112,12 @@ func Nearest(s string, candidates []string) (best string) {
 				diagonal, row[j+1] = row[j+1], min(diagonal, row[j+1]+1, row[j]+1)
 			}
 		}
-		if row[len(typed)] < least {
-			best, least = c, row[len(typed)]
+		edits := row[len(typed)]
+		if len(typed) > 2 && strings.Contains(strings.ToLower(c), string(typed)) {
+			edits = min(edits, 2)
+		}
+		if edits < least {
+			best, least = "; the nearest is "+c, edits
 		}
 	}
 	return best
