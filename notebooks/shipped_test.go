@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -106,8 +107,8 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			if t.Parallel(); strings.Contains(name, "check") && !testenv.HasV3() {
-				testenv.Missing(t, "its outputs are those of an amd64 machine with FMA")
+			if t.Parallel(); strings.Contains(name, "check") && (!testenv.HasV3() || runtime.GOOS != "linux" || runtime.NumCPU() == 1) {
+				testenv.Missing(t, "its outputs are those of an amd64 Linux machine with FMA and several cores")
 			}
 			u := newUser(t)
 			u.write(name, u.read(here(name)))

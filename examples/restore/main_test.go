@@ -19,5 +19,5 @@ func Example() {
 	fmt.Println(simtest.Run(sim))
 	// Output:
 	// plain runs: <nil>
-	// restore: with a rollback of a few ticks at every tick up to 0, tick 0 differs from a plain run; the snapshot leaves out state, or shares memory with the world
+	// restore: after a rollback from tick 1 to 0, tick 0 differs; the snapshot lacks state, or shares it with the world
 }

@@ -20,23 +20,24 @@ func (s *Sim[W]) follow(w W, want []uint64, from, last int) int {
 // a few ticks ahead, restores and goes on.
 func (s *Sim[W]) checkRollbacks(want []uint64) (fault error) {
 	const deepest = 7
+	last := "a save"
 	s.with(s.Workers[0], func(w W) {
 		for tick := 0; tick < s.Ticks && fault == nil; tick++ {
 			restore, ahead := s.Save(w), min(tick+1+tick%deepest, s.Ticks)
 			wrong := s.follow(w, want, tick, ahead)
 			if wrong < 0 {
 				restore(w)
-				wrong = s.follow(w, want, tick, tick+1)
+				last, wrong = fmt.Sprintf("a rollback from tick %d to %d", ahead, tick), s.follow(w, want, tick, tick+1)
 			}
 			if wrong >= 0 {
-				fault = &Fault{Restore, wrong, fmt.Sprintf("with a rollback of a few ticks at every tick up to %d, tick %d differs from a plain run; %s", tick, wrong, leftOut)}
+				fault = &Fault{Restore, wrong, fmt.Sprintf("after %s, tick %d differs; %s", last, wrong, leftOut)}
 			}
 		}
 	})
 	return fault
 }
 
-const leftOut = "the snapshot leaves out state, or shares memory with the world"
+const leftOut = "the snapshot lacks state, or shares it with the world"
 
 // checkResumes loads snapshots into new worlds, as a late joiner does, and runs
 // each to the end. Each is loaded twice, since using one must not change it.
@@ -58,7 +59,7 @@ func (s *Sim[W]) checkResumes(want []uint64) (fault error) {
 			for _, last := range []int{s.Ticks, ticks[i] + 1} {
 				restores[i](w)
 				if wrong := s.follow(w, want, ticks[i], last); wrong >= 0 {
-					fault = &Fault{Restore, wrong, fmt.Sprintf("after loading the snapshot of tick %d into another world, tick %d differs from a plain run; %s", ticks[i], wrong, leftOut)}
+					fault = &Fault{Restore, wrong, fmt.Sprintf("after loading the snapshot of tick %d into another world, tick %d differs; %s", ticks[i], wrong, leftOut)}
 					return
 				}
 			}
