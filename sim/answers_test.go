@@ -109,6 +109,9 @@ func checkAnswers(t *testing.T, answers []answer) {
 				if p.Arith != fp.Strict && (!portable || workers != 3) {
 					continue // these have one code path, and take far longer
 				}
+				if testing.Short() && workers != 3 {
+					continue
+				}
 				name := fmt.Sprintf("%s/%s/%s/bodies=%d/inject=%d/portable=%t/workers=%d", p.Model, p.Sum, p.Arith, p.Bodies, p.Inject.ULPs, portable, workers)
 				t.Run(name, func(t *testing.T) {
 					w := newWorld(t, p)
