@@ -46,7 +46,12 @@ func TestEachExampleGetsItsCause(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			needV3(t)
-			r := run(t, Options{Package: "../../examples/" + name})
+			// Each further architecture would cost a build of the standard library for each experiment.
+			platforms := []string{"nofma", "v3", "386", "wasm"}
+			if _, err := exec.LookPath("qemu-aarch64-static"); err == nil {
+				platforms = append(platforms, "arm64")
+			}
+			r := run(t, Options{Package: "../../examples/" + name, Platforms: platforms})
 			if r.Verdict != analysis.Diverged || causes(r) != want {
 				t.Fatalf("want %s, got\n%s", want, r.Report().Text())
 			}
