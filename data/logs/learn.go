@@ -79,6 +79,8 @@ func (p *phrases) slots(i int) []slotSpan {
 	switch isChecksum := item >= 0 && p.items[item].isChecksum(); {
 	case isChecksum && p.gap(i+1).text == " " && (p.tokens[i+1].number || p.tokens[i+1].word == noWord):
 		return nil
+	case isChecksum && (p.gap(i+1).text == "." || p.gap(i+1).text == ".#"): // one that starts with a digit would run on, as a float does
+		return nil
 	case isChecksum && fills(hashSlot) && signed:
 		return []slotSpan{{hashSlot, start, end}}
 	case isChecksum && end-start > 2 && string(p.text[start:start+2]) == "0x" && prefixedSlot.end(p.text[:end], start) == end:
@@ -89,11 +91,13 @@ func (p *phrases) slots(i int) []slotSpan {
 		return []slotSpan{{digitsSlot, int(t.stem), end}}
 	case !t.number:
 		return nil
+	case item < 0 && !t.used && p.promisesChecksum(i):
+		return nil
 	case item >= 0 && signed && fills(intSlot):
 		return []slotSpan{{intSlot, start, end}}
 	case signed && fills(floatSlot):
 		return []slotSpan{{floatSlot, start, end}}
-	case item >= 0 || i > 0 && p.tokens[i-1].word.role == checksumRole:
+	case item >= 0:
 		return nil
 	}
 	// What is left is a tick, an entity, or chatter such as a time of day.
@@ -107,4 +111,15 @@ func (p *phrases) slots(i int) []slotSpan {
 		}
 	}
 	return runs
+}
+
+// promisesChecksum reports whether token i is the first number after a checksum's
+// label. With other digits it might be one, or count as a garbled one.
+func (p *phrases) promisesChecksum(i int) bool {
+	for i--; i >= 0 && (p.tokens[i].used || p.tokens[i].word != noWord); i-- {
+		if p.tokens[i].word.role == checksumRole {
+			return true
+		}
+	}
+	return false
 }
