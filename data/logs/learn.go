@@ -113,11 +113,14 @@ func (p *phrases) slots(i int) []slotSpan {
 	return runs
 }
 
-// promisesChecksum reports whether token i is the first number after a checksum's
-// label. With other digits it might be one, or count as a garbled one.
+// promisesChecksum reports whether token i follows a checksum's label that got no
+// checksum. With other digits it might be one, or count as a garbled one.
 func (p *phrases) promisesChecksum(i int) bool {
-	for i--; i >= 0 && (p.tokens[i].used || p.tokens[i].word != noWord); i-- {
-		if p.tokens[i].word.role == checksumRole {
+	for i--; i >= 0; i-- {
+		taken := func(it item) bool { return it.isChecksum() && &it.text[0] == &p.text[p.tokens[i].start] }
+		if slices.ContainsFunc(p.items, taken) {
+			return false
+		} else if p.tokens[i].word.role == checksumRole {
 			return true
 		}
 	}
