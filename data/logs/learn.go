@@ -87,7 +87,7 @@ func (p *phrases) slots(i int) []slotSpan {
 		return []slotSpan{{prefixedSlot, start, end}}
 	case isChecksum:
 		return nil
-	case !t.number && t.stem < t.end && (t.word.role == tickRole || t.word.role == entityRole):
+	case !t.number && t.stem < t.end && (t.used || p.namesOwner(t.stem)): // but not a field such as f0
 		return []slotSpan{{digitsSlot, int(t.stem), end}}
 	case !t.number:
 		return nil
@@ -125,4 +125,10 @@ func (p *phrases) promisesChecksum(i int) bool {
 		}
 	}
 	return false
+}
+
+// namesOwner reports whether an entity's number starts at an offset of the line.
+func (p *phrases) namesOwner(at int32) bool {
+	starts := func(o owner) bool { return len(o.text) > 0 && &o.text[0] == &p.text[at] }
+	return starts(p.owner) || slices.ContainsFunc(p.items, func(it item) bool { return starts(it.owner) })
 }

@@ -24,6 +24,7 @@ func TestNoStyleHidesADifference(t *testing.T) {
 		"wrapped list":    "step %[1]d state: [%[1]d.5 0.25\n 0.5 %.9[3]g]\n",
 		"list of bytes":   "step %[1]d hash: [241, %[1]d, 67, 146, %[4]d]\n",
 		"spaced bytes":    "tick %[1]d hash: 07 %02[1]x f5 be 0f %02[4]x\n",
+		"numbered fields": "tick %[1]d body 0 f0=%.9[3]g\ntick %[1]d body 0 f1=0.5\n",
 		"ggpo":            "sync | Saved frame info %[1]d (checksum: %016[2]x).\ninput | adding input frame number 9%[1]d to queue.\n",
 		"rich text":       "<color=#00ff00>Frame</color> <b>%[1]d</b> checksum: <color=yellow>%016[2]x</color>\n",
 		"gromacs":         "   Step   Time\n%7[1]d    0.5\n\n Energies\n    Angle     Proper Dih.\n      0.5 %15.8[3]e\n\n",
