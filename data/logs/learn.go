@@ -3,6 +3,7 @@ package logs
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // learn makes a template of the line that p has just parsed, if its parse
@@ -79,7 +80,7 @@ func (p *phrases) slots(i int) []slotSpan {
 	switch isChecksum := item >= 0 && p.items[item].isChecksum(); {
 	case isChecksum && p.gap(i+1).text == " " && (p.tokens[i+1].number || p.tokens[i+1].word == noWord):
 		return nil
-	case isChecksum && (p.gap(i+1).text == "." || p.gap(i+1).text == ".#"): // one that starts with a digit would run on, as a float does
+	case isChecksum && p.gap(i+1).text != "" && strings.Trim(p.gap(i+1).text, ".#+-") == "": // with other digits it might run on, as a float does
 		return nil
 	case isChecksum && fills(hashSlot) && signed:
 		return []slotSpan{{hashSlot, start, end}}
