@@ -94,6 +94,8 @@ func (p *phrases) slots(i int) []slotSpan {
 		return nil
 	case item < 0 && !t.used && p.promisesChecksum(i):
 		return nil
+	case !t.used && p.mayGiveBits(i) && bytes.IndexByte(p.bytes(i), '.') < 0: // it depends on how many digits it has
+		return nil
 	case item >= 0 && signed && fills(intSlot):
 		return []slotSpan{{intSlot, start, end}}
 	case signed && fills(floatSlot):

@@ -82,6 +82,12 @@ func (p *phrases) isNumber(i int) bool {
 	return t.number && (n.parseDecimal(text) || n.parseSpecial(text))
 }
 
+// mayGiveBits reports whether token i stands in brackets straight after a number.
+func (p *phrases) mayGiveBits(i int) bool {
+	g := p.gap(i)
+	return g.joins && g.has(isOpen) && !g.has(isClose) && (p.tokens[i-1].number || p.tokens[i-1].word.numeric)
+}
+
 func isBitPattern(text []byte) bool {
 	text = bytes.TrimPrefix(text, []byte("0x"))
 	if len(text) != 8 && len(text) != 16 {
@@ -134,7 +140,7 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 		}
 		it.text = p.text[start:p.tokens[i].end]
 		it.float = p.tokens[i].word.numeric || bytes.ContainsAny(it.text, ".,xe")
-		if size == 1 && it.float && p.gap(i+1).joins && p.gap(i+1).has(isOpen) && isBitPattern(p.bytes(i+1)) {
+		if size == 1 && it.float && p.mayGiveBits(i+1) && isBitPattern(p.bytes(i+1)) {
 			i, last, it.text = i+1, last+1, p.bytes(i+1) // 1.5 (0x3FC00000): the bits say more
 		}
 		if size > 1 || name == nil {
