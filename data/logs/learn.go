@@ -9,7 +9,7 @@ import (
 // learn makes a template of the line that p has just parsed, if its parse
 // cannot depend on more than the kinds of its tokens.
 func (ts *templates) learn(p *phrases, inBlock *word) {
-	if ts.last, ts.credit = nil, ts.credit+1; ts.credit < learningCost || len(p.text) > 1024 || p.leeway&^(weakTicks|looseValues) != 0 {
+	if ts.last, ts.credit = nil, ts.credit+1; ts.credit < learningCost || len(p.text) > 1024 || p.byNumbers || p.leeway&^(weakTicks|looseValues) != 0 {
 		return
 	}
 	ts.credit -= learningCost

@@ -22,13 +22,14 @@ const (
 // phrases finds the tick, checksums and values on a console line.
 type phrases struct {
 	tokeniser
-	leeway   leeway
-	subjects subjects
-	*reading // of the last line: parsed, or that of a template
-	parsed   reading
-	tickAt   int      // the token of the tick's number
-	names    []byte   // of the items
-	passed   []string // names of values that were not taken
+	leeway    leeway
+	subjects  subjects
+	*reading  // of the last line: parsed, or that of a template
+	parsed    reading
+	byNumbers bool     // which items count depends on whether two entities of the line are one
+	tickAt    int      // the token of the tick's number
+	names     []byte   // of the items
+	passed    []string // names of values that were not taken
 }
 
 // reading is what a line says.

@@ -45,6 +45,7 @@ func FuzzTemplatesChangeNothing(f *testing.F) {
 	f.Add("frame 7\ncrc -1 00", uint64(66))
 	f.Add("Frame=7 Hash=0x9F3A+1C0", uint64(318))
 	f.Add("tisk 7 entoty0.x = 9.659794[07\ntick 7 ntity1 -1.25e-07", uint64(37))
+	f.Add("tick 7 entity0.xtick 7 = 9.6597948 entity07 {ntity1.x = -1.25e-07", uint64(152))
 	f.Fuzz(func(t *testing.T, lines string, seed uint64) {
 		paths := write(t, varied(lines, seed), varied(lines, seed+1))
 		if fast, full := answer(t, logs.Options{}, 0, paths...), answer(t, logs.WithoutTemplates(logs.Options{}), 0, paths...); fast != full {

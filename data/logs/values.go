@@ -161,7 +161,13 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 // keepEvidence drops the items that are more likely chatter than state: those of
 // an entity that has no float, checksum or assignment, and most of those of none.
 func (p *phrases) keepEvidence(worldValues bool) {
-	kept := p.items[:0]
+	kept, several, mixed := p.items[:0], false, false
+	for i := 1; i < len(p.items); i++ {
+		a, b := &p.items[i-1].owner, &p.items[i].owner
+		if a.label != nil && a.label == b.label && &a.text[0] != &b.text[0] {
+			several, mixed = true, mixed || a.is(b)
+		}
+	}
 	for from := 0; from < len(p.items); {
 		o, to, convincing := p.items[from].owner, from, false
 		loose := p.leeway&looseValues != 0
@@ -180,7 +186,7 @@ func (p *phrases) keepEvidence(worldValues bool) {
 		}
 		from = to
 	}
-	p.items = kept
+	p.items, p.byNumbers = kept, mixed || several && len(kept) < len(p.items)
 }
 
 func (o *owner) is(other *owner) bool {
