@@ -102,7 +102,7 @@ func (j *jsonReader) parseOn(start []byte, l *line, r *lines) (rest []byte, err 
 			break
 		}
 		if len(more.text) > 0 && more.text[0] == '{' && last != '[' && !bytes.HasSuffix(j.pending, []byte("},")) {
-			r.pushed = append([]*line{more.clone()}, r.pushed...)
+			r.pushBack(more)
 			break
 		}
 		if len(j.pending) > maxLineBytes {

@@ -46,13 +46,16 @@ func (r *lines) next() (*line, bool) {
 		if !ok {
 			break
 		} else if !continuesList(more.text) {
-			r.pushed = slices.Insert(r.pushed, 0, more.clone())
+			r.pushBack(more)
 			break
 		}
 		l.text, l.open, depth = append(l.text, more.text...), more.open, depth+openLists(more.text)
 	}
 	return l, true
 }
+
+// pushBack makes l the next line again.
+func (r *lines) pushBack(l *line) { r.pushed = slices.Insert(r.pushed, 0, l.clone()) }
 
 func openLists(text []byte) int {
 	return bytes.Count(text, []byte("[")) - bytes.Count(text, []byte("]"))

@@ -28,8 +28,11 @@ func (p *phrases) qualify() {
 		return
 	}
 	shared, ok := p.subjects[string(p.items[0].name)]
+	if !ok {
+		return
+	}
 	own := slices.DeleteFunc(p.leadingWords(), func(w string) bool { return slices.Contains(shared, w) })
-	for i := 0; ok && len(own) > 0 && i < len(p.items); i++ {
+	for i := 0; len(own) > 0 && i < len(p.items); i++ {
 		it := &p.items[i]
 		it.name, it.word = append([]byte(strings.Join(own, " ")+" "), it.name...), nil
 	}

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/ulplab/ulplab/internal/procgroup"
 )
@@ -153,15 +152,10 @@ func (w *capped) Write(p []byte) (int, error) {
 }
 
 // tail keeps the end of what is written to it.
-type tail struct {
-	sync.Mutex
-	text []byte
-}
+type tail struct{ text []byte }
 
 func (t *tail) Write(p []byte) (int, error) {
 	const keep = 8 << 10
-	t.Lock()
-	defer t.Unlock()
 	if t.text = append(t.text, p[max(len(p)-keep, 0):]...); len(t.text) > 2*keep {
 		t.text = t.text[:copy(t.text, t.text[len(t.text)-keep:])]
 	}
