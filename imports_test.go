@@ -12,7 +12,7 @@ const module = "github.com/ulplab/ulplab/"
 // The directions are those of docs/architecture.md.
 func TestImportDirections(t *testing.T) {
 	mayImport := map[string][]string{
-		"sim":         {"sim"},
+		"sim":         {"sim", "data", "internal/words"},
 		"data":        {"data", "internal"},
 		"analysis":    {"analysis", "data", "sim/fp", "internal"},
 		"experiments": {"experiments", "analysis", "data", "sim", "internal"},

@@ -124,7 +124,7 @@ func newComparer(o Options, runs []data.Stream) (*comparer, error) {
 				measurable = append(measurable, f)
 			}
 		}
-		c.Runs[b] = Run{Name: cmp.Or(info.Name, fmt.Sprint("run ", b)), Params: info.Params, TickSeconds: info.TickSeconds}
+		c.Runs[b] = Run{Name: cmp.Or(info.Name, fmt.Sprint("run ", b)), Params: info.Params, TickSeconds: info.TickSeconds, TimeUnit: info.TimeUnit, Noun: info.Noun}
 		c.fields, c.logs = append(c.fields, info.Fields), append(c.logs, info.Log)
 		for a := range b {
 			if reflect.ValueOf(s).Comparable() && runs[a] == s {

@@ -135,6 +135,8 @@ type Run struct {
 	Complete    bool        `json:"complete"`
 	Params      data.Params `json:"params"`
 	TickSeconds float64     `json:"tick_seconds,omitempty"`
+	TimeUnit    string      `json:"time_unit,omitempty"` // of TickSeconds, if not the second
+	Noun        string      `json:"-"`
 }
 
 // Origin is the first value seen to differ. For an injected error it is the
@@ -161,21 +163,30 @@ type Split struct {
 	Group []int
 }
 
-// Noun returns what the runs call an entity: "body" for the built-in models.
+// Noun returns what the first run calls an entity, such as "body", or else "entity".
 func (c *Comparison) Noun() string {
-	if len(c.Runs) > 0 && c.Runs[0].Params.Get("bodies") != "" {
-		return "body"
+	if len(c.Runs) > 0 && c.Runs[0].Noun != "" {
+		return c.Runs[0].Noun
 	}
 	return "entity"
 }
 
-// TickSeconds returns the length of a tick, or 0 unless the runs agree on one.
+// TickSeconds returns the length of a tick in [Comparison.TimeUnit], or 0 unless
+// the runs agree on one.
 func (c *Comparison) TickSeconds() (seconds float64) {
 	for i, r := range c.Runs {
-		if i > 0 && r.TickSeconds != seconds {
+		if i > 0 && (r.TickSeconds != seconds || r.TimeUnit != c.Runs[0].TimeUnit) {
 			return 0
 		}
 		seconds = r.TickSeconds
 	}
 	return seconds
+}
+
+// TimeUnit returns the unit of simulated time: "s", unless the runs name another.
+func (c *Comparison) TimeUnit() string {
+	if len(c.Runs) > 0 && c.Runs[0].TimeUnit != "" {
+		return c.Runs[0].TimeUnit
+	}
+	return "s"
 }

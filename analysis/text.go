@@ -158,7 +158,7 @@ func (c *Comparison) at() string {
 // when returns "at tick 154 (2.57 s)", or just the tick if its length is unknown.
 func (c *Comparison) when(tick int64) string {
 	if seconds := c.TickSeconds(); seconds > 0 && tick > 0 {
-		return fmt.Sprintf("%s tick %d (%s s)", c.at(), tick, words.Number(float64(tick)*seconds))
+		return fmt.Sprintf("%s tick %d (%s %s)", c.at(), tick, words.Number(float64(tick)*seconds), c.TimeUnit())
 	}
 	return fmt.Sprintf("%s tick %d", c.at(), tick)
 }

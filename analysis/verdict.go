@@ -47,7 +47,9 @@ func (c *comparer) conclude() {
 		}
 	}
 	c.noteCoverage()
-	c.noteParams()
+	if text := c.ParamsNote(); text != "" {
+		c.note("%s", text)
+	}
 	c.group()
 	c.advise()
 }
@@ -85,7 +87,8 @@ func (c *comparer) noteDivergence() {
 	}
 }
 
-func (c *comparer) noteParams() {
+// ParamsNote returns the note that lists the parameters in which the runs differ, or "".
+func (c *Comparison) ParamsNote() string {
 	var names, differing []string
 	for _, run := range c.Runs {
 		for _, p := range run.Params {
@@ -105,9 +108,10 @@ func (c *comparer) noteParams() {
 			differing = append(differing, fmt.Sprintf("%s (%s)", name, strings.Join(values, ", ")))
 		}
 	}
-	if len(differing) > 0 {
-		c.note("The runs were given different parameters: %s.", words.List(differing))
+	if len(differing) == 0 {
+		return ""
 	}
+	return fmt.Sprintf("The runs were given different parameters: %s.", words.List(differing))
 }
 
 // group puts a run with others only if it was compared with each and never differed.

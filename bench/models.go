@@ -13,6 +13,7 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
 )
 
 //go:embed testdata/baseline.c
@@ -36,6 +37,48 @@ func models(b *bench) error {
 			return fmt.Errorf("%s: %w", model, err)
 		}
 		b.add(fmt.Sprint(model, ", step and checksum, 4096 bodies, one worker"), fmt.Sprintf("C, at %.3g ns a body and tick", best[0]), "%.1f× as fast; portable %.1f×", best[0]/best[1], best[0]/best[2])
+	}
+	return pullAsAProcess(b, baseline)
+}
+
+// pullAsAProcess times both programs from start to exit, each printing every checksum.
+func pullAsAProcess(b *bench, c baseline) error {
+	s := experiments.DefaultSimulation(sim.Pull)
+	s.Ticks = 60_000
+	_, last, err := timer(s)()
+	if err != nil {
+		return err
+	}
+	costs, err := compete(rounds, job{last, c.command(s)}, b.ulplab(last, "run", "--model", "pull", "--ticks", fmt.Sprint(s.Ticks), "--csv"))
+	if err == nil {
+		b.add("pull, 60,000 ticks, as a whole process", "C", "%.2f× as fast", costs[0].seconds/costs[1].seconds)
+	}
+	return err
+}
+
+// arithmetics times each model in each other arithmetic. The checksums differ by design;
+// the tests compare them with the emulation.
+func arithmetics(b *bench) error {
+	others := fp.Ariths()[1:]
+	for _, model := range sim.Models() {
+		var contenders []contender
+		for _, arith := range fp.Ariths() {
+			s := experiments.DefaultSimulation(model)
+			s.Workers, s.Arith = 1, arith
+			contenders = append(contenders, func() (float64, string, error) {
+				ns, _, err := timer(s)()
+				return ns, "", err
+			})
+		}
+		best, err := race(contenders...)
+		if err != nil {
+			return err
+		}
+		var ratios []string
+		for i, arith := range others {
+			ratios = append(ratios, fmt.Sprintf("%s %.2f×", arith, best[i+1]/best[0]))
+		}
+		b.add(fmt.Sprint(model, " in other arithmetics, 4096 bodies"), "the time of strict", "%s", strings.Join(ratios, ", "))
 	}
 	return nil
 }
@@ -112,10 +155,15 @@ func buildBaseline(dir string) (baseline, error) {
 	return baseline(program), nil
 }
 
+func (b baseline) command(s experiments.Simulation) []string {
+	return []string{string(b), string(s.Model), fmt.Sprint(s.Seed), fmt.Sprint(s.Bodies), fmt.Sprint(s.Ticks)}
+}
+
 func (b baseline) timer(s experiments.Simulation) contender {
 	return func() (ns float64, checksum string, err error) {
 		var speed strings.Builder
-		cmd := exec.Command(string(b), string(s.Model), fmt.Sprint(s.Seed), fmt.Sprint(s.Bodies), fmt.Sprint(s.Ticks))
+		args := b.command(s)
+		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Stderr = &speed
 		rows, err := cmd.Output()
 		if err == nil {

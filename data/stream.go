@@ -23,6 +23,8 @@ type Info struct {
 	Fields      []Field // its state, also where only hashes of it were kept
 	Params      Params
 	TickSeconds float64 // the length of a tick, or 0 if unknown
+	TimeUnit    string  // the unit of TickSeconds, if that is not the second
+	Noun        string  // what the run calls an entity, such as "body"; optional
 	// Incomplete means that the recording stopped before the run's end.
 	Incomplete bool
 	// Notes are sentences that a reader of any verdict on this run should see.
@@ -43,29 +45,4 @@ func Frames(s Stream) iter.Seq2[*Frame, error] {
 			}
 		}
 	}
-}
-
-// Simulate returns a stream of ticks 0 to ticks of any simulation that keeps
-// its state in the given columns. It calls step to go from each to the next.
-func Simulate(name string, ticks int64, step func(), columns ...Column) Stream {
-	return &simulation{name: name, last: ticks, step: step, frame: Frame{Tick: -1, Columns: columns}}
-}
-
-type simulation struct {
-	name  string
-	last  int64
-	step  func()
-	frame Frame
-}
-
-func (s *simulation) Info() Info { return Info{Name: s.name, Fields: s.frame.Fields()} }
-
-func (s *simulation) Next() (*Frame, error) {
-	if s.frame.Tick >= s.last {
-		return nil, io.EOF
-	}
-	if s.frame.Tick++; s.frame.Tick > 0 {
-		s.step()
-	}
-	return &s.frame, nil
 }

@@ -41,6 +41,13 @@ type (
 	// Exclusive reports whether a job measures real scheduling or time. A sweep
 	// runs such a job alone.
 	Exclusive interface{ NeedsCores() bool }
+	// Sizer gives the size of each of a job's runs, for estimates of disk and time.
+	Sizer interface {
+		Size() (ticks int64, entities int)
+	}
+	// Versioner stands in for an experiment's Version. A sweep adds a hash of the running
+	// program, so it need only tell apart what one program can run.
+	Versioner interface{ Version() (string, error) }
 )
 
 // Options says where a job's output goes. The zero value keeps nothing on disk.

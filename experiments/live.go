@@ -3,11 +3,13 @@ package experiments
 import (
 	"cmp"
 	"context"
-	"io"
+	"slices"
 
-	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/internal/prose"
+	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
 
@@ -23,49 +25,74 @@ type Keep struct {
 // Live is a running simulation as a [data.Stream]: reading a frame takes a
 // step, and records it if asked to. The trace is complete once the stream ends.
 type Live struct {
-	ctx       context.Context
-	last      int64
-	scheduled bool
-	world     *sim.World
-	recorder  *trace.Recorder // or nil
-	info      data.Info
-	frame     data.Frame
-	progress  func(string, float64) // or nil
-	err       error
+	run      labelled
+	frames   data.Stream
+	frame    data.Frame      // the latest
+	recorder *trace.Recorder // or nil
+	keep     Keep
 }
 
-// Start begins the simulation. Close it when done.
-func (s Simulation) Start(ctx context.Context, keep Keep) (*Live, error) {
-	if err := s.Validate(); err != nil {
-		return nil, err
+// labelled is a runner under the name and parameters that an experiment gives it.
+type labelled struct {
+	*sim.Runner
+	ctx     context.Context
+	last    int64
+	info    data.Info // as the run began
+	caveats caveats
+}
+
+// caveats says what becomes of a runner's doubts.
+type caveats bool
+
+const asDoubts, onlyNotes caveats = true, false
+
+func (l *labelled) Step() error {
+	err := l.ctx.Err()
+	if err != nil {
+		return err
 	}
-	world, err := sim.New(s.Params)
+	return l.Runner.Step()
+}
+
+// Info has the runner's doubts only at the last tick, since a later step may end one.
+func (l *labelled) Info() data.Info {
+	info := l.info
+	switch {
+	case l.Tick() < l.last:
+	case l.caveats == asDoubts:
+		info.Doubts = l.Runner.Info().Doubts
+	default:
+		info.Notes = l.Runner.Info().Doubts
+	}
+	return info
+}
+
+// start takes the run's name and parameters from label.
+func (s Setup) start(ctx context.Context, keep Keep, label data.Info, c caveats) (*Live, error) {
+	runner, err := sim.Start(s.Model, s.Settings)
 	if err != nil {
 		return nil, err
 	}
-	l := &Live{ctx: ctx, last: s.Ticks, world: world, frame: data.Frame{Tick: -1}}
-	for _, f := range sim.Fields() {
-		l.frame.Columns = append(l.frame.Columns, data.NewColumn(string(f), world.Column(f)))
-	}
-	l.scheduled, l.progress = s.Scheduled(), keep.Progress
-	l.info = data.Info{Name: s.Name, Fields: l.frame.Fields(), Params: s.Bind().Values(), TickSeconds: 1.0 / 60}
+	info := runner.Info()
+	info.Name, info.Params, info.Doubts = label.Name, label.Params, nil
+	l := &Live{run: labelled{runner, ctx, s.Ticks, info, c}, frame: *runner.Frame(), keep: keep}
+	l.frames = data.Steps(&l.run, s.Ticks)
 	if keep.Dir == "" {
 		return l, nil
 	}
-	l.recorder, err = trace.Create(keep.Dir, trace.Options{
-		Params: l.info.Params, TickSeconds: l.info.TickSeconds, NoState: keep.NoState, StateEvery: keep.StateEvery,
-		BatchTicks: min(max((1<<18)/s.Bodies, 1), 64), Narrow: true, // a batch is a few milliseconds of work
-	})
+	batch := min(max((1<<18)/max(l.frame.Len(), 1), 1), 64) // a few milliseconds of work
+	l.recorder, err = trace.Create(keep.Dir, trace.Options{NoState: keep.NoState, StateEvery: keep.StateEvery, BatchTicks: batch, Narrow: true}.For(info))
 	if err != nil {
-		world.Close()
+		runner.Close()
 		return nil, err
 	}
+	l.recorder.Provenance = l.Provenance()
+	l.frames = l.recorder.Tee(l.frames)
 	return l, nil
 }
 
-// Record runs the simulation to its end, and returns it closed.
-func (s Simulation) Record(ctx context.Context, keep Keep) (*Live, error) {
-	l, err := s.Start(ctx, keep)
+// toEnd reads a run that has just started to its end, and closes it.
+func toEnd(l *Live, err error) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -78,84 +105,71 @@ func (s Simulation) Record(ctx context.Context, keep Keep) (*Live, error) {
 	return l, nil
 }
 
-// Compare runs simulations side by side and compares them, recording nothing.
-func Compare(ctx context.Context, o analysis.Options, runs ...Simulation) (*analysis.Comparison, error) {
-	streams := make([]data.Stream, len(runs))
-	for i, s := range runs {
-		live, err := s.Start(ctx, Keep{})
-		if err != nil {
-			return nil, err
-		}
-		defer live.Close()
-		streams[i] = live
-	}
-	return analysis.Compare(ctx, o, streams...)
-}
-
 // Info implements [data.Stream].
-func (l *Live) Info() data.Info { return l.info }
+func (l *Live) Info() data.Info { return l.frames.Info() }
 
 // Next implements [data.Stream].
 func (l *Live) Next() (*data.Frame, error) {
-	if l.err == nil {
-		l.err = l.advance()
+	f, err := l.frames.Next()
+	if err != nil {
+		return nil, err
 	}
-	if l.err != nil {
-		return nil, l.err
+	l.frame = *f
+	if l.keep.Progress != nil {
+		l.keep.Progress(cmp.Or(l.run.info.Name, "running"), float64(f.Tick+1)/float64(l.run.last+1))
 	}
-	return &l.frame, nil
+	return f, nil
 }
 
-func (l *Live) advance() error {
-	if l.frame.Tick == l.last {
-		return cmp.Or(l.finish(), io.EOF)
-	}
-	if err := l.ctx.Err(); err != nil {
-		return err
-	}
-	if l.frame.Tick++; l.frame.Tick > 0 {
-		l.world.Step()
-	}
-	l.frame.Checksum = data.NewDigest(l.world.Checksum())
-	if l.progress != nil {
-		l.progress(cmp.Or(l.info.Name, "running"), float64(l.frame.Tick+1)/float64(l.last+1))
-	}
-	if l.recorder != nil {
-		return l.recorder.Record(l.frame)
-	}
-	return nil
-}
+// Runner returns what takes the steps, for a look at its state or its idle settings.
+func (l *Live) Runner() *sim.Runner { return l.run.Runner }
 
-func (l *Live) finish() error {
-	if stats := l.Stats(); l.scheduled && stats.OutOfOrder == 0 && stats.Ticks > 0 {
-		l.info.Notes = append(l.info.Notes, "The sum depends on the order in which workers arrive, but no chunk arrived out of order. If this run agrees with another, that is false determinism.")
+// Checksum returns the model's own checksum of the latest frame, or its state hash if
+// the model has none.
+func (l *Live) Checksum() data.Digest {
+	if l.frame.Checksum.IsSet() {
+		return l.frame.Checksum
 	}
-	if l.recorder == nil {
-		return nil
-	}
-	l.recorder.Provenance, l.recorder.Notes = l.Provenance(), l.info.Notes
-	return l.recorder.Close()
+	return l.StateHash()
 }
-
-// Checksum returns the position checksum of the latest frame.
-func (l *Live) Checksum() data.Digest { return l.frame.Checksum }
 
 // StateHash returns the state hash of the latest frame.
-func (l *Live) StateHash() data.Digest { return l.frame.Hashes().State }
+func (l *Live) StateHash() data.Digest { return l.run.StateHash() }
 
 // Stats returns what the scheduler has done so far.
-func (l *Live) Stats() sim.Stats { return l.world.Stats() }
+func (l *Live) Stats() sim.Stats { return l.run.Stats() }
+
+// Warnings returns the run's notes and doubts.
+func (l *Live) Warnings() []string {
+	info := l.Info()
+	return slices.Concat(info.Notes, info.Doubts)
+}
 
 // Provenance says where the simulation runs, with its workers and code path.
 func (l *Live) Provenance() data.Provenance {
 	p := data.Host()
-	p.Workers, p.CodePath = l.Stats().Workers, l.world.CodePath()
+	p.Workers, p.CodePath = l.Stats().Workers, l.run.CodePath()
 	return p
+}
+
+// MIME renders how far the run has come, for a notebook cell.
+func (l *Live) MIME() map[string][]byte {
+	var t table.Table
+	t.Add("model", l.run.info.Params.Get("model"))
+	t.Add("run", words.Count(l.frame.Len(), l.run.info.Noun)+", "+words.Count(l.run.Tick(), "tick")+", "+words.Count(l.Stats().Workers, "worker"))
+	t.Add("state hash", l.StateHash().String())
+	if l.keep.Dir != "" {
+		t.Add("trace", l.keep.Dir)
+	}
+	var d prose.Doc
+	d.Tables(t)
+	d.List(l.Warnings()...)
+	return d.MIME()
 }
 
 // Close ends the workers. A trace that has not reached its end stays incomplete.
 func (l *Live) Close() {
-	l.world.Close()
+	l.run.Close()
 	if l.recorder != nil {
 		l.recorder.Abort()
 	}

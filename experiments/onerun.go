@@ -4,28 +4,36 @@ import (
 	"context"
 
 	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/models"
 )
 
-// OneRun returns the plainest experiment: one simulation, and its checksum.
+// OneRun returns the plainest experiment: one run of a built-in model, and its checksum.
 func OneRun() Experiment {
-	return Experiment{Name: "run", Summary: "One simulation, and its final checksum", Runs: 1, New: func() Job { return &oneRun{DefaultSimulation(sim.Bounce)} }}
+	choice := ChooseModel(models.All()...)
+	return Experiment{Name: "run", Summary: "One simulation, and its final checksum", Runs: 1, New: func() Job { return &oneRun{choice} }}
 }
 
-type oneRun struct{ Simulation }
+type oneRun struct{ ModelChoice }
 
-func (j *oneRun) Bind() Params     { return j.Simulation.Bind() }
-func (j *oneRun) NeedsCores() bool { return j.Scheduled() || j.Workers > 1 }
+func (j *oneRun) NeedsCores() bool {
+	s, err := j.Setup()
+	return err == nil && s.NeedsCores()
+}
 
 func (j *oneRun) Run(ctx context.Context, lab *Lab) (*Result, error) {
-	live, err := j.Record(ctx, lab.Keep("run"))
+	s, err := j.Setup()
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Warnings: live.Info().Notes, Provenance: live.Provenance()}
-	if j.Inject.ULPs == 0 && j.Inject != sim.DefaultParams().Inject {
+	live, err := s.Record(ctx, lab.Keep("run"))
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Warnings: live.Warnings(), Provenance: live.Provenance()}
+	if s.Inject.ULPs == 0 && s.Inject != sim.DefaultParams().Inject {
 		r.Warnings = append(r.Warnings, "Nothing was injected, since inject-ulps is 0.")
 	}
-	if j.Scheduled() {
+	if live.Runner().Scheduled() {
 		r.Outcome = "ending on " + live.Checksum().String() // no host need reproduce it
 		r.Metrics = []Metric{{Name: "out_of_order_ticks", Help: "steps in which chunks arrived out of order", Value: float64(live.Stats().OutOfOrder)}}
 	} else {

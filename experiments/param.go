@@ -2,12 +2,12 @@ package experiments
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
 
@@ -17,10 +17,15 @@ type Param struct {
 	Name, Help string
 	Takes      string   // the values that it accepts, in words
 	Choices    []string // those values, if there is a list
+	// Follows names another parameter, such as "model", that decides this one's default
+	// and whether it exists at all. While it has no value, String returns "".
+	Follows string
 
 	kind  string
 	get   func() string
 	parse func(string) bool
+	// spell returns what String would after a Set, and changes nothing.
+	spell func(string) (string, bool)
 }
 
 // Set parses text into the variable, or returns a [*sim.ParamError].
@@ -37,59 +42,59 @@ func (p Param) String() string { return p.get() }
 // Type returns "int", "float", "bool" or "string".
 func (p Param) Type() string { return p.kind }
 
-// Int binds a whole number from lo to hi, written in decimal or as 0x hex.
-func Int[N ~int | ~int32 | ~int64 | ~uint32](v *N, name, help string, lo, hi int64) Param {
-	return Param{name, help, fmt.Sprintf("a whole number from %d to %d", lo, hi), nil, "int",
-		func() string { return fmt.Sprint(int64(*v)) },
-		func(text string) bool {
-			n, err := parseInt(text)
-			if err != nil || n < lo || n > hi || int64(N(n)) != n {
-				return false
-			}
-			*v = N(n)
-			return true
-		}}
+// absent reports whether the parameter does not exist with the present model.
+func (p Param) absent() bool { return p.Follows != "" && p.String() == "" }
+
+// bind completes p with a variable, and the two functions between its values and text.
+func bind[T any](p Param, v *T, read func(string) (T, bool), write func(T) string) Param {
+	p.get = func() string { return write(*v) }
+	p.parse = func(text string) bool {
+		value, ok := read(text)
+		if ok {
+			*v = value
+		}
+		return ok
+	}
+	p.spell = func(text string) (string, bool) {
+		value, ok := read(text)
+		return write(value), ok
+	}
+	return p
 }
 
-// parseInt reads 010 as ten, where strconv's base 0 would read it as eight.
-func parseInt(text string) (int64, error) {
-	text = strings.ToLower(strings.TrimSpace(text))
-	if strings.HasPrefix(strings.TrimLeft(text, "+-"), "0x") {
-		return strconv.ParseInt(text, 0, 64)
+// Int binds a whole number from lo to hi, written in decimal or as 0x hex.
+func Int[N ~int | ~int32 | ~int64 | ~uint32](v *N, name, help string, lo, hi int64) Param {
+	read := func(text string) (N, bool) {
+		n, err := words.ParseInt(text)
+		return N(n), err == nil && lo <= n && n <= hi && int64(N(n)) == n
 	}
-	return strconv.ParseInt(text, 10, 64)
+	write := func(n N) string { return strconv.FormatInt(int64(n), 10) }
+	return bind(Param{Name: name, Help: help, Takes: fmt.Sprintf("a whole number from %d to %d", lo, hi), kind: "int"}, v, read, write)
 }
 
 // Float binds a number from lo to hi.
 func Float(v *float64, name, help string, lo, hi float64) Param {
-	return Param{name, help, fmt.Sprintf("a number from %g to %g", lo, hi), nil, "float",
-		func() string { return strconv.FormatFloat(*v, 'g', -1, 64) },
-		func(text string) bool {
-			x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-			if err != nil || math.IsNaN(x) || x < lo || x > hi {
-				return false
-			}
-			*v = x
-			return true
-		}}
+	read := func(text string) (float64, bool) {
+		x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		return x, err == nil && lo <= x && x <= hi
+	}
+	write := func(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
+	return bind(Param{Name: name, Help: help, Takes: fmt.Sprintf("a number from %g to %g", lo, hi), kind: "float"}, v, read, write)
 }
 
 // Bool binds a switch.
 func Bool(v *bool, name, help string) Param {
-	return Param{name, help, "true or false", nil, "bool",
-		func() string { return strconv.FormatBool(*v) },
-		func(text string) bool {
-			b, err := strconv.ParseBool(strings.TrimSpace(text))
-			if err == nil {
-				*v = b
-			}
-			return err == nil
-		}}
+	read := func(text string) (bool, bool) {
+		b, err := strconv.ParseBool(strings.TrimSpace(text))
+		return b, err == nil
+	}
+	return bind(Param{Name: name, Help: help, Takes: "true or false", kind: "bool"}, v, read, strconv.FormatBool)
 }
 
 // Text binds any text.
 func Text(v *string, name, help string) Param {
-	return Param{name, help, "any text", nil, "string", func() string { return *v }, func(text string) bool { *v = text; return true }}
+	read := func(text string) (string, bool) { return text, true }
+	return bind(Param{Name: name, Help: help, Takes: "any text", kind: "string"}, v, read, asText)
 }
 
 // Choice binds one of a list of names, in any letter case.
@@ -98,16 +103,20 @@ func Choice[S ~string](v *S, name, help string, choices ...S) Param {
 	for i, c := range choices {
 		names[i] = string(c)
 	}
-	return Param{name, help, "one of " + strings.Join(names, ", "), names, "string",
-		func() string { return string(*v) },
-		func(text string) bool {
-			i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, strings.TrimSpace(text)) })
-			if i >= 0 {
-				*v = choices[i]
-			}
-			return i >= 0
-		}}
+	read := func(text string) (S, bool) {
+		i := slices.Index(names, text)
+		if i < 0 {
+			i = slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, strings.TrimSpace(text)) })
+		}
+		if i < 0 {
+			return "", false
+		}
+		return choices[i], true
+	}
+	return bind(Param{Name: name, Help: help, Takes: "one of " + strings.Join(names, ", "), Choices: names, kind: "string"}, v, read, asText)
 }
+
+func asText[S ~string](s S) string { return string(s) }
 
 // Params is a list of parameters.
 type Params []Param
@@ -119,13 +128,9 @@ func (ps Params) Set(settings ...string) error {
 		if !ok {
 			return fmt.Errorf("%q is not name=value", setting)
 		}
-		i := slices.IndexFunc(ps, func(p Param) bool { return p.Name == name })
+		i := ps.index(name)
 		if i < 0 {
-			var known []string
-			for _, p := range ps {
-				known = append(known, p.Name)
-			}
-			return fmt.Errorf("there is no parameter %q; there are %s", name, strings.Join(known, ", "))
+			return fmt.Errorf("there is no parameter %q; there are %s", name, strings.Join(ps.names(), ", "))
 		}
 		if err := ps[i].Set(value); err != nil {
 			return err
@@ -134,18 +139,35 @@ func (ps Params) Set(settings ...string) error {
 	return nil
 }
 
-// Values returns the current values.
+func (ps Params) index(name string) int {
+	return slices.IndexFunc(ps, func(p Param) bool { return p.Name == name })
+}
+
+func (ps Params) names() (names []string) {
+	for _, p := range ps {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// Values returns the current values, of the parameters that have one.
 func (ps Params) Values() data.Params {
-	values := make(data.Params, len(ps))
-	for i, p := range ps {
-		values[i] = data.Param{Name: p.Name, Value: p.String()}
+	values := make(data.Params, 0, len(ps))
+	for _, p := range ps {
+		if !p.absent() {
+			values = append(values, data.Param{Name: p.Name, Value: p.String()})
+		}
 	}
 	return values
 }
 
-// validate checks variables that were assigned to directly.
+// validate checks variables that were assigned to directly. One that follows another
+// can only be set through its Param, and setting it again would stop it following.
 func (ps Params) validate() error {
 	for _, p := range ps {
+		if p.Follows != "" {
+			continue
+		}
 		if err := p.Set(p.String()); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/report"
@@ -49,6 +50,8 @@ type Metric struct {
 	// Tick means that it counts ticks to an event. Having no value then means that
 	// the event did not happen, which statistics rank after every tick.
 	Tick bool
+	// Err is set in what is returned for a name that no metric has. It lists the names.
+	Err error
 }
 
 // Curve is a distance at a few dozen ticks.
@@ -61,16 +64,19 @@ type Curve struct {
 // TickMetric returns a metric for a tick that may not exist.
 func TickMetric(name, help string, t analysis.Tick) Metric {
 	if !t.OK {
-		return Metric{name, help, math.NaN(), true}
+		return Metric{Name: name, Help: help, Value: math.NaN(), Tick: true}
 	}
-	return Metric{name, help, float64(t.N), true}
+	return Metric{Name: name, Help: help, Value: float64(t.N), Tick: true}
 }
 
 // OK reports whether the metric has a value.
 func (m Metric) OK() bool { return !math.IsNaN(m.Value) && !math.IsInf(m.Value, 0) }
 
-// String returns the value, or "none".
+// String returns the value, "none", or the text of Err.
 func (m Metric) String() string {
+	if m.Err != nil {
+		return m.Err.Error()
+	}
 	if !m.OK() {
 		return "none"
 	}
@@ -78,12 +84,22 @@ func (m Metric) String() string {
 	return string(text)
 }
 
-// Metric returns the metric with a given name, or one with no value.
+// Metric returns the metric with a given name, or else an [UnknownMetric].
 func (r *Result) Metric(name string) Metric {
-	if i := slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Name == name }); i >= 0 {
-		return r.Metrics[i]
+	var known []string
+	for _, m := range r.Metrics {
+		if m.Name == name {
+			return m
+		}
+		known = append(known, m.Name)
 	}
-	return Metric{Name: name, Value: math.NaN()}
+	return UnknownMetric(name, known)
+}
+
+// UnknownMetric returns a metric with no value, whose Err lists the known names.
+func UnknownMetric(name string, known []string) Metric {
+	err := fmt.Errorf("there is no metric %q; there are %s", name, cmp.Or(strings.Join(known, ", "), "none"))
+	return Metric{Name: name, Value: math.NaN(), Err: err}
 }
 
 // Report returns the result as a document, with its metrics and provenance.

@@ -1,18 +1,17 @@
 package experiments
 
 import (
+	"context"
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/sim"
-	"github.com/ulplab/ulplab/sim/fp"
 )
 
-// MaxTicks is the longest [Simulation]: about 19 days of simulated time.
-const MaxTicks = 100_000_000
-
-// Simulation is a run of a built-in model, from tick 0 to Ticks.
+// Simulation is a run of bounce, pull or collide, from tick 0 to Ticks. A [Setup] is
+// the same for any model.
 type Simulation struct {
 	sim.Params
 	Ticks int64
@@ -29,27 +28,18 @@ func DefaultSimulation(model sim.Model) Simulation {
 // Bind ties the named parameters to the simulation's fields, or with no names
 // all of them. Naming one that it lacks is a mistake in the program, and panics.
 func (s *Simulation) Bind(names ...string) Params {
-	all := Params{
+	all := slices.Concat(Params{
 		Choice(&s.Model, "model", "the simulation", sim.Models()...),
-		Int(&s.Seed, "seed", "draws the starting state", 1, math.MaxUint32),
+		seedParam(&s.Seed),
 		Int(&s.Bodies, "bodies", "the number of bodies", 1, sim.MaxBodies),
 		Int(&s.Ticks, "ticks", "the number of steps, of 1/60 s each", 0, MaxTicks),
-		Int(&s.Workers, "workers", "goroutines that share a step; 0 chooses", 0, sim.MaxWorkers),
-		Choice(&s.Sum, "sum", "how pull adds the positions", sim.Sums()...),
-		Choice(&s.Arith, "arith", "what another platform would compute, emulated", fp.Ariths()...),
-		Int(&s.ScheduleSeed, "schedule-seed", "draws the orders of the shuffled and kahan sums", 0, math.MaxUint32),
-		Int(&s.Inject.ULPs, "inject-ulps", "the error to inject, in ULPs", -sim.MaxInjectULPs, sim.MaxInjectULPs),
-		Int(&s.Inject.Body, "inject-body", "the body that gets the error", 0, sim.MaxBodies-1),
-		Choice(&s.Inject.Field, "inject-field", "the field that gets the error", sim.Fields()...),
-		Int(&s.Inject.Tick, "inject-tick", "the first tick that holds the error", 0, MaxTicks),
-		Bool(&s.Portable, "portable", "use no assembly; the results are the same"),
-	}
+	}, methodParams(&s.Workers, &s.Sum, &s.Arith, &s.ScheduleSeed), injectionParams(&s.Inject, sim.Fields()), Params{portableParam(&s.Portable)})
 	if len(names) == 0 {
 		return all
 	}
 	picked := make(Params, len(names))
 	for i, name := range names {
-		at := slices.IndexFunc(all, func(p Param) bool { return p.Name == name })
+		at := all.index(name)
 		if at < 0 {
 			panic(fmt.Sprintf("experiments: a Simulation has no parameter %q", name))
 		}
@@ -63,9 +53,43 @@ func (s Simulation) Validate() error {
 	if err := s.Params.Validate(); err != nil {
 		return err
 	}
-	if err := s.Bind("ticks").validate(); err != nil || s.Inject.ULPs == 0 {
-		return err
+	return s.setup().validateTicks()
+}
+
+func (s Simulation) setup() Setup {
+	return Setup{Model: s.Model, Settings: s.Settings(), Ticks: s.Ticks, Name: s.Name}
+}
+
+// Size implements [Sizer].
+func (s Simulation) Size() (ticks int64, entities int) { return s.Ticks, s.Bodies }
+
+// Start begins the simulation. Close it when done.
+//
+// A setting that had nothing to act on is a note of the stream. With a [Setup] it is
+// a doubt, which also makes agreement inconclusive.
+func (s Simulation) Start(ctx context.Context, keep Keep) (*Live, error) {
+	err := s.Validate()
+	if err != nil {
+		return nil, err
 	}
-	// An error after the last tick would leave a run that only seems to absorb it.
-	return Params{Int(&s.Inject.Tick, "inject-tick", "", 0, s.Ticks)}.validate()
+	return s.setup().start(ctx, keep, data.Info{Name: s.Name, Params: s.Bind().Values()}, onlyNotes)
+}
+
+// Record runs the simulation to its end, and returns it closed.
+func (s Simulation) Record(ctx context.Context, keep Keep) (*Live, error) {
+	return toEnd(s.Start(ctx, keep))
+}
+
+// Compare runs simulations side by side and compares them, recording nothing.
+func Compare(ctx context.Context, o analysis.Options, runs ...Simulation) (*analysis.Comparison, error) {
+	streams := make([]data.Stream, len(runs))
+	for i, s := range runs {
+		live, err := s.Start(ctx, Keep{})
+		if err != nil {
+			return nil, err
+		}
+		defer live.Close()
+		streams[i] = live
+	}
+	return analysis.Compare(ctx, o, streams...)
 }

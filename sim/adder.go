@@ -1,174 +1,179 @@
 package sim
 
 import (
-	"math"
-	"sync"
-	"sync/atomic"
+	"slices"
 
-	"github.com/ulplab/ulplab/sim/internal/lanes"
+	"github.com/ulplab/ulplab/sim/fp"
 	"github.com/ulplab/ulplab/sim/internal/pool"
 	"github.com/ulplab/ulplab/sim/sum"
 )
 
-// An adder returns the sum of all positions at a tick, and how it was shared.
-type adder func(tick int64) (lanes.Vec, pool.Dispatch)
+// terms are one or three columns of one length, each of which is to be added up.
+type terms[F Float] struct {
+	columns [3][]F
+	count   int
+}
 
-func (w *World) adder() adder {
-	switch w.params.Sum {
-	case Arrival:
-		return w.addOnArrival()
-	case Race:
-		return w.addRacing()
+func (t *terms[F]) len() int { return len(t.columns[0]) }
+
+// totals has a sum for each column of some terms.
+type totals[F Float] [3]F
+
+// adder takes a model's sums by the run's method. This file has the methods as one
+// goroutine adds them; sharedSum has those that workers can share.
+type adder[F Float] struct {
+	stage  *stage
+	method Sum
+	arith  fp.Arith
+	soft   *fp.Unit // nil unless the additions are emulated
+
+	// Only the holder of the crew's claim may use these.
+	order  []int32
+	shared sharedSum[F]
+}
+
+func (a *adder[F]) start(s *stage) {
+	a.stage, a.method, a.arith = s, Ordered, fp.Strict
+	a.shared.start(a)
+}
+
+func (a *adder[F]) applySettings() {
+	a.method, a.arith, a.soft = a.stage.settings.Sum, a.stage.settings.Arith, a.stage.emulation
+}
+
+func (a *adder[F]) add(t *terms[F]) totals[F] {
+	if a.method == Ordered {
+		return a.addRange(totals[F]{}, t, 0, t.len())
+	}
+	used, crew := &a.stage.usage.steps, &a.stage.crew
+	used.summed.raise()
+	if t.len() > 2 {
+		used.longSum.raise()
+	}
+	if t.len() <= ChunkSize {
+		return a.addAlone(t, []int32{0})
+	}
+	used.chunkSum.raise()
+	if crew.busy.Load() || !crew.claim() {
+		return a.addInsideFor(t)
+	}
+	defer crew.release()
+	used.sharedSum.raise()
+	if crew.pool.Workers() > 1 && !a.method.drawsOrder() {
+		return a.shared.add(t)
+	}
+	a.order = a.drawOrder(a.order, t)
+	return a.addAlone(t, a.order)
+}
+
+// addInsideFor runs on several workers at once, so it keeps its order on the stack.
+func (a *adder[F]) addInsideFor(t *terms[F]) totals[F] {
+	var room [512]int32
+	return a.addAlone(t, a.drawOrder(room[:0], t))
+}
+
+// drawOrder returns the order of the chunks, in buffer's memory, if the method has one.
+func (a *adder[F]) drawOrder(buffer []int32, t *terms[F]) []int32 {
+	if !a.method.drawsOrder() {
+		return buffer
+	}
+	order := shuffle(buffer, pool.ChunksIn(t.len(), ChunkSize), a.stage.settings.ScheduleSeed, a.stage.tick-1)
+	if !slices.IsSorted(order) {
+		a.stage.usage.steps.reordered.raise()
+	}
+	return order
+}
+
+// addAlone adds on this goroutine. order is that of the chunks, for Shuffled and Kahan.
+func (a *adder[F]) addAlone(t *terms[F], order []int32) (total totals[F]) {
+	switch a.method {
 	case Shuffled:
-		return w.addShuffled()
-	case Tree:
-		return w.addTree()
+		for _, chunk := range order {
+			lo := int(chunk) * ChunkSize
+			total = a.addRange(total, t, lo, min(lo+ChunkSize, t.len()))
+		}
 	case Kahan:
-		return w.addKahan()
+		for k, xs := range t.columns[:t.count] {
+			total[k] = a.kahan(xs, order)
+		}
+	case Tree:
+		for k, xs := range t.columns[:t.count] {
+			total[k] = a.tree(xs)
+		}
 	case Exact:
-		return w.addExact()
-	}
-	return func(int64) (lanes.Vec, pool.Dispatch) {
-		return w.addPositions(lanes.Vec{}, 0, w.params.Bodies), pool.Dispatch{}
-	}
-}
-
-func (w *World) addPositions(s lanes.Vec, lo, hi int) lanes.Vec {
-	if w.soft != nil {
-		return w.soft.AddPositions(s, w.bodies, lo, hi)
-	}
-	return lanes.AddPositions(s, w.bodies, lo, hi)
-}
-
-func (w *World) addOnArrival() adder {
-	var (
-		mu         sync.Mutex
-		total      lanes.Vec
-		next       int
-		outOfOrder bool
-	)
-	add := func(_, lo, hi int) {
-		mu.Lock()
-		defer mu.Unlock()
-		total = w.addPositions(total, lo, hi)
-		outOfOrder = outOfOrder || lo != next
-		next = hi
-	}
-	return func(int64) (lanes.Vec, pool.Dispatch) {
-		total, next, outOfOrder = lanes.Vec{}, 0, false
-		d := w.pool.Run(w.params.Bodies, add)
-		d.OutOfOrder = outOfOrder // the order at the lock is the one that counts
-		return total, d
-	}
-}
-
-// addRacing loads, adds and stores with nothing to keep the three together.
-// Each access is atomic, so the race detector has nothing to report.
-func (w *World) addRacing() adder {
-	var (
-		total      [3]atomic.Uint32
-		running    atomic.Int32
-		overlapped atomic.Bool
-	)
-	plus := func(a, b float32) float32 { return a + b }
-	if w.soft != nil {
-		plus = w.soft.Plus
-	}
-	load := func(axis int) float32 { return math.Float32frombits(total[axis].Load()) }
-	add := func(_, lo, hi int) {
-		if running.Add(1) > 1 {
-			overlapped.Store(true)
+		for k, xs := range t.columns[:t.count] {
+			var exact sum.Exact[F]
+			exact.Add(xs...)
+			total[k] = roundExact(&exact, a.arith)
 		}
-		columns := w.bodies.Columns()
-		for i := lo; i < hi; i++ {
-			for axis := range total {
-				total[axis].Store(math.Float32bits(plus(load(axis), columns[axis][i])))
+	default:
+		total = a.addRange(total, t, 0, t.len())
+	}
+	return total
+}
+
+// addRange adds the terms lo to hi-1 to total, one at a time.
+func (a *adder[F]) addRange(total totals[F], t *terms[F], lo, hi int) totals[F] {
+	if a.soft != nil {
+		for k, xs := range t.columns[:t.count] {
+			for _, x := range xs[lo:hi] {
+				total[k] = a.plus(total[k], x)
 			}
 		}
-		running.Add(-1)
+		return total
 	}
-	return func(int64) (lanes.Vec, pool.Dispatch) {
-		for axis := range total {
-			total[axis].Store(0)
+	x, xs := total[0], t.columns[0][lo:hi]
+	if t.count == 1 {
+		for _, term := range xs {
+			x += term
 		}
-		d := w.pool.Run(w.params.Bodies, add)
-		// Two chunks at once mix their bodies, whichever finishes first.
-		d.OutOfOrder = overlapped.Swap(false) || d.OutOfOrder
-		return lanes.Vec{X: load(0), Y: load(1), Z: load(2)}, d
+		return totals[F]{x}
 	}
+	// Each addition waits for the last of its column, so three take the time of one.
+	y, ys := total[1], t.columns[1][lo:hi]
+	z, zs := total[2], t.columns[2][lo:hi]
+	for i := range xs {
+		x += xs[i]
+		y += ys[i]
+		z += zs[i]
+	}
+	return totals[F]{x, y, z}
 }
 
-func (w *World) addShuffled() adder {
-	order := newShuffle(w.params)
-	return func(tick int64) (total lanes.Vec, _ pool.Dispatch) {
-		for _, lo := range order.at(tick) {
-			total = w.addPositions(total, lo, min(lo+ChunkSize, w.params.Bodies))
-		}
-		return total, pool.Dispatch{}
+func (a *adder[F]) plus(x, y F) F {
+	if a.soft != nil {
+		return softPlus(*a.soft, x, y)
 	}
+	return x + y
 }
 
-func (w *World) addKahan() adder {
-	order := newShuffle(w.params)
-	return func(tick int64) (lanes.Vec, pool.Dispatch) {
-		var strict [3]sum.Kahan[float32]
-		var soft [3]softKahan
-		columns := w.bodies.Columns()
-		for _, lo := range order.at(tick) {
-			hi := min(lo+ChunkSize, w.params.Bodies)
-			for axis := range 3 {
-				if w.soft != nil {
-					soft[axis].add(*w.soft, columns[axis][lo:hi])
-				} else {
-					strict[axis].Add(columns[axis][lo:hi]...)
-				}
-			}
-		}
-		if w.soft != nil {
-			return lanes.Vec{X: soft[0].sum, Y: soft[1].sum, Z: soft[2].sum}, pool.Dispatch{}
-		}
-		return lanes.Vec{X: strict[0].Sum(), Y: strict[1].Sum(), Z: strict[2].Sum()}, pool.Dispatch{}
+func (a *adder[F]) tree(xs []F) F {
+	if a.soft != nil {
+		return softTree(*a.soft, xs)
 	}
+	return sum.Tree(xs)
 }
 
-func (w *World) addTree() adder {
-	n := pool.ChunksIn(w.params.Bodies, ChunkSize)
-	x, y, z := make([]float32, n), make([]float32, n), make([]float32, n)
-	tree := sum.Tree[float32]
-	if w.soft != nil {
-		tree = func(xs []float32) float32 { return softTree(*w.soft, xs) }
-	}
-	add := func(_, lo, hi int) {
-		c, b := lo/ChunkSize, w.bodies
-		x[c], y[c], z[c] = tree(b.X[lo:hi]), tree(b.Y[lo:hi]), tree(b.Z[lo:hi])
-	}
-	return func(int64) (lanes.Vec, pool.Dispatch) {
-		d := w.pool.Run(w.params.Bodies, add)
-		return lanes.Vec{X: tree(x), Y: tree(y), Z: tree(z)}, d
-	}
-}
-
-func (w *World) addExact() adder {
-	parts := make([][3]sum.Exact[float32], w.pool.Workers())
-	round := (*sum.Exact[float32]).Sum
-	if w.soft != nil {
-		round = func(e *sum.Exact[float32]) float32 { return roundExact(w.soft.Unit, *e) }
-	}
-	add := func(worker, lo, hi int) {
-		columns := w.bodies.Columns()
-		for axis := range parts[worker] {
-			parts[worker][axis].Add(columns[axis][lo:hi]...)
+func (a *adder[F]) kahan(xs []F, order []int32) F {
+	// The correction is the one expression of any sum that has an intermediate to widen.
+	wide := a.arith == fp.Wide && is32[F]()
+	var strict sum.Kahan[F]
+	var other otherKahan[F]
+	for _, chunk := range order {
+		lo := int(chunk) * ChunkSize
+		terms := xs[lo:min(lo+ChunkSize, len(xs))]
+		switch {
+		case a.soft != nil:
+			other.addOn(*a.soft, terms)
+		case wide:
+			a.stage.usage.steps.arith.raise()
+			other.addWide(terms)
+		default:
+			strict.Add(terms...)
 		}
 	}
-	return func(int64) (lanes.Vec, pool.Dispatch) {
-		clear(parts)
-		d := w.spread(add)
-		total := &parts[0]
-		for i := 1; i < len(parts); i++ {
-			for axis := range total {
-				total[axis].Merge(&parts[i][axis])
-			}
-		}
-		return lanes.Vec{X: round(&total[0]), Y: round(&total[1]), Z: round(&total[2])}, d
+	if a.soft != nil || wide {
+		return other.sum
 	}
+	return strict.Sum()
 }

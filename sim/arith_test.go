@@ -20,7 +20,7 @@ func TestEmulatedModesAreTheHardwares(t *testing.T) {
 				continue // it is integer arithmetic, which no register changes
 			}
 			real := newWorld(t, p)
-			p.Arith = arith
+			p.Arith, p.Portable = arith, true
 			emulated := newWorld(t, p)
 			for _, w := range []*sim.World{real, emulated} {
 				w.Column(sim.X)[0], w.Column(sim.VX)[0] = 1e-39, 1e-37

@@ -10,7 +10,7 @@ import (
 	"github.com/ulplab/ulplab/sim/internal/pool"
 )
 
-// Model names a simulation.
+// Model names a built-in float32 simulation. It is a [Definition].
 type Model string
 
 // The models. docs/models.md defines each to the bit.
@@ -20,19 +20,19 @@ const (
 	Collide Model = "collide" // soft spheres in a box: chaotic
 )
 
-// Models lists the models.
+// Models lists them.
 func Models() []Model { return []Model{Bounce, Pull, Collide} }
 
-// Sum names the way in which [Pull] adds up the positions.
+// Sum names the way in which [Env.Sum] adds.
 type Sum string
 
 // The ways to add.
 const (
-	Ordered  Sum = "ordered"  // body 0, 1, 2, …
+	Ordered  Sum = "ordered"  // term 0, 1, 2, …
 	Arrival  Sum = "arrival"  // chunks under a lock, as the workers arrive
 	Race     Sum = "race"     // with no lock, so that updates are also lost
 	Shuffled Sum = "shuffled" // chunks in an order drawn from the schedule seed
-	Tree     Sum = "tree"     // pairwise, in a shape fixed by the number of bodies
+	Tree     Sum = "tree"     // pairwise, in a shape fixed by the number of terms
 	Kahan    Sum = "kahan"    // compensated, in the order of Shuffled
 	Exact    Sum = "exact"    // without error, rounded once
 )
@@ -40,10 +40,15 @@ const (
 // Sums lists the ways to add.
 func Sums() []Sum { return []Sum{Ordered, Arrival, Race, Shuffled, Tree, Kahan, Exact} }
 
-// Field names a column of a world's state.
+// Scheduled reports whether the sum depends on how the workers happen to be scheduled.
+func (s Sum) Scheduled() bool { return s == Arrival || s == Race }
+
+func (s Sum) drawsOrder() bool { return s == Shuffled || s == Kahan }
+
+// Field names a column of a model's state.
 type Field string
 
-// The fields: position and velocity.
+// The fields of a [Model]: position and velocity.
 const (
 	X  Field = "x"
 	Y  Field = "y"
@@ -63,7 +68,7 @@ const (
 	MaxInjectULPs = 100_000_000
 )
 
-// Params describes a world. Start from [DefaultParams].
+// Params describes a [World]. Start from [DefaultParams].
 type Params struct {
 	Model  Model
 	Seed   uint32 // of the starting state; not 0
@@ -72,23 +77,23 @@ type Params struct {
 	// deterministic work runs inline and the rest on every core.
 	Workers      int
 	Sum          Sum      // used by Pull alone
-	Arith        fp.Arith // of the steps; any but Strict, or "", is done in software
+	Arith        fp.Arith // of the steps; "" means Strict
 	ScheduleSeed uint32   // draws the orders of Shuffled and Kahan
 	Inject       Injection
-	Portable     bool // use no assembly; the bits are the same
+	Portable     bool // use neither assembly nor the control register; the bits are the same
 }
 
 // Injection is a deliberate error in one value. With 0 ULPs there is none.
 type Injection struct {
-	ULPs  int32 // added to the value's bits
-	Body  int
+	ULPs  int32 // added to the value's bits, so to an integer itself
+	Body  int   // the row
 	Field Field
 	Tick  int64 // the first tick whose state holds the error
 }
 
 // DefaultParams returns 4096 bouncing bodies from seed 0xC0FFEE.
 func DefaultParams() Params {
-	return Params{Model: Bounce, Seed: 0xC0FFEE, Bodies: 4096, Sum: Ordered, Arith: fp.Strict, ScheduleSeed: 1, Inject: Injection{Field: X}}
+	return Params{Model: Bounce, Seed: DefaultSeed, Bodies: 4096, Sum: Ordered, Arith: fp.Strict, ScheduleSeed: 1, Inject: Injection{Field: X}}
 }
 
 // OneULP returns the classic injection: one ULP in body 0's x at tick 0.
@@ -96,8 +101,17 @@ func OneULP() Injection { return Injection{ULPs: 1, Field: X} }
 
 // Scheduled reports whether the results depend on how the workers happen to be
 // scheduled, so that a second run may differ.
-func (p Params) Scheduled() bool {
-	return p.Model == Pull && (p.Sum == Arrival || p.Sum == Race)
+func (p Params) Scheduled() bool { return p.Model == Pull && p.Sum.Scheduled() }
+
+// Settings returns the parameters in the form that [Start] takes.
+func (p Params) Settings() Settings {
+	s := Settings{Seed: p.Seed, Entities: p.Bodies, Workers: p.Workers, Arith: p.Arith, ScheduleSeed: p.ScheduleSeed, Inject: p.Inject, Portable: p.Portable}
+	if p.Workers == 0 && p.Model != Pull {
+		d, _ := p.Model.Describe() // Start reports an unknown model
+		s.Workers = d.Workers(s)   // a sum that is never taken is no reason for more
+	}
+	s.Sum = p.Sum
+	return s
 }
 
 // ParamError says that a parameter has a value that it does not take.
@@ -113,27 +127,14 @@ func (e *ParamError) Error() string {
 
 // Validate returns a [*ParamError] for the first parameter that is out of range.
 func (p Params) Validate() error {
-	errs := []error{
-		oneOf("model", p.Model, Models()),
+	d, err := p.Model.Describe()
+	return cmp.Or(err,
 		within("seed", int64(p.Seed), 1, 1<<32-1),
 		within("bodies", int64(p.Bodies), 1, MaxBodies),
 		within("workers", int64(p.Workers), 0, MaxWorkers),
 		oneOf("sum", p.Sum, Sums()),
 		oneOf("arith", cmp.Or(p.Arith, fp.Strict), fp.Ariths()),
-	}
-	if in := p.Inject; in.ULPs != 0 {
-		errs = append(errs,
-			within("inject-ulps", int64(in.ULPs), -MaxInjectULPs, MaxInjectULPs),
-			within("inject-body", int64(in.Body), 0, int64(p.Bodies)-1),
-			oneOf("inject-field", in.Field, Fields()),
-			within("inject-tick", in.Tick, 0, 1<<63-1))
-	}
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		d.validateInjection(p.Inject, p.Bodies))
 }
 
 func within(name string, got, lo, hi int64) error {
@@ -154,5 +155,5 @@ func oneOf[S ~string](name string, got S, known []S) error {
 	return &ParamError{name, "one of " + strings.Join(names, ", "), string(got)}
 }
 
-// ChunkSize is the number of bodies that a worker takes at a time.
+// ChunkSize is the number of items that a worker takes at a time.
 const ChunkSize = pool.ChunkSize

@@ -1,31 +1,20 @@
 package sim
 
-import "github.com/ulplab/ulplab/sim/internal/pool"
-
-// A shuffle stands in for a scheduler: it orders the chunks anew each tick.
-// The order depends on the seed and the tick alone, so it is the same on every
-// machine and a restored world needs no generator state.
-type shuffle struct {
-	seed   uint32
-	starts []int
-}
-
-func newShuffle(p Params) shuffle {
-	return shuffle{p.ScheduleSeed, make([]int, pool.ChunksIn(p.Bodies, ChunkSize))}
-}
-
-// at returns the first body of each chunk, in the order of the step that
-// leaves tick. It is a Fisher-Yates shuffle, from the last chunk down.
-func (s shuffle) at(tick int64) []int {
-	for i := range s.starts {
-		s.starts[i] = i * ChunkSize
+// shuffle stands in for a scheduler: it returns the chunks 0 to n-1, in buffer's memory,
+// in the order of the step that leaves tick. That depends on the seed and the tick
+// alone, so it is the same on every machine and a restored run needs no generator
+// state. It is a Fisher-Yates shuffle, from the last chunk down.
+func shuffle(buffer []int32, n int, seed uint32, tick int64) []int32 {
+	order := buffer[:0]
+	for chunk := range int32(n) {
+		order = append(order, chunk)
 	}
-	r := splitMix64(uint64(s.seed)<<32 + uint64(tick))
-	for i := len(s.starts) - 1; i > 0; i-- {
+	r := splitMix64(uint64(seed)<<32 + uint64(tick))
+	for i := n - 1; i > 0; i-- {
 		j := r.draw() % uint64(i+1)
-		s.starts[i], s.starts[j] = s.starts[j], s.starts[i]
+		order[i], order[j] = order[j], order[i]
 	}
-	return s.starts
+	return order
 }
 
 // ReplicateSeed hashes a count to a seed. Small seeds are poor samples: 1 to 200

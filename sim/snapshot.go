@@ -6,56 +6,110 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"math"
 )
 
-// A snapshot is a line of text that names its format and the kind of world,
-// then, little-endian: the tick, the six columns and a CRC-32 of all before it.
+// A snapshot is a line of text that names its format and the kind of run, then,
+// little-endian: the tick, each column and a CRC-32 of all before it. A [World] has
+// format 1 and a [Runner] format 2, which differ only in the line.
 const (
 	snapshotMagic = "ulplab world "
-	snapshotLine  = snapshotMagic + "1: model %s, %d bodies, sum %s, schedule seed %d\n"
+	worldLine     = snapshotMagic + "1: model %s, %d bodies, sum %s, schedule seed %d\n"
+	runnerLine    = snapshotMagic + "2: model %q, seed %d, sum %s, schedule seed %d, parameters %q, columns %v\n"
 )
 
-func (w *World) appendSnapshotLine(buf []byte) []byte {
+func (r *Runner) snapshotLine() string {
+	s := r.settings
+	return fmt.Sprintf(runnerLine, r.model.Name, s.Seed, s.Sum, s.ScheduleSeed, r.params, r.model.Fields)
+}
+
+// Save appends a snapshot of the tick and the columns to buf, and returns the result.
+// The bytes are the same on every platform. The state's unexported fields are not saved.
+func (r *Runner) Save(buf []byte) []byte { return r.save(buf, r.snapshotLine()) }
+
+// Restore puts the run back to a snapshot of a run with the same model, parameters,
+// seed, sum and schedule seed. After an error the run is as it was.
+func (r *Runner) Restore(snapshot []byte) error {
+	saved, err := r.open(snapshot, r.snapshotLine())
+	if err != nil {
+		return err
+	}
+	return r.load(saved)
+}
+
+func (w *World) snapshotLine() string {
 	p := w.params
-	return fmt.Appendf(buf, snapshotLine, p.Model, p.Bodies, p.Sum, p.ScheduleSeed)
+	return fmt.Sprintf(worldLine, p.Model, p.Bodies, p.Sum, p.ScheduleSeed)
 }
 
 // Save appends a snapshot of the world to buf and returns the result. The
 // bytes are the same on every platform.
-func (w *World) Save(buf []byte) []byte {
-	start := len(buf)
-	buf = w.appendSnapshotLine(buf)
-	buf = binary.LittleEndian.AppendUint64(buf, uint64(w.tick))
-	for _, column := range w.bodies.Columns() {
-		for _, v := range column {
-			buf = binary.LittleEndian.AppendUint32(buf, math.Float32bits(v))
-		}
-	}
-	return binary.LittleEndian.AppendUint32(buf, crc32.ChecksumIEEE(buf[start:]))
-}
+func (w *World) Save(buf []byte) []byte { return w.runner.save(buf, w.snapshotLine()) }
 
 // Restore puts the world back to a snapshot of a world with the same model,
 // bodies, sum and schedule seed. After an error the world is as it was.
 func (w *World) Restore(snapshot []byte) error {
+	saved, err := w.runner.open(snapshot, w.snapshotLine())
+	if err != nil {
+		return err
+	}
+	if saved.rows != w.params.Bodies {
+		return errDamagedSnapshot
+	}
+	return w.runner.load(saved)
+}
+
+func (r *Runner) save(buf []byte, line string) []byte {
+	start := len(buf)
+	buf = append(buf, line...)
+	buf = binary.LittleEndian.AppendUint64(buf, uint64(r.tick))
+	for _, slice := range r.slices {
+		buf, _ = binary.Append(buf, binary.LittleEndian, slice.Interface()) // a column's values have a fixed size
+	}
+	return binary.LittleEndian.AppendUint32(buf, crc32.ChecksumIEEE(buf[start:]))
+}
+
+// savedState is a snapshot that has been checked.
+type savedState struct {
+	tick    int64
+	rows    int
+	columns []byte
+}
+
+var errDamagedSnapshot = errors.New("the snapshot is damaged or cut short")
+
+func (r *Runner) open(snapshot []byte, line string) (savedState, error) {
 	if !bytes.HasPrefix(snapshot, []byte(snapshotMagic)) {
-		return errors.New("not a snapshot of a world")
+		return savedState{}, errors.New("not a snapshot of a world")
 	}
 	body, crc := snapshot[:len(snapshot)-4], snapshot[len(snapshot)-4:]
 	if crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(crc) {
-		return errors.New("the snapshot is damaged or cut short")
+		return savedState{}, errDamagedSnapshot
 	}
-	line := w.appendSnapshotLine(nil)
-	rest, ok := bytes.CutPrefix(body, line)
-	if !ok || len(rest) != 8+6*4*w.params.Bodies {
+	rest, ok := bytes.CutPrefix(body, []byte(line))
+	if !ok {
 		theirs, _, _ := bytes.Cut(body, []byte("\n"))
-		return fmt.Errorf("the snapshot is of %.100q, but this is %q", theirs, bytes.TrimSpace(line))
+		return savedState{}, fmt.Errorf("the snapshot is of %.400q, but this is %q", theirs, line[:len(line)-1])
 	}
-	w.tick, rest = int64(binary.LittleEndian.Uint64(rest)), rest[8:]
-	for _, column := range w.bodies.Columns() {
-		for i := range column {
-			column[i], rest = math.Float32frombits(binary.LittleEndian.Uint32(rest)), rest[4:]
-		}
+	rowBytes := 0
+	for _, f := range r.model.Fields {
+		rowBytes += f.Type.Size()
 	}
-	return nil
+	if len(rest) < 8 || (len(rest)-8)%rowBytes != 0 {
+		return savedState{}, errDamagedSnapshot
+	}
+	return savedState{int64(binary.LittleEndian.Uint64(rest)), (len(rest) - 8) / rowBytes, rest[8:]}, nil
+}
+
+// load writes into the state's own slices, unless they have another length.
+func (r *Runner) load(saved savedState) error {
+	if r.err != nil || saved.rows != r.frame.Len() { // a failed step may have left any lengths
+		r.resize(saved.rows)
+	}
+	rest := saved.columns
+	for _, slice := range r.slices {
+		n, _ := binary.Decode(rest, binary.LittleEndian, slice.Interface()) // open has checked the length
+		rest = rest[n:]
+	}
+	r.tick, r.err = saved.tick, nil
+	return r.followColumns()
 }

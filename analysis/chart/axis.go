@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -99,10 +100,11 @@ func (a Axis) label(place float64) string {
 		label = short
 	}
 	label = strings.NewReplacer("e-0", "e-", "e-", "e-", "e+0", "e", "e+", "e", "-", "−").Replace(label)
+	unit := " " + cmp.Or(a.TimeUnit, "s")
 	if seconds := place * a.TickSeconds; seconds >= 1000 && seconds < 1e9 {
-		label += "\n" + strconv.FormatFloat(seconds, 'f', 0, 64) + " s"
+		label += "\n" + strconv.FormatFloat(seconds, 'f', 0, 64) + unit
 	} else if a.TickSeconds > 0 {
-		label += "\n" + words.Number(seconds) + " s"
+		label += "\n" + words.Number(seconds) + unit
 	}
 	return label
 }

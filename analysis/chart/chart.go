@@ -42,6 +42,7 @@ type Axis struct {
 	Names []string `json:"names,omitempty"`
 	// TickSeconds, on an axis of ticks, adds the time under each number.
 	TickSeconds float64 `json:"tick_seconds,omitempty"`
+	TimeUnit    string  `json:"time_unit,omitempty"` // of TickSeconds; "" is the second
 }
 
 // Series is a set of points drawn alike. One with a name is in the legend.

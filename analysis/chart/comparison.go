@@ -86,7 +86,7 @@ func shortNames(c *analysis.Comparison) (names []string) {
 }
 
 func tickAxis(c *analysis.Comparison) Axis {
-	a := Axis{Label: "tick", Whole: true, TickSeconds: c.TickSeconds()}
+	a := Axis{Label: "tick", Whole: true, TickSeconds: c.TickSeconds(), TimeUnit: c.TimeUnit()}
 	if a.Include = (Values{float64(c.FirstComparedTick.N), float64(c.LastComparedTick.N)}); a.TickSeconds > 0 {
 		a.Label = "tick and simulated time"
 	}

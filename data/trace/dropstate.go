@@ -19,12 +19,12 @@ func DropState(ctx context.Context, dir string) error {
 		return fmt.Errorf("%s is incomplete, so it is left as it is", dir)
 	}
 	l := r.header.layout
-	w, err := Create(dir, Options{Params: r.header.params, TickSeconds: l.TickSeconds, NoState: true, BatchTicks: 4096})
+	w, err := Create(dir, Options{NoState: true, BatchTicks: 4096}.For(r.Info()))
 	if err != nil {
 		return err
 	}
 	defer w.Abort()
-	w.Provenance, w.Notes = r.manifest.Provenance, r.manifest.Notes
+	w.Provenance, w.Notes, w.Doubts = r.manifest.Provenance, r.manifest.Notes, r.manifest.Doubts
 	w.imported = r.Info()
 	if err := w.begin(l.Fields, l.Checksum); err != nil {
 		return err

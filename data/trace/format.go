@@ -66,6 +66,8 @@ type layout struct {
 	StateEvery  int64        `json:"state_every,omitempty"` // 0: there is no state file
 	IndexType   data.Type    `json:"index_type"`            // of tick and entity in the state file
 	TickSeconds float64      `json:"tick_seconds,omitempty"`
+	TimeUnit    string       `json:"time_unit,omitempty"`
+	Noun        string       `json:"noun,omitempty"`
 	Log         *data.Log    `json:"log,omitempty"` // of an imported run
 }
 
@@ -85,6 +87,15 @@ func (l layout) checksumWords() int {
 		return 1
 	}
 	return 0
+}
+
+// noun returns what the run calls an entity. Format 1 lets a trace leave that out,
+// and one that has the parameter "bodies" then holds bodies.
+func (h header) noun() string {
+	if h.layout.Noun == "" && h.params.Get("bodies") != "" {
+		return "body"
+	}
+	return h.layout.Noun
 }
 
 func (l layout) keepsState(tick int64) bool { return l.StateEvery > 0 && tick%l.StateEvery == 0 }

@@ -12,7 +12,7 @@ import (
 // proves no more than the log did.
 func Import(ctx context.Context, dir string, s data.Stream) (ticks int64, err error) {
 	info := s.Info()
-	r, err := Create(dir, Options{Params: info.Params, TickSeconds: info.TickSeconds, NoState: len(info.Fields) == 0, BatchTicks: 4096})
+	r, err := Create(dir, Options{NoState: len(info.Fields) == 0, BatchTicks: 4096}.For(info))
 	if err != nil {
 		return 0, err
 	}
@@ -27,7 +27,7 @@ func Import(ctx context.Context, dir string, s data.Stream) (ticks int64, err er
 		}
 	}
 	r.imported = s.Info()
-	r.Notes = r.imported.Notes
+	r.Notes, r.Doubts = r.imported.Notes, r.imported.Doubts
 	return r.rows, r.Close()
 }
 

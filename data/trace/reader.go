@@ -117,7 +117,8 @@ func (r *Reader) open(ctx context.Context, name string) (*batchReader, error) {
 func (r *Reader) Info() data.Info {
 	info := data.Info{
 		Name: r.dir, Fields: r.header.layout.Fields, Params: r.header.params,
-		TickSeconds: r.header.layout.TickSeconds, Incomplete: r.manifest == nil, Log: r.header.layout.Log,
+		TickSeconds: r.header.layout.TickSeconds, TimeUnit: r.header.layout.TimeUnit, Noun: r.header.noun(),
+		Incomplete: r.manifest == nil, Log: r.header.layout.Log,
 	}
 	note := func(format string, args ...any) { info.Notes = append(info.Notes, fmt.Sprintf(format, args...)) }
 	switch {

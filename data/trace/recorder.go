@@ -21,6 +21,8 @@ const stateBatchBytes = 512 << 10
 type Options struct {
 	Params      data.Params
 	TickSeconds float64 // the length of a tick, for charts; 0 if unknown
+	TimeUnit    string  // as in [data.Info]
+	Noun        string  // as in [data.Info]
 	NoState     bool    // keep only hashes
 	StateEvery  int64   // keep state only at multiples of this tick
 	// BatchTicks lets the recorder hold back this many ticks, which is faster
@@ -30,11 +32,19 @@ type Options struct {
 	Narrow bool
 }
 
+// For returns o with what info says of its run: the parameters, the length of a
+// tick and the noun.
+func (o Options) For(info data.Info) Options {
+	o.Params, o.TickSeconds, o.TimeUnit, o.Noun = info.Params, info.TickSeconds, info.TimeUnit, info.Noun
+	return o
+}
+
 // Recorder writes a trace. It is not safe for concurrent use.
 type Recorder struct {
-	// Provenance and Notes go into run.json. Change them at any time before Close.
+	// These go into run.json. Change them at any time before Close.
 	Provenance data.Provenance
 	Notes      []string
+	Doubts     []string // as in [data.Info]
 
 	options          Options
 	imported         data.Info   // its Log is nil unless a log is being imported
@@ -119,7 +129,7 @@ func (r *Recorder) write(f *data.Frame) error {
 
 func (r *Recorder) begin(fields []data.Field, checksum bool) error {
 	o := r.options
-	r.layout = layout{Fields: fields, Checksum: checksum, IndexType: data.Int64, TickSeconds: o.TickSeconds}
+	r.layout = layout{Fields: fields, Checksum: checksum, IndexType: data.Int64, TickSeconds: o.TickSeconds, TimeUnit: o.TimeUnit, Noun: o.Noun}
 	if log := r.imported.Log; log != nil {
 		r.layout.Fields, r.layout.Checksum, r.layout.Log = r.imported.Fields, log.ChecksumBits > 0, log
 	}
@@ -202,7 +212,7 @@ func (r *Recorder) finish() (err error) {
 	if err := r.flush(); err != nil {
 		return err
 	}
-	m := manifest{Format, r.options.Params, r.Provenance, r.Notes, r.rows, map[string]fileStamp{}, nil, r.imported.Doubts}
+	m := manifest{Format, r.options.Params, r.Provenance, r.Notes, r.rows, map[string]fileStamp{}, nil, r.Doubts}
 	if r.layout.Log != nil {
 		m.Labels = r.layout.Log.Labels
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/hazards"
 	"github.com/ulplab/ulplab/experiments/probe"
+	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim/models"
 )
 
 // BuiltIn is the version of these experiments. A sweep adds a hash of their code.
@@ -17,7 +19,7 @@ const BuiltIn = "built-in"
 
 // All lists the built-in experiments.
 func All() []experiments.Experiment {
-	all := slices.Concat([]experiments.Experiment{probe.Experiment()}, probe.Parts(), []experiments.Experiment{experiments.OneRun()}, hazards.Experiments())
+	all := slices.Concat([]experiments.Experiment{probe.Experiment()}, probe.Parts(), []experiments.Experiment{experiments.OneRun(), twin.Experiment(models.All()...)}, hazards.Experiments())
 	for i := range all {
 		all[i].Version = BuiltIn
 	}

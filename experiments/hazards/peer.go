@@ -1,8 +1,6 @@
 package hazards
 
 import (
-	"cmp"
-	"io"
 	"time"
 
 	"github.com/ulplab/ulplab/data"
@@ -17,7 +15,7 @@ const (
 	dt          = sim.Dt
 )
 
-// peer is one machine's copy of a simulation, as a stream.
+// peer is one machine's copy of a simulation. It is a [data.Stepper].
 type peer struct {
 	name     string
 	ticks    int
@@ -28,29 +26,34 @@ type peer struct {
 }
 
 func (s *study) peer(name string, step func(tick int), columns ...data.Column) *peer {
-	return &peer{name: name, ticks: s.ticks, step: step, frame: data.Frame{Tick: -1, Columns: columns}}
+	return &peer{name: name, ticks: s.ticks, step: step, frame: data.Frame{Columns: columns}}
 }
 
 func (p *peer) Info() data.Info {
 	return data.Info{Name: p.name, Fields: p.frame.Fields(), TickSeconds: tickSeconds}
 }
 
-func (p *peer) Next() (*data.Frame, error) {
-	if int(p.frame.Tick) == p.ticks {
-		if p.recorder != nil {
-			return nil, cmp.Or(p.recorder.Close(), io.EOF)
-		}
-		return nil, io.EOF
-	}
-	if p.frame.Tick++; p.frame.Tick > 0 {
-		start := time.Now()
-		p.step(int(p.frame.Tick))
-		p.spent += time.Since(start)
-	}
+func (p *peer) Frame() *data.Frame { return &p.frame }
+
+func (p *peer) Step() error {
+	p.frame.Tick++
+	p.timedStep(int(p.frame.Tick))
+	return nil
+}
+
+func (p *peer) timedStep(tick int) {
+	start := time.Now()
+	p.step(tick)
+	p.spent += time.Since(start)
+}
+
+// stream returns the peer's run, which is recorded as it is read if the peer has a recorder.
+func (p *peer) stream() data.Stream {
+	run := data.Steps(p, int64(p.ticks))
 	if p.recorder != nil {
-		return &p.frame, p.recorder.Record(p.frame)
+		return p.recorder.Tee(run)
 	}
-	return &p.frame, nil
+	return run
 }
 
 // world is a built-in model with its columns at hand.

@@ -32,9 +32,7 @@ func (g *played) Step(inputs []lockstep.Input) {
 		}
 	}
 	g.tick++
-	start := time.Now()
-	g.step(g.tick)
-	g.spent += time.Since(start)
+	g.timedStep(g.tick)
 	g.tape.keep(g.tick, g.frame.Columns)
 }
 

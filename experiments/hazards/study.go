@@ -70,6 +70,8 @@ func (s *study) command() string {
 // NeedsCores is true because every hazard measures its cost.
 func (s *study) NeedsCores() bool { return true }
 
+func (s *study) Size() (ticks int64, entities int) { return int64(s.ticks), s.bodies }
+
 func (s *study) Validate() error {
 	if most := maxBodyTicks / s.bodies; s.ticks > most {
 		return &sim.ParamError{Name: "ticks", Takes: fmt.Sprintf("at most %d with %d bodies", most, s.bodies), Got: fmt.Sprint(s.ticks)}
@@ -146,8 +148,10 @@ func (s *study) time(build func(*study) []*peer) time.Duration {
 	best := time.Duration(math.MaxInt64)
 	for round := 0; round < rounds && s.err == nil; round++ {
 		for _, p := range build(s) {
-			for tick := 0; tick <= s.ticks && s.check(s.ctx.Err()); tick++ {
-				p.Next() // it fails only when recording
+			for _, err := range data.Frames(p.stream()) {
+				if !s.check(cmp.Or(err, s.ctx.Err())) {
+					break
+				}
 			}
 			best = min(best, p.spent)
 		}
@@ -160,7 +164,7 @@ func (s *study) time(build func(*study) []*peer) time.Duration {
 func (s *study) compare(peers ...*peer) *analysis.Comparison {
 	streams := make([]data.Stream, len(peers))
 	for i, p := range peers {
-		streams[i] = p
+		streams[i] = p.stream()
 	}
 	if s.err == nil {
 		if c, err := analysis.Compare(s.ctx, analysis.Options{}, streams...); s.check(err) {

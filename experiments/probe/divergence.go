@@ -1,6 +1,8 @@
 package probe
 
 import (
+	"fmt"
+
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/analysis/report"
@@ -30,7 +32,8 @@ func (p *probe) firstDivergence() error {
 		if len(c.Differences) > 0 {
 			s.Tables = []report.Table{c.DifferenceTable()}
 		}
-		if len(c.Onsets) > 0 && c.Growth[0].Tick == c.FirstDivergentTick.N && c.Growth[0].Differing == 0 {
+		unseenAtFirst := len(c.Onsets) > 0 && c.Growth[0].Tick == c.FirstDivergentTick.N && c.Growth[0].Differing == 0
+		if unseenAtFirst && !p.own {
 			s.Say("At first only velocities differ, which the position checksum cannot see. A position is first seen to differ at tick %d.", c.Onsets[0].Tick)
 		}
 		if every := p.keep("", true).StateEvery; every > 1 {
@@ -42,13 +45,14 @@ func (p *probe) firstDivergence() error {
 	} else {
 		s.Say("No two of the arrival runs differ at any tick, so there is no split to find.")
 	}
+	_, model := p.setup(sim.Bounce)
 	if t := p.control.FirstDivergentTick; t.OK {
-		s.Say("The control, the bounce runs of part 1, splits at tick %v.", t)
+		s.Say("The control, the %s runs of part 1, splits at tick %v.", model, t)
 	} else {
-		s.Say("The control, the bounce runs of part 1, has no divergent tick.")
+		s.Say("The control, the %s runs of part 1, has no divergent tick.", model)
 	}
 	p.tickMetric("first_divergent_tick", "where two arrival runs that differ first do so", c.FirstDivergentTick)
-	p.tickMetric("control_first_divergent_tick", "the same for bounce, which should have none", p.control.FirstDivergentTick)
+	p.tickMetric("control_first_divergent_tick", fmt.Sprintf("the same for part 1's runs of %s, which should have none", model), p.control.FirstDivergentTick)
 	p.result.Sections = append(p.result.Sections, s)
 	return nil
 }

@@ -84,24 +84,23 @@ func (p *probe) ulpGrowth() error {
 }
 
 // inject compares a model with its injected twin as both run, so that every
-// tick is measured even where the traces are thinned.
+// tick is measured even where the traces are thinned. The traces are named after model.
 func (p *probe) inject(model sim.Model) (*analysis.Comparison, error) {
-	s := p.base
-	s.Model, s.Workers = model, 0
-	s.Name = string(model)
+	s, name := p.setup(model)
+	s.Name, s.Workers = string(model), 0
 	clean, err := s.Start(p.ctx, p.keep(s.Name, true))
 	if err != nil {
 		return nil, err
 	}
 	defer clean.Close()
-	s.Name, s.Inject = s.Name+"-injected", sim.OneULP()
+	s.Name, s.Inject.ULPs = s.Name+"-injected", 1
 	injected, err := s.Start(p.ctx, p.keep(s.Name, true))
 	if err != nil {
 		return nil, err
 	}
 	defer injected.Close()
 	defer func() { p.done += 2 }()
-	return analysis.Compare(p.ctx, analysis.Options{Progress: func(tick int64) { p.progress("one ULP in "+string(model), 2, tick) }}, clean, injected)
+	return analysis.Compare(p.ctx, analysis.Options{Progress: func(tick int64) { p.progress("one ULP in "+name, 2, tick) }}, clean, injected)
 }
 
 func explainGrowth(model sim.Model, g growth, c *analysis.Comparison) string {

@@ -4,10 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/chart"
-	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/sim"
 )
 
@@ -26,35 +25,22 @@ func (j *growthJob) Bind() experiments.Params {
 }
 
 func (j *growthJob) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
-	clean, injected := j.Simulation, j.Simulation
-	clean.Name, clean.Inject.ULPs, injected.Name = "clean", 0, "injected"
-	var runs []data.Stream
-	for _, s := range []experiments.Simulation{clean, injected} {
-		live, err := s.Start(ctx, lab.Keep(s.Name))
-		if err != nil {
-			return nil, err
-		}
-		defer live.Close()
-		runs = append(runs, live)
-	}
-	const points = 60
-	curve, every := &experiments.Curve{Label: "largest distance (world units)"}, max(j.Ticks/points, 1)
-	c, err := analysis.Compare(ctx, analysis.Options{EachTick: func(s analysis.TickStats) error {
-		if s.Tick%every == 0 {
-			curve.Ticks, curve.Values = append(curve.Ticks, int32(s.Tick)), append(curve.Values, float32(s.MaxAbs))
-			lab.Progress("comparing", float64(s.Tick)/float64(max(j.Ticks, 1)))
-		}
-		return nil
-	}}, runs...)
+	injected := experiments.Setup{Model: j.Model, Settings: j.Settings(), Ticks: j.Ticks, Name: "injected"}
+	clean := injected
+	clean.Name, clean.Inject.ULPs = "clean", 0
+	twins, err := twin.Pair{A: clean, B: injected}.Run(ctx, lab)
 	if err != nil {
 		return nil, err
 	}
+	c, curve := twins.Comparison, twins.Curve
+	curve.Label += " (world units)"
 	g, doubling := growthOf(c), math.NaN()
 	if c.Doubling != nil {
 		doubling = math.Round(c.Doubling.Ticks*1000) / 1000
 	}
 	r := &experiments.Result{
 		Title: "The error is " + g.String(), Outcome: string(g.Outcome), Checksum: c.Runs[1].Checksum, Curve: curve, Repeatable: true,
+		Warnings: twins.Warnings,
 		Metrics: []experiments.Metric{
 			experiments.TickMetric("ulp_growth_ticks", "when body 0's x is more than 0.01 off", c.Origin.VisibleTick),
 			experiments.TickMetric("first_visible_tick", "when any body is more than 0.01 off, on any axis", c.FirstVisibleTick),

@@ -3,7 +3,8 @@
 // what becomes of one ULP.
 //
 // The parts come from a well-known Unity exercise, "the lesson". The probe
-// reports what it measures, also where that contradicts the lesson.
+// reports what it measures, also where that contradicts the lesson. [Of] runs
+// the same parts on any one model.
 package probe
 
 import (
@@ -11,6 +12,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/experiments"
@@ -38,25 +40,72 @@ func Parts() []experiments.Experiment {
 	}
 }
 
-func newJob(parts ...func(*probe) error) func() experiments.Job {
-	return func() experiments.Job { return &job{base: experiments.DefaultSimulation(sim.Bounce), parts: parts} }
+// Of returns the probe for one model, which takes the place of bounce, pull and collide in
+// all four parts. Where a part has nothing to act on, as part 2 in a model that takes no
+// sum, the result says so and its metric has no value.
+func Of(model sim.Definition) experiments.Experiment {
+	const runs = stableRuns + len(sums)*sumRunsEach + 2
+	return experiments.Experiment{Name: "probe", Summary: "Run the four-part determinism experiment on one model", Runs: runs, New: func() experiments.Job {
+		return setUp(&job{own: true, parts: []part{(*probe).stability, (*probe).parallelSum, (*probe).firstDivergence, (*probe).ownGrowth}}, model)
+	}}
+}
+
+// A part adds to a probe's result.
+type part = func(*probe) error
+
+func newJob(parts ...part) func() experiments.Job {
+	return func() experiments.Job { return setUp(&job{parts: parts}, sim.Bounce) }
+}
+
+func setUp(j *job, model sim.Definition) *job {
+	j.base, j.invalid = experiments.NewSetup(model)
+	if j.invalid == nil {
+		j.model, j.invalid = model.Describe()
+	}
+	return j
+}
+
+type job struct {
+	base       experiments.Setup
+	model      sim.Description // of base
+	invalid    error           // what is wrong with the model
+	own        bool            // all parts run base's model, and not the lesson's three
+	stateEvery int64
+	parts      []part
 }
 
 // NeedsCores is true because workers that cannot overlap give false determinism.
 func (j *job) NeedsCores() bool { return true }
 
-type job struct {
-	base       experiments.Simulation
-	stateEvery int64
-	parts      []func(*probe) error
+func (j *job) Validate() error { return j.invalid }
+
+func (j *job) Size() (ticks int64, entities int) { return j.base.Size() }
+
+func (j *job) Bind() (params experiments.Params) {
+	for _, p := range j.base.Bind() {
+		isModels := slices.ContainsFunc(j.model.Params, func(own sim.Parameter) bool { return own.Name == p.Name })
+		switch {
+		case p.Name == "ticks":
+			params = append(params, experiments.Int(&j.base.Ticks, "ticks", "the number of steps in each run", 1, experiments.MaxTicks))
+		case p.Name == "workers":
+			p.Help = "goroutines in the parallel runs; 0 is one a core, and at least two"
+			params = append(params, p)
+		case isModels || p.Name == "seed" || p.Name == j.model.SizeName() || p.Name == "portable":
+			params = append(params, p)
+		}
+	}
+	return append(params, experiments.Int(&j.stateEvery, "state-every", "keep the plotted runs' state at every Nth tick; 0 keeps all that fits 128 MB a trace", 0, experiments.MaxTicks))
 }
 
-func (j *job) Bind() experiments.Params {
-	return append(j.base.Bind("seed", "bodies"),
-		experiments.Int(&j.base.Ticks, "ticks", "the number of steps in each run, of 1/60 s each", 1, experiments.MaxTicks),
-		experiments.Int(&j.base.Workers, "workers", "goroutines in the parallel runs; 0 is one a core, and at least two", 0, sim.MaxWorkers),
-		j.base.Bind("portable")[0],
-		experiments.Int(&j.stateEvery, "state-every", "keep the plotted runs' state at every Nth tick; 0 keeps all that fits 128 MB a trace", 0, experiments.MaxTicks))
+// setup returns a run of one of the lesson's models, or of the model that stands in for
+// them all, and that model's name.
+func (j *job) setup(lesson sim.Model) (experiments.Setup, string) {
+	s := j.base
+	if j.own {
+		return s, j.model.Name
+	}
+	s.Model = lesson
+	return s, string(lesson)
 }
 
 // details is what the probe adds to its metrics in JSON.
@@ -72,9 +121,11 @@ type probe struct {
 	ctx context.Context
 	lab *experiments.Lab
 
-	result  experiments.Result
-	details details
-	done    int // runs
+	result    experiments.Result
+	details   details
+	done      int   // runs
+	rows      int   // at tick 0
+	tickBytes int64 // of a trace that keeps all state
 
 	control *analysis.Comparison // part 1's runs
 	split   *analysis.Comparison // two arrival runs that differ, or else two that do not
@@ -82,23 +133,33 @@ type probe struct {
 
 func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
 	p := &probe{job: j, ctx: ctx, lab: lab}
-	for _, part := range j.parts {
-		if err := part(p); err != nil {
+	for _, part := range append([]part{(*probe).measureState}, j.parts...) {
+		err := part(p)
+		if err != nil {
 			return nil, err
 		}
 	}
 	r := &p.result
-	r.Title = fmt.Sprintf("Determinism probe: %s, %s, seed 0x%X", words.Count(j.base.Bodies, "body"), words.Count(j.base.Ticks, "tick"), j.base.Seed)
-	r.Command = fmt.Sprintf("ulplab probe --seed 0x%X --bodies %d --ticks %d --workers %d", j.base.Seed, j.base.Bodies, j.base.Ticks, p.workers())
-	if j.base.Portable {
-		r.Command += " --portable"
-	}
-	if j.stateEvery > 0 {
-		r.Command += fmt.Sprint(" --state-every ", j.stateEvery)
+	size := fmt.Sprintf("%s, %s, seed 0x%X", words.Count(p.rows, j.model.Noun), words.Count(j.base.Ticks, "tick"), j.base.Seed)
+	if j.own {
+		r.Title = fmt.Sprintf("Determinism probe of %s: %s", j.model.Name, size)
+	} else {
+		r.Title, r.Command = "Determinism probe: "+size, p.command()
 	}
 	var err error
 	r.Details, err = json.Marshal(p.details)
 	return r, err
+}
+
+func (p *probe) command() string {
+	command := fmt.Sprintf("ulplab probe --seed 0x%X --bodies %d --ticks %d --workers %d", p.base.Seed, p.rows, p.base.Ticks, p.workers())
+	if p.base.Portable {
+		command += " --portable"
+	}
+	if p.stateEvery > 0 {
+		command += fmt.Sprint(" --state-every ", p.stateEvery)
+	}
+	return command
 }
 
 func (p *probe) workers() int {
@@ -123,8 +184,8 @@ func (p *probe) warn(format string, args ...any) {
 // whyAlone says why workers may not have overlapped.
 func (p *probe) whyAlone() string {
 	switch {
-	case p.base.Bodies <= sim.ChunkSize:
-		return fmt.Sprintf("up to %d bodies are one chunk", sim.ChunkSize)
+	case p.rows <= sim.ChunkSize:
+		return fmt.Sprintf("up to %d %s are one chunk", sim.ChunkSize, words.Plural(p.model.Noun))
 	case p.workers() == 1:
 		return "there is one worker"
 	case runtime.GOMAXPROCS(0) == 1 || runtime.NumCPU() == 1:

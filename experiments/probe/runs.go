@@ -12,11 +12,9 @@ import (
 const (
 	stableRuns  = 3
 	sumRunsEach = 5
-	// totalRuns is the length of the progress bar.
-	totalRuns = stableRuns + len(sums)*sumRunsEach + 2*3
+	totalRuns   = stableRuns + len(sums)*sumRunsEach + 2*3
 
-	stateBudget      = 128e6
-	stateBytesPerRow = 8 * 4
+	stateBudget = 128e6
 )
 
 // run is one finished run.
@@ -24,11 +22,38 @@ type run struct {
 	Name     string      `json:"trace"`
 	Checksum data.Digest `json:"checksum"`
 	sim.Stats
+	idle []sim.Idle
+}
+
+// whyIdle says why a setting had nothing to act on in the run, or returns "".
+func (r run) whyIdle(setting string) string {
+	for _, idle := range r.idle {
+		if idle.Name == setting {
+			return idle.Reason
+		}
+	}
+	return ""
+}
+
+// measureState finds the size of a tick, which only the model's Init may know.
+func (p *probe) measureState() error {
+	const indexBytes = 2 * 4 // a row's tick and entity
+	r, err := sim.Start(p.base.Model, p.base.Settings)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	p.rows = r.Frame().Len()
+	p.tickBytes = indexBytes * int64(p.rows)
+	for _, c := range r.Columns() {
+		p.tickBytes += int64(len(c.Bytes()))
+	}
+	return nil
 }
 
 // keep says how to record a run. Only one that is plotted needs its state.
 func (p *probe) keep(name string, plotted bool) experiments.Keep {
-	fits := int64(p.base.Bodies)*(p.base.Ticks+1)*stateBytesPerRow/stateBudget + 1
+	fits := p.tickBytes*(p.base.Ticks+1)/stateBudget + 1
 	return experiments.Keep{Dir: p.lab.TraceDir(name), NoState: !plotted, StateEvery: cmp.Or(p.stateEvery, fits)}
 }
 
@@ -37,7 +62,7 @@ func (p *probe) progress(stage string, runs int, tick int64) {
 }
 
 // record runs a simulation on the probe's workers.
-func (p *probe) record(s experiments.Simulation, name string, plotted bool) (run, error) {
+func (p *probe) record(s experiments.Setup, name string, plotted bool) (run, error) {
 	s.Name, s.Workers = name, p.workers()
 	live, err := s.Start(p.ctx, p.keep(name, plotted))
 	if err != nil {
@@ -52,7 +77,7 @@ func (p *probe) record(s experiments.Simulation, name string, plotted bool) (run
 	}
 	p.done++
 	p.result.Provenance = live.Provenance()
-	return run{name, live.Checksum(), live.Stats()}, nil
+	return run{name, live.Checksum(), live.Stats(), live.Runner().Idle()}, nil
 }
 
 // compare compares recorded runs, under their own short names.

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/chart"
@@ -54,18 +55,28 @@ func (p *probe) parallelSum() error {
 		strips.Subtitle, strips.Panels = strip.Subtitle, append(strips.Panels, strip.Panels...)
 	}
 	strips.Title = fmt.Sprintf("Distinct results in %d runs: %s", sumRunsEach, words.List(counts))
-	p.metric("divergent_run_count", fmt.Sprintf("distinct final checksums of %d pull runs with the arrival sum", sumRunsEach), float64(p.details.Sums[sim.Arrival].Distinct))
-	p.result.Sections = append(p.result.Sections, report.Section{
-		Title: "2. Does a parallel sum repeat?", Text: p.explainSums(), Tables: []report.Table{table}, Charts: []chart.Chart{strips},
-	})
+	s := report.Section{Title: "2. Does a parallel sum repeat?", Tables: []report.Table{table}, Charts: []chart.Chart{strips}}
+	arrival := p.details.Sums[sim.Arrival]
+	distinct := float64(arrival.Distinct)
+	if p.own {
+		p.explainOwnSums(&s)
+	} else {
+		s.Text = p.explainSums()
+	}
+	if p.own && arrival.Distinct == 1 && arrival.OutOfOrder == 0 {
+		distinct = math.NaN()
+	}
+	_, model := p.setup(sim.Pull)
+	p.metric("divergent_run_count", fmt.Sprintf("distinct final checksums of %d %s runs with the arrival sum", sumRunsEach, model), distinct)
+	p.result.Sections = append(p.result.Sections, s)
 	return nil
 }
 
 // repeat runs pull several times with one sum. For arrival it also settles
 // which pair part 3 looks at.
 func (p *probe) repeat(sum sim.Sum) (result sumRuns, c *analysis.Comparison, err error) {
-	s := p.base
-	s.Model, s.Sum = sim.Pull, sum
+	s, _ := p.setup(sim.Pull)
+	s.Sum = sum
 	distinct := map[data.Digest]bool{}
 	for i := range sumRunsEach {
 		if sum == sim.Shuffled {

@@ -11,10 +11,10 @@ import (
 // timing measures a tick of each model with nothing else in the loop.
 func (p *probe) timing() error {
 	const mostBodyTicks = 4096 * 600
-	ticks := min(p.base.Ticks, max(mostBodyTicks/int64(p.base.Bodies), 1))
+	ticks := min(p.base.Ticks, max(mostBodyTicks/int64(p.rows), 1))
 	for _, model := range sim.Models() {
-		params := p.base.Params
-		params.Model, params.Workers = model, 1
+		params := sim.DefaultParams()
+		params.Model, params.Seed, params.Bodies, params.Portable, params.Workers = model, p.base.Seed, p.rows, p.base.Portable, 1
 		w, err := sim.New(params)
 		if err != nil {
 			return err

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/ulplab/ulplab/experiments"
 )
 
 // codeHash identifies the code that computes results, whatever it was built
@@ -36,6 +38,24 @@ func codeHash(source fs.FS) (string, error) {
 		}
 	}
 	return fmt.Sprintf("%.8x", hash.Sum(nil)), nil
+}
+
+// versionOf returns an experiment's Version. One that works out its own gets that with a
+// hash of this program, which holds its code.
+func versionOf(e experiments.Experiment) (string, error) {
+	if e.Version != "" {
+		return e.Version, nil
+	}
+	job, ok := e.New().(experiments.Versioner)
+	if !ok {
+		return "", fmt.Errorf("the experiment %s has no Version, which a sweep needs to know when its old results are out of date", e.Name)
+	}
+	own, err := job.Version()
+	if err != nil {
+		return "", err
+	}
+	program, err := programHash()
+	return program + "-" + own, err
 }
 
 func programHash() (string, error) {

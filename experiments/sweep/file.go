@@ -32,7 +32,12 @@ type specText struct {
 
 func (s specText) where(key string) string {
 	pattern := regexp.MustCompile(`(?i)^[^#]*?(^|[\s\[."'{,])` + regexp.QuoteMeta(key) + `["']?\s*[=\]]`)
-	return fmt.Sprintf("%s:%d: ", s.path, 1+max(slices.IndexFunc(s.lines, pattern.MatchString), 0))
+	line := slices.IndexFunc(s.lines, pattern.MatchString)
+	table, _, dotted := strings.Cut(key, ".")
+	if line < 0 && dotted { // it is in a table of its own, such as [params.b]
+		return s.where(table)
+	}
+	return fmt.Sprintf("%s:%d: ", s.path, 1+max(line, 0))
 }
 
 // each visits the keys of a table in lower case, and refuses those not known.
@@ -86,12 +91,7 @@ func ReadFile(path string) (f File, err error) {
 		case "slurm":
 			return s.each(table, []string{"partition", "time", "options", "jobs-per-task"}, f.setSlurm)
 		}
-		for _, name := range slices.Sorted(maps.Keys(table)) {
-			if err := f.addAxis(s, name, table[name]); err != nil {
-				return err
-			}
-		}
-		return nil
+		return f.addAxes(s, "", table)
 	})
 	if err == nil && f.Experiment == "" {
 		err = fmt.Errorf(`%s names no experiment; its first key should be like experiment = "ulp-growth"`, path)
@@ -105,6 +105,23 @@ func (f *File) Override(axes []Axis) {
 	f.Axes = append(slices.DeleteFunc(f.Axes, func(old Axis) bool {
 		return slices.ContainsFunc(axes, func(a Axis) bool { return key(a) == key(old) })
 	}), axes...)
+}
+
+// addAxes adds a table of parameters. TOML reads a name such as b.sum as a table within it.
+func (f *File) addAxes(s specText, prefix string, table map[string]any) error {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		inner, nested := table[key].(map[string]any)
+		var err error
+		if nested {
+			err = f.addAxes(s, prefix+key+".", inner)
+		} else {
+			err = f.addAxis(s, prefix+key, table[key])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f *File) addAxis(s specText, name string, value any) (err error) {

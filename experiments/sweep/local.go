@@ -21,9 +21,21 @@ import (
 const traceDir = "traces"
 
 func (s *Sweep) needsCores(i int) bool {
-	work, _ := s.plan.job(i).configure(s.experiment) // an error shows when it is run
+	work, _ := s.plan.job(i).configure(s.plan, s.experiment) // an error shows when it is run
 	e, ok := work.(experiments.Exclusive)
 	return ok && e.NeedsCores()
+}
+
+// size returns the ticks of one of a job's runs and the rows in all of them, or 0 for
+// what the job does not say.
+func (s *Sweep) size(j job) (ticks, rows float64) {
+	work, _ := j.configure(s.plan, s.experiment) // an error shows when it is run
+	sized, ok := work.(experiments.Sizer)
+	if !ok {
+		return 0, 0
+	}
+	steps, entities := sized.Size()
+	return float64(steps + 1), float64(steps+1) * float64(entities)
 }
 
 // runHere runs jobs side by side, and then one at a time those that need the
@@ -117,7 +129,7 @@ func (s *Sweep) runJob(ctx context.Context, j job) (r *record) {
 }
 
 func (s *Sweep) measure(ctx context.Context, j job) (*experiments.Result, error) {
-	work, err := j.configure(s.experiment)
+	work, err := j.configure(s.plan, s.experiment)
 	if err != nil {
 		return nil, err
 	}

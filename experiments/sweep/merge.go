@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,13 +30,18 @@ func Merge(out string, dirs ...string) (*Results, error) {
 		}
 		sameNames := slices.EqualFunc(p.Axes, merged.Axes, func(a, b column) bool { return a.Name == b.Name })
 		if !sameNames && p.Experiment == merged.Experiment {
-			return nil, fmt.Errorf("%s and %s have different keys: give repeats, and replicate or seed, to both or to neither", dirs[0], dir)
+			return nil, fmt.Errorf("%s and %s have different keys: give repeats, replicate or seed, and each b.NAME to both or to neither, and give them models with the same parameters", dirs[0], dir)
 		}
 		if p.Experiment != merged.Experiment || p.Code != merged.Code {
 			return nil, fmt.Errorf("%s sweeps %s with the code %s, and %s sweeps %s with %s; a merge needs the same code", dirs[0], merged.Experiment, merged.Code, dir, p.Experiment, p.Code)
 		}
 		for k, c := range p.Axes {
-			merged.Axes[k].Values = sorted(slices.Concat(merged.Axes[k].Values, c.Values))
+			into := &merged.Axes[k]
+			if c.Follows != into.Follows {
+				return nil, fmt.Errorf("%s is left to each model's default in only one of %s and %s; give it to both or to neither", c.Name, dirs[0], dir)
+			}
+			into.Values = sorted(slices.Concat(into.Values, c.Values))
+			maps.Copy(into.Defaults, c.Defaults)
 		}
 	}
 	if merged == nil || merged.size() > MaxJobs {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -30,6 +31,10 @@ type plan struct {
 type column struct {
 	Axis
 	Type string `json:"type"`
+	// Follows names the axis, such as model, by whose value each job looks this one's up
+	// in Defaults. A job that finds none has no such parameter. Values is then only "".
+	Follows  string            `json:"follows,omitempty"`
+	Defaults map[string]string `json:"defaults,omitempty"`
 }
 
 const repeatKey = "repeat" // the column that repeats becomes
@@ -69,6 +74,10 @@ func newPlan(e experiments.Experiment, grid []Axis, traces Traces, code string) 
 		if !swept && (param.Name == replicateKey || param.Name == repeatsKey || param.Name == "seed" && given[replicateKey].Name != "") {
 			continue
 		}
+		if !swept && param.Follows != "" {
+			p.addFollower(e, param)
+			continue
+		}
 		c, err := canonical(param, a)
 		if err != nil {
 			return nil, err
@@ -83,16 +92,43 @@ func newPlan(e experiments.Experiment, grid []Axis, traces Traces, code string) 
 		return nil, fmt.Errorf("the grid has %.0f jobs; the limit is %d", jobs, MaxJobs)
 	}
 	for i := range p.size() {
-		if _, err := p.job(i).configure(e); err != nil {
+		if _, err := p.job(i).configure(p, e); err != nil {
 			return nil, fmt.Errorf("with %v: %v", p.job(i).label(p), err)
 		}
 	}
 	return p, nil
 }
 
+// addFollower adds a parameter that was not given, and whose default another decides.
+// It is left out if no job has it, and is a plain axis if all have one value.
+func (p *plan) addFollower(e experiments.Experiment, param experiments.Param) {
+	leader := p.Axes[p.axis(param.Follows)]
+	c := column{Axis: Axis{Name: param.Name, Values: []string{""}}, Type: param.Type(), Follows: leader.Name, Defaults: map[string]string{}}
+	for _, value := range leader.Values {
+		params := e.New().Bind()
+		params.Set(leader.Name + "=" + value) // it was checked as an axis
+		found := params.Values().Get(param.Name)
+		if found != "" {
+			c.Defaults[value] = found
+		}
+	}
+	distinct := sorted(slices.Collect(maps.Values(c.Defaults)))
+	if len(distinct) == 1 && len(c.Defaults) == len(leader.Values) {
+		c = column{Axis: Axis{Name: c.Name, Values: distinct}, Type: c.Type}
+	}
+	if len(distinct) > 0 {
+		p.Axes = append(p.Axes, c)
+	}
+}
+
+// axis returns the position of the axis with a given name, or -1.
+func (p *plan) axis(name string) int {
+	return slices.IndexFunc(p.Axes, func(c column) bool { return c.Name == name })
+}
+
 // canonical checks an axis, and spells and orders its values in one way.
 func canonical(param experiments.Param, a Axis) (column, error) {
-	c := column{Axis{Name: param.Name}, param.Type()}
+	c := column{Axis: Axis{Name: param.Name}, Type: param.Type()}
 	for _, v := range a.Values {
 		if err := param.Set(v); err != nil {
 			return c, a.errorf("%v", err)
@@ -138,14 +174,30 @@ func (p *plan) job(i int) job {
 	for k, c := range slices.Backward(p.Axes) {
 		j.params[k], i = data.Param{Name: c.Name, Value: c.Values[i%len(c.Values)]}, i/len(c.Values)
 	}
+	for k, c := range p.Axes {
+		if c.Follows != "" {
+			j.params[k].Value = c.Defaults[j.params.Get(c.Follows)]
+		}
+	}
 	identity := strconv.AppendQuote(strconv.AppendQuote(nil, p.Experiment), p.Code)
-	for _, param := range j.params {
+	for _, param := range j.own(p) {
 		if param != (data.Param{Name: repeatKey, Value: "1"}) { // so that repeats can be added later
 			identity = strconv.AppendQuote(append(identity, param.Name...), param.Value)
 		}
 	}
 	j.id = fmt.Sprintf("%.8x", sha256.Sum256(identity))
 	return j
+}
+
+// own returns the job's parameters, less those that only other jobs of the grid have.
+func (j job) own(p *plan) data.Params {
+	own := make(data.Params, 0, len(j.params))
+	for k, param := range j.params {
+		if p.Axes[k].Follows == "" || param.Value != "" {
+			own = append(own, param)
+		}
+	}
+	return own
 }
 
 // seed returns the seed that the job's replicate stands for, or "".
@@ -157,9 +209,9 @@ func (j job) seed() string {
 	return fmt.Sprint(sim.ReplicateSeed(n))
 }
 
-func (j job) configure(e experiments.Experiment) (experiments.Job, error) {
+func (j job) configure(grid *plan, e experiments.Experiment) (experiments.Job, error) {
 	var settings []string
-	for _, p := range j.params {
+	for _, p := range j.own(grid) {
 		if p.Name == replicateKey {
 			settings = append(settings, "seed="+j.seed())
 		} else if p.Name != repeatKey {
@@ -184,12 +236,15 @@ func (j job) label(p *plan) string {
 			swept = append(swept, j.params[k])
 		}
 	}
-	return cmp.Or(swept.String(), j.params.String())
+	return cmp.Or(swept.String(), j.own(p).String())
 }
 
-// bodyTicks is the size of one of the job's runs, or 0 if that is unknown.
-func (j job) bodyTicks() (ticks, bodyTicks float64) {
-	ticks, _ = strconv.ParseFloat(j.params.Get("ticks"), 64)
-	bodies, _ := strconv.ParseFloat(j.params.Get("bodies"), 64)
-	return ticks + 1, bodies * (ticks + 1)
+// fixed returns the parameters that have one value in all jobs.
+func (p *plan) fixed() (params data.Params) {
+	for _, c := range p.Axes {
+		if len(c.Values) == 1 && c.Values[0] != "" {
+			params = append(params, data.Param{Name: c.Name, Value: c.Values[0]})
+		}
+	}
+	return params
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -27,6 +28,7 @@ type group struct {
 
 // isSample reports whether a parameter only draws another sample of the same thing.
 func isSample(name string) bool {
+	name = strings.TrimPrefix(name, twin.Prefix)
 	return name == "seed" || name == replicateKey || name == repeatKey || name == "schedule-seed"
 }
 
@@ -67,10 +69,13 @@ func (g group) outcomes() string {
 	return strings.Join(parts, ", ")
 }
 
-// Report returns the sweep's report. Its terminal text is the first metric alone.
+// Report returns the sweep's report. Its terminal text is the first metric alone, or for
+// twin the medians of all.
 func (r *Results) Report() *report.Report {
 	doc := &report.Report{Title: fmt.Sprintf("Sweep of %s: %d of %s done", filepath.Base(r.plan.Experiment), r.Done, words.Count(r.Jobs, "job")), Warnings: r.Warnings}
-	if e, err := catalog.Find(r.plan.Experiment); err == nil && strings.HasSuffix(r.plan.Code, " "+catalog.BuiltIn) {
+	e, err := catalog.Find(r.plan.Experiment)
+	isTwin := r.plan.Experiment == twinName
+	if err == nil && !isTwin && strings.HasSuffix(r.plan.Code, " "+catalog.BuiltIn) {
 		doc.Summary.Say("Each job: %s", e.Summary)
 	}
 	if r.Failed+r.Pending > 0 {
@@ -87,6 +92,9 @@ func (r *Results) Report() *report.Report {
 	if len(groups) > mostPanels {
 		doc.Summary.Say("There are %d combinations of parameters. Charts with a panel for each show the first %d, and tables the first %d.", len(groups), mostPanels, mostTableRows)
 	}
+	if isTwin {
+		r.introduceTwin(&doc.Summary, groups)
+	}
 	if c, ok := growthChart(groups); ok {
 		doc.Summary.Charts = append(doc.Summary.Charts, c)
 	}
@@ -95,7 +103,7 @@ func (r *Results) Report() *report.Report {
 	}
 	for i, m := range r.metrics {
 		s := r.section(m, groups)
-		s.Appendix = i > 0
+		s.Appendix = i > 0 || isTwin
 		doc.Sections = append(doc.Sections, s)
 	}
 	doc.Sections = append(doc.Sections, r.provenance())
@@ -168,11 +176,12 @@ func (r *Results) provenance() report.Section {
 	var t table.Table
 	t.Add("Code", r.plan.Code)
 	t.Add("Hosts", strings.Join(slices.Sorted(maps.Keys(hosts)), ", "))
+	t.Add("In every job", r.plan.fixed().String())
 	command := "ulplab sweep " + words.ShellPath(r.plan.Experiment)
 	for _, c := range r.plan.Axes {
 		if c.Name == repeatKey {
 			command += fmt.Sprint(" repeats=", len(c.Values))
-		} else {
+		} else if c.Follows == "" {
 			command += " " + words.Shell(c.Name+"="+compact(c.Values))
 		}
 	}

@@ -40,6 +40,7 @@ type Results struct {
 type Row struct {
 	job
 	record *record // nil if it is pending
+	sweep  *Results
 }
 
 // Param returns the value of one of the job's parameters.
@@ -58,14 +59,46 @@ func (r Row) Status() string {
 	return "done"
 }
 
-// Metric returns one of the job's metrics, which may have no value.
+// Metric returns one of the job's metrics, which may have no value. For a name that no
+// job of the sweep has, it returns an [experiments.UnknownMetric].
 func (r Row) Metric(name string) experiments.Metric {
 	for _, m := range cmp.Or(r.record, &record{}).Metrics {
 		if m.Name == name && m.Value != nil {
 			return experiments.Metric{Name: name, Help: m.Help, Value: *m.Value, Tick: m.Tick}
 		}
 	}
-	return experiments.Metric{Name: name, Value: math.NaN()}
+	none := experiments.Metric{Name: name, Value: math.NaN()}
+	if r.Status() == "done" {
+		_, none.Err = r.sweep.metric(name)
+	}
+	return none
+}
+
+// metric returns the description of a metric that some job has.
+func (r *Results) metric(name string) (metric, error) {
+	var known []string
+	for _, m := range r.metrics {
+		if m.Name == name {
+			return m, nil
+		}
+		known = append(known, m.Name)
+	}
+	return metric{}, experiments.UnknownMetric(name, known).Err
+}
+
+// Median returns the median of a metric over all finished jobs, as the report takes it.
+// For a count of ticks it is +Inf if the event did not happen in half of them. Otherwise
+// it is over the jobs that have a value, and NaN if none has.
+func (r *Results) Median(name string) (float64, error) {
+	m, err := r.metric(name)
+	if err != nil {
+		return math.NaN(), err
+	}
+	all := r.groups(func(string) bool { return false })
+	if len(all) == 0 {
+		return math.NaN(), nil
+	}
+	return sampleOf(all[0].rows, m).median(), nil
 }
 
 // Open reads a sweep's folder. It runs and writes nothing.
@@ -100,7 +133,7 @@ func newResults(p *plan, l *ledger) *Results {
 		}
 	}
 	for i := range r.Jobs {
-		row := Row{job: p.job(i)}
+		row := Row{job: p.job(i), sweep: r}
 		row.record = l.best(row.id)
 		r.Rows = append(r.Rows, row)
 		switch row.Status() {

@@ -149,15 +149,15 @@ func (s *Sweep) pack(jobs []int) (tasks [][]int) {
 	if n := s.options.Slurm.JobsPerTask; n > 0 {
 		return slices.Collect(slices.Chunk(jobs, n))
 	}
-	const taskSeconds, secondsABodyTick, leastSeconds, unknownSeconds = 60, 50e-9, 0.005, 10
+	const taskSeconds, secondsARow, leastSeconds, unknownSeconds = 60, 50e-9, 0.005, 10
 	filled := float64(taskSeconds)
 	for _, i := range jobs {
 		if filled >= taskSeconds {
 			tasks, filled = append(tasks, nil), 0
 		}
 		seconds := float64(unknownSeconds)
-		if _, size := s.plan.job(i).bodyTicks(); size > 0 && s.experiment.Runs > 0 {
-			seconds = max(size*float64(s.experiment.Runs)*secondsABodyTick, leastSeconds)
+		if _, size := s.size(s.plan.job(i)); size > 0 && s.experiment.Runs > 0 {
+			seconds = max(size*float64(s.experiment.Runs)*secondsARow, leastSeconds)
 		}
 		tasks[len(tasks)-1], filled = append(tasks[len(tasks)-1], i), filled+seconds
 	}

@@ -53,9 +53,11 @@ func Run(ctx context.Context, e experiments.Experiment, o Options, axes ...strin
 // New checks every job of a grid. It runs and writes nothing.
 func New(e experiments.Experiment, grid []Axis, o Options) (*Sweep, error) {
 	o.Traces = cmp.Or(o.Traces, None)
+	var err error
+	e.Version, err = versionOf(e)
 	switch {
-	case e.Version == "":
-		return nil, fmt.Errorf("the experiment %s has no Version, which a sweep needs to know when its old results are out of date", e.Name)
+	case err != nil:
+		return nil, err
 	case o.Traces.rank() < 0:
 		return nil, fmt.Errorf("traces takes none, checksums or all, not %q", o.Traces)
 	case o.Shard != Shard{} && (o.Shard.Index < 1 || o.Shard.Index > o.Shard.Of || o.Shard.Of > MaxJobs):
@@ -117,14 +119,14 @@ func (s *Sweep) Preview() Preview {
 	bytes := 0.0
 	for _, i := range s.missing() {
 		j := s.plan.job(i)
-		p.ToRun = append(p.ToRun, Planned{j.id, j.params, j.label(s.plan)})
-		ticks, bodyTicks := j.bodyTicks()
+		p.ToRun = append(p.ToRun, Planned{j.id, j.own(s.plan), j.label(s.plan)})
+		ticks, rows := s.size(j)
 		bytes += record
 		if s.plan.Traces != None {
 			bytes += runs * (traceFiles + hashRow*ticks)
 		}
 		if s.plan.Traces == All {
-			bytes += min(runs, mostWithState) * stateRow * bodyTicks
+			bytes += min(runs, mostWithState) * stateRow * rows
 		}
 	}
 	p.Bytes = int64(min(bytes, 1e18))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,25 @@ func addParams(cmd *cobra.Command, params ...experiments.Param) {
 		}
 		cmd.RegisterFlagCompletionFunc(p.Name, cobra.FixedCompletions(p.Choices, cobra.ShellCompDirectiveNoFileComp))
 	}
+}
+
+// changedFlags returns, as name=value, those of some parameters whose flags were given.
+func changedFlags(cmd *cobra.Command, params experiments.Params) (settings []string) {
+	for _, p := range params {
+		if cmd.Flags().Changed(p.Name) {
+			settings = append(settings, p.Name+"="+p.String())
+		}
+	}
+	return settings
+}
+
+// notAFlag keeps the error of a setting written as name=value from being shown as a flag's.
+func notAFlag(err error) error {
+	bad, ok := errors.AsType[*sim.ParamError](err)
+	if ok {
+		return errors.New(bad.Error())
+	}
+	return err
 }
 
 // path is the value of a flag that names a file or folder. An empty one is

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/hazards"
-	"github.com/ulplab/ulplab/sim"
 )
 
 func hazardsCommand() *cobra.Command {
@@ -46,18 +44,12 @@ own parameters are below, at their defaults.
 				names = append(names, arg)
 			}
 		}
-		for _, p := range shared {
-			if cmd.Flags().Changed(p.Name) {
-				settings = append(settings, p.Name+"="+p.String())
-			}
-		}
+		settings = append(settings, changedFlags(cmd, shared)...)
 		bar := newProgress(cmd)
 		r, err := hazards.Survey(cmd.Context(), experiments.Options{Out: out, Progress: bar.show}, names, settings...)
 		bar.clear()
-		if bad, ok := errors.AsType[*sim.ParamError](err); ok {
-			return errors.New(bad.Error()) // it need not be a flag
-		} else if err != nil {
-			return err
+		if err != nil {
+			return notAFlag(err)
 		}
 		if err := printResult(cmd, r, *asJSON); err != nil {
 			return err

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ulplab/ulplab/analysis/table"
@@ -57,6 +59,10 @@ func listCommand() *cobra.Command {
 			return printJSON(cmd, struct {
 				Experiments []listedExperiment `json:"experiments"`
 			}{listed})
+		}
+		followsModel := func(p experiments.Param) bool { return p.Follows != "" }
+		if len(args) > 0 && slices.ContainsFunc(all[0].New().Bind(), followsModel) {
+			text += "\nThe defaults above are bounce's. Each model has its own:\n" + describeModels("%s=%v")
 		}
 		return printText(cmd, text+"\nA sweep also takes replicate=1..N in place of seed, for well-mixed seeds, and repeats=N.\n")
 	}

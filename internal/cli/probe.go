@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -11,31 +12,45 @@ import (
 
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/experiments/probe"
 	"github.com/ulplab/ulplab/internal/history"
+	"github.com/ulplab/ulplab/sim/models"
 )
 
 func probeCommand() *cobra.Command {
-	probe := catalog.All()[0]
-	job := probe.New()
+	lesson := probe.Experiment()
+	lessonJob := lesson.New()
 	cmd := &cobra.Command{
-		Use:   probe.Name,
-		Short: probe.Summary,
+		Use:   lesson.Name,
+		Short: lesson.Summary,
 		Long: `Run the four-part determinism experiment: does a parallel run repeat, does a
 parallel sum, where do two runs split, and what becomes of one ULP?
 
 It writes Arrow traces (about 630 MB at the defaults), charts, report.html and
-report.md into the output folder.`,
-		Example: "  ulplab probe\n  ulplab probe --bodies 1000 --out small --history probes.csv --json",
-		Args:    onlyFlags,
+report.md into the output folder.
+
+With --model, all four parts run that one model, at its own defaults. Arguments
+then set its parameters, as ulplab list run names them.`,
+		Example: "  ulplab probe\n  ulplab probe --bodies 1000 --out small --history probes.csv --json\n  ulplab probe --model nbody softening=0.05",
 	}
 	out, historyFile := "ulplab-probe", ""
 	addPath(cmd, &out, "out", "folder", "where to write; it must be new, empty or an earlier probe's")
 	addPath(cmd, &historyFile, "history", "file", "append the metrics to this CSV file, and chart its entries in the report")
 	asJSON := addJSON(cmd)
-	addParams(cmd, job.Bind()...)
+	choice := experiments.ChooseModel(models.All()...)
+	model := choice.Bind()[0]
+	model.Help = "run one model in all parts, in place of bounce, pull and collide"
+	addParams(cmd, append(lessonJob.Bind(), model)...)
+	cmd.Flags().Lookup(model.Name).DefValue = ""
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		e, job, err := lesson, lessonJob, onlyFlags(cmd, args)
+		if cmd.Flags().Changed(model.Name) {
+			e, job, err = probeOfModel(cmd, choice, lessonJob.Bind(), args)
+		}
+		if err != nil {
+			return err
+		}
 		bar := newProgress(cmd)
 		o := experiments.Options{Out: out, Progress: bar.show}
 		var historyErr error
@@ -54,11 +69,26 @@ report.md into the output folder.`,
 				}
 			}
 		}
-		r, err := probe.RunJob(cmd.Context(), o, job)
+		r, err := e.RunJob(cmd.Context(), o, job)
 		if bar.clear(); err != nil {
 			return err
 		}
 		return cmp.Or(printResult(cmd, r, *asJSON), historyErr)
 	}
 	return cmd
+}
+
+// probeOfModel returns the chosen model's probe, with the flags that were given and then
+// the settings.
+func probeOfModel(cmd *cobra.Command, choice experiments.ModelChoice, flags experiments.Params, settings []string) (e experiments.Experiment, job experiments.Job, err error) {
+	if cmd.Flags().Changed("history") {
+		return e, nil, errors.New("a history holds the probe of bounce, pull and collide, so --history does not go with --model")
+	}
+	s, err := choice.Setup()
+	if err != nil {
+		return e, nil, err
+	}
+	e = probe.Of(s.Model)
+	job = e.New()
+	return e, job, job.Bind().Set(append(changedFlags(cmd, flags), settings...)...)
 }

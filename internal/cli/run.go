@@ -11,25 +11,30 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/models"
 )
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Run one simulation, and record it if asked",
+		Long:  "Run one simulation, and record it if asked. The defaults below are bounce's.\n\n" + describeModels("--%s %v"),
 		Example: `  ulplab run --model collide --out a
   ulplab run --model collide --inject --out b
-  ulplab run --model pull --sum arrival --workers 4 --ticks 60 --csv`,
+  ulplab run --model pull --sum arrival --workers 4 --ticks 60 --csv
+  ulplab run --model lorenz --rho 20 --arith round-up`,
 		Args: onlyFlags,
 	}
-	s, keep := experiments.DefaultSimulation(sim.Bounce), experiments.Keep{StateEvery: 1}
-	s.Inject = sim.OneULP()
-	addParams(cmd, s.Bind()...)
-	inject := cmd.Flags().Bool("inject", false, "add one ULP to body 0's x at tick 0; any other --inject flag implies this")
+	choice, keep := experiments.ChooseModel(models.All()...), experiments.Keep{StateEvery: 1}
+	params := choice.Bind()
+	params.Set("inject-ulps=1") // what --inject means; it is taken back without that
+	addParams(cmd, params...)
+	inject := cmd.Flags().Bool("inject", false, "add one ULP to the first x at tick 0; any other --inject flag implies this")
 	addPath(cmd, &keep.Dir, "out", "folder", "record a trace here")
 	addParams(cmd,
 		experiments.Int(&keep.StateEvery, "state-every", "keep state only at every Nth tick; hashes are kept for all", 1, experiments.MaxTicks),
@@ -43,7 +48,7 @@ func runCommand() *cobra.Command {
 			flags.Visit(func(f *pflag.Flag) { *inject = *inject || strings.HasPrefix(f.Name, "inject-") })
 		}
 		if !*inject {
-			s.Inject = sim.DefaultParams().Inject
+			params.Set("inject-ulps=0", "inject-body=0", "inject-field=x", "inject-tick=0") // every model takes these
 		}
 		switch {
 		case *asCSV && *asJSON:
@@ -53,8 +58,9 @@ func runCommand() *cobra.Command {
 		case keep.Dir == "" && (keep.NoState || flags.Changed("state-every")):
 			warn(cmd, "Nothing is recorded without --out.")
 		}
-		if s.Model != sim.Pull && s.Sum != sim.Ordered {
-			warn(cmd, fmt.Sprintf("--sum has no effect on %s; only pull has a sum.", s.Model))
+		s, err := choice.Setup()
+		if err != nil {
+			return err
 		}
 		live, err := s.Start(cmd.Context(), keep)
 		if err != nil {
@@ -64,7 +70,7 @@ func runCommand() *cobra.Command {
 		if err := follow(cmd, live, s.Ticks, *asCSV); err != nil {
 			return err
 		}
-		warn(cmd, live.Info().Notes...)
+		warn(cmd, live.Warnings()...)
 		if *asCSV {
 			return nil
 		}
@@ -73,8 +79,23 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
+// describeModels lists what each built-in model has of its own, at its defaults. format
+// spells a name and its value.
+func describeModels(format string) string {
+	t := table.New("model", "defaults")
+	for _, model := range models.All() {
+		d, _ := model.Describe() // every built-in model is valid
+		defaults := []string{fmt.Sprintf(format, d.SizeName(), d.Entities), fmt.Sprintf(format, "ticks", d.Ticks)}
+		for _, p := range d.Params {
+			defaults = append(defaults, fmt.Sprintf(format, p.Name, p.Default))
+		}
+		t.Add(d.Name, strings.Join(defaults, " "))
+	}
+	return t.String()
+}
+
 // follow reads a run to its end, showing either its checksums or a bar.
-func follow(cmd *cobra.Command, run data.Stream, ticks int64, asCSV bool) error {
+func follow(cmd *cobra.Command, run *experiments.Live, ticks int64, asCSV bool) error {
 	bar, out := newProgress(cmd), bufio.NewWriter(cmd.OutOrStdout())
 	defer bar.clear()
 	if asCSV {
@@ -82,7 +103,7 @@ func follow(cmd *cobra.Command, run data.Stream, ticks int64, asCSV bool) error 
 	}
 	for f, err := range data.Frames(run) {
 		if err == nil && asCSV {
-			_, err = fmt.Fprintf(out, "%d,%v\n", f.Tick, f.Checksum)
+			_, err = fmt.Fprintf(out, "%d,%v\n", f.Tick, run.Checksum())
 		} else if err == nil {
 			bar.show("running", float64(f.Tick)/float64(max(ticks, 1)))
 		}
@@ -108,7 +129,7 @@ func printRun(cmd *cobra.Command, live *experiments.Live, dir string, asJSON boo
 			Warnings   []string        `json:"warnings"`
 			Params     data.Params     `json:"params"`
 			Provenance data.Provenance `json:"provenance"`
-		}{live.Checksum(), live.StateHash(), stats, recorded, append([]string{}, info.Notes...), info.Params, origin})
+		}{live.Checksum(), live.StateHash(), stats, recorded, append([]string{}, live.Warnings()...), info.Params, origin})
 	}
 	var t report.Table
 	t.Add("checksum", live.Checksum().String())

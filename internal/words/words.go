@@ -1,8 +1,9 @@
-// Package words puts numbers and lists into sentences.
+// Package words puts numbers and lists into sentences, and reads whole numbers.
 package words
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,10 +27,28 @@ func Amount(x float64, noun string) string {
 
 // Plural returns the plural of a regular noun.
 func Plural(noun string) string {
-	if stem, ok := strings.CutSuffix(noun, "y"); ok {
-		return stem + "ies"
+	switch {
+	case endsInConsonantY.MatchString(noun):
+		return strings.TrimSuffix(noun, "y") + "ies"
+	case endsInSibilant.MatchString(noun):
+		return noun + "es"
 	}
 	return noun + "s"
+}
+
+var (
+	endsInConsonantY = regexp.MustCompile(`[^aeiou]y$`)
+	endsInSibilant   = regexp.MustCompile(`(s|x|ch|sh)$`)
+)
+
+// ParseInt reads a whole number in decimal or 0x hex. It reads 010 as ten, where
+// strconv's base 0 would read it as eight.
+func ParseInt(text string) (int64, error) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if strings.HasPrefix(strings.TrimLeft(text, "+-"), "0x") {
+		return strconv.ParseInt(text, 0, 64)
+	}
+	return strconv.ParseInt(text, 10, 64)
 }
 
 // List returns "a", "a and b" or "a, b and c".

@@ -2,7 +2,7 @@ package fp
 
 import "fmt"
 
-// Arith names what some platform would compute for float32 code.
+// Arith names what some platform would compute.
 type Arith string
 
 // The arithmetics.
@@ -12,7 +12,7 @@ const (
 	RoundDown Arith = "round-down" // towards -Inf
 	RoundZero Arith = "round-zero" // towards zero
 	FMA       Arith = "fma"        // a product that feeds a sum is fused with it
-	Wide      Arith = "wide"       // expressions in float64, rounded when stored
+	Wide      Arith = "wide"       // expressions in the next wider format, rounded when stored
 	WideDot   Arith = "wide-dot"   // only dot products are
 	FTZ       Arith = "ftz"        // subnormal inputs and results become zero, as on x86
 )
@@ -20,7 +20,23 @@ const (
 // Ariths lists the arithmetics.
 func Ariths() []Arith { return []Arith{Strict, RoundUp, RoundDown, RoundZero, FMA, Wide, WideDot, FTZ} }
 
-// Unit returns the software unit that computes in a. It panics if a is not one
+// Control returns the setting of the control register that gives a. ok is false
+// for an arithmetic that needs no setting, or that none gives.
+func (a Arith) Control() (c Control, ok bool) {
+	switch a {
+	case RoundUp:
+		c.Rounding = Up
+	case RoundDown:
+		c.Rounding = Down
+	case RoundZero:
+		c.Rounding = TowardZero
+	case FTZ:
+		c.FlushInputs, c.FlushResults = true, true
+	}
+	return c, c != Control{}
+}
+
+// Unit returns the software unit that computes float32 in a. It panics if a is not one
 // of [Ariths].
 func (a Arith) Unit() Unit {
 	switch a {

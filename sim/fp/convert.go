@@ -27,3 +27,14 @@ func CanonicalBits32(x float32) uint32 {
 	}
 	return math.Float32bits(x)
 }
+
+// CanonicalBits64 is [CanonicalBits32] for float64.
+func CanonicalBits64(x float64) uint64 {
+	switch {
+	case x != x:
+		return 0x7FF8000000000000
+	case x == 0:
+		return 0
+	}
+	return math.Float64bits(x)
+}

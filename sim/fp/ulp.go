@@ -52,6 +52,26 @@ func Nudge32(x float32, n int32) float32 {
 	return math.Float32frombits(sign | uint32(min(size, infinity)))
 }
 
+// Nudge64 is [Nudge32] for float64.
+func Nudge64(x float64, n int64) float64 {
+	const signBit, infinity = 1 << 63, 0x7FF0000000000000
+	if x != x {
+		return x
+	}
+	sign := math.Float64bits(x) & signBit
+	size := math.Float64bits(x) &^ signBit
+	// Both the size and the distance are at most 2^63, so no sum wraps around.
+	switch back := -uint64(n); {
+	case n >= 0:
+		size += uint64(n)
+	case back <= size:
+		size -= back
+	default:
+		sign, size = sign^signBit, back-size
+	}
+	return math.Float64frombits(sign | min(size, infinity))
+}
+
 // rank32 numbers the floats in ascending order, with both zeros at 0.
 func rank32(x float32) int64 {
 	bits := int32(math.Float32bits(x))

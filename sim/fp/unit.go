@@ -112,5 +112,12 @@ func (u Unit) result(x float64) Reg {
 // FMA32 returns a×b + c, rounded once. float32(math.FMA(…)) rounds twice, and
 // is sometimes wrong.
 func FMA32(a, b, c float32) float32 {
+	// The product is exact in a float64. Rounding the sum a second time can go wrong
+	// only if the first rounding left it halfway between two float32.
+	const dropped, halfway = 1<<29 - 1, 1 << 28
+	s := float64(float64(a)*float64(b)) + float64(c)
+	if math.Float64bits(s)&dropped != halfway && math.Abs(s) >= minNormal {
+		return float32(s)
+	}
 	return float32(Unit{fuse: true}.MulAdd(Reg(a), Reg(b), Reg(c)))
 }

@@ -4,7 +4,7 @@ package lanes
 func (p Path) Push(g *Grid, c *Contacts, lo, hi int) {
 	n := p.searchAll(g, c, lo, hi)
 	self, other := c.self[:n], c.other[:n]
-	orderContacts(self, other, g.body)
+	orderContacts(self, other, g.body, 3) // the first two may stay swapped, as a+b = b+a
 
 	x, y, z, push, home, reach := g.x, g.y, g.z, g.push, g.home, g.reach
 	for k, s := range self {
@@ -20,14 +20,13 @@ func (p Path) Push(g *Grid, c *Contacts, lo, hi int) {
 }
 
 // orderContacts puts each body's contacts in the order in which the model adds
-// them: by ascending body. The first two may stay swapped, as a+b = b+a.
-func orderContacts(self, other, body []int32) {
-	for k := 2; k < len(self); k++ {
-		s := self[k]
-		if self[k-2] != s {
+// them: by ascending body. It skips the bodies that have fewer than least.
+func orderContacts(self, other, body []int32, least int) {
+	for k := least - 1; k < len(self); k++ {
+		s, start := self[k], k-least+1
+		if self[start] != s {
 			continue
 		}
-		start := k - 2
 		for k < len(self) && self[k] == s {
 			k++
 		}
@@ -64,11 +63,17 @@ func (p Path) drift(x, v []float32) {
 		driftAVX2(x[:mid], v[:mid])
 	}
 	for i := mid; i < len(x); i++ {
-		x[i] += float32(v[i] * Dt)
-		if x[i] > Wall {
-			x[i], v[i] = Wall, -v[i]
-		} else if x[i] < -Wall {
-			x[i], v[i] = -Wall, -v[i]
-		}
+		x[i], v[i] = reflect(x[i]+float32(v[i]*Dt), v[i])
 	}
+}
+
+// reflect turns back a body that is beyond a wall.
+func reflect(x, v float32) (float32, float32) {
+	switch {
+	case x > Wall:
+		return Wall, -v
+	case x < -Wall:
+		return -Wall, -v
+	}
+	return x, v
 }

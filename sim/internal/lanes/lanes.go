@@ -37,6 +37,15 @@ func (p Path) String() string {
 	return "avx2"
 }
 
+// Kernels are the models' inner loops in one arithmetic. A [Path] is strict, or
+// whatever the control register makes of that.
+type Kernels interface {
+	Bounce(b *Bodies, lo, hi int)
+	Pull(b *Bodies, lo, hi int, c Vec)
+	Push(g *Grid, c *Contacts, lo, hi int)
+	Move(g *Grid, b *Bodies, lo, hi int)
+}
+
 // split returns where the vector code stops in [lo, hi), leaving the rest to
 // the portable code.
 func (p Path) split(lo, hi int) int {

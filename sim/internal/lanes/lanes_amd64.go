@@ -4,7 +4,10 @@ package lanes
 
 import "golang.org/x/sys/cpu"
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
+var (
+	hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
+	hasFMA  = cpu.X86.HasFMA
+)
 
 // Unless it says otherwise, each takes a positive multiple of Width bodies.
 
@@ -32,3 +35,26 @@ func locateAVX2(grid *Grid, b *Bodies, lo, hi int)
 //
 //go:noescape
 func searchAVX2(grid *Grid, c *Contacts, lo, hi int) int
+
+// These compute in other arithmetics, and need FMA.
+
+//go:noescape
+func bounceFusedAVX2(b *Bodies, lo, hi int)
+
+//go:noescape
+func bounceWideAVX2(b *Bodies, lo, hi int)
+
+//go:noescape
+func pullFusedAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
+
+//go:noescape
+func pullWideAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
+
+//go:noescape
+func pullWideDotAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
+
+//go:noescape
+func driftFusedAVX2(p, v []float32)
+
+//go:noescape
+func driftWideAVX2(p, v []float32)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/ulplab/ulplab/sim/fp"
 )
 
 func TestConstantsHaveTheirSpecifiedBits(t *testing.T) {
@@ -159,5 +161,35 @@ func TestASumTakenAheadIsThePlainOne(t *testing.T) {
 	}
 	if tried == 0 {
 		t.Skip("there is no assembly here")
+	}
+}
+
+// everyModel takes a step of each model in turn.
+func everyModel(k Kernels, b *Bodies) {
+	n := len(b.X)
+	g := NewGrid(n)
+	g.Loosen()
+	Best().Count(g, b, 0)
+	g.Plan()
+	g.Deal(b, 0)
+	g.Sort(0)
+	k.Push(g, NewContacts(1), 0, n)
+	k.Move(g, b, 0, n)
+	k.Pull(b, n/7, n, Vec{b.X[0], b.Y[0], b.Z[0]})
+	k.Bounce(b, n/7, n)
+}
+
+func TestTheProcessorsFusedAndWideLoopsAreTheEmulatedOnes(t *testing.T) {
+	for _, arith := range []fp.Arith{fp.FMA, fp.Wide, fp.WideDot} {
+		hard := Best().NewHard(arith)
+		if hard == nil {
+			t.Skip("there is no assembly here")
+		}
+		for seed := range uint64(100) {
+			got, want := hostile(seed), hostile(seed)
+			everyModel(hard, got)
+			everyModel(Soft{arith.Unit()}, want)
+			requireSameBits(t, seed, got, want)
+		}
 	}
 }

@@ -4,41 +4,84 @@
 #include "go_asm.h"
 #include "lanes_amd64.h"
 
+// Each of these sets Y3 to the squared length of the vectors in Y0 to Y2.
+
+#define STRICT_LENGTH \
+	VMULPS Y0, Y0, Y3 \
+	VMULPS Y1, Y1, Y4 \
+	VMULPS Y2, Y2, Y5 \
+	VADDPS Y4, Y3, Y3 \
+	VADDPS Y5, Y3, Y3
+
+#define FUSED_LENGTH \
+	VMULPS      Y0, Y0, Y3 \
+	VFMADD231PS Y1, Y1, Y3 \
+	VFMADD231PS Y2, Y2, Y3
+
+#define ADD_WIDE_SQUARE(d) \
+	VEXTRACTF128 $0, d, X6  \
+	VEXTRACTF128 $1, d, X7  \
+	VCVTPS2PD    X6, Y6     \
+	VCVTPS2PD    X7, Y7     \
+	VFMADD231PD  Y6, Y6, Y4 \
+	VFMADD231PD  Y7, Y7, Y5
+
+#define WIDE_LENGTH \
+	VXORPD Y4, Y4, Y4   \
+	VXORPD Y5, Y5, Y5   \
+	ADD_WIDE_SQUARE(Y0) \
+	ADD_WIDE_SQUARE(Y1) \
+	ADD_WIDE_SQUARE(Y2) \
+	NARROW(Y3)
+
+// Each of these sets Y6 to 1/sqrt(Y3). Y9 is 1.
+
+#define STRICT_INVERSE \
+	VSQRTPS Y3, Y6     \
+	VDIVPS  Y6, Y9, Y6
+
+#define WIDE_INVERSE \
+	VEXTRACTF128 $1, Y3, X5 \
+	VCVTPS2PD    X3, Y4     \
+	VCVTPS2PD    X5, Y5     \
+	VCVTPS2PD    X9, Y6     \
+	VSQRTPD      Y4, Y4     \
+	VSQRTPD      Y5, Y5     \
+	VDIVPD       Y4, Y6, Y4 \
+	VDIVPD       Y5, Y6, Y5 \
+	NARROW(Y6)
+
 // ADVANCE moves one axis: d is the way to the centre, Y6 its reciprocal length
 // and Y7 the lanes that are far enough from it.
-#define ADVANCE(d, p, v) \
-	VMULPS  Y6, d, d        \
-	VANDPS  Y7, d, d        \
-	VMULPS  Y8, d, d        \
-	VADDPS  (v)(SI*4), d, d \
-	VMOVUPS d, (v)(SI*4)    \
-	VMULPS  Y8, d, d        \
-	VADDPS  (p)(SI*4), d, d \
+#define ADVANCE(STEP, d, p, v) \
+	VMULPS  Y6, d, d     \
+	VANDPS  Y7, d, d     \
+	STEP(d, v, d)        \
+	VMOVUPS d, (v)(SI*4) \
+	STEP(d, p, d)        \
 	VMOVUPS d, (p)(SI*4)
 
 // PULL moves the vector of bodies at SI, and leaves their positions in Y0 to Y2.
-#define PULL \
-	VSUBPS  (R8)(SI*4), Y11, Y0 \
-	VSUBPS  (R9)(SI*4), Y12, Y1 \
-	VSUBPS  (R10)(SI*4), Y13, Y2 \
-	VMULPS  Y0, Y0, Y3 \
-	VMULPS  Y1, Y1, Y4 \
-	VMULPS  Y2, Y2, Y5 \
-	VADDPS  Y4, Y3, Y3 \
-	VADDPS  Y5, Y3, Y3 \
-	VSQRTPS Y3, Y6 \
-	VDIVPS  Y6, Y9, Y6 \
-	VCMPPS  GREATER, Y10, Y3, Y7 \
-	ADVANCE(Y0, R8, R11) \
-	ADVANCE(Y1, R9, R12) \
-	ADVANCE(Y2, R10, R13)
+#define PULL(LENGTH, INVERSE, STEP) \
+	VSUBPS (R8)(SI*4), Y11, Y0  \
+	VSUBPS (R9)(SI*4), Y12, Y1  \
+	VSUBPS (R10)(SI*4), Y13, Y2 \
+	LENGTH                      \
+	INVERSE                     \
+	VCMPPS GREATER, Y10, Y3, Y7 \
+	ADVANCE(STEP, Y0, R8, R11)  \
+	ADVANCE(STEP, Y1, R9, R12)  \
+	ADVANCE(STEP, Y2, R10, R13)
 
-// PREPARE loads what PULL needs, of the Bodies at DI.
+// PREPARE loads what PULL needs, of the Bodies at DI and the centre in the arguments.
 #define PREPARE \
-	COLUMNS(DI) \
-	SPLAT(DT, X8, Y8) \
-	SPLAT(ONE, X9, Y9) \
-	SPLAT(MIN_NORMAL, X10, Y10)
+	COLUMNS(DI)                 \
+	TIME_STEP                   \
+	SPLAT(ONE, X9, Y9)          \
+	SPLAT(MIN_NORMAL, X10, Y10) \
+	VBROADCASTSS cx+24(FP), Y11 \
+	VBROADCASTSS cy+28(FP), Y12 \
+	VBROADCASTSS cz+32(FP), Y13
 
 // func pullAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
 TEXT ·pullAVX2(SB), NOSPLIT, $0-36
@@ -46,17 +89,43 @@ TEXT ·pullAVX2(SB), NOSPLIT, $0-36
 	MOVQ lo+8(FP), SI
 	MOVQ hi+16(FP), DX
 	PREPARE
-	VBROADCASTSS cx+24(FP), Y11
-	VBROADCASTSS cy+28(FP), Y12
-	VBROADCASTSS cz+32(FP), Y13
 
 loop:
-	PULL
-	ADDQ $8, SI
-	CMPQ SI, DX
-	JLT  loop
-	VZEROUPPER
-	RET
+	PULL(STRICT_LENGTH, STRICT_INVERSE, STRICT_STEP)
+	NEXT(loop)
+
+// func pullFusedAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
+TEXT ·pullFusedAVX2(SB), NOSPLIT, $0-36
+	MOVQ b+0(FP), DI
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DX
+	PREPARE
+
+loop:
+	PULL(FUSED_LENGTH, STRICT_INVERSE, FUSED_STEP)
+	NEXT(loop)
+
+// func pullWideAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
+TEXT ·pullWideAVX2(SB), NOSPLIT, $0-36
+	MOVQ b+0(FP), DI
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DX
+	PREPARE
+
+loop:
+	PULL(WIDE_LENGTH, WIDE_INVERSE, WIDE_STEP)
+	NEXT(loop)
+
+// func pullWideDotAVX2(b *Bodies, lo, hi int, cx, cy, cz float32)
+TEXT ·pullWideDotAVX2(SB), NOSPLIT, $0-36
+	MOVQ b+0(FP), DI
+	MOVQ lo+8(FP), SI
+	MOVQ hi+16(FP), DX
+	PREPARE
+
+loop:
+	PULL(WIDE_LENGTH, STRICT_INVERSE, STRICT_STEP)
+	NEXT(loop)
 
 // KEEP copies the positions that PULL left.
 #define KEEP \
@@ -81,9 +150,6 @@ TEXT ·pullAheadAVX2(SB), NOSPLIT, $0-36
 	MOVQ b+0(FP), DI
 	MOVQ n+16(FP), DX
 	PREPARE
-	VBROADCASTSS cx+24(FP), Y11
-	VBROADCASTSS cy+28(FP), Y12
-	VBROADCASTSS cz+32(FP), Y13
 	MOVQ   a+8(FP), DI
 	MOVQ   Ahead_x(DI), AX
 	MOVQ   Ahead_y(DI), BX
@@ -93,7 +159,7 @@ TEXT ·pullAheadAVX2(SB), NOSPLIT, $0-36
 	XORQ   SI, SI
 
 lead:
-	PULL
+	PULL(STRICT_LENGTH, STRICT_INVERSE, STRICT_STEP)
 	KEEP
 	ADDQ $8, SI
 	CMPQ SI, $const_lag
@@ -104,7 +170,7 @@ loop:
 	ADD2((-4*const_lag+8))
 	ADD2((-4*const_lag+16))
 	ADD2((-4*const_lag+24))
-	PULL
+	PULL(STRICT_LENGTH, STRICT_INVERSE, STRICT_STEP)
 	KEEP
 	ADDQ $8, SI
 	CMPQ SI, DX

@@ -1,13 +1,14 @@
 package lanes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ulplab/ulplab/sim/fp"
 )
 
-// Soft runs the models on a software unit. Each is written once here, for all
-// arithmetics; each Store is one assignment of docs/models.md.
+// Soft runs the models on a software unit. It is the portable twin of every faster
+// way to compute in another arithmetic. Each Store is one assignment of docs/models.md.
 type Soft struct{ fp.Unit }
 
 type reg = fp.Reg
@@ -15,22 +16,14 @@ type reg = fp.Reg
 // Plus is one addition of a sum.
 func (u Soft) Plus(a, b float32) float32 { return u.Store(u.Add(reg(a), reg(b))) }
 
-// AddPositions is the function of that name, on the unit.
-func (u Soft) AddPositions(s Vec, b *Bodies, lo, hi int) Vec {
-	for i := lo; i < hi; i++ {
-		s = Vec{u.Plus(s.X, b.X[i]), u.Plus(s.Y, b.Y[i]), u.Plus(s.Z, b.Z[i])}
-	}
-	return s
-}
-
 // advance is x += rate*dt.
 func (u Soft) advance(x *float32, rate float32) {
 	*x = u.Store(u.MulAdd(reg(rate), reg(Dt), reg(*x)))
 }
 
-// way returns p minus the position of body i, and its squared length.
-func (u Soft) way(p Vec, b *Bodies, i int) (d [3]float32, l float32) {
-	d = [3]float32{u.Plus(p.X, -b.X[i]), u.Plus(p.Y, -b.Y[i]), u.Plus(p.Z, -b.Z[i])}
+// way returns p minus q, and its squared length.
+func (u Soft) way(p, q Vec) (d [3]float32, l float32) {
+	d = [3]float32{u.Plus(p.X, -q.X), u.Plus(p.Y, -q.Y), u.Plus(p.Z, -q.Z)}
 	return d, u.Dot(d, d)
 }
 
@@ -51,7 +44,7 @@ func (u Soft) Bounce(b *Bodies, lo, hi int) {
 func (u Soft) Pull(b *Bodies, lo, hi int, c Vec) {
 	columns := b.Columns()
 	for i := lo; i < hi; i++ {
-		d, l := u.way(c, b, i)
+		d, l := u.way(c, Vec{b.X[i], b.Y[i], b.Z[i]})
 		r := u.Store(u.Div(1, u.Sqrt(reg(l))))
 		for axis := range d {
 			var direction float32
@@ -66,20 +59,17 @@ func (u Soft) Pull(b *Bodies, lo, hi int, c Vec) {
 
 // Push is [Path.Push] on the unit. The strict search finds the candidates, so
 // the grid must be loose.
-func (u Soft) Push(g *Grid, b *Bodies, c *Contacts, lo, hi int) {
+func (u Soft) Push(g *Grid, c *Contacts, lo, hi int) {
 	n := Portable.searchAll(g, c, lo, hi)
-	for k, s := range c.other[:n] {
-		c.other[k] = g.body[s]
-	}
 	for start, end := 0, 0; start < n; start = end {
 		s := c.self[start]
 		for end < n && c.self[end] == s {
 			end++
 		}
-		slices.Sort(c.other[start:end])
+		slices.SortFunc(c.other[start:end], func(a, b int32) int { return cmp.Compare(g.body[a], g.body[b]) })
 		var a [3]float32
-		for _, j := range c.other[start:end] {
-			d, l := u.way(Vec{g.x[s], g.y[s], g.z[s]}, b, int(j))
+		for _, o := range c.other[start:end] {
+			d, l := u.way(Vec{g.x[s], g.y[s], g.z[s]}, Vec{g.x[o], g.y[o], g.z[o]})
 			if !(l < g.reach*g.reach && l > minNormal) {
 				continue
 			}

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// ChunkSize is the number of bodies that a worker takes at a time.
+// ChunkSize is the number of items that a worker takes at a time.
 const ChunkSize = 128
 
 // A step of a few thousand bodies is over in microseconds, sooner than a parked

@@ -1,0 +1,93 @@
+package twin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
+)
+
+// warnings returns each run's own doubts, once each, and what would mislead a sweep.
+func (both runs) warnings() []string {
+	warnings := both[0].Warnings()
+	for _, text := range both[1].Warnings() {
+		if !slices.Contains(warnings, text) {
+			warnings = append(warnings, text)
+		}
+	}
+	seed, unused := idleSetting(both[0], "seed")
+	if unused && seed.Value != fmt.Sprint(sim.DefaultSeed) {
+		warnings = append(warnings, seed.Sentence(both.model())+" Every seed and replicate is the same sample.")
+	}
+	return warnings
+}
+
+func (both runs) model() string { return both[0].Info().Params.Get("model") }
+
+func idleSetting(run *experiments.Live, name string) (sim.Idle, bool) {
+	all := run.Runner().Idle()
+	i := slices.IndexFunc(all, func(idle sim.Idle) bool { return idle.Name == name })
+	if i < 0 {
+		return sim.Idle{}, false
+	}
+	return all[i], true
+}
+
+// doubts returns the reasons, beyond each run's own, why agreement would not answer what
+// the pair was set up to ask.
+func (p Pair) doubts(ctx context.Context, both runs, verdict analysis.Verdict) (doubts []string, err error) {
+	for _, setting := range both.differences() {
+		_, idleInA := idleSetting(both[0], setting.Name)
+		idle, idleInB := idleSetting(both[1], setting.Name)
+		if idleInA && idleInB && !idle.Doubt {
+			doubts = append(doubts, Prefix+idle.Sentence(both.model()))
+		}
+	}
+	for _, run := range both {
+		stats := run.Stats()
+		_, known := idleSetting(run, "workers")
+		neverShared := stats.Workers > 1 && stats.Shared == 0 && !run.Runner().Scheduled()
+		if neverShared && !known && verdict == analysis.Same {
+			doubts = append(doubts, fmt.Sprintf("%s had %d workers, but one did all the work, so nothing ran in parallel. The cores may have been busy, or the run too small.", run.Info().Name, stats.Workers))
+		}
+	}
+	_, inA := p.A.Arith.Control()
+	_, inB := p.B.Arith.Control()
+	if verdict != analysis.Same || !inA && !inB {
+		return doubts, nil
+	}
+	reached, err := feelsRounding(ctx, p.A)
+	if err == nil && !reached {
+		doubts = append(doubts, fmt.Sprintf("The arithmetic had nothing to act on: %s ends no step differently even when every operation is rounded up or down. It may round nothing, or compute on goroutines of its own, which the control register does not reach; Env.For's workers are reached.", both.model()))
+	}
+	return doubts, err
+}
+
+// feelsRounding reports whether the control register reaches a run's state, by an
+// experiment: rounding up against rounding down.
+func feelsRounding(ctx context.Context, s experiments.Setup) (bool, error) {
+	var both runs
+	for i, arith := range []fp.Arith{fp.RoundUp, fp.RoundDown} {
+		s.Arith = arith
+		live, err := s.Start(ctx, experiments.Keep{})
+		if err != nil {
+			return false, err
+		}
+		defer live.Close()
+		both[i] = live
+	}
+	for _, err := range data.Frames(both[0]) {
+		if err == nil {
+			_, err = both[1].Next()
+		}
+		if err != nil || both[0].StateHash() != both[1].StateHash() {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

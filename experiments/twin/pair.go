@@ -1,0 +1,129 @@
+package twin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/sim"
+)
+
+// Pair is the twin experiment with its two runs given in full, for use inside an
+// experiment of your own. They must have one model and one length.
+type Pair struct {
+	A, B      experiments.Setup // their names, "a" and "b" by default, name their traces
+	Threshold float64           // as in [analysis.Options]
+	Fields    []string          // likewise
+}
+
+func (p Pair) validateFields() error {
+	d, err := p.A.Model.Describe()
+	if err != nil {
+		return err
+	}
+	var known []string
+	for _, f := range d.Fields {
+		known = append(known, f.Name)
+	}
+	for _, name := range p.Fields {
+		if !slices.Contains(known, name) {
+			return &sim.ParamError{Name: "fields", Takes: "some of " + strings.Join(known, ", "), Got: name}
+		}
+	}
+	return nil
+}
+
+// runs are A and B, side by side.
+type runs [2]*experiments.Live
+
+// Run runs A and B side by side, and records them if the lab keeps traces.
+func (p Pair) Run(ctx context.Context, lab *experiments.Lab) (*Result, error) {
+	if p.A.Ticks != p.B.Ticks {
+		return nil, fmt.Errorf("A has %d ticks and B has %d, but twins need one length", p.A.Ticks, p.B.Ticks)
+	}
+	p.A.Name, p.B.Name = cmp.Or(p.A.Name, "a"), cmp.Or(p.B.Name, "b")
+	var both runs
+	for i, s := range []experiments.Setup{p.A, p.B} {
+		live, err := s.Start(ctx, lab.Keep(s.Name))
+		if err != nil {
+			return nil, err
+		}
+		defer live.Close()
+		both[i] = live
+	}
+	curve := newSampler(p.A.Ticks)
+	eachTick := func(s analysis.TickStats) error {
+		if curve.due(s.Tick) {
+			curve.add(s)
+			lab.Progress("comparing", float64(s.Tick)/float64(max(p.A.Ticks, 1)))
+		}
+		return both.checkApart()
+	}
+	c, err := analysis.Compare(ctx, analysis.Options{Threshold: p.Threshold, Fields: p.Fields, EachTick: eachTick}, both[0], both[1])
+	if err != nil {
+		return nil, err
+	}
+	doubts, err := p.doubts(ctx, both, c.Verdict)
+	if err != nil {
+		return nil, err
+	}
+	c.Notes = append(c.Notes, doubts...)
+	if len(doubts) > 0 && c.Verdict == analysis.Same {
+		c.Verdict = analysis.Inconclusive
+	}
+	r := newResult(c, &curve.Curve)
+	r.Warnings = slices.Concat(both.warnings(), doubts)
+	p.describe(r, both)
+	return r, nil
+}
+
+// checkApart refuses a column that both runs keep in the same memory, since that is
+// equal whatever is done to either.
+func (both runs) checkApart() error {
+	a, b := both[0].Runner().Columns(), both[1].Runner().Columns()
+	for i := range min(len(a), len(b)) {
+		shared := a[i].Len() > 0 && unsafe.SliceData(a[i].Bytes()) == unsafe.SliceData(b[i].Bytes())
+		if shared {
+			return fmt.Errorf("A and B share the memory of the column %s, so they cannot differ in it; give each run a copy, as slices.Clone does", a[i].Name)
+		}
+	}
+	return nil
+}
+
+// sampler keeps the largest distance at a few dozen evenly spaced ticks.
+type sampler struct {
+	experiments.Curve
+	every int64
+}
+
+func newSampler(ticks int64) *sampler {
+	const points = 60
+	return &sampler{experiments.Curve{Label: "largest distance"}, max(ticks/points, 1)}
+}
+
+func (c *sampler) due(tick int64) bool { return tick%c.every == 0 }
+
+// add leaves out a tick whose distance is not finite, where MaxAbs would understate it.
+func (c *sampler) add(s analysis.TickStats) {
+	if s.NonFinite == 0 {
+		c.Ticks, c.Values = append(c.Ticks, int32(s.Tick)), append(c.Values, float32(min(s.MaxAbs, math.MaxFloat32)))
+	}
+}
+
+// differences returns the parameters in which B differs from A, with B's values.
+func (both runs) differences() (differing data.Params) {
+	a := both[0].Info().Params
+	for _, p := range both[1].Info().Params {
+		if a.Get(p.Name) != p.Value {
+			differing = append(differing, p)
+		}
+	}
+	return differing
+}

@@ -1,0 +1,121 @@
+package twin
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
+)
+
+// describe gives a result its text and charts, and says where it can be reproduced.
+func (p Pair) describe(r *Result, both runs) {
+	c, differing := r.Comparison, both.differences()
+	r.Provenance = both[1].Provenance()
+	if !both[0].Runner().Scheduled() && !both[1].Runner().Scheduled() {
+		r.Checksum = both[1].Checksum()
+	}
+	if len(differing) == 0 {
+		r.Title = fmt.Sprintf("%s against itself: %s", both.model(), fate(r))
+		r.Summary.Say("This is the control: A and B are two runs of %s with the same settings.", both.model())
+	} else {
+		r.Title = fmt.Sprintf("%s with %v in B: %s", both.model(), differing, fate(r))
+		r.Summary.Say("A and B are two runs of %s that differ only in this: %s.", both.model(), both.contrast())
+	}
+	for i, s := range []experiments.Setup{p.A, p.B} {
+		if i == 0 || s.Arith != p.A.Arith || s.Sum != p.A.Sum {
+			r.Summary.Text = append(r.Summary.Text, methods(s, both[i])...)
+		}
+	}
+	r.Summary.Text = slices.Compact(r.Summary.Text)
+	if c.Verdict == analysis.Diverged {
+		p.describeGrowth(r, len(differing) == 0)
+	} else {
+		r.Summary.Say("At each of %s, they have the same bits in %s.", words.Count(c.TicksCompared, "tick"), words.Some(columnNames(both[0])))
+	}
+	r.Warnings = append(r.Warnings, otherNotes(c, r.Warnings)...)
+}
+
+func (p Pair) describeGrowth(r *Result, control bool) {
+	c := r.Comparison
+	r.Summary.Say("They first differ at tick %v. %s", c.FirstDivergentTick, c.GrowthText())
+	if control && !p.A.Sum.Scheduled() {
+		r.Summary.Say("So the model does not repeat by itself. Candidates are the order of a map, the clock, a generator or variable outside its state, and workers that write to one place.")
+	}
+	overwritten := p.B.Inject.ULPs != 0 && c.ReconvergedTick == analysis.At(p.B.Inject.Tick+1)
+	if overwritten {
+		r.Summary.Say("The injected error is gone after one step. Rounding can do that, but so does a step that writes the column %s without reading it.", p.B.Inject.Field)
+	}
+	r.Summary.Charts = []chart.Chart{chart.AbsoluteGrowth(c)}
+	r.Sections = []report.Section{
+		{Title: "Growth in ULPs", Tables: []report.Table{c.GrowthTable()}, Charts: []chart.Chart{chart.ULPGrowth(c), chart.ULPHistogram(c)}},
+		{Title: "The first difference", Text: []string{c.SplitText()}, Tables: c.DifferenceTables(), Appendix: true},
+	}
+}
+
+// fate says in a clause what the outcome was.
+func fate(r *Result) string {
+	c := r.Comparison
+	switch r.Outcome {
+	case Same:
+		return "the same, bit for bit"
+	case Visible:
+		return fmt.Sprint("visibly apart at tick ", c.FirstVisibleTick)
+	case Absorbed:
+		return fmt.Sprint("the difference is absorbed at tick ", c.ReconvergedTick)
+	case NotVisible:
+		return fmt.Sprint("different, but not visibly by tick ", c.LastComparedTick)
+	}
+	return Inconclusive
+}
+
+// contrast returns a clause such as "sum is ordered in A and tree in B".
+func (both runs) contrast() string {
+	var clauses []string
+	for _, p := range both.differences() {
+		clauses = append(clauses, fmt.Sprintf("%s is %s in A and %s in B", p.Name, both[0].Info().Params.Get(p.Name), p.Value))
+	}
+	return strings.Join(clauses, "; ")
+}
+
+// methods says what of a run was real, and what stood in for another machine.
+func methods(s experiments.Setup, run *experiments.Live) (text []string) {
+	_, byRegister := s.Arith.Control()
+	switch {
+	case s.Arith == fp.Strict || s.Arith == "":
+	case run.Provenance().CodePath == "emulated":
+		text = append(text, fmt.Sprintf("The arithmetic %s was emulated in software.", s.Arith))
+	case byRegister:
+		text = append(text, fmt.Sprintf("The arithmetic %s was real: it was set in the control register of each worker, during the steps.", s.Arith))
+	default:
+		text = append(text, fmt.Sprintf("The arithmetic %s stands in for another compiler. It acted on the products that the model hands to it, and on no others.", s.Arith))
+	}
+	switch stats := run.Stats(); {
+	case run.Runner().Scheduled():
+		text = append(text, fmt.Sprintf("The sum %s ran on real threads, whose chunks arrived out of order in %d of %s. Another run may differ.", s.Sum, stats.OutOfOrder, words.Count(stats.Ticks, "step")))
+	case s.Sum == sim.Shuffled || s.Sum == sim.Kahan:
+		text = append(text, fmt.Sprintf("The sum %s emulates a scheduler, with orders drawn from the schedule seed.", s.Sum))
+	}
+	return text
+}
+
+func columnNames(run *experiments.Live) (names []string) {
+	for _, f := range run.Info().Fields {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// otherNotes returns the comparison's notes that say something new.
+func otherNotes(c *analysis.Comparison, said []string) []string {
+	return slices.DeleteFunc(slices.Clone(c.Notes), func(note string) bool {
+		repeated := slices.ContainsFunc(said, func(text string) bool { return strings.HasSuffix(note, text) })
+		return repeated || note == c.ParamsNote()
+	})
+}

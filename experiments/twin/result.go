@@ -1,0 +1,95 @@
+package twin
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"strconv"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/experiments"
+)
+
+// The names of the metrics.
+const (
+	FirstDivergentTick = "first_divergent_tick"
+	FirstVisibleTick   = "first_visible_tick"
+	DoublingTicks      = "doubling_ticks"
+	GrowthRate         = "growth_rate"
+)
+
+// The outcomes.
+const (
+	Same         = "same"         // all state is equal at every tick
+	Inconclusive = "inconclusive" // nothing differs, but the warnings say why that shows nothing
+	Absorbed     = "absorbed"     // a difference never showed, and was gone by the end
+	NotVisible   = "not-visible"  // a difference is left at the end, but never showed
+	Visible      = "visible"      // a distance passed the threshold
+)
+
+// Result is what became of the difference between A and B.
+type Result struct {
+	*experiments.Result // its Outcome is one of this package's
+
+	// These are the metrics.
+	FirstDivergentTick, FirstVisibleTick analysis.Tick
+	// DoublingTicks and GrowthRate are NaN unless the distance grew exponentially. The
+	// rate is in e-foldings per unit of simulated time, or per tick in a model that has
+	// no time. For a chaotic model it estimates the largest Lyapunov exponent.
+	DoublingTicks, GrowthRate float64
+
+	// Comparison has the rest, and is what package chart draws.
+	Comparison *analysis.Comparison
+}
+
+func newResult(c *analysis.Comparison, curve *experiments.Curve) *Result {
+	r := &Result{
+		Result:             &experiments.Result{Outcome: outcomeOf(c), Curve: curve},
+		FirstDivergentTick: c.FirstDivergentTick, FirstVisibleTick: c.FirstVisibleTick,
+		DoublingTicks: math.NaN(), GrowthRate: math.NaN(), Comparison: c,
+	}
+	if c.Doubling != nil {
+		r.DoublingTicks = significant(c.Doubling.Ticks)
+	}
+	if c.Doubling != nil && c.Runs[0].TickSeconds == c.Runs[1].TickSeconds {
+		r.GrowthRate = significant(math.Ln2 / c.Doubling.Ticks / cmp.Or(c.TickSeconds(), 1))
+	}
+	r.Metrics = []experiments.Metric{
+		experiments.TickMetric(FirstDivergentTick, "when any bit of the state first differs", r.FirstDivergentTick),
+		experiments.TickMetric(FirstVisibleTick, "when a distance first passes the threshold", r.FirstVisibleTick),
+		{Name: DoublingTicks, Help: "the doubling time of the largest distance, where it grows exponentially", Value: r.DoublingTicks},
+		{Name: GrowthRate, Help: "the same growth in e-foldings per " + timeUnit(c), Value: r.GrowthRate},
+	}
+	r.Details, _ = json.Marshal(struct { // strings always marshal
+		Outcome string           `json:"outcome"`
+		Verdict analysis.Verdict `json:"verdict"`
+	}{r.Outcome, c.Verdict})
+	return r
+}
+
+func outcomeOf(c *analysis.Comparison) string {
+	switch {
+	case c.Verdict == analysis.Same:
+		return Same
+	case c.Verdict == analysis.Inconclusive:
+		return Inconclusive
+	case c.FirstVisibleTick.OK:
+		return Visible
+	case c.ReconvergedTick.OK:
+		return Absorbed
+	}
+	return NotVisible
+}
+
+func timeUnit(c *analysis.Comparison) string {
+	if c.Runs[0].TickSeconds == 0 {
+		return "tick"
+	}
+	return "unit of simulated time"
+}
+
+// significant rounds a fitted value to five digits, which is more than the fit can support.
+func significant(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 4, 64), 64) // it was just formatted
+	return rounded
+}

@@ -1,0 +1,30 @@
+package models
+
+import "github.com/ulplab/ulplab/sim"
+
+type logistic struct {
+	X []float64
+	R float64 `help:"the rate of reproduction" min:"0" max:"4"`
+
+	move func(sim.Chunk)
+}
+
+// Logistic returns the logistic map, x ← (r×x)(1 − x). Each point is an orbit of its own.
+// At r = 4 the Lyapunov exponent is ln 2: an error doubles every tick.
+func Logistic() sim.Definition {
+	return sim.ModelOf[logistic, float64]{
+		Name: "logistic", Defaults: logistic{R: 4}, Entities: 1, Noun: "point", Ticks: 100,
+		Init: func(s *logistic, env *sim.Env[float64]) {
+			for i := range s.X {
+				// In [0.75, 1), where the first step stretches an error past the reach of rounding.
+				s.X[i] = env.MulAdd(env.Rand().Float64(), 0.25, 0.75)
+			}
+			s.move = func(c sim.Chunk) {
+				for i := c.Lo; i < c.Hi; i++ {
+					s.X[i] = s.R * s.X[i] * (1 - s.X[i])
+				}
+			}
+		},
+		Step: func(s *logistic, env *sim.Env[float64]) { env.For(len(s.X), s.move) },
+	}
+}
