@@ -106,7 +106,10 @@ func workers(b *bench) error {
 type contender func() (time float64, checksum string, err error)
 
 // race returns the best time of each contender, if they all compute the same.
-func race(contenders ...contender) ([]float64, error) {
+func race(contenders ...contender) ([]float64, error) { return raceFor(rounds, contenders...) }
+
+// raceFor is race with any number of rounds. Many short ones get between the bursts of a busy host.
+func raceFor(rounds int, contenders ...contender) ([]float64, error) {
 	best, want := make([]float64, len(contenders)), ""
 	for round := range rounds {
 		for i, c := range contenders {

@@ -13,6 +13,8 @@ import (
 	chaotic "github.com/ulplab/ulplab/sim/models"
 )
 
+const shortRounds = 40
+
 // byHand is a model's step as one would write it without ulplab, on the runner's columns.
 type byHand func(columns [][]float64)
 
@@ -25,14 +27,14 @@ func runner(b *bench) error {
 		entities int
 		ticks    int
 	}{
-		{chaotic.Lorenz(), lorenzByHand, 1, 500_000},
-		{chaotic.Lorenz(), lorenzByHand, 4096, 600},
-		{chaotic.Logistic(), logisticByHand, 1, 500_000},
-		{chaotic.Logistic(), logisticByHand, 4096, 10_000},
-		{chaotic.NBody(), nbodyByHand, 2048, 10},
+		{chaotic.Lorenz(), lorenzByHand, 1, 20_000},
+		{chaotic.Lorenz(), lorenzByHand, 4096, 100},
+		{chaotic.Logistic(), logisticByHand, 1, 20_000},
+		{chaotic.Logistic(), logisticByHand, 4096, 1000},
+		{chaotic.NBody(), nbodyByHand, 2048, 2},
 	} {
 		s := sim.Settings{Entities: c.entities, Workers: 1}
-		best, err := race(handTimer(c.model, s, c.ticks, c.step), runnerTimer(c.model, s, c.ticks))
+		best, err := raceFor(shortRounds, handTimer(c.model, s, c.ticks, c.step), runnerTimer(c.model, s, c.ticks))
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,6 @@
 package data
 
-import "fmt"
+import "slices"
 
 // Digest is a checksum or a hash of up to 256 bits. The zero value is "none",
 // which differs from the digest 0. Compare digests with ==.
@@ -29,16 +29,26 @@ func (d Digest) Words() [4]uint64 { return d.words }
 
 // String returns 16 upper-case hexadecimal digits for each word up to the
 // highest that is not 0, or "none".
-func (d Digest) String() (text string) {
+func (d Digest) String() string {
+	text, _ := d.AppendText(nil) // it cannot fail
+	return string(text)
+}
+
+// AppendText appends the digest's String to text. It implements [encoding.TextAppender].
+func (d Digest) AppendText(text []byte) ([]byte, error) {
 	if !d.set {
-		return "none"
+		return append(text, "none"...), nil
 	}
-	for i := len(d.words) - 1; i >= 0; i-- {
-		if i == 0 || text != "" || d.words[i] != 0 {
-			text += fmt.Sprintf("%016X", d.words[i])
+	highest := len(d.words) - 1
+	for highest > 0 && d.words[highest] == 0 {
+		highest--
+	}
+	for _, word := range slices.Backward(d.words[:highest+1]) {
+		for shift := 60; shift >= 0; shift -= 4 {
+			text = append(text, "0123456789ABCDEF"[word>>shift&0xF])
 		}
 	}
-	return text
+	return text, nil
 }
 
 // MarshalJSON writes the digest's String, or null if there is none.

@@ -54,12 +54,12 @@ func (a *adder[F]) add(t *terms[F]) totals[F] {
 		return a.addAlone(t, []int32{0})
 	}
 	used.chunkSum.raise()
-	if crew.busy.Load() || !crew.claim() {
+	if crew.inFor || !crew.claim() {
 		return a.addInsideFor(t)
 	}
 	defer crew.release()
 	used.sharedSum.raise()
-	if crew.pool.Workers() > 1 && !a.method.drawsOrder() {
+	if !crew.alone(t.len(), ChunkSize) && !a.method.drawsOrder() {
 		return a.shared.add(t)
 	}
 	a.order = a.drawOrder(a.order, t)

@@ -106,8 +106,8 @@ func checkAnswers(t *testing.T, answers []answer) {
 			for _, workers := range []int{1, 2, 3, 7, 32} {
 				p := a.params
 				p.Portable, p.Workers = portable, workers
-				if p.Arith != fp.Strict && (!portable || workers != 3) {
-					continue // these have one code path, and take far longer
+				if p.Arith != fp.Strict && portable && workers != 3 {
+					continue // the emulation takes far longer
 				}
 				if testing.Short() && workers != 3 {
 					continue

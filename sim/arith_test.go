@@ -49,3 +49,26 @@ func TestTheExactSumIsRoundedOnceInTheMode(t *testing.T) {
 
 // fused_wide.csv comes from testdata/fused_wide.c, on x86 hardware.
 func TestFusedAndWideModels(t *testing.T) { checkAnswers(t, readAnswers(t, "fused_wide.csv", 6)) }
+
+// The emulation is the oracle of whatever the fastest code does for each arithmetic.
+func TestTheFastestCodeGivesTheEmulationsBits(t *testing.T) {
+	for _, arith := range fp.Ariths()[1:] {
+		for _, p := range everyKind(301) {
+			if p.Scheduled() {
+				continue
+			}
+			p.Arith, p.Portable, p.Workers = arith, true, 1
+			emulated := newWorld(t, p)
+			p.Portable = false
+			worlds := []*sim.World{emulated, newWorld(t, p)}
+			p.Workers = 3
+			worlds = append(worlds, newWorld(t, p))
+			for _, w := range worlds {
+				w.Column(sim.X)[0], w.Column(sim.VX)[0] = 1e-39, 1e-37
+				if !slices.Equal(stepTo(w, 40).Save(nil), stepTo(emulated, 40).Save(nil)) || emulated.CodePath() != "emulated" {
+					t.Errorf("%s with the %s sum in %s: %s code on %d workers differs", p.Model, p.Sum, arith, w.CodePath(), w.Stats().Workers)
+				}
+			}
+		}
+	}
+}

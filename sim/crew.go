@@ -14,7 +14,8 @@ import (
 type crew struct {
 	pool    *pool.Pool
 	control fp.Control  // the zero value leaves the register alone
-	busy    atomic.Bool // work is being shared, so more cannot be
+	inFor   bool        // a For is running, on one worker or on several
+	claimed atomic.Bool // work is being shared, so more cannot be
 
 	job     pool.Job // the one being shared
 	guarded pool.Job // runChunk, made once so that sharing allocates nothing
@@ -33,20 +34,17 @@ func (c *crew) start(workers int) {
 }
 
 // claim reports whether the caller may share work, in which case it must release.
-func (c *crew) claim() bool { return c.busy.CompareAndSwap(false, true) }
-func (c *crew) release()    { c.busy.Store(false) }
+func (c *crew) claim() bool { return c.claimed.CompareAndSwap(false, true) }
+func (c *crew) release()    { c.claimed.Store(false) }
 
 var errNestedFor = errors.New("Env.For cannot be called inside For, or from two goroutines at once; use a plain loop there")
 
+// alone reports whether n items, in chunks of span, leave nothing to share.
+func (c *crew) alone(n, span int) bool { return n <= span || c.pool.Workers() == 1 }
+
 // share runs job over chunks of span items, and panics if any of them did. The caller
-// holds the claim.
+// holds the claim, and is not alone.
 func (c *crew) share(n, span int, job pool.Job) pool.Dispatch {
-	if c.pool.Workers() == 1 || n <= span {
-		for lo := 0; lo < n; lo += span {
-			job(0, lo, min(lo+span, n))
-		}
-		return pool.Dispatch{}
-	}
 	c.job, c.failure, c.split = job, nil, true
 	d := c.pool.RunSpans(n, span, c.guarded)
 	if c.failure != nil {

@@ -18,6 +18,7 @@ import (
 type Env[F Float] struct {
 	*stage
 	operations operations
+	timeStep   F // rounded to F once, and not in each step under its rounding mode
 	adder      adder[F]
 
 	body     func(Chunk) // of the For in progress
@@ -69,12 +70,28 @@ func (e *Env[F]) ForSpans(n, span int, body func(Chunk)) {
 		panic(fmt.Sprintf("Env.ForSpans needs a span of at least 1, not %d", span))
 	}
 	crew := &e.crew
+	if crew.inFor {
+		panic(errNestedFor)
+	}
+	crew.inFor = true
+	defer func() { crew.inFor = false }()
+	e.random.loop++
+	if !crew.alone(n, span) {
+		e.share(n, span, body)
+		return
+	}
+	for lo := 0; lo < n; lo += span {
+		body(Chunk{lo, min(lo+span, n), 0, &e.random})
+	}
+}
+
+func (e *Env[F]) share(n, span int, body func(Chunk)) {
+	crew := &e.crew
 	if !crew.claim() {
 		panic(errNestedFor)
 	}
 	defer crew.release()
 	e.body = body
-	e.random.loop++
 	crew.loops = either(crew.loops, crew.share(n, span, e.runChunk))
 }
 
@@ -103,7 +120,7 @@ func (e *Env[F]) Rand() *rand.Rand { return e.random.shared.rand }
 func (e *Env[F]) Tick() int64 { return e.tick }
 
 // Dt returns the time step.
-func (e *Env[F]) Dt() F { return F(e.dt) }
+func (e *Env[F]) Dt() F { return e.timeStep }
 
 // Workers returns the number of workers.
 func (e *Env[F]) Workers() int { return e.crew.pool.Workers() }

@@ -94,7 +94,7 @@ func (r *Runner) whyWorkersIdle() string {
 	if r.settings.Workers <= 1 || r.crew.split {
 		return ""
 	}
-	return fmt.Sprintf("no step gave Env.For more than one chunk, of %d items, to share", ChunkSize)
+	return fmt.Sprintf("no step had more than one chunk, of %d items, to share through Env.For", ChunkSize)
 }
 
 func (r *Runner) whyInjectionIdle() string {

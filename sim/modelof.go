@@ -160,6 +160,7 @@ func (i *instanceOf[S, F]) state() reflect.Value { return reflect.ValueOf(&i.val
 func (i *instanceOf[S, F]) step()                { i.model.Step(&i.value, i.env) }
 
 func (i *instanceOf[S, F]) init() {
+	i.env.timeStep = F(i.env.dt)
 	i.model.Init(&i.value, i.env)
 	i.env.applySettings()
 }

@@ -47,7 +47,7 @@ func (g *generator) Uint64() uint64 {
 	now := place{epoch: g.owner.epoch}
 	if !g.shared {
 		now.loop, now.chunk = g.owner.loop, g.chunk
-	} else if g.owner.stage.crew.busy.Load() {
+	} else if g.owner.stage.crew.inFor {
 		panic(errSharedRand)
 	}
 	if now != g.seeded {

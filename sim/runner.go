@@ -19,15 +19,28 @@ type Runner struct {
 	stage
 	model    Description
 	instance instance
-	step     func()          // the instance's, made once
-	slices   []reflect.Value // the state's fields that are columns
-	frame    data.Frame      // its columns follow those slices
-	params   data.Params     // the model's own, as the run began
+	step     func()       // the instance's, made once
+	slices   []stateSlice // the state's fields that are columns
+	frame    data.Frame   // its columns follow those slices
+	params   data.Params  // the model's own, as the run began
 	stats    Stats
 	err      error // that ended the run
 
 	injected        bool // the injection has changed a value
 	firstNonFinites int  // how many values of tick 0 were NaN or infinite
+}
+
+// stateSlice is a field of the state that is a column.
+type stateSlice struct {
+	reflect.Value
+	// header is the same field, for its address and length alone. Every step reads those,
+	// and through reflection that would cost more than a small model's step does.
+	header    *[]byte
+	valueSize int
+}
+
+func newStateSlice(field reflect.Value) stateSlice {
+	return stateSlice{field, (*[]byte)(field.Addr().UnsafePointer()), int(field.Type().Elem().Size())}
 }
 
 // Stats counts what the scheduler really did. A run that can depend on
@@ -63,6 +76,9 @@ func Start(model Definition, s Settings) (*Runner, error) {
 	r.step = r.instance.step
 	r.prepareState()
 	err = r.compute(r.instance.init)
+	if err == nil && r.slices[0].IsNil() {
+		err = fmt.Errorf("%s has no rows: give the model Entities, or make its columns in Init", d.Name)
+	}
 	if err != nil {
 		r.Close()
 		return nil, err
@@ -85,7 +101,7 @@ func (r *Runner) prepareState() {
 		}
 	}
 	for _, index := range r.model.columnIndexes {
-		r.slices = append(r.slices, state.FieldByIndex(index))
+		r.slices = append(r.slices, newStateSlice(state.FieldByIndex(index)))
 	}
 	r.frame.Columns = make([]data.Column, len(r.slices))
 	if r.settings.Entities > 0 {
@@ -132,11 +148,14 @@ func (r *Runner) compute(f func()) error {
 // count adds a step to the statistics. Where the order of a sum decides the result,
 // only the sharing of the sums counts.
 func (r *Runner) count() {
+	r.stats.Ticks++
+	if !r.crew.split {
+		return
+	}
 	d := r.crew.sums
 	if !r.Scheduled() {
 		d = either(d, r.crew.loops)
 	}
-	r.stats.Ticks++
 	if d.Shared {
 		r.stats.Shared++
 	}
@@ -147,23 +166,24 @@ func (r *Runner) count() {
 
 // followColumns points the frame at the state's slices, wherever the model has left them.
 func (r *Runner) followColumns() error {
-	n := r.slices[0].Len()
-	for i, slice := range r.slices {
-		field, column := &r.model.Fields[i], &r.frame.Columns[i]
-		if slice.Len() != n {
-			return fmt.Errorf("at tick %d, %s has %d values of %s but %d of %s; all columns need one length, so unexport a slice that is not state",
-				r.tick, r.model.Name, n, r.model.Fields[0].Name, slice.Len(), field.Name)
+	n := len(*r.slices[0].header)
+	for i := range r.slices {
+		slice, column := &r.slices[i], &r.frame.Columns[i]
+		if len(*slice.header) != n {
+			return r.unevenColumns(i)
 		}
-		start, size := (*byte)(slice.UnsafePointer()), n*int(slice.Type().Elem().Size())
+		start, size := unsafe.SliceData(*slice.header), n*slice.valueSize
 		moved := start == nil || start != unsafe.SliceData(column.Bytes()) || size != len(column.Bytes())
 		if moved {
-			*column = data.RawColumn(*field, unsafe.Slice(start, size))
+			*column = data.RawColumn(r.model.Fields[i], unsafe.Slice(start, size))
 		}
 	}
-	if r.tick == 0 && r.slices[0].IsNil() {
-		return fmt.Errorf("%s has no rows: give the model Entities, or make its columns in Init", r.model.Name)
-	}
 	return nil
+}
+
+func (r *Runner) unevenColumns(i int) error {
+	return fmt.Errorf("at tick %d, %s has %d values of %s but %d of %s; all columns need one length, so unexport a slice that is not state",
+		r.tick, r.model.Name, r.slices[0].Len(), r.model.Fields[0].Name, r.slices[i].Len(), r.model.Fields[i].Name)
 }
 
 func (r *Runner) inject(in Injection) error {

@@ -2,6 +2,7 @@ package probe_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -101,5 +102,50 @@ func TestRealThreadsAreReportedAsTheyRan(t *testing.T) {
 	c, err := experiments.Diff(t.Context(), analysis.Options{}, filepath.Dir(pair[0]), filepath.Dir(pair[1]))
 	if want := r.Metric("first_divergent_tick").String(); err != nil || c.FirstDivergentTick.String() != want {
 		t.Errorf("the kept pair splits at %v, but the metric is %s (%v)", c.FirstDivergentTick, want, err)
+	}
+}
+
+type drifting struct{ X []float64 }
+
+// driftingModel doubles each value, so one ULP of x[0] = 1 is 2^(t-52) at tick t, and first
+// passes 0.01 at tick 46. With sums, it also takes a sum, whose bits it keeps in x[1].
+func driftingModel(sums bool) sim.Definition {
+	return sim.ModelOf[drifting, float64]{
+		Name: "drifting", Entities: 1000, Ticks: 50,
+		Init: func(s *drifting, _ *sim.Env[float64]) {
+			for i := range s.X {
+				s.X[i] = 1 / float64(i+1)
+			}
+		},
+		Step: func(s *drifting, env *sim.Env[float64]) {
+			env.For(len(s.X), func(c sim.Chunk) {
+				for i := c.Lo; i < c.Hi; i++ {
+					s.X[i] *= 2
+				}
+			})
+			if sums {
+				s.X[1] = env.Sum(s.X[2:])
+			}
+		},
+	}
+}
+
+func TestTheProbeOfAnotherModel(t *testing.T) {
+	for sums, want := range map[bool]string{true: "with 1 worker, no chunk", false: "Parts 2 and 3 show nothing about drifting"} {
+		r, err := probe.Of(driftingModel(sums)).Run(t.Context(), experiments.Options{}, "workers=1")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var d details
+		err = json.Unmarshal(r.Details, &d)
+		if err != nil || sums != (d.Sums["shuffled"].Distinct > 1) || d.Sums["tree"].Distinct != 1 {
+			t.Errorf("with sums %t: %+v (%v)", sums, d.Sums, err)
+		}
+		// On one worker, neither part 1 nor part 2 has been put to the test.
+		got := fmt.Sprint(r.Metric("checksum_stable_runs"), r.Metric("divergent_run_count"), r.Metric("ulp_growth_ticks"))
+		warnings := strings.Join(r.Warnings, "\n")
+		if got != "none none 46" || !strings.Contains(warnings, want) || len(r.Sections) != 4 {
+			t.Errorf("with sums %t: the metrics are %s, and the warnings %s", sums, got, warnings)
+		}
 	}
 }

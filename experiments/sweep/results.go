@@ -62,16 +62,21 @@ func (r Row) Status() string {
 // Metric returns one of the job's metrics, which may have no value. For a name that no
 // job of the sweep has, it returns an [experiments.UnknownMetric].
 func (r Row) Metric(name string) experiments.Metric {
+	m := r.value(name)
+	if !m.OK() && r.Status() == "done" {
+		_, m.Err = r.sweep.metric(name)
+	}
+	return m
+}
+
+// value is Metric for a name that is known.
+func (r Row) value(name string) experiments.Metric {
 	for _, m := range cmp.Or(r.record, &record{}).Metrics {
 		if m.Name == name && m.Value != nil {
 			return experiments.Metric{Name: name, Help: m.Help, Value: *m.Value, Tick: m.Tick}
 		}
 	}
-	none := experiments.Metric{Name: name, Value: math.NaN()}
-	if r.Status() == "done" {
-		_, none.Err = r.sweep.metric(name)
-	}
-	return none
+	return experiments.Metric{Name: name, Value: math.NaN()}
 }
 
 // metric returns the description of a metric that some job has.
@@ -183,7 +188,7 @@ func (r *Results) table() (columns []trace.TableColumn, rows [][]string) {
 	}
 	for _, m := range r.metrics {
 		add(m.Name, map[bool]string{true: "int", false: "float"}[m.Tick], func(row Row, _ *record) string {
-			if value := row.Metric(m.Name); value.OK() {
+			if value := row.value(m.Name); value.OK() {
 				return value.String()
 			}
 			return ""

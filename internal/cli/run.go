@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -103,7 +104,9 @@ func follow(cmd *cobra.Command, run *experiments.Live, ticks int64, asCSV bool) 
 	}
 	for f, err := range data.Frames(run) {
 		if err == nil && asCSV {
-			_, err = fmt.Fprintf(out, "%d,%v\n", f.Tick, run.Checksum())
+			row := append(strconv.AppendInt(out.AvailableBuffer(), f.Tick, 10), ',')
+			row, _ = run.Checksum().AppendText(row) // it cannot fail
+			_, err = out.Write(append(row, '\n'))
 		} else if err == nil {
 			bar.show("running", float64(f.Tick)/float64(max(ticks, 1)))
 		}

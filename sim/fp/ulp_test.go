@@ -59,7 +59,7 @@ func TestDistanceCountsNextafterSteps(t *testing.T) {
 		}
 		d32, _ := fp.Distance32(b32, a32)
 		d64, _ := fp.Distance64(a64, b64)
-		if d32 != steps || d64 != steps || fp.Nudge32(a32, -int32(steps)) != b32 {
+		if d32 != steps || d64 != steps || fp.Nudge32(a32, -int32(steps)) != b32 || fp.Nudge64(a64, -int64(steps)) != b64 {
 			t.Fatalf("%d steps from %g and %g: distances %d and %d", steps, a32, a64, d32, d64)
 		}
 	}
@@ -68,6 +68,14 @@ func TestDistanceCountsNextafterSteps(t *testing.T) {
 func TestNudgeStopsAtInfinity(t *testing.T) {
 	if got := fp.Nudge32(-math.MaxFloat32, math.MaxInt32); got != float32(-inf) {
 		t.Errorf("got %g", got)
+	}
+	for _, c := range []struct {
+		x, want float64
+		n       int64
+	}{{-math.MaxFloat64, -inf, math.MaxInt64}, {math.SmallestNonzeroFloat64, -inf, math.MinInt64}, {1, 1 + 0x1p-51, 2}} {
+		if got := fp.Nudge64(c.x, c.n); got != c.want {
+			t.Errorf("Nudge64(%g, %d) = %g", c.x, c.n, got)
+		}
 	}
 	if got := fp.Nudge32(float32(math.NaN()), -1<<23); got == got {
 		t.Errorf("NaN became %g", got)

@@ -213,3 +213,11 @@ func TestConversions(t *testing.T) {
 		}
 	}
 }
+
+func TestCanonicalBits64(t *testing.T) {
+	for bits, want := range map[uint64]uint64{1 << 63: 0, 0xFFF8000000000001: 0x7FF8000000000000, 0xBFF0000000000000: 0xBFF0000000000000} {
+		if got := fp.CanonicalBits64(math.Float64frombits(bits)); got != want {
+			t.Errorf("CanonicalBits64(%016X) = %016X", bits, got)
+		}
+	}
+}

@@ -20,8 +20,9 @@ func Logistic() sim.Definition {
 				s.X[i] = env.MulAdd(env.Rand().Float64(), 0.25, 0.75)
 			}
 			s.move = func(c sim.Chunk) {
-				for i := c.Lo; i < c.Hi; i++ {
-					s.X[i] = s.R * s.X[i] * (1 - s.X[i])
+				r, xs := s.R, s.X[c.Lo:c.Hi]
+				for i, x := range xs {
+					xs[i] = r * x * (1 - x)
 				}
 			}
 		},

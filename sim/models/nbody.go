@@ -49,13 +49,18 @@ func (s *nbody) accelerate(env *sim.Env[float64], i int, pulls [3][]float64) {
 	n := len(s.X)
 	xs, ys, zs, px, py, pz := s.X, s.Y[:n], s.Z[:n], pulls[0][:n], pulls[1][:n], pulls[2][:n]
 	x, y, z, mass, core := xs[i], ys[i], zs[i], 1/float64(n), float64(s.Softening*s.Softening)
+	var ax, ay, az float64 // the ordered sum costs nothing here, while the divider is busy
 	for j := range xs {
 		dx, dy, dz := xs[j]-x, ys[j]-y, zs[j]-z
-		squared := env.MulAdd(dz, dz, env.MulAdd(dy, dy, env.MulAdd(dx, dx, core)))
+		squared := core + float64(dx*dx) + float64(dy*dy) + float64(dz*dz)
 		strength := mass / (squared * math.Sqrt(squared))
-		px[j], py[j], pz[j] = dx*strength, dy*strength, dz*strength
+		fx, fy, fz := float64(dx*strength), float64(dy*strength), float64(dz*strength)
+		px[j], py[j], pz[j] = fx, fy, fz
+		ax, ay, az = ax+fx, ay+fy, az+fz
 	}
-	ax, ay, az := env.Sum3(px, py, pz)
+	if env.SumMethod() != sim.Ordered {
+		ax, ay, az = env.Sum3(px, py, pz)
+	}
 	s.VX[i], s.VY[i], s.VZ[i] = env.MulAdd(ax, s.Dt, s.VX[i]), env.MulAdd(ay, s.Dt, s.VY[i]), env.MulAdd(az, s.Dt, s.VZ[i])
 }
 

@@ -1,18 +1,15 @@
 package lanes
 
-import (
-	"bytes"
-	"unsafe"
-)
-
-// Ahead takes the ordered sum of the positions while Pull writes them. By itself
-// that sum leaves the processor idle, as each addition waits for the last.
+// Ahead hides the ordered sum of the positions behind other work. By itself that sum
+// leaves the processor idle, as each addition waits for the last.
 //
-// Anyone may write to the positions between two steps, so it keeps a copy to tell
-// whether the sum still holds.
+// About three quarters of it are taken while Pull writes the positions. Anyone may write
+// to those between two steps, so it keeps a copy, and the last quarter is taken while
+// checking that they are unchanged.
 type Ahead struct {
 	x, y, z []float32
-	sum     Vec
+	sum     Vec // of the first three quarters
+	quarter int // a whole number of vectors
 }
 
 // lag is how many bodies the sum stays behind, so that it never waits for one.
@@ -25,30 +22,22 @@ func (p Path) NewAhead(n int) *Ahead {
 		return nil
 	}
 	copies := NewBodies(n) // at the origin, so their sum is 0
-	return &Ahead{x: copies.X, y: copies.Y, z: copies.Z}
+	return &Ahead{x: copies.X, y: copies.Y, z: copies.Z, quarter: (n - lag) / (4 * Width) * Width}
 }
 
 // Sum returns [AddPositions] of all bodies, from 0.
 func (a *Ahead) Sum(b *Bodies) Vec {
-	if sameBits(a.x, b.X) && sameBits(a.y, b.Y) && sameBits(a.z, b.Z) {
-		return a.sum
+	var sum Vec
+	unchanged := resumeAVX2(b, a, 3*a.quarter, &sum)
+	if unchanged {
+		return AddPositions(sum, b, 4*a.quarter, len(b.X))
 	}
 	return AddPositions(Vec{}, b, 0, len(b.X))
 }
 
 // Pull is [Path.Pull] of all bodies.
 func (a *Ahead) Pull(b *Bodies, c Vec) {
-	n := len(b.X)
-	mid := n - n%Width
+	mid := lag + 4*a.quarter
 	pullAheadAVX2(b, a, mid, c.X, c.Y, c.Z)
-	Portable.Pull(b, mid, n, c)
-	a.sum = AddPositions(a.sum, b, mid-lag, n)
-	copy(a.x[mid:], b.X[mid:])
-	copy(a.y[mid:], b.Y[mid:])
-	copy(a.z[mid:], b.Z[mid:])
-}
-
-func sameBits(a, b []float32) bool {
-	raw := func(s []float32) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), 4*len(s)) }
-	return bytes.Equal(raw(a), raw(b))
+	vectors.Pull(b, mid, len(b.X), c)
 }

@@ -44,6 +44,14 @@ func orderContacts(self, other, body []int32, least int) {
 // Move advances bodies lo to hi-1 by one tick under the accelerations that
 // Push left in g.
 func (p Path) Move(g *Grid, b *Bodies, lo, hi int) {
+	kick(g, b, lo, hi)
+	p.drift(b.X[lo:hi], b.VX[lo:hi])
+	p.drift(b.Y[lo:hi], b.VY[lo:hi])
+	p.drift(b.Z[lo:hi], b.VZ[lo:hi])
+}
+
+// kick changes the velocities by those accelerations.
+func kick(g *Grid, b *Bodies, lo, hi int) {
 	vx, vy, vz := b.VX[lo:hi], b.VY[lo:hi], b.VZ[lo:hi]
 	for i, place := range g.place[lo:hi] {
 		a := &g.push[place]
@@ -51,9 +59,6 @@ func (p Path) Move(g *Grid, b *Bodies, lo, hi int) {
 		vy[i] += float32(a.Y * Dt)
 		vz[i] += float32(a.Z * Dt)
 	}
-	p.drift(b.X[lo:hi], vx)
-	p.drift(b.Y[lo:hi], vy)
-	p.drift(b.Z[lo:hi], vz)
 }
 
 // drift moves one axis and reflects it at the walls.

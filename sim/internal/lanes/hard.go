@@ -11,15 +11,13 @@ type Hard struct {
 	fused, wide bool // neither, for wide-dot
 }
 
-// loops is the assembly of one arithmetic.
+// loops are the inner loops of one arithmetic.
 type loops struct {
 	bounce func(b *Bodies, lo, hi int)
 	pull   func(b *Bodies, lo, hi int, cx, cy, cz float32)
+	kick   func(g *Grid, b *Bodies, lo, hi int)
 	drift  func(p, v []float32)
 }
-
-// vectors is the only path on which there is a Hard.
-const vectors Path = true
 
 // NewHard returns nil for any other arithmetic, and where the path or the
 // processor lacks the instructions.
@@ -30,11 +28,11 @@ func (p Path) NewHard(a fp.Arith) *Hard {
 	h := &Hard{soft: Soft{a.Unit()}, fused: a == fp.FMA, wide: a == fp.Wide}
 	switch a {
 	case fp.FMA:
-		h.loops = loops{bounceFusedAVX2, pullFusedAVX2, driftFusedAVX2}
+		h.loops = loops{bounceFusedAVX2, pullFusedAVX2, kickFusedAVX2, driftFusedAVX2}
 	case fp.Wide:
-		h.loops = loops{bounceWideAVX2, pullWideAVX2, driftWideAVX2}
+		h.loops = loops{bounceWideAVX2, pullWideAVX2, wideKick, driftWideAVX2}
 	case fp.WideDot:
-		h.loops = loops{bounceAVX2, pullWideDotAVX2, driftAVX2}
+		h.loops = loops{bounceAVX2, pullWideDotAVX2, kick, driftAVX2}
 	default:
 		return nil
 	}
@@ -64,12 +62,15 @@ func (h *Hard) Push(g *Grid, c *Contacts, lo, hi int) {
 	n := vectors.searchAll(g, c, lo, hi)
 	self, other := c.self[:n], c.other[:n]
 	orderContacts(self, other, g.body, 2) // a fused or wide sum rounds its first term alone
-
+	if h.fused && n > 0 {
+		pushFusedAVX2(g, c, n)
+		return
+	}
 	reach := g.reach
 	for k, s := range self {
 		o := other[k]
 		d := Vec{g.x[s] - g.x[o], g.y[s] - g.y[o], g.z[s] - g.z[o]}
-		l := h.squaredLength(d)
+		l := wideSquaredLength(d)
 		touches := l < reach*reach && l > minNormal
 		if !touches {
 			continue
@@ -78,7 +79,8 @@ func (h *Hard) Push(g *Grid, c *Contacts, lo, hi int) {
 		if h.wide {
 			*a = wideAdd(*a, d, float64(stiffness)*(float64(reach)-float64(length))/float64(length))
 		} else {
-			*a = h.add(*a, d, stiffness*(reach-length)/length)
+			force := stiffness * (reach - length) / length
+			*a = Vec{a.X + float32(d.X*force), a.Y + float32(d.Y*force), a.Z + float32(d.Z*force)}
 		}
 	}
 }
@@ -86,11 +88,8 @@ func (h *Hard) Push(g *Grid, c *Contacts, lo, hi int) {
 // Move is [Soft.Move].
 func (h *Hard) Move(g *Grid, b *Bodies, lo, hi int) {
 	mid := vectors.split(lo, hi)
-	for i := lo; i < mid; i++ {
-		v := h.add(Vec{b.VX[i], b.VY[i], b.VZ[i]}, g.push[g.place[i]], Dt)
-		b.VX[i], b.VY[i], b.VZ[i] = v.X, v.Y, v.Z
-	}
 	if mid > lo {
+		h.kick(g, b, lo, mid)
 		h.drift(b.X[lo:mid], b.VX[lo:mid])
 		h.drift(b.Y[lo:mid], b.VY[lo:mid])
 		h.drift(b.Z[lo:mid], b.VZ[lo:mid])
@@ -98,23 +97,16 @@ func (h *Hard) Move(g *Grid, b *Bodies, lo, hi int) {
 	h.soft.Move(g, b, mid, hi)
 }
 
-func (h *Hard) squaredLength(d Vec) float32 {
-	if h.fused {
-		return fp.FMA32(d.Z, d.Z, fp.FMA32(d.Y, d.Y, d.X*d.X))
+func wideKick(g *Grid, b *Bodies, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		v := wideAdd(Vec{b.VX[i], b.VY[i], b.VZ[i]}, g.push[g.place[i]], float64(Dt))
+		b.VX[i], b.VY[i], b.VZ[i] = v.X, v.Y, v.Z
 	}
-	x, y, z := float64(d.X), float64(d.Y), float64(d.Z)
-	return float32((float64(x*x) + float64(y*y)) + float64(z*z))
 }
 
-// add returns a + d×k.
-func (h *Hard) add(a, d Vec, k float32) Vec {
-	switch {
-	case h.fused:
-		return Vec{fp.FMA32(d.X, k, a.X), fp.FMA32(d.Y, k, a.Y), fp.FMA32(d.Z, k, a.Z)}
-	case h.wide:
-		return wideAdd(a, d, float64(k))
-	}
-	return Vec{a.X + float32(d.X*k), a.Y + float32(d.Y*k), a.Z + float32(d.Z*k)}
+func wideSquaredLength(d Vec) float32 {
+	x, y, z := float64(d.X), float64(d.Y), float64(d.Z)
+	return float32((float64(x*x) + float64(y*y)) + float64(z*z))
 }
 
 // wideAdd returns a + d×k, computed in float64.

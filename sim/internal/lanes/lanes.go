@@ -24,8 +24,8 @@ const Width = 8
 // Path selects the assembly or the portable code.
 type Path bool
 
-// Portable is the path that runs everywhere.
-const Portable Path = false
+// Portable is the path that runs everywhere, and vectors the one that needs AVX2.
+const Portable, vectors Path = false, true
 
 // Best returns the fastest path that this processor has.
 func Best() Path { return Path(hasAVX2) }

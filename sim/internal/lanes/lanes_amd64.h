@@ -5,6 +5,7 @@
 #define GRAVITY     0xBE276C8C
 #define REBOUND     0xBF4CCCCD // -restitution
 #define MIN_NORMAL  0x00800000
+#define STIFFNESS   0x43480000
 #define ONE         0x3F800000
 #define SIGN        0x80000000
 

@@ -22,3 +22,6 @@ func pullWideAVX2(*Bodies, int, int, float32, float32, float32)     { panic(noAs
 func pullWideDotAVX2(*Bodies, int, int, float32, float32, float32)  { panic(noAssembly) }
 func driftFusedAVX2(_, _ []float32)                                 { panic(noAssembly) }
 func driftWideAVX2(_, _ []float32)                                  { panic(noAssembly) }
+func resumeAVX2(*Bodies, *Ahead, int, *Vec) bool                    { panic(noAssembly) }
+func pushFusedAVX2(*Grid, *Contacts, int)                           { panic(noAssembly) }
+func kickFusedAVX2(*Grid, *Bodies, int, int)                        { panic(noAssembly) }

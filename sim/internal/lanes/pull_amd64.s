@@ -133,30 +133,35 @@ loop:
 	VMOVUPS Y1, (BX)(SI*4) \
 	VMOVUPS Y2, (CX)(SI*4)
 
-// ADD2 adds two bodies to the sums, at an offset from SI. X14 has x in lane 0
+// ADD2 adds two bodies to the sums, at an offset from R14. X14 has x in lane 0
 // and y in lane 1, and X15 has z.
 #define ADD2(at) \
-	VMOVQ     at(R8)(SI*4), X3      \
-	VMOVQ     at(R9)(SI*4), X4      \
-	VUNPCKLPS X4, X3, X3            \
-	VMOVHLPS  X3, X3, X4            \
-	VADDPS    X3, X14, X14          \
-	VADDPS    X4, X14, X14          \
-	VADDSS    at(R10)(SI*4), X15, X15 \
-	VADDSS    (at+4)(R10)(SI*4), X15, X15
+	VMOVQ     at(R8)(R14*4), X3            \
+	VMOVQ     at(R9)(R14*4), X4            \
+	VUNPCKLPS X4, X3, X3                   \
+	VMOVHLPS  X3, X3, X4                   \
+	VADDPS    X3, X14, X14                 \
+	VADDPS    X4, X14, X14                 \
+	VADDSS    at(R10)(R14*4), X15, X15     \
+	VADDSS    (at+4)(R10)(R14*4), X15, X15
+
+// COPIES loads the copies of the Ahead at DI into AX, BX and CX.
+#define COPIES \
+	MOVQ Ahead_x(DI), AX \
+	MOVQ Ahead_y(DI), BX \
+	MOVQ Ahead_z(DI), CX
 
 // func pullAheadAVX2(b *Bodies, a *Ahead, n int, cx, cy, cz float32)
 TEXT ·pullAheadAVX2(SB), NOSPLIT, $0-36
 	MOVQ b+0(FP), DI
 	MOVQ n+16(FP), DX
 	PREPARE
-	MOVQ   a+8(FP), DI
-	MOVQ   Ahead_x(DI), AX
-	MOVQ   Ahead_y(DI), BX
-	MOVQ   Ahead_z(DI), CX
+	MOVQ a+8(FP), DI
+	COPIES
 	VXORPS X14, X14, X14
 	VXORPS X15, X15, X15
 	XORQ   SI, SI
+	XORQ   R14, R14
 
 lead:
 	PULL(STRICT_LENGTH, STRICT_INVERSE, STRICT_STEP)
@@ -166,16 +171,62 @@ lead:
 	JLT  lead
 
 loop:
-	ADD2((-4*const_lag))
-	ADD2((-4*const_lag+8))
-	ADD2((-4*const_lag+16))
-	ADD2((-4*const_lag+24))
+	ADD2(0)
+	ADD2(8)
+	ADD2(16)
 	PULL(STRICT_LENGTH, STRICT_INVERSE, STRICT_STEP)
 	KEEP
+	ADDQ $6, R14
 	ADDQ $8, SI
 	CMPQ SI, DX
 	JLT  loop
 	VMOVQ  X14, (Ahead_sum+Vec_X)(DI)
 	VMOVSS X15, (Ahead_sum+Vec_Z)(DI)
+	VZEROUPPER
+	RET
+
+// DIFFER gathers in Y0 the bits in which a vector of positions, at an offset from SI,
+// differs from its copy.
+#define DIFFER(at) \
+	VMOVDQU at(R8)(SI*4), Y5      \
+	VMOVDQU at(R9)(SI*4), Y6      \
+	VMOVDQU at(R10)(SI*4), Y7     \
+	VPXOR   at(AX)(SI*4), Y5, Y5  \
+	VPXOR   at(BX)(SI*4), Y6, Y6  \
+	VPXOR   at(CX)(SI*4), Y7, Y7  \
+	VPOR    Y5, Y6, Y6            \
+	VPOR    Y6, Y7, Y7            \
+	VPOR    Y7, Y0, Y0
+
+// func resumeAVX2(b *Bodies, a *Ahead, summed int, sum *Vec) (unchanged bool)
+TEXT ·resumeAVX2(SB), NOSPLIT, $0-33
+	MOVQ b+0(FP), DI
+	COLUMNS(DI)
+	MOVQ a+8(FP), DI
+	COPIES
+	MOVQ   summed+16(FP), DX
+	MOVQ   DX, R14
+	XORQ   SI, SI
+	VPXOR  Y0, Y0, Y0
+	VMOVQ  (Ahead_sum+Vec_X)(DI), X14
+	VMOVSS (Ahead_sum+Vec_Z)(DI), X15
+
+loop:
+	ADD2(0)
+	ADD2(8)
+	ADD2(16)
+	ADD2(24)
+	DIFFER(0)
+	DIFFER(32)
+	DIFFER(64)
+	ADDQ $8, R14
+	ADDQ $24, SI
+	CMPQ SI, DX
+	JLT  loop
+	MOVQ   sum+24(FP), DI
+	VMOVQ  X14, Vec_X(DI)
+	VMOVSS X15, Vec_Z(DI)
+	VPTEST Y0, Y0
+	SETEQ  unchanged+32(FP)
 	VZEROUPPER
 	RET
