@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -104,4 +105,19 @@ func TestWhatCannotRunIsRefusedInOneLine(t *testing.T) {
 	refused("will not be replaced", "--out", "thesis.tex")
 	u.onlyOnPath()
 	refused("no go command on PATH")
+}
+
+// Each Go block of the page is one cell.
+func TestTheManualsOwnModelRunsFromAnEmptyCellToASweptReport(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	var cells []string
+	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(u.read(here("../docs/your-model.md")), -1) {
+		cells = append(cells, block[1])
+	}
+	u.write("in.ipynb", notebook(cells...))
+	u.run(0, ulplab, "notebook", "run", "in.ipynb", "--out", "out.ipynb")
+	text, _ := u.outputs("out.ipynb")
+	u.expect(text, "1000 islands, 200 ticks, 4 workers", "visibly apart", "b.sum=tree 20 visible", "Determinism probe of islands", "pit with arith=round-up in B: different")
+	u.expect(u.read("islands-sweep/report.html"), "40 of 40 jobs done", "<img")
 }

@@ -25,7 +25,7 @@ var promised = map[string]struct {
 }{
 	"01-break-it-then-fix-it.ipynb":  {3, []string{"3 runs are identical over 601 ticks", "(big + 1) + 1 = 16777216 big + (1 + 1) = 16777218", "shows at tick 123", "shuffled diverged", "ordered same none tree same none exact same none"}},
 	"02-one-ulp.ipynb":               {6, []string{"1 1.0000001 1.19e-07", "bounce 555 none none 0 pull none none none 83 collide none 154 123"}},
-	"03-your-own-model.ipynb":        {2, []string{"Same: all recorded state", "Diverged at tick 1", "does not show by tick 6000"}},
+	"03-your-own-model.ipynb":        {2, []string{"4 workers", "visibly apart", "seed=1 same", "b.sum=shuffled visible", "b.arith=wide-dot inconclusive", "migration=0.05"}},
 	"04-traces-and-figures.ipynb":    {2, []string{"0x4116C20E", "A plot", "report.html spread.pdf spread.png spread.svg"}},
 	"05-arithmetic.ipynb":            {1, []string{"fma diverged 1", "ftz same none none", "rounding-mode 100", "ordered sum: 0 exact sum: 1", "√2: 1.414213562", "overflow"}},
 	"06-structure.ipynb":             {2, []string{"identical over 301 ticks", "shared-rng 100", "at tick 120, 20 ticks late"}},

@@ -5,30 +5,30 @@ package main
 import (
 	"flag"
 	"fmt"
-	"hash/fnv"
 	"log"
 	"runtime"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/models"
 )
 
 func main() {
-	p := sim.DefaultParams()
-	flag.IntVar(&p.Bodies, "bodies", p.Bodies, "the number of bodies")
+	s := sim.Settings{Workers: runtime.GOMAXPROCS(0)}
+	flag.IntVar(&s.Entities, "bodies", 0, "the number of bodies or points; 0 is each model's default")
 	ticks := flag.Int64("ticks", 600, "the number of steps")
 	flag.Parse()
-	p.Workers = runtime.GOMAXPROCS(0)
-	for _, p.Model = range sim.Models() {
-		w, err := sim.New(p)
+	for _, model := range models.All() {
+		r, err := sim.Start(model, s)
 		if err != nil {
 			log.Fatal(err)
 		}
-		for state := []byte(nil); w.Tick() <= *ticks; w.Step() {
-			hash := fnv.New64a()
-			state = w.Save(state[:0])
-			hash.Write(state)
-			fmt.Printf("tick %d hash %016X\n", w.Tick(), hash.Sum64())
+		for f, err := range data.Frames(data.Steps(r, *ticks)) {
+			if err != nil {
+				log.Fatal(err)
+			}
+			fmt.Printf("tick %d hash %v\n", f.Tick, r.StateHash())
 		}
-		w.Close()
+		r.Close()
 	}
 }

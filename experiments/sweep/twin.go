@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis/report"
@@ -21,7 +22,7 @@ func (r *Results) introduceTwin(s *report.Section, groups []group) {
 		name, ofB := strings.CutPrefix(c.Name, twin.Prefix)
 		switch {
 		case c.Name == "model":
-			model = words.List(c.Values)
+			model = strings.Join(c.Values, " or ")
 		case ofB:
 			differing = append(differing, name+"="+compact(c.Values))
 		}
@@ -29,7 +30,7 @@ func (r *Results) introduceTwin(s *report.Section, groups []group) {
 	if len(differing) > 0 {
 		contrast = fmt.Sprintf("B alone has %s.", words.List(differing))
 	}
-	s.Say("Each job runs a model twice, as A and B. The model is %s. %s The table gives medians.", strings.Replace(model, " and ", " or ", 1), contrast)
+	s.Say("Each job runs a model twice, as A and B. The model is %s. %s The table gives medians; a count in brackets says how many jobs have a value.", model, contrast)
 
 	t := table.New("parameters", "outcomes")
 	for _, m := range r.metrics {
@@ -49,8 +50,12 @@ func (r *Results) introduceTwin(s *report.Section, groups []group) {
 
 // medianCell also says where a median covers only some of a group's jobs.
 func medianCell(v sample, m metric, g group) string {
-	if m.Tick || v.with == 0 || v.without == 0 {
+	if m.Tick || v.with == 0 {
 		return show(v.median())
 	}
-	return fmt.Sprintf("%s (in %d of %d)", show(v.median()), v.with, len(g.rows))
+	median := strconv.FormatFloat(v.median(), 'g', 4, 64)
+	if v.without == 0 {
+		return median
+	}
+	return fmt.Sprintf("%s (%d of %d)", median, v.with, len(g.rows))
 }

@@ -39,6 +39,9 @@ func (p Pair) describe(r *Result, both runs) {
 	} else {
 		r.Summary.Say("At each of %s, they have the same bits in %s.", words.Count(c.TicksCompared, "tick"), words.Some(columnNames(both[0])))
 	}
+	if c.Verdict == analysis.Inconclusive {
+		r.Summary.Say("That agreement is inconclusive, for the reasons in the warnings.")
+	}
 	r.Warnings = append(r.Warnings, otherNotes(c, r.Warnings)...)
 }
 
@@ -55,7 +58,7 @@ func (p Pair) describeGrowth(r *Result, control bool) {
 	r.Summary.Charts = []chart.Chart{chart.AbsoluteGrowth(c)}
 	r.Sections = []report.Section{
 		{Title: "Growth in ULPs", Tables: []report.Table{c.GrowthTable()}, Charts: []chart.Chart{chart.ULPGrowth(c), chart.ULPHistogram(c)}},
-		{Title: "The first difference", Text: []string{c.SplitText()}, Tables: c.DifferenceTables(), Appendix: true},
+		{Title: fmt.Sprint("What differs at tick ", c.FirstDivergentTick), Tables: c.DifferenceTables(), Appendix: true},
 	}
 }
 
