@@ -27,11 +27,34 @@ const (
 	maxBend      = 2 // the ratio of the growth rates of its two halves
 )
 
-// fitDoubling returns nil where there is no exponential stretch. Drift that
-// grows as a power of time can look straight on a log axis for a while, so the
-// exponential must also fit better than a power does.
+// A few bodies gain their doublings in bursts, at close encounters. Over this many
+// doublings such a stretch counts too, whatever its halves do.
+const burstDoublings, burstRSquared = 30, 0.85
+
+// The distance at a knee stands in for the greatest one if growth is kneeBend times
+// slower after it, and yet goes on to aboveKnee times as far.
+const kneeBend, aboveKnee = 4, 4
+
+// fitDoubling returns nil where there is no exponential stretch. A lull in the growth
+// can pass for a knee, so the stretch up to the greatest distance is always tried too.
 func fitDoubling(series []TickStats) *Doubling {
-	stretch := risingStretch(series)
+	series = slices.DeleteFunc(slices.Clone(series), func(s TickStats) bool { return s.MaxAbs == 0 })
+	most, atKnee := greatest(series), greatest(upToKnee(series))
+	whole := fitStretch(risingStretch(series, most), series)
+	if most <= aboveKnee*atKnee {
+		return whole
+	}
+	early := fitStretch(risingStretch(series, atKnee), series)
+	if early == nil || whole != nil && whole.RSquared > early.RSquared {
+		return whole
+	}
+	return early
+}
+
+// fitStretch returns nil unless a stretch of a series is exponential. Drift that grows as a power
+// of time can look straight on a log axis for a while, so the exponential must also fit
+// better than a power does.
+func fitStretch(stretch, series []TickStats) *Doubling {
 	n := len(stretch)
 	if n < minPoints {
 		return nil
@@ -45,19 +68,17 @@ func fitDoubling(series []TickStats) *Doubling {
 	_, _, powerFit := line(logTicks, logs)
 	_, early, _ := line(ticks[:n/2], logs[:n/2])
 	_, late, _ := line(ticks[n/2:], logs[n/2:])
-	if rate*ticks[n-1] >= minDoublings && fit >= minRSquared && fit > powerFit && max(early, late) <= maxBend*min(early, late) {
+	doublings := rate * ticks[n-1]
+	straight := doublings >= minDoublings && fit >= minRSquared && max(early, late) <= maxBend*min(early, late)
+	inBursts := doublings >= burstDoublings && fit >= burstRSquared
+	if fit > powerFit && (straight || inBursts) {
 		return &Doubling{1 / rate, stretch[0].Tick, stretch[n-1].Tick, math.Exp2(start), fit}
 	}
 	return nil
 }
 
-// risingStretch returns the ticks between the rounding floor and saturation.
-func risingStretch(series []TickStats) []TickStats {
-	series = slices.DeleteFunc(slices.Clone(series), func(s TickStats) bool { return s.MaxAbs == 0 })
-	most := 0.0
-	for _, s := range series {
-		most = max(most, s.MaxAbs)
-	}
+// risingStretch returns the ticks between the rounding floor and saturation at most.
+func risingStretch(series []TickStats, most float64) []TickStats {
 	series = series[:slices.IndexFunc(append(series, TickStats{MaxAbs: most}), func(s TickStats) bool { return s.MaxAbs >= most/belowCeiling })]
 	least, from := math.Inf(1), 0
 	for i, s := range series {
@@ -66,6 +87,37 @@ func risingStretch(series []TickStats) []TickStats {
 		}
 	}
 	return series[from:]
+}
+
+func greatest(series []TickStats) (most float64) {
+	for _, s := range series {
+		most = max(most, s.MaxAbs)
+	}
+	return most
+}
+
+// upToKnee cuts off the slow growth that follows saturation where a coordinate has no bound.
+// On a log axis, the knee is the point furthest above the line between the ends. A long
+// tail puts that too late, so the search repeats on what is left.
+func upToKnee(series []TickStats) []TickStats {
+	rate := func(from, to TickStats) float64 {
+		return (math.Log2(to.MaxAbs) - math.Log2(from.MaxAbs)) / float64(to.Tick-from.Tick)
+	}
+	for len(series) > minPoints {
+		first, last := series[0], series[len(series)-1]
+		chord, knee, highest := rate(first, last), 0, 0.0
+		for i := 1; i < len(series)-1; i++ {
+			height := (rate(first, series[i]) - chord) * float64(series[i].Tick-first.Tick)
+			if height > highest {
+				knee, highest = i, height
+			}
+		}
+		if knee == 0 || kneeBend*rate(series[knee], last) > rate(first, series[knee]) {
+			break
+		}
+		series = series[:knee+1]
+	}
+	return series
 }
 
 func line(x, y []float64) (intercept, slope, rSquared float64) {

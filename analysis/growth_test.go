@@ -64,6 +64,7 @@ func TestDoublingIsFittedOnlyToExponentials(t *testing.T) {
 	}{
 		"exponential":        {func(t float64) float64 { return 1e-9 * math.Exp2(t/25) }, 25},
 		"floor, then a roof": {func(t float64) float64 { return min(1e-6+1e-12*math.Exp2(t/8), 20) }, 8},
+		"then a slow drift":  {func(t float64) float64 { return min(1e-12*math.Exp2(t), 1+t*t) }, 1},
 		"noisy":              {func(t float64) float64 { return min(1e-7*math.Exp2(t/12), 5) * (1.5 + math.Sin(t)) }, 12},
 		"constant":           {func(float64) float64 { return 1e-6 }, 0},
 		"linear":             {func(t float64) float64 { return 1e-6 * (t + 1) }, 0},
@@ -103,5 +104,13 @@ func TestOnsetsCountEachEntityOnce(t *testing.T) {
 	}
 	if want := []int{0, 1, 0, 1, 0, 1, 2, 3, 2, 3}; !slices.Equal(rows, want) {
 		t.Errorf("entities differing by tick: got %v, want %v", rows, want)
+	}
+}
+
+// It doubles every 2 ticks for 60 ticks, and then every 8, so the halves are four times apart.
+func TestGrowthInBurstsHasADoublingTimeBetweenItsRates(t *testing.T) {
+	got := apart(t, 240, func(t float64) float64 { return 1e-17 * math.Exp2(min(t, 60)/2+max(t-60, 0)/8) }).Doubling
+	if got == nil || got.Ticks <= 2 || got.Ticks >= 8 {
+		t.Errorf("got %+v", got)
 	}
 }

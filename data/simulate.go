@@ -43,7 +43,7 @@ func (s *inPlace) Step() error {
 }
 
 func (s *inPlace) Info() Info {
-	const advice = "If the step swaps or replaces slices, it has left these behind, and a difference in them is missed: write in place, or use a sim.ModelOf."
+	const advice = "That may be as intended. But if the step swaps or replaces those slices, the columns are stale and hide any difference: write in place, or use a sim.ModelOf."
 	var frozen, lagging []string
 	for i, w := range s.watches {
 		switch name := s.frame.Columns[i].Name; {

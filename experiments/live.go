@@ -27,7 +27,9 @@ type Keep struct {
 type Live struct {
 	run      labelled
 	frames   data.Stream
-	frame    data.Frame      // the latest
+	ctx      context.Context
+	read     bool            // there has been a frame
+	checksum data.Digest     // that frame's own
 	recorder *trace.Recorder // or nil
 	keep     Keep
 }
@@ -35,23 +37,9 @@ type Live struct {
 // labelled is a runner under the name and parameters that an experiment gives it.
 type labelled struct {
 	*sim.Runner
-	ctx     context.Context
 	last    int64
 	info    data.Info // as the run began
-	caveats caveats
-}
-
-// caveats says what becomes of a runner's doubts.
-type caveats bool
-
-const asDoubts, onlyNotes caveats = true, false
-
-func (l *labelled) Step() error {
-	err := l.ctx.Err()
-	if err != nil {
-		return err
-	}
-	return l.Runner.Step()
+	lenient bool      // the runner's doubts are only notes
 }
 
 // Info has the runner's doubts only at the last tick, since a later step may end one.
@@ -59,28 +47,30 @@ func (l *labelled) Info() data.Info {
 	info := l.info
 	switch {
 	case l.Tick() < l.last:
-	case l.caveats == asDoubts:
-		info.Doubts = l.Runner.Info().Doubts
-	default:
+	case l.lenient:
 		info.Notes = l.Runner.Info().Doubts
+	default:
+		info.Doubts = l.Runner.Info().Doubts
 	}
 	return info
 }
 
 // start takes the run's name and parameters from label.
-func (s Setup) start(ctx context.Context, keep Keep, label data.Info, c caveats) (*Live, error) {
+func (s Setup) start(ctx context.Context, keep Keep, label data.Info) (*Live, error) {
 	runner, err := sim.Start(s.Model, s.Settings)
 	if err != nil {
 		return nil, err
 	}
 	info := runner.Info()
 	info.Name, info.Params, info.Doubts = label.Name, label.Params, nil
-	l := &Live{run: labelled{runner, ctx, s.Ticks, info, c}, frame: *runner.Frame(), keep: keep}
+	// Scripts rely on equal traces of bounce, pull and collide comparing as the same.
+	_, lenient := s.Model.(sim.Model)
+	l := &Live{run: labelled{runner, s.Ticks, info, lenient}, ctx: ctx, keep: keep}
 	l.frames = data.Steps(&l.run, s.Ticks)
 	if keep.Dir == "" {
 		return l, nil
 	}
-	batch := min(max((1<<18)/max(l.frame.Len(), 1), 1), 64) // a few milliseconds of work
+	batch := min(max((1<<18)/max(l.rows(), 1), 1), 64) // a few milliseconds of work
 	l.recorder, err = trace.Create(keep.Dir, trace.Options{NoState: keep.NoState, StateEvery: keep.StateEvery, BatchTicks: batch, Narrow: true}.For(info))
 	if err != nil {
 		runner.Close()
@@ -110,16 +100,22 @@ func (l *Live) Info() data.Info { return l.frames.Info() }
 
 // Next implements [data.Stream].
 func (l *Live) Next() (*data.Frame, error) {
+	finished := l.read && l.run.Tick() == l.run.last
+	if !finished && l.ctx.Err() != nil {
+		return nil, l.ctx.Err()
+	}
 	f, err := l.frames.Next()
 	if err != nil {
 		return nil, err
 	}
-	l.frame = *f
+	l.read, l.checksum = true, f.Checksum
 	if l.keep.Progress != nil {
 		l.keep.Progress(cmp.Or(l.run.info.Name, "running"), float64(f.Tick+1)/float64(l.run.last+1))
 	}
 	return f, nil
 }
+
+func (l *Live) rows() int { return l.run.Columns()[0].Len() }
 
 // Runner returns what takes the steps, for a look at its state or its idle settings.
 func (l *Live) Runner() *sim.Runner { return l.run.Runner }
@@ -127,8 +123,8 @@ func (l *Live) Runner() *sim.Runner { return l.run.Runner }
 // Checksum returns the model's own checksum of the latest frame, or its state hash if
 // the model has none.
 func (l *Live) Checksum() data.Digest {
-	if l.frame.Checksum.IsSet() {
-		return l.frame.Checksum
+	if l.checksum.IsSet() || !l.read {
+		return l.checksum
 	}
 	return l.StateHash()
 }
@@ -156,7 +152,7 @@ func (l *Live) Provenance() data.Provenance {
 func (l *Live) MIME() map[string][]byte {
 	var t table.Table
 	t.Add("model", l.run.info.Params.Get("model"))
-	t.Add("run", words.Count(l.frame.Len(), l.run.info.Noun)+", "+words.Count(l.run.Tick(), "tick")+", "+words.Count(l.Stats().Workers, "worker"))
+	t.Add("run", words.Count(l.rows(), l.run.info.Noun)+", "+words.Count(l.run.Tick(), "tick")+", "+words.Count(l.Stats().Workers, "worker"))
 	t.Add("state hash", l.StateHash().String())
 	if l.keep.Dir != "" {
 		t.Add("trace", l.keep.Dir)

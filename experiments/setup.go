@@ -165,6 +165,9 @@ func (s Setup) NeedsCores() bool {
 }
 
 // Start begins the run. Close it when done.
+//
+// A setting that had nothing to act on is a doubt of the stream, which makes agreement
+// inconclusive. For bounce, pull and collide it is only a note.
 func (s Setup) Start(ctx context.Context, keep Keep) (*Live, error) {
 	d, err := s.describe()
 	if err == nil {
@@ -174,7 +177,7 @@ func (s Setup) Start(ctx context.Context, keep Keep) (*Live, error) {
 		return nil, err
 	}
 	params := append(data.Params{{Name: "model", Value: d.Name}}, s.bind(d).Values()...)
-	return s.start(ctx, keep, data.Info{Name: s.Name, Params: params}, asDoubts)
+	return s.start(ctx, keep, data.Info{Name: s.Name, Params: params})
 }
 
 // Record runs the model to its end, and returns the run closed.

@@ -64,15 +64,12 @@ func (s Simulation) setup() Setup {
 func (s Simulation) Size() (ticks int64, entities int) { return s.Ticks, s.Bodies }
 
 // Start begins the simulation. Close it when done.
-//
-// A setting that had nothing to act on is a note of the stream. With a [Setup] it is
-// a doubt, which also makes agreement inconclusive.
 func (s Simulation) Start(ctx context.Context, keep Keep) (*Live, error) {
 	err := s.Validate()
 	if err != nil {
 		return nil, err
 	}
-	return s.setup().start(ctx, keep, data.Info{Name: s.Name, Params: s.Bind().Values()}, onlyNotes)
+	return s.setup().start(ctx, keep, data.Info{Name: s.Name, Params: s.Bind().Values()})
 }
 
 // Record runs the simulation to its end, and returns it closed.

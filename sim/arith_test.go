@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -68,6 +69,20 @@ func TestTheFastestCodeGivesTheEmulationsBits(t *testing.T) {
 				if !slices.Equal(stepTo(w, 40).Save(nil), stepTo(emulated, 40).Save(nil)) || emulated.CodePath() != "emulated" {
 					t.Errorf("%s with the %s sum in %s: %s code on %d workers differs", p.Model, p.Sum, arith, w.CodePath(), w.Stats().Workers)
 				}
+			}
+		}
+	}
+}
+
+func TestAKahanSumThatOverflowsIsInfiniteOnEveryPath(t *testing.T) {
+	for _, arith := range []fp.Arith{fp.Strict, fp.RoundUp, fp.Wide} {
+		for _, portable := range codePaths() {
+			p := params(sim.Pull, sim.Kahan, 5)
+			p.Arith, p.Portable = arith, portable
+			w := newWorld(t, p)
+			copy(w.Column(sim.X), []float32{3e38, 3e38})
+			if got, _, _ := w.Total(); !math.IsInf(float64(got), 1) {
+				t.Errorf("%s, portable %t: got %v", arith, portable, got)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/ulplab/ulplab/sim/fp"
@@ -52,7 +53,9 @@ func (m Model) Describe() (Description, error) {
 	if !ok {
 		return Description{}, oneOf("model", m, Models())
 	}
-	return model.describe()
+	d, err := model.describe()
+	d.Fields, d.takesNoSum = slices.Clone(d.Fields), m != Pull
+	return d, err
 }
 
 func (m Model) instantiate(s *stage) instance { return builtIns[m].instantiate(s) }

@@ -2,8 +2,11 @@ package sim
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/ulplab/ulplab/sim/fp"
 	"github.com/ulplab/ulplab/sim/internal/pool"
@@ -23,14 +26,16 @@ type crew struct {
 	mu       sync.Mutex
 	failure  *PanicError // of the lowest chunk that panicked
 	failedAt int
+	locate   func(*PanicError) error
+	stuck    *time.Timer // runs from the first panic until the other workers have finished
 
 	split bool // some work had more than one chunk for more than one worker
 	// loops and sums say how this step's work was really shared.
 	loops, sums pool.Dispatch
 }
 
-func (c *crew) start(workers int) {
-	c.pool, c.guarded = pool.New(workers), c.runChunk
+func (c *crew) start(workers int, locate func(*PanicError) error) {
+	c.pool, c.guarded, c.locate = pool.New(workers), c.runChunk, locate
 }
 
 // claim reports whether the caller may share work, in which case it must release.
@@ -48,6 +53,7 @@ func (c *crew) share(n, span int, job pool.Job) pool.Dispatch {
 	c.job, c.failure, c.split = job, nil, true
 	d := c.pool.RunSpans(n, span, c.guarded)
 	if c.failure != nil {
+		c.stuck.Stop()
 		panic(c.failure)
 	}
 	return d
@@ -60,9 +66,21 @@ func (c *crew) runChunk(worker, lo, hi int) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.failure == nil {
+		c.stuck = warnIfStuck(c.locate(failure))
+	}
 	if c.failure == nil || lo < c.failedAt {
 		c.failure, c.failedAt = failure, lo
 	}
+}
+
+// warnIfStuck prints a panic that cannot be returned. If its chunk held a lock of the
+// model's own, the other workers wait for that for ever, and so does the step.
+func warnIfStuck(failure error) *time.Timer {
+	const patience = 3 * time.Second
+	return time.AfterFunc(patience, func() {
+		fmt.Fprintf(os.Stderr, "%v\nThe other workers have not finished since. If they wait for a lock that was held there, unlock it with defer.\n", failure)
+	})
 }
 
 // run calls f on this goroutine, under the run's control register.

@@ -113,6 +113,9 @@ func (r *Runner) doubts() (doubts []string) {
 			doubts = append(doubts, idle.Sentence(r.model.Name))
 		}
 	}
+	if r.err != nil {
+		doubts = append(doubts, fmt.Sprintf("The run failed: %v.", r.err))
+	}
 	state := r.instance.state()
 	for i, p := range r.model.Params {
 		now := spell(state.FieldByIndex(p.index))

@@ -34,7 +34,7 @@ type Float interface{ float32 | float64 }
 type ModelOf[S any, F Float] struct {
 	Name string
 	// Defaults holds the parameters' default values. Each run starts from a shallow
-	// copy of it, so its columns must be nil.
+	// copy of it, so its slices, maps and pointers must be nil.
 	Defaults S
 	// Entities is the default number of rows. Init gets columns of that many zeros,
 	// and a run sets the number by the plural of Noun. With 0, Init makes the columns.
@@ -86,6 +86,7 @@ type Description struct {
 	columnIndexes     [][]int // in S, for each of Fields
 	entitiesPerWorker int
 	emulates          bool
+	takesNoSum        bool // so the way of adding is no reason for more workers
 }
 
 // SizeName returns the name of the setting that gives the number of rows, such as

@@ -22,7 +22,7 @@ type PanicError struct {
 func (e *PanicError) Error() string {
 	when := fmt.Sprintf("in the step to tick %d", e.Tick)
 	if e.Tick == 0 {
-		when = "in Init, at tick 0"
+		when = "at tick 0"
 	}
 	return fmt.Sprintf("%s:%d: %s panicked %s: %s", e.File, e.Line, e.Model, when, e.Message)
 }

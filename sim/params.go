@@ -105,13 +105,10 @@ func (p Params) Scheduled() bool { return p.Model == Pull && p.Sum.Scheduled() }
 
 // Settings returns the parameters in the form that [Start] takes.
 func (p Params) Settings() Settings {
-	s := Settings{Seed: p.Seed, Entities: p.Bodies, Workers: p.Workers, Arith: p.Arith, ScheduleSeed: p.ScheduleSeed, Inject: p.Inject, Portable: p.Portable}
-	if p.Workers == 0 && p.Model != Pull {
-		d, _ := p.Model.Describe() // Start reports an unknown model
-		s.Workers = d.Workers(s)   // a sum that is never taken is no reason for more
+	return Settings{
+		Seed: p.Seed, Entities: p.Bodies, Workers: p.Workers, Sum: p.Sum, Arith: p.Arith,
+		ScheduleSeed: p.ScheduleSeed, Inject: p.Inject, Portable: p.Portable,
 	}
-	s.Sum = p.Sum
-	return s
 }
 
 // ParamError says that a parameter has a value that it does not take.

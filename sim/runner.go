@@ -66,7 +66,7 @@ func Start(model Definition, s Settings) (*Runner, error) {
 	}
 	r := &Runner{model: d}
 	r.settings, r.dt, r.stats.Workers = d.complete(s), d.Dt, d.Workers(s)
-	r.crew.start(r.stats.Workers)
+	r.crew.start(r.stats.Workers, r.locate)
 	r.random.start(&r.stage, r.stats.Workers)
 	control, needsRegister := r.settings.Arith.Control()
 	if needsRegister && !d.usesRegister(r.settings) {
@@ -76,9 +76,6 @@ func Start(model Definition, s Settings) (*Runner, error) {
 	r.step = r.instance.step
 	r.prepareState()
 	err = r.compute(r.instance.init)
-	if err == nil && r.slices[0].IsNil() {
-		err = fmt.Errorf("%s has no rows: give the model Entities, or make its columns in Init", d.Name)
-	}
 	if err != nil {
 		r.Close()
 		return nil, err
@@ -134,8 +131,7 @@ func (r *Runner) Step() error {
 func (r *Runner) compute(f func()) error {
 	failure := r.crew.run(f)
 	if failure != nil {
-		failure.Model, failure.Tick = r.model.Name, r.tick
-		return failure
+		return r.locate(failure)
 	}
 	err := r.followColumns()
 	due := r.settings.Inject.ULPs != 0 && r.settings.Inject.Tick == r.tick
@@ -143,6 +139,13 @@ func (r *Runner) compute(f func()) error {
 		return r.inject(r.settings.Inject)
 	}
 	return err
+}
+
+// locate completes a failure with the model and the tick.
+func (r *Runner) locate(failure *PanicError) error {
+	located := *failure
+	located.Model, located.Tick = r.model.Name, r.tick
+	return &located
 }
 
 // count adds a step to the statistics. Where the order of a sum decides the result,
@@ -210,10 +213,21 @@ func (r *Runner) inject(in Injection) error {
 func (r *Runner) Tick() int64 { return r.tick }
 
 // Frame returns the current tick, until the next step. Its columns are the model's own
-// memory, so writing to them changes the run. It has a checksum if the model does.
+// memory, so writing to them changes the run. It has a checksum if the model does;
+// a panic in that ends the run, as one in a step does.
 func (r *Runner) Frame() *data.Frame {
-	r.frame.Tick, r.frame.Checksum = r.tick, r.instance.checksum()
+	r.frame.Tick, r.frame.Checksum = r.tick, data.Digest{}
+	failure := r.takeChecksum()
+	if failure != nil && r.err == nil {
+		r.err = r.locate(failure)
+	}
 	return &r.frame
+}
+
+func (r *Runner) takeChecksum() (failure *PanicError) {
+	defer catch(&failure)
+	r.frame.Checksum = r.instance.checksum()
+	return nil
 }
 
 // Columns returns the columns of [Runner.Frame], without working out a checksum.

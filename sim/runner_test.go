@@ -341,3 +341,26 @@ func TestSettingsWithNothingToActOnAreDoubts(t *testing.T) {
 		}
 	}
 }
+
+func TestASnapshotOfAnotherSizeIsRefused(t *testing.T) {
+	small, large := run(t, sim.Pull, sim.Settings{Entities: 70}, 1), run(t, sim.Pull, sim.Settings{}, 1)
+	wantError(t, large.Restore(small.Save(nil)), "size 70")
+}
+
+func TestAModelMayStartWithNoRows(t *testing.T) {
+	model := scalar(func(s *column, _ *sim.Env[float64]) { s.X = append(s.X, 1) })
+	model.Entities = 0
+	if n := run(t, model, sim.Settings{}, 3).Frame().Len(); n != 3 {
+		t.Errorf("it has %d rows", n)
+	}
+}
+
+func TestAPanicInAChecksumEndsTheRun(t *testing.T) {
+	model := scalar(func(*column, *sim.Env[float64]) {})
+	model.Checksum = func(s *column) uint64 { return uint64(s.X[5]) }
+	r := run(t, model, sim.Settings{}, 0)
+	if r.Frame().Checksum.IsSet() || len(r.Info().Doubts) != 1 {
+		t.Errorf("it has a checksum, or the doubts %q", r.Info().Doubts)
+	}
+	wantError(t, r.Step(), "index out of range")
+}

@@ -139,7 +139,7 @@ func (d Description) Workers(s Settings) int {
 	switch {
 	case s.Workers > 0:
 		return s.Workers
-	case s.Sum.Scheduled():
+	case s.Sum.Scheduled() && !d.takesNoSum:
 		return max(cores, 2)
 	case d.entitiesPerWorker == 0:
 		return 1

@@ -14,19 +14,19 @@ import (
 const (
 	snapshotMagic = "ulplab world "
 	worldLine     = snapshotMagic + "1: model %s, %d bodies, sum %s, schedule seed %d\n"
-	runnerLine    = snapshotMagic + "2: model %q, seed %d, sum %s, schedule seed %d, parameters %q, columns %v\n"
+	runnerLine    = snapshotMagic + "2: model %q, size %d, seed %d, sum %s, schedule seed %d, parameters %q, columns %v\n"
 )
 
 func (r *Runner) snapshotLine() string {
 	s := r.settings
-	return fmt.Sprintf(runnerLine, r.model.Name, s.Seed, s.Sum, s.ScheduleSeed, r.params, r.model.Fields)
+	return fmt.Sprintf(runnerLine, r.model.Name, s.Entities, s.Seed, s.Sum, s.ScheduleSeed, r.params, r.model.Fields)
 }
 
 // Save appends a snapshot of the tick and the columns to buf, and returns the result.
 // The bytes are the same on every platform. The state's unexported fields are not saved.
 func (r *Runner) Save(buf []byte) []byte { return r.save(buf, r.snapshotLine()) }
 
-// Restore puts the run back to a snapshot of a run with the same model, parameters,
+// Restore puts the run back to a snapshot of a run with the same model, parameters, size,
 // seed, sum and schedule seed. After an error the run is as it was.
 func (r *Runner) Restore(snapshot []byte) error {
 	saved, err := r.open(snapshot, r.snapshotLine())
@@ -111,5 +111,6 @@ func (r *Runner) load(saved savedState) error {
 		rest = rest[n:]
 	}
 	r.tick, r.err = saved.tick, nil
+	r.injected = r.injected || r.settings.Inject.Tick <= r.tick // it is in the snapshot, if anywhere
 	return r.followColumns()
 }

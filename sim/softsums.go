@@ -24,11 +24,18 @@ func softTree[F Float](u fp.Unit, xs []F) F {
 // otherKahan is [sum.Kahan] in another arithmetic.
 type otherKahan[F Float] struct{ sum, excess F }
 
+func (k *otherKahan[F]) set(sum, excess F) {
+	k.sum, k.excess = sum, excess
+	if excess-excess != 0 {
+		k.excess = 0 // an infinite sum has no error to carry
+	}
+}
+
 func (k *otherKahan[F]) addOn(u fp.Unit, xs []F) {
 	for _, x := range xs {
 		y := softPlus(u, x, -k.excess)
 		t := softPlus(u, k.sum, y)
-		k.sum, k.excess = t, softPlus(u, softPlus(u, t, -k.sum), -y)
+		k.set(t, softPlus(u, softPlus(u, t, -k.sum), -y))
 	}
 }
 
@@ -36,7 +43,7 @@ func (k *otherKahan[F]) addWide(xs []F) {
 	for _, x := range xs {
 		y := x - k.excess
 		t := k.sum + y
-		k.sum, k.excess = t, F((float64(t)-float64(k.sum))-float64(y))
+		k.set(t, F((float64(t)-float64(k.sum))-float64(y)))
 	}
 }
 

@@ -48,9 +48,11 @@ func (d *Description) readFields(defaults reflect.Value, index []int) error {
 		var err error
 		switch {
 		case field.Tag.Get("sim") == "-":
+			err = checkUnshared(field.Name, value)
 		case field.Anonymous && value.Kind() == reflect.Struct:
 			err = d.readFields(value, field.Index)
 		case !field.IsExported():
+			err = checkUnshared(field.Name, value)
 		case value.Kind() == reflect.Slice:
 			err = d.addColumn(field, value)
 		default:
@@ -63,6 +65,21 @@ func (d *Description) readFields(defaults reflect.Value, index []int) error {
 	return nil
 }
 
+// checkUnshared refuses a default that refers to memory, since a run gets only a shallow copy.
+func checkUnshared(name string, value reflect.Value) (err error) {
+	switch value.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Chan, reflect.Interface:
+		if !value.IsNil() {
+			return fmt.Errorf("%s is set in Defaults, where all runs would share what it refers to; set it in Init", name)
+		}
+	case reflect.Struct:
+		for field, part := range value.Fields() {
+			err = cmp.Or(err, checkUnshared(name+"."+field.Name, part))
+		}
+	}
+	return err
+}
+
 func (d *Description) addColumn(field reflect.StructField, value reflect.Value) error {
 	column := data.Field{Name: outerName(field, "_"), Type: data.Type(field.Type.Elem().Kind().String())}
 	taken := slices.ContainsFunc(d.Fields, func(f data.Field) bool { return f.Name == column.Name })
@@ -71,7 +88,7 @@ func (d *Description) addColumn(field reflect.StructField, value reflect.Value) 
 		return fmt.Errorf("%s is a %v, but a column holds float32, float64 or integers of a fixed size, such as int64; %s",
 			field.Name, field.Type, howToHide)
 	case !value.IsNil():
-		return fmt.Errorf("the column %s is set in Defaults, where all runs would share it; fill it in Init", field.Name)
+		return checkUnshared(field.Name, value)
 	case taken || slices.Contains(reservedForColumns, column.Name) || !validName.MatchString(column.Name):
 		return badName(field, column.Name)
 	}

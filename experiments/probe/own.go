@@ -49,6 +49,9 @@ func (p *probe) ownGrowth() error {
 	p.details.Growth = map[sim.Model]growth{sim.Model(p.model.Name): g}
 	s := report.Section{Title: "4. What becomes of one ULP?", Tables: []report.Table{c.GrowthTable()}}
 	s.Say("%s runs twice, once with one ULP added to %s at tick 0. In that value it is %v. %s", p.model.Name, value, g, c.GrowthText())
+	if p.control.Verdict == analysis.Diverged {
+		p.warn("%s does not repeat by itself, so what parts 2 to 4 show may come from that, and not from a sum or the ULP.", p.model.Name)
+	}
 	s.Charts = []chart.Chart{named("part4", chart.ULPGrowth(c)), named("part4", chart.ULPHistogram(c))}
 	p.result.Summary.Charts = []chart.Chart{named("part4", chart.AbsoluteGrowth(c))}
 	p.tickMetric("ulp_growth_ticks", fmt.Sprintf("when one ULP in %s passes %g", value, analysis.DefaultThreshold), c.Origin.VisibleTick)

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
@@ -44,6 +45,9 @@ func (p *probe) measureState() error {
 	}
 	defer r.Close()
 	p.rows = r.Frame().Len()
+	if p.rows == 0 {
+		return fmt.Errorf("the probe adds one ULP to the first row at tick 0, but %s starts with none", p.model.Name)
+	}
 	p.tickBytes = indexBytes * int64(p.rows)
 	for _, c := range r.Columns() {
 		p.tickBytes += int64(len(c.Bytes()))

@@ -3,6 +3,7 @@ package probe
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/chart"
@@ -63,7 +64,8 @@ func (p *probe) parallelSum() error {
 	} else {
 		s.Text = p.explainSums()
 	}
-	if p.own && arrival.Distinct == 1 && arrival.OutOfOrder == 0 {
+	acted := slices.ContainsFunc(arrival.Runs, func(r run) bool { return r.whyIdle("sum") == "" })
+	if p.own && !acted {
 		distinct = math.NaN()
 	}
 	_, model := p.setup(sim.Pull)

@@ -95,6 +95,9 @@ func (r *Results) metric(name string) (metric, error) {
 // For a count of ticks it is +Inf if the event did not happen in half of them. Otherwise
 // it is over the jobs that have a value, and NaN if none has.
 func (r *Results) Median(name string) (float64, error) {
+	if r.Done == 0 {
+		return math.NaN(), fmt.Errorf("no job is done, so %s has no median. %s", name, strings.Join(r.Warnings[:min(len(r.Warnings), 1)], ""))
+	}
 	m, err := r.metric(name)
 	if err != nil {
 		return math.NaN(), err

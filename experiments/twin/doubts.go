@@ -3,28 +3,46 @@ package twin
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 	"github.com/ulplab/ulplab/sim/fp"
 )
 
-// warnings returns each run's own doubts, once each, and what would mislead a sweep.
-func (both runs) warnings() []string {
-	warnings := both[0].Warnings()
-	for _, text := range both[1].Warnings() {
-		if !slices.Contains(warnings, text) {
-			warnings = append(warnings, text)
-		}
-	}
+// warnings returns what could mislead a reader, though it leaves the verdict alone.
+func (both runs) warnings(c *analysis.Comparison) []string {
+	var warnings []string
 	seed, unused := idleSetting(both[0], "seed")
 	if unused && seed.Value != fmt.Sprint(sim.DefaultSeed) {
 		warnings = append(warnings, seed.Sentence(both.model())+" Every seed and replicate is the same sample.")
 	}
+	hidden := both.apartUnmeasured(c)
+	if len(hidden) > 0 && !c.FirstVisibleTick.OK {
+		warnings = append(warnings, fmt.Sprintf("Only %s was measured, but at the end %s is more than %g off. Give fields=%s to follow that.",
+			words.List(c.MeasuredFields), words.List(hidden), c.Threshold, strings.Join(hidden, "+")))
+	}
 	return warnings
+}
+
+// apartUnmeasured names the columns that were not measured, yet end visibly apart.
+func (both runs) apartUnmeasured(c *analysis.Comparison) (names []string) {
+	for i, a := range both[0].Runner().Columns() {
+		b := both[1].Runner().Columns()[i]
+		apart := false
+		for row := 0; row < min(a.Len(), b.Len()) && !apart; row++ {
+			apart = math.Abs(a.At(row).Float()-b.At(row).Float()) > c.Threshold
+		}
+		if apart && !slices.Contains(c.MeasuredFields, a.Name) {
+			names = append(names, a.Name)
+		}
+	}
+	return names
 }
 
 func (both runs) model() string { return both[0].Info().Params.Get("model") }
@@ -38,9 +56,20 @@ func idleSetting(run *experiments.Live, name string) (sim.Idle, bool) {
 	return all[i], true
 }
 
-// doubts returns the reasons, beyond each run's own, why agreement would not answer what
+// doubts returns the reasons why agreement would not answer what
 // the pair was set up to ask.
 func (p Pair) doubts(ctx context.Context, both runs, verdict analysis.Verdict) (doubts []string, err error) {
+	for _, text := range slices.Concat(both[0].Runner().Info().Doubts, both[1].Runner().Info().Doubts) {
+		if !slices.Contains(doubts, text) {
+			doubts = append(doubts, text)
+		}
+	}
+	if p.A.Ticks == 0 {
+		doubts = append(doubts, "No step was taken, so the runs' agreement says nothing about the model.")
+	}
+	if verdict == analysis.Same && p.A.Entities != p.B.Entities {
+		doubts = append(doubts, fmt.Sprintf("B's size had no effect on %s: its Init made columns of another length.", both.model()))
+	}
 	for _, setting := range both.differences() {
 		_, idleInA := idleSetting(both[0], setting.Name)
 		idle, idleInB := idleSetting(both[1], setting.Name)

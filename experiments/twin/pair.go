@@ -74,12 +74,17 @@ func (p Pair) Run(ctx context.Context, lab *experiments.Lab) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Notes = append(c.Notes, doubts...)
+	for _, text := range doubts {
+		noted := slices.ContainsFunc(c.Notes, func(note string) bool { return strings.HasSuffix(note, text) })
+		if !noted {
+			c.Notes = append(c.Notes, text)
+		}
+	}
 	if len(doubts) > 0 && c.Verdict == analysis.Same {
 		c.Verdict = analysis.Inconclusive
 	}
 	r := newResult(c, &curve.Curve)
-	r.Warnings = slices.Concat(both.warnings(), doubts)
+	r.Warnings = slices.Concat(doubts, both.warnings(c))
 	p.describe(r, both)
 	return r, nil
 }

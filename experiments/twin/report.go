@@ -39,6 +39,12 @@ func (p Pair) describe(r *Result, both runs) {
 	} else {
 		r.Summary.Say("At each of %s, they have the same bits in %s.", words.Count(c.TicksCompared, "tick"), words.Some(columnNames(both[0])))
 	}
+	if c.Verdict == analysis.Same && !slices.Equal(p.A.Params, p.B.Params) {
+		r.Summary.Say("Whether the model reads the parameters that differ is unknown.")
+	}
+	if c.Verdict == analysis.Same && (p.A.Arith == fp.FTZ) != (p.B.Arith == fp.FTZ) {
+		r.Summary.Say("So no subnormal number reached a column. Whether any arose is unknown, and work on the model's own goroutines is not flushed.")
+	}
 	if c.Verdict == analysis.Inconclusive {
 		r.Summary.Say("That agreement is inconclusive, for the reasons in the warnings.")
 	}
@@ -90,8 +96,9 @@ func (both runs) contrast() string {
 // methods says what of a run was real, and what stood in for another machine.
 func methods(s experiments.Setup, run *experiments.Live) (text []string) {
 	_, byRegister := s.Arith.Control()
+	_, idle := idleSetting(run, "arith")
 	switch {
-	case s.Arith == fp.Strict || s.Arith == "":
+	case s.Arith == fp.Strict || s.Arith == "" || idle:
 	case run.Provenance().CodePath == "emulated":
 		text = append(text, fmt.Sprintf("The arithmetic %s was emulated in software.", s.Arith))
 	case byRegister:

@@ -116,17 +116,19 @@ func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Resul
 	return j.result.Result, nil
 }
 
-// Version hashes each model's first ticks. That tells apart models which one program
-// makes from different values, or starts from a file that has changed.
+// Version hashes the state that each model reaches at its defaults. That tells apart most
+// models which one program makes from different values, or starts from a file that has
+// changed. It misses a value that acts only with other settings, or after mostTicks.
 func (j *job) Version() (string, error) {
-	const ticks = 2
+	const mostTicks = 2000
 	hash := sha256.New()
 	err := j.a.Validate()
 	if err != nil {
 		return "", err
 	}
 	for _, model := range j.models {
-		run, err := experiments.Record(context.Background(), model, "", fmt.Sprint("ticks=", ticks), "workers=1")
+		d, _ := model.Describe() // all were validated
+		run, err := experiments.Record(context.Background(), model, "", fmt.Sprint("ticks=", min(d.Ticks, mostTicks)))
 		if err != nil {
 			fmt.Fprintln(hash, err) // other settings may work, and each job reports its own error
 			continue

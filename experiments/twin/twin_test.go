@@ -76,6 +76,7 @@ func TestOutcomes(t *testing.T) {
 		{sim.Collide, "b.inject-ulps=1 ticks=130", "visible 0 123"},
 		{sim.Pull, "b.arith=wide-dot ticks=20", "not-visible 1 none"},
 		{sim.Pull, "b.arith=ftz ticks=20", "same none none"},
+		{sim.Bounce, "b.sum=tree ticks=20", "inconclusive none none"},
 		{sim.Pull, "b.portable=true ticks=20", "same none none"},
 	} {
 		r := run(t, c.model, strings.Fields(c.settings)...)
@@ -96,6 +97,7 @@ func TestAgreementIsInconclusiveWhereASettingHadNothingToActOn(t *testing.T) {
 		"b.inject-tick=5":   "nothing is injected",
 		"b.portable=true":   "one code path",
 		"factor=1e30":       "NaN or infinity",
+		"ticks=0":           "No step was taken",
 		"factor=1":          "never changes",
 	} {
 		r := run(t, scaling(), settings)
@@ -213,7 +215,7 @@ func TestASweepRunsAgainWhenOneProgramMakesAnotherModel(t *testing.T) {
 		ran int
 	}{{1, 2}, {1, 0}, {2, 2}} {
 		model := scaling()
-		model.Step = func(s *line, _ env) { s.X[0] += c.add }
+		model.Step = func(s *line, e env) { s.X[0] += c.add * float64(e.Tick()/50) }
 		results, err := sweep.Run(t.Context(), twin.Experiment(model), o, "b.inject-ulps=1,2")
 		if err != nil || results.Ran != c.ran {
 			t.Fatalf("sweep %d: %+v (%v)", i, results, err)
@@ -228,4 +230,41 @@ func ExampleRun() {
 	}
 	fmt.Println(r.Outcome, r.FirstVisibleTick)
 	// Output: visible 123
+}
+
+// The standard map's momentum is unbounded, so the distance goes on growing, slowly, long
+// after the exponential stretch. For a large K the exponent is near ln(K/2) (Chirikov, 1979).
+func TestTheRateDoesNotDependOnWhatFollowsSaturation(t *testing.T) {
+	type rotor struct{ Angle, Momentum []float64 }
+	standardMap := sim.ModelOf[rotor, float64]{
+		Name: "standard map", Entities: 1,
+		Init: func(s *rotor, e env) { s.Angle[0], s.Momentum[0] = 1+e.Rand().Float64(), e.Rand().Float64() },
+		Step: func(s *rotor, e env) {
+			s.Momentum[0] = e.MulAdd(10, math.Sin(s.Angle[0]), s.Momentum[0])
+			s.Angle[0] += s.Momentum[0]
+		},
+	}
+	for _, ticks := range []string{"ticks=40", "ticks=600", "ticks=10000"} {
+		results, err := sweep.Run(t.Context(), twin.Experiment(standardMap), sweep.Options{Out: t.TempDir()}, "b.inject-ulps=64", "replicate=1..20", ticks)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rate, err := results.Median(twin.GrowthRate)
+		if err != nil || !(math.Abs(rate/math.Log(5)-1) < 0.1) {
+			t.Errorf("%s: the median rate is %v (%v)", ticks, rate, err)
+		}
+	}
+}
+
+func TestAColumnThatIsNotMeasuredButEndsApartIsNamed(t *testing.T) {
+	type pair struct{ X, Heat []float64 }
+	model := sim.ModelOf[pair, float64]{
+		Name: "pair", Entities: 1, Ticks: 60,
+		Init: func(s *pair, _ env) { s.Heat[0] = 1 },
+		Step: func(s *pair, _ env) { s.Heat[0] *= 2 },
+	}
+	r := run(t, model, "b.inject-ulps=1", "b.inject-field=heat")
+	if r.Outcome != twin.NotVisible || !strings.Contains(strings.Join(r.Warnings, " "), "fields=heat") {
+		t.Errorf("%s, with the warnings %q", r.Outcome, r.Warnings)
+	}
 }
