@@ -191,7 +191,7 @@ func TestLimitsAndDamage(t *testing.T) {
 		"it has 2 cells, but the header":    "tick,id,x\n1,1,1\n2,1\n3,1,1\n",
 		"never closed":                      "tick,id,x\n1,1,1\n2,1,\"a\n3,1,1\n",
 		"both called":                       "tick,x,X\n1,1,1\n",
-		`tick "1.5" is not a whole number`:  "tick,x\n1,1\n1.5,1\n",
+		`tick "1.5x" is not a number`:       "tick,x\n1,1\n1.5x,1\n",
 		"save it as CSV":                    "PK\x03\x04 and so on",
 	} {
 		expect(t, want, answer(t, logs.Options{}, 0, write(t, text, sums(plainSums, 0, 9, never))...), "error: |"+want)

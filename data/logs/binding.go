@@ -16,7 +16,8 @@ import (
 // and the groups of a pattern all come down to one.
 type binding struct {
 	file         *file
-	tick         int       // or -1
+	tick         int // or -1
+	tickCells    tickCells
 	entity       []int     // several make one name
 	byRow        bool      // the entity is the row's place in its tick
 	field, value int       // of a table with a row for each value, or -1
@@ -62,10 +63,11 @@ func (f *file) bind(names []string, hasTick bool) (*binding, error) {
 		b.field, b.value = -1, -1
 	}
 	b.chooseEntity(meanings)
+	b.tickCells = f.options.tickCells(names, b.tick)
 	checksum := best(meanings, checksumRole)
 	for i, name := range names {
 		m := meanings[i]
-		if i == b.tick || i == b.field || i == b.value || slices.Contains(b.entity, i) || name == "" || isPandasIndex(name) {
+		if i == b.tick || b.tickCells.isPart(i) || i == b.field || i == b.value || slices.Contains(b.entity, i) || name == "" || isPandasIndex(name) {
 			continue
 		}
 		if j := slices.IndexFunc(names[:i], func(n string) bool { return strings.EqualFold(n, name) }); j >= 0 {
@@ -77,6 +79,8 @@ func (f *file) bind(names []string, hasTick bool) (*binding, error) {
 			m.role = incidental
 		case m.role == tickRole && hasChecksum && name != "f", // a clock
 			m.role == entityRole && m.rank < weakRank && hasChecksum && len(b.entity) == 0:
+			m.role = incidental
+		case m == (meaning{}) && len(b.entity) == 0 && isTrainerTiming(name):
 			m.role = incidental
 		case m.role != incidental && (m.role != checksumRole || m.rank < weakRank):
 			m.role = plain
@@ -120,7 +124,7 @@ func (b *binding) chooseEntity(meanings []meaning) {
 // take adds a row of text. tick and entity apply where the row has none.
 func (b *binding) take(l *line, tick, entity int64, texts [][]byte) (err error) {
 	if b.tick >= 0 {
-		if tick, err = b.file.tick(texts[b.tick]); err != nil {
+		if tick, err = b.file.rowTick(&b.tickCells, texts); err != nil {
 			return lineError(l, err)
 		}
 	}
@@ -186,7 +190,7 @@ func (b *binding) takeBinary(l *line, row []trace.Cell, texts [][]byte) error {
 			texts[i] = strconv.AppendUint(texts[i], c.Number.Bits, 10)
 		}
 	}
-	tick, err := b.file.tick(texts[b.tick])
+	tick, err := b.file.rowTick(&b.tickCells, texts)
 	if err != nil {
 		return fmt.Errorf("row %d: %w", l.number, err)
 	}

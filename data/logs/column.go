@@ -17,6 +17,7 @@ type column struct {
 	source   string // as the file has it
 	meaning  meaning
 	isBits   bool       // its name says that it holds the bits of floats
+	isText   bool       // its format says so, whatever a value looks like: Na is sodium
 	hashes   *checksums // nil unless it holds checksums
 	inline   bool       // a console log gives it on a line with a tick
 	loose    bool       // a console log gives it for no entity, and it was not asked for
@@ -82,6 +83,9 @@ func (f *file) addFloat(c *column, text []byte) bool {
 
 // addValue spools a cell of an ordinary field.
 func (f *file) addValue(c *column, text []byte, line int64) error {
+	if c.isText {
+		return f.addVerbatim(c, text, line)
+	}
 	var n number
 	decimal := n.parseDecimal(text)
 	if decimal && f.options.Decimal == "comma" && n.exponent != 0 {
@@ -156,6 +160,10 @@ func (f *file) addLabel(c *column, text []byte, line int64) error {
 	if bytes.EqualFold(text, []byte("true")) || bytes.EqualFold(text, []byte("false")) {
 		text = bytes.ToLower(text)
 	}
+	return f.addVerbatim(c, text, line)
+}
+
+func (f *file) addVerbatim(c *column, text []byte, line int64) error {
 	key, err := f.label(text)
 	c.tally(tagLabel, text, line)
 	f.spool.addBits(c.index, tagLabel, uint64(key))

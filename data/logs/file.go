@@ -25,6 +25,7 @@ type file struct {
 	doubts     []string
 	semicolons bool // separate its cells
 	sources    Sources
+	clock      clock
 
 	columns   []*column
 	byName    map[string]*column
@@ -74,22 +75,19 @@ func readFile(ctx context.Context, path string, raw io.Reader, o *Options) (*fil
 	return f, err
 }
 
-func (f *file) readText(r *lines) (err error) {
+func (f *file) readText(r *lines) error {
 	const headLines = 5000
 	head := r.head(headLines)
-	if f.options.pattern != nil {
-		err = f.readPattern(r)
-	} else if isLAMMPS(head) {
-		err = f.readLAMMPS(r)
-	} else if j := newJSONReader(f, head); j != nil {
-		err = j.read(r)
-	} else if t := newTable(f, head); t != nil {
-		err = t.read(r)
-	} else {
-		r.unwrap = wrapsLists(head)
-		err = newConsole(f).read(r)
+	var err error
+	for _, recognise := range formats {
+		read := recognise(f, head)
+		if read != nil {
+			err = read(r)
+			break
+		}
 	}
-	if f.lines = r.count; r.err != nil {
+	f.lines = r.count
+	if r.err != nil {
 		return r.err
 	}
 	return err
@@ -185,21 +183,6 @@ func (f *file) nextRow(tick int64) int64 {
 	}
 	f.numbered.next++
 	return f.numbered.next - 1
-}
-
-func (f *file) tick(text []byte) (int64, error) {
-	if n, ok := small(text); ok {
-		return n, nil
-	}
-	decimal := f.options.Decimal
-	if point := bytes.IndexByte(text, '.'); decimal == "" && f.semicolons && point > 0 && len(text)-point == 4 && text[0] != '0' {
-		decimal = "comma" // 1.000
-	}
-	n, err := parseWhole(text, decimal)
-	if err != nil || n > maxTick || n < -maxTick {
-		return 0, fmt.Errorf("the tick %.40q is not a whole number; --tick names another column", text)
-	}
-	return n, nil
 }
 
 // add takes a record of a line. The records of a last line that may be cut off

@@ -186,7 +186,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 	for _, text := range []string{sums(plainSums, 0, 12, never), plainDump(never), sums(`{"tick":%d,"hash":%d}`+"\n", 0, 12, never)} {
 		for name, saved := range map[string]string{
 			"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": strings.ReplaceAll(text, "\n", "\r"), "CRCRLF": strings.ReplaceAll(text, "\n", "\r\r\n"),
-			"BOM": "\uFEFF" + text, "UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM, text), "UTF-16BE": utf16(unicode.BigEndian, unicode.IgnoreBOM, text),
+			"BOM": "\uFEFF" + text, "UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM, text), "UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM, text),
 			"gzip": gzipped(text), "both": gzipped(utf16(unicode.LittleEndian, unicode.UseBOM, text)), "no last line end": strings.TrimSpace(text),
 			"fence": "```\n" + text + "```", "blank lines": strings.ReplaceAll(text, "\n", "\n \n"), "zeros": text + "\x00\x00\x00",
 		} {

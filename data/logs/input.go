@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
 
 	"github.com/ulplab/ulplab/internal/textfile"
@@ -28,6 +28,7 @@ var unreadable = []struct{ magic, advice string }{
 	{"BZh91AY", "compressed with bzip2; unpack it, or pipe it to standard input"},
 	{"\x1F\x8B", "gzipped twice; unpack it once"},
 	{"\xFF\xFE\x00\x00", "UTF-32; save it as UTF-8"},
+	{"\x00\x00\xFE\xFF", "UTF-32; save it as UTF-8"},
 }
 
 // input is a file's content, unpacked and in UTF-8.
@@ -61,15 +62,58 @@ func openInput(ctx context.Context, raw io.Reader) (*input, error) {
 	}
 	in.Reader = r
 	in.arrow = bytes.HasPrefix(head, []byte("ARROW1\x00\x00")) || bytes.HasPrefix(head, []byte("\xFF\xFF\xFF\xFF"))
-	// A UTF-8 mark needs no decoder: lines drops it.
-	if e := textfile.Detect(head); !in.arrow && e != encoding.Nop && !bytes.HasPrefix(head, []byte(utf8Mark)) {
-		in.wrapping, in.Reader = append(in.wrapping, "UTF-16"), transform.NewReader(r, e.NewDecoder())
+	if in.arrow {
+		return in, nil
+	}
+	if bytes.HasPrefix(head, []byte("\xFF\xFE")) || bytes.HasPrefix(head, []byte("\xFE\xFF")) {
+		in.wrapping = append(in.wrapping, "UTF-16")
+	}
+	text := bufio.NewReaderSize(transform.NewReader(r, textfile.Decoder()), sampleBytes)
+	in.Reader = text
+	head, err = peek(text)
+	if err != nil {
+		return nil, err
+	}
+	if err := textfile.CheckDecoded(head); err != nil {
+		return nil, err
+	}
+	if isBinary(head) {
+		return nil, errors.New("it is a binary file, not text or Arrow; have the program write text, or convert it")
 	}
 	return in, nil
 }
 
+// sampleBytes is how much of a file's start shows whether it is text.
+const sampleBytes = 8 << 10
+
+// isBinary reports whether head is the start of something other than text. A log
+// may hold a few stray bytes, and a crash or a log rotation leaves long holes of
+// zeros in one, so neither counts.
+func isBinary(head []byte) bool {
+	const holeBytes = 128
+	size, zeros, controls := 0, 0, 0
+	for rest := bytes.Trim(head, "\x00"); len(rest) > 0; {
+		run := len(rest) - len(bytes.TrimLeft(rest, "\x00"))
+		if run < holeBytes {
+			size += run
+			zeros += run
+		}
+		c := rest[run]
+		forTerminals := c >= '\a' && c <= '\r' || c == 0x1A || c == 0x1B
+		if c < ' ' && !forTerminals {
+			controls++
+		}
+		size++
+		rest = rest[run+1:]
+	}
+	// Random bytes have 9% of such controls, and arrays of small numbers are mostly zeros.
+	manyControls := controls > 1 && controls*50 > size
+	manyZeros := zeros*4 > size
+	return manyZeros || manyControls && (zeros > 0 || !utf8.Valid(head))
+}
+
 func peek(r *bufio.Reader) ([]byte, error) {
-	head, err := r.Peek(8)
+	head, err := r.Peek(sampleBytes)
 	if err == io.EOF {
 		err = nil
 	}

@@ -21,6 +21,7 @@ type jsonReader struct {
 	// strict leaves out records with neither a checksum nor an entity, such as
 	// events, since the file has better ones.
 	strict  bool
+	counted bool        // some record has a tick by a sure name, so a time is no tick
 	survey  *jsonSurvey // nil once the reading starts
 	shapes  map[string]*shape
 	levels  []*level
@@ -41,6 +42,7 @@ type level struct {
 type shape struct {
 	names   []string
 	tick    int
+	ticks   tickCells
 	strong  bool
 	binding *binding
 }
@@ -53,7 +55,7 @@ func newJSONReader(f *file, head []*line) *jsonReader {
 	if s := j.survey; err == nil && (s.ticked == 0 || s.strong == 0 && s.ticked*2 < s.records) {
 		return nil
 	}
-	return &jsonReader{file: f, strict: j.survey.strong > 0, shapes: map[string]*shape{}}
+	return &jsonReader{file: f, strict: j.survey.strong > 0, counted: j.counted, shapes: map[string]*shape{}}
 }
 
 func (j *jsonReader) read(r *lines) error {
@@ -129,13 +131,12 @@ func (j *jsonReader) object(l *line, i, depth int, tick *int64, entity int64) er
 	if err != nil {
 		return lineError(l, err)
 	}
-	if s.tick >= 0 && len(v.texts[s.tick]) > 0 {
-		own, err := j.file.tick(v.texts[s.tick])
-		if err != nil && j.survey == nil && j.file.options.meaningOf(s.names[s.tick]).rank >= weakRank {
+	if j.hasTick(s, v.texts) {
+		own, err := j.file.rowTick(&s.ticks, v.texts)
+		if err != nil && j.survey == nil {
 			return lineError(l, err)
-		} else if err == nil {
-			tick = &own
 		}
+		tick = &own
 	}
 	strong := s.strong || len(v.lists) > 0 || entity != data.World
 	switch {
@@ -156,6 +157,24 @@ func (j *jsonReader) object(l *line, i, depth int, tick *int64, entity int64) er
 		}
 	}
 	return nil
+}
+
+// hasTick reports whether an object gives a tick of its own.
+func (j *jsonReader) hasTick(s *shape, texts [][]byte) bool {
+	if s.tick < 0 || len(texts[s.tick]) == 0 {
+		return false
+	}
+	isTick := j.file.isTick(&s.ticks, texts[s.tick])
+	if s.ticks.sure {
+		j.counted = j.counted || isTick
+		return isTick || j.survey == nil // reading it then says what is wrong with it
+	}
+	// The time of a logger's message is the wall clock's.
+	if j.counted || s.ticks.message {
+		_, err := parseWhole(texts[s.tick], j.file.options.Decimal)
+		return err == nil
+	}
+	return isTick
 }
 
 func (s *jsonSurvey) count(ticked, strong bool) {
@@ -251,6 +270,7 @@ func (j *jsonReader) shape(v *level) (*shape, error) {
 	if s.tick = best(meanings, tickRole); v.names[0] == 1 {
 		s.tick = -1 // an entity's own counter
 	}
+	s.ticks = j.file.options.tickCells(s.names, s.tick)
 	checksum := best(meanings, checksumRole)
 	s.strong = checksum >= 0 && meanings[checksum].rank >= weakRank || best(meanings, entityRole) >= 0
 	j.shapes[string(v.names)] = s

@@ -18,8 +18,8 @@ type node struct {
 }
 
 // jsonScanner parses JSON as programs really print it, which encoding/json
-// refuses: with NaN and Infinity, single quotes and trailing commas. Numbers
-// stay text.
+// refuses: with NaN and Infinity, single quotes and trailing commas, and as
+// Python prints a dict. Numbers stay text.
 type jsonScanner struct {
 	text  []byte
 	at    int
@@ -54,13 +54,20 @@ func (s *jsonScanner) value(key []byte, depth int) (err error) {
 		return fmt.Errorf("a record is past the limit of %d values, nested %d deep", maxNodes, maxDepth)
 	}
 	i, open := len(s.nodes), s.peek()
-	if open != '{' && open != '[' {
+	closing := closers[open]
+	if closing == 0 && s.unwrapCall(key, depth) {
+		return nil
+	}
+	if closing == 0 {
 		text, err := s.scalar()
 		s.nodes = append(s.nodes, node{key, text, 0, i + 1})
 		return err
 	}
+	if open == '(' { // a tuple
+		open = '['
+	}
 	s.nodes = append(s.nodes, node{key: key, kind: open})
-	for s.at++; s.peek() != open+2; { // } and ] come two after { and [
+	for s.at++; s.peek() != closing; {
 		if key = nil; open == '{' {
 			if key, err = s.scalar(); err != nil {
 				return err
@@ -72,7 +79,7 @@ func (s *jsonScanner) value(key []byte, depth int) (err error) {
 		if err := s.value(key, depth+1); err != nil {
 			return err
 		}
-		if s.peek() != open+2 {
+		if s.peek() != closing {
 			if err := s.expect(','); err != nil {
 				return err
 			}
@@ -101,14 +108,19 @@ func (s *jsonScanner) scalar() ([]byte, error) {
 		for s.at < len(s.text) && !endsWord[s.text[s.at]] {
 			s.at++
 		}
-		if s.at == len(s.text) {
+		if s.at < len(s.text) && s.text[s.at] == '(' {
+			s.passBrackets()
+		}
+		word := s.text[start:s.at]
+		switch {
+		case s.at == len(s.text):
 			return nil, errShort
-		} else if s.at == start {
+		case len(word) == 0:
 			return nil, errNotJSON
-		} else if string(s.text[start:s.at]) == "null" {
+		case string(word) == "null" || string(word) == "None":
 			return nil, nil
 		}
-		return s.text[start:s.at], nil
+		return word, nil
 	}
 	for s.at++; s.at < len(s.text) && s.text[s.at] != first; s.at++ {
 		if s.text[s.at] == '\\' {
@@ -129,9 +141,11 @@ func (s *jsonScanner) scalar() ([]byte, error) {
 	return bytes.TrimSpace(s.text[start+1 : s.at-1]), nil
 }
 
+var closers = [256]byte{'{': '}', '[': ']', '(': ')'}
+
 var endsWord = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c <= ' ' || bytes.IndexByte([]byte(`,:{}[]"`), byte(c)) >= 0
+		table[c] = c <= ' ' || bytes.IndexByte([]byte(`,:{}[]()"`), byte(c)) >= 0
 	}
 	return table
 }()

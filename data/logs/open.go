@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"runtime"
 	"slices"
@@ -28,6 +27,7 @@ type Set struct {
 	files   []*file
 	traces  []*trace.Reader
 	aheads  []*ahead
+	pipes   pipes
 }
 
 // pick is a path, and which of its runs is wanted.
@@ -55,7 +55,7 @@ func (s *Set) open(ctx context.Context, paths []string) error {
 	if err := s.options.prepare(); err != nil {
 		return err
 	}
-	picks, err := s.read(ctx, paths)
+	picks, err := s.readAll(ctx, paths)
 	if err != nil {
 		return err
 	}
@@ -64,9 +64,12 @@ func (s *Set) open(ctx context.Context, paths []string) error {
 		recorded = append(recorded, t.Info())
 	}
 	if err := cmp.Or(s.checkNames(recorded), settle(s.files, recorded)); err != nil {
-		return err
+		return s.spellError(err)
 	}
-	return s.arrange(ctx, picks)
+	if err := s.arrange(ctx, picks); err != nil {
+		return s.spellError(err)
+	}
+	return s.renumber()
 }
 
 // parsePick splits "a.log#2", unless a file has that very name.
@@ -129,19 +132,12 @@ func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
 		p.trace, err = trace.Open(ctx, p.path)
 		return err
 	}
-	name, raw := "standard input", s.options.Stdin
-	if p.path != "-" {
-		opened, err := os.Open(p.path)
-		if errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("%s: %w", p.path, fs.ErrNotExist)
-		} else if err != nil {
-			return err
-		}
-		defer opened.Close()
-		name, raw = p.path, opened
+	name, raw, err := s.pipes.open(p.path, s.options.Stdin)
+	if err != nil {
+		return err
 	}
-	if raw == nil {
-		return errors.New("there is no standard input to read")
+	if opened, ok := raw.(*os.File); ok {
+		defer opened.Close()
 	}
 	if p.file, err = readFile(ctx, name, raw, &s.options); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -188,6 +184,7 @@ func (s *Set) Close() {
 	for _, f := range s.files {
 		f.spool.close()
 	}
+	s.pipes.close()
 	for _, a := range s.aheads {
 		a.stop()
 	}

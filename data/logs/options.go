@@ -70,6 +70,7 @@ type Options struct {
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 
+	ticks       tickStyle // found out while the files are read
 	pattern     *regexp.Regexp
 	noTemplates bool // for the test that they change nothing
 }

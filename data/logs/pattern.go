@@ -53,8 +53,13 @@ func (f *file) readPattern(r *lines) error {
 		for _, groups := range matches {
 			clear(texts)
 			for i, text := range groups {
-				if position[i] >= 0 && len(text) > 0 {
-					texts[position[i]] = text
+				at := position[i]
+				switch {
+				case at < 0 || len(text) == 0:
+				case at == b.tick && texts[at] != nil: // several groups of one match are the tick's parts
+					texts[at] = slices.Concat(texts[at], []byte(":"), text)
+				default:
+					texts[at] = text
 				}
 			}
 			if texts[b.tick] != nil {

@@ -95,7 +95,11 @@ func (t *table) rowsFollow(next []*line, tick int) bool {
 			}
 		}
 		if t.fits(cells) && (t.separator != ' ' && numbers > 0 || 2*numbers > len(cells)) {
-			if _, err := parseWhole(cells[max(tick, 0)], ""); err == nil || tick < 0 || t.separator != ' ' && t.file.options.meaningOf(t.names[tick]).rank >= weakRank {
+			if tick < 0 {
+				return true
+			}
+			ticks := t.file.options.tickCells(t.names, tick)
+			if t.separator != ' ' && ticks.sure || tick < len(cells) && t.file.isTick(&ticks, cells[tick]) {
 				return true
 			}
 		}
@@ -170,8 +174,7 @@ func (t *table) row(l *line, unclosed bool) error {
 		return nil
 	}
 	if at < len(t.texts) {
-		_, err := parseWhole(t.texts[at], f.options.Decimal)
-		hasTick = err == nil
+		hasTick = f.isTick(&t.binding.tickCells, t.texts[at])
 	}
 	switch {
 	case fits && hasTick && (t.separator != ' ' || t.mostlyNumbers()):
@@ -184,8 +187,7 @@ func (t *table) row(l *line, unclosed bool) error {
 	case t.separator != ' ' && fits && f.rows > 0 && len(t.texts[at]) == 0 && t.mostlyNumbers():
 		return lineError(l, fmt.Errorf("its %s is empty", t.names[at]))
 	case t.separator != ' ' && fits && t.mostlyNumbers() && !totals[strings.ToLower(view(t.texts[0]))]:
-		_, err := f.tick(t.texts[at])
-		return lineError(l, err)
+		return t.binding.take(l, 0, data.World, t.texts) // which says what is wrong with the tick
 	default:
 		return t.stray(l)
 	}

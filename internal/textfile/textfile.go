@@ -1,9 +1,10 @@
-// Package textfile reads text as people save it: UTF-8 or UTF-16, with or
-// without a byte order mark.
+// Package textfile reads text as people save it: UTF-8 with or without a byte
+// order mark, or UTF-16 with one.
 package textfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,22 +13,45 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Detect returns the encoding of a text that starts with head. Bytes that are
-// not UTF-16 are passed through untouched, whatever their code page.
-func Detect(head []byte) encoding.Encoding {
+// Decoder turns text into UTF-8 as its byte order mark says, and drops the mark.
+// Text without a mark passes through untouched, whatever its code page.
+func Decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+// CheckDecoded returns an error if decoded text starts as UTF-16 does, with a
+// zero beside each ASCII character. Nothing says that such a file is text, or in
+// which byte order, so it is refused instead of guessed at.
+func CheckDecoded(text []byte) error {
+	const sample = 16
+	if len(text) < sample {
+		return nil
+	}
+	zeroFirst := text[0] == 0
+	for i, c := range text[:sample] {
+		wantZero := zeroFirst == (i%2 == 0)
+		isASCII := c >= '\t' && c <= '~'
+		if wantZero && c != 0 || !wantZero && !isASCII {
+			return nil
+		}
+	}
+	from := "UTF-16LE"
+	if zeroFirst {
+		from = "UTF-16BE"
+	}
+	return errors.New("it looks like UTF-16 without a byte order mark; save it as UTF-8, as iconv -f " + from + " -t UTF-8 does")
+}
+
+// marked returns the encoding that writes the byte order mark which raw starts with.
+func marked(raw []byte) encoding.Encoding {
 	switch {
-	case bytes.HasPrefix(head, []byte("\xEF\xBB\xBF")):
+	case bytes.HasPrefix(raw, []byte("\xEF\xBB\xBF")):
 		return unicode.UTF8BOM
-	case bytes.HasPrefix(head, []byte("\xFF\xFE")):
+	case bytes.HasPrefix(raw, []byte("\xFF\xFE")):
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(head, []byte("\xFE\xFF")):
+	case bytes.HasPrefix(raw, []byte("\xFE\xFF")):
 		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case len(head) >= 4 && head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(head) >= 4 && head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
 	return encoding.Nop
 }
@@ -52,9 +76,14 @@ func ReadEncoded(path string, limit int64) ([]byte, encoding.Encoding, error) {
 	if int64(len(raw)) > limit {
 		return nil, nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
 	}
-	e := Detect(raw)
-	text, err := e.NewDecoder().Bytes(raw)
-	return text, e, err
+	text, _, err := transform.Bytes(Decoder(), raw)
+	if err == nil {
+		err = CheckDecoded(text)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, marked(raw), nil
 }
 
 // SafeCell keeps a spreadsheet from running text as a formula, by putting an
