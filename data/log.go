@@ -41,6 +41,10 @@ type Format struct {
 	// Step is 0 if the digits tell every float from its neighbours. Otherwise it
 	// is the largest gap between two values that they can show.
 	Step float64 `json:"step,omitempty"`
+	// Period is the length of the periodic box that the field is a position in, or
+	// 0. For x, y and z, a tick may update it through values of [World] such as
+	// box.xlo, box.xhi and box.xtilt, which are the bounds as LAMMPS dumps them.
+	Period float64 `json:"period,omitempty"`
 }
 
 // Rounding returns how far a value printed as x may have been from x.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data/trace"
-	"github.com/ulplab/ulplab/internal/words"
 )
 
 // readArrow reads another tool's Arrow file. Its lines are its rows, from 1.
@@ -30,7 +29,7 @@ func (f *file) readArrow(ctx context.Context, in *input, raw io.Reader) error {
 	var b *binding
 	var bound []string
 	var texts [][]byte
-	leftOut, err := trace.ReadTable(source, size, func(names []string, row []trace.Cell) (err error) {
+	_, err := trace.ReadTable(source, size, func(names []string, row []trace.Cell) (err error) {
 		if f.lines++; f.lines%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -41,13 +40,27 @@ func (f *file) readArrow(ctx context.Context, in *input, raw io.Reader) error {
 				return noTickColumn(names)
 			}
 			bound, texts = slices.Clone(names), make([][]byte, len(names))
+			markLengths(b, names)
+		}
+		for i, c := range b.columns {
+			if c != nil && row[i].Verbatim {
+				c.verbatim = true
+			}
 		}
 		return b.takeBinary(&line{number: f.lines}, row, texts)
 	})
-	if len(leftOut) > 0 {
-		f.note("Left out, as neither numbers nor text: %s.", words.Some(leftOut))
-	}
 	return err
+}
+
+// markLengths makes the length of a list optional where the list's parts are
+// columns too, since a vector in another format has the parts but no length.
+func markLengths(b *binding, names []string) {
+	for i, name := range names {
+		stem, isLength := strings.CutSuffix(name, ".length")
+		if isLength && b.columns[i] != nil && slices.Contains(names, stem+".0") {
+			b.columns[i].optional = true
+		}
+	}
 }
 
 // nameComponents turns pos.0, pos.1 and pos.2 into the names that a log's vector has.

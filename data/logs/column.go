@@ -21,6 +21,8 @@ type column struct {
 	inline   bool       // a console log gives it on a line with a tick
 	loose    bool       // a console log gives it for no entity, and it was not asked for
 	optional bool       // it is compared only if every run has it
+	verbatim bool       // its cells are text, even those that look like numbers
+	period   float64    // as in [data.Format]
 	leftOut  string     // why, or "" if it is compared
 
 	count      int64
@@ -82,6 +84,9 @@ func (f *file) addFloat(c *column, text []byte) bool {
 
 // addValue spools a cell of an ordinary field.
 func (f *file) addValue(c *column, text []byte, line int64) error {
+	if c.verbatim {
+		return f.addLabel(c, text, line)
+	}
 	var n number
 	decimal := n.parseDecimal(text)
 	if decimal && f.options.Decimal == "comma" && n.exponent != 0 {

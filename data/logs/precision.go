@@ -12,6 +12,7 @@ const (
 	longest       = 40   // digits and decimals are counted up to here
 	shortestCheck = 2048 // values that are tested for being the shortest print
 	fewValues     = 16
+	convincing    = 8 // bits of evidence, which chance gives once in 256 times
 )
 
 // precision watches the decimals of a column, to tell whether they pin down
@@ -27,6 +28,9 @@ type precision struct {
 	// A shortest print reads back as its float, however few its digits.
 	longerThan32, longerThan64 bool
 	distinct                   []uint64 // up to fewValues+1
+	// The evidence, in bits, that the values are shortest prints of each type, and
+	// not rounded to one digit less than the type needs. See shortestEvidence.
+	evidence32, evidence64 float64
 }
 
 func (p *precision) see(n *number) {
@@ -60,13 +64,40 @@ func (p *precision) seeEarly(size float64, n *number) {
 		}
 		p.inexact = fives > 0 || n.exponent > 0 || n.digits > 19
 	}
-	if len(p.distinct) <= fewValues && !slices.Contains(p.distinct, n.bits) {
+	fresh := !slices.Contains(p.distinct, n.bits)
+	if fresh && len(p.distinct) <= fewValues {
 		p.distinct = append(p.distinct, n.bits)
+	}
+	if fresh && p.count <= shortestCheck && n.tag == tagFloat {
+		p.evidence32 += shortestEvidence(size, n.digits, data.Float32)
+		p.evidence64 += shortestEvidence(size, n.digits, data.Float64)
 	}
 	if p.count <= shortestCheck && n.exponent < -1 {
 		p.longerThan32 = p.longerThan32 || n.digits > shortestDigits(size, 32)
 		p.longerThan64 = p.longerThan64 || n.digits > shortestDigits(size, 64)
 	}
+}
+
+// fullDigits returns the significant digits that tell all floats of a type apart.
+func fullDigits(t data.Type) int {
+	if t == data.Float32 {
+		return 9
+	}
+	return 17
+}
+
+// shortestEvidence returns how strongly a value suggests a shortest print of type
+// t, against a print that is rounded to one digit too few: log₂ of the ratio of
+// their likelihoods. The first gives this text for an interval as wide as the
+// spacing of the floats, and the second for one unit in its last digit.
+func shortestEvidence(size float64, digits int, t data.Type) float64 {
+	rounded := fullDigits(t) - 1
+	isRoundNumber := digits < rounded-2 // somebody chose it, so it says nothing of the printer
+	if isRoundNumber || size < 0x1p-126 || size > math.MaxFloat32 {
+		return 0
+	}
+	unit := math.Pow10(int(math.Floor(math.Log10(size))) + 1 - rounded)
+	return math.Log2(spacing(size, t) / unit)
 }
 
 func shortestDigits(x float64, bits int) int {
@@ -119,18 +150,58 @@ func (p *precision) fixed() bool {
 	return !p.scientific && decimals > 0 && p.decimals[decimals] == p.count && (p.padded || !sameDigits && p.inexact)
 }
 
-// full reports whether the significant digits are enough for floats of a type.
-func (p *precision) full(t data.Type) bool {
-	most := p.mostDigits()
-	if t == data.Float32 {
-		return most >= 9 || most == 8 && !p.longerThan32
-	}
-	return most >= 17 || most == 16 && !p.longerThan64
+// printer is what all the columns of a file show of how its floats were printed.
+type printer struct {
+	shortest32 bool // float32 values of 8 digits are shortest prints
+	someFull   bool // some column is in full, which then goes for a constant like 0.1
 }
 
-// format describes the column as floats of a type. othersFull says that the
-// file prints another column in full, which then goes for a constant like 0.1.
-func (p *precision) format(t data.Type, othersFull bool) data.Format {
+// printerOf judges the columns of a file that hold printed floats.
+func printerOf(columns []*column) (found printer) {
+	evidence, refuted := 0.0, false
+	for _, c := range columns {
+		p := &c.precision
+		switch {
+		case p.fixed() || p.mostDigits() >= fullDigits(data.Float32):
+		case !p.notSingle && !p.longerThan32:
+			evidence += p.evidence32
+		case p.mostDigits() == fullDigits(data.Float32)-1:
+			refuted = true // this column has doubles of 8 digits, so the others may too
+		}
+	}
+	found.shortest32 = !refuted && evidence >= convincing
+	found.someFull = slices.ContainsFunc(columns, func(c *column) bool {
+		p := &c.precision
+		// A dump prints its box in full, whatever the format of its atoms.
+		return !c.optional && p.inexact && !p.fixed() && p.full(c.field.Type, found)
+	})
+	return found
+}
+
+// full reports whether the significant digits are enough for floats of a type.
+// One digit less is enough in a shortest print. Doubles are often rounded to 8
+// digits, so there that takes evidence. They are seldom rounded to 16, so there
+// it holds until the evidence is against it.
+func (p *precision) full(t data.Type, by printer) bool {
+	switch most := p.mostDigits(); {
+	case most != fullDigits(t)-1:
+		return most >= fullDigits(t)
+	case t == data.Float32:
+		return !p.longerThan32 && (by.shortest32 || p.evidence32 >= 2*convincing)
+	}
+	return !p.longerThan64 && p.evidence64 > -convincing
+}
+
+// constants reports whether the values look like a few that somebody chose,
+// rather than the rounded results of arithmetic.
+func (p *precision) constants() bool {
+	const mostTypedDigits = 4
+	repeated := p.count >= 2*int64(len(p.distinct))
+	return len(p.distinct) <= fewValues && (repeated || p.mostDigits() <= mostTypedDigits)
+}
+
+// format describes the column as floats of a type.
+func (p *precision) format(t data.Type, by printer) data.Format {
 	if p.count == 0 {
 		return data.Format{}
 	}
@@ -140,10 +211,11 @@ func (p *precision) format(t data.Type, othersFull bool) data.Format {
 	}
 	nearlyFull := t == data.Float32 && f.Digits >= 7 && !p.longerThan32 || f.Digits >= 15 && !p.longerThan64
 	switch unit := math.Pow10(-f.UsualDecimals); {
-	case othersFull && !p.padded && (len(p.distinct) <= fewValues || nearlyFull):
+	case p.greatest == 0 && p.scientific: // with an exponent, only zero prints as zero
+	case by.someFull && !p.padded && (p.constants() || nearlyFull):
 	case f.Fixed && (p.least == 0 && f.UsualDecimals < 9 || p.least > 0 && unit > spacing(p.least, t)):
 		f.Step = unit
-	case !f.Fixed && (p.inexact || p.padded) && !p.full(t):
+	case !f.Fixed && (p.inexact || p.padded) && !p.full(t, by):
 		f.Step = math.Pow10(int(math.Floor(math.Log10(max(p.greatest, 1e-300)))) + 1 - f.Digits)
 	}
 	return f

@@ -75,13 +75,13 @@ func (f *file) chooseTypes(files []*file, traces []data.Info) {
 		}
 	}
 	printed := func(c *column) bool { return c.field.Type.IsFloat() && !c.bitsGiven }
-	someFull := slices.ContainsFunc(f.fields, func(c *column) bool {
-		return printed(c) && c.precision.inexact && !c.precision.fixed() && c.precision.full(c.field.Type)
-	})
+	by := printerOf(slices.DeleteFunc(slices.Clone(f.fields), func(c *column) bool { return !printed(c) }))
 	for _, c := range f.fields {
-		if c.format = (data.Format{Text: c.class() == texts, Hash: c.hashes != nil}); printed(c) {
-			c.format = c.precision.format(c.field.Type, someFull)
+		c.format = data.Format{Text: c.class() == texts, Hash: c.hashes != nil}
+		if printed(c) {
+			c.format = c.precision.format(c.field.Type, by)
 		}
+		c.format.Period = c.period
 		if c.name == "t" || c.name == "time" || c.name == "dt" {
 			c.format.Step = 0 // a clock is printed short, and its rounding hides nothing of the state
 		}

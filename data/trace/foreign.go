@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
@@ -18,23 +19,35 @@ import (
 type Cell struct {
 	Number data.Value
 	Text   string
+	// Verbatim means that Text is to be compared as it stands: reading it as a
+	// number could lose a part of it.
+	Verbatim bool
 }
 
 // ReadTable calls row with each row of an Arrow IPC file or stream, also known
-// as Feather 2, that any tool wrote. The parts of a struct or of a list of fixed
-// size are columns of their own, named like pos.x and pos.0. Binary values come
-// as hexadecimal text. It returns the names of the columns that it left out for
-// their types, such as times.
+// as Feather 2, that any tool wrote. Every column is given, so leftOut is nil.
+//
+//   - The parts of a struct or a list are columns of their own, named like pos.x
+//     and pos.0. A list whose type leaves its length open also gives pos.length.
+//   - Maps, unions, ragged lists of more than 16 values and columns with too many
+//     parts come as text.
+//   - Dates and times come as ISO 8601 text, and durations as nanoseconds.
+//   - Decimals with a fraction come as float64 up to 15 digits, and others as text.
+//   - Binary values come as hexadecimal text.
 //
 // The format has no integrity check, so damage that leaves it well-formed reads
 // as other values.
 func ReadTable(file io.ReaderAt, size int64, row func(names []string, cells []Cell) error) (leftOut []string, err error) {
 	var t flatTable
 	var rowErr error
-	err = eachBatch(file, size, func(batch arrow.Record) error {
-		if err := t.bind(batch); err != nil {
-			return err
+	err = eachBatch(file, size, func(batch arrow.Record) (err error) {
+		if t.lists == nil {
+			t.lists, err = surveyLists(file, size, batch.Schema())
+			if err != nil {
+				return err
+			}
 		}
+		t.bind(batch)
 		for i := 0; i < int(batch.NumRows()) && len(t.names) > 0 && rowErr == nil; i++ {
 			for c, read := range t.readers {
 				t.cells[c] = read(i)
@@ -46,7 +59,22 @@ func ReadTable(file io.ReaderAt, size int64, row func(names []string, cells []Ce
 	if err != nil && rowErr == nil {
 		err = fmt.Errorf("it is not a readable Arrow file, and may be %w: %v", ErrDamaged, err)
 	}
-	return t.leftOut, err
+	return nil, err
+}
+
+// surveyLists reads a file through for the lengths of its lists, if it has any.
+func surveyLists(file io.ReaderAt, size int64, schema *arrow.Schema) (listSurvey, error) {
+	survey := listSurvey{}
+	if !slices.ContainsFunc(schema.Fields(), func(f arrow.Field) bool { return hasLists(f.Type) }) {
+		return survey, nil
+	}
+	err := eachBatch(file, size, func(batch arrow.Record) error {
+		for i, column := range batch.Columns() {
+			survey.see(pathOf("", i), column)
+		}
+		return nil
+	})
+	return survey, err
 }
 
 // eachBatch turns Arrow's panics into errors, and caps what it may allocate.

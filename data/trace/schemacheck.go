@@ -17,7 +17,7 @@ const (
 	schemaFields, schemaMetadata                    = 6, 8
 	fieldName, fieldType                            = 4, 8
 	fieldDictionary, fieldChildren, fieldMetadata   = 12, 14, 16
-	typeInt, typeFloat, typeUnion                   = 2, 3, 14
+	typeInt, typeFloat                              = 2, 3
 )
 
 // checkBatch bounds the one count in a batch that Arrow allocates for by itself.
@@ -68,11 +68,9 @@ func (c *schemaCheck) list(t flatbuffers.Table, fields, metadata flatbuffers.VOf
 		field := element(t, fields, i)
 		kind := field.GetByteSlot(fieldType, 0)
 		plain := (kind == typeInt || kind == typeFloat) && field.Offset(fieldDictionary) == 0 && listLength(field, fieldChildren) == 0
-		switch c.text -= listLength(field, fieldName); {
-		case !plain && !c.foreign:
+		c.text -= listLength(field, fieldName)
+		if !plain && !c.foreign {
 			return errors.New("its schema is not one of plain number columns")
-		case kind == typeUnion:
-			return errors.New("it has a column of unions, which cannot be compared")
 		}
 		if err := c.list(field, fieldChildren, fieldMetadata, depth+1); err != nil {
 			return err
