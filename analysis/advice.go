@@ -41,17 +41,7 @@ func (c *comparer) advise() {
 	const state = "every entity's state, with floats in full,"
 	switch {
 	case c.DumpTicks == nil && len(c.Differences) > 0 && *c.Exact && equal.OK:
-		if d := c.Differences[0]; d.Field != "" {
-			var fields []string
-			for _, other := range c.Differences {
-				if other.Entity == d.Entity {
-					fields = append(fields, other.Field)
-				}
-			}
-			say("Look at what computes %s in the step from tick %d to %d. The size of a difference is no evidence of its cause.", c.valueName(d.Label, words.Some(fields)), equal.N, first)
-		} else {
-			say("Look at what creates or removes %s %s in the step from tick %d to %d.", c.Noun(), d.Label, equal.N, first)
-		}
+		say("%s", c.whereToLook(fmt.Sprintf("in the step from tick %d to %d", equal.N, first)))
 	case !equal.OK:
 		say("No earlier tick is equal. Check that both runs start from the same state and log it in the same way, then print %s at tick %d and any before it.", state, first)
 	case c.DumpTicks == nil:
@@ -62,4 +52,43 @@ func (c *comparer) advise() {
 	default:
 		say("Print %s at every tick from %d to %d in both runs, and compare again. A checksum at each of those ticks would give the exact tick.", state, equal.N, first)
 	}
+}
+
+// whereToLook points at what differs at the first divergent tick. The differences
+// are listed by entity, so where there are many, the first is no better a lead
+// than the rest.
+func (c *Comparison) whereToLook(step string) string {
+	const mostNamed = 3
+	const caution = " The size of a difference is no evidence of its cause."
+	var values, lone, tasks []string
+	if n := *c.DifferingEntities; n > mostNamed {
+		for _, s := range c.DifferingFields {
+			values = append(values, s.Field)
+		}
+		task := "creates or removes them"
+		if len(values) > 0 {
+			task = "computes " + words.Some(values) + " for all of them"
+		}
+		return fmt.Sprintf("%s differ at once, so none stands out. Look at what %s %s.", words.Count(n, c.Noun()), task, step)
+	}
+	for rest := c.Differences; len(rest) > 0; {
+		d := rest[0]
+		var fields []string
+		for ; len(rest) > 0 && rest[0].Entity == d.Entity; rest = rest[1:] {
+			fields = append(fields, rest[0].Field)
+		}
+		if d.Field == "" {
+			lone = append(lone, c.Noun()+" "+d.Label)
+		} else {
+			values = append(values, c.valueName(d.Label, words.Some(fields)))
+		}
+	}
+	if len(lone) > 0 {
+		tasks = append(tasks, "what creates or removes "+words.List(lone))
+	}
+	if len(values) == 0 {
+		return fmt.Sprintf("Look at %s %s.", words.List(tasks), step)
+	}
+	tasks = append(tasks, "what computes "+words.List(values))
+	return fmt.Sprintf("Look at %s %s.", words.List(tasks), step) + caution
 }

@@ -30,8 +30,12 @@ type Options struct {
 	// tick at which bits differ is still reported.
 	Tolerance float64
 	// Fields names the fields whose distances are measured. The default is x, y
-	// and z; without those, every float field; without any, every field.
+	// and z, or LAMMPS's xu, xs or xsu and the like; without those, every float
+	// field; without any, every field.
 	Fields []string
+	// Periodic gives, by field, the length of a box that the field wraps around in.
+	// Absolute distances are then to the nearest image. It overrides what a log declares.
+	Periodic map[string]float64
 	// At names ticks to keep in Growth and Snapshots. By default snapshots are
 	// taken where the difference shows, where it has spread, and at the end.
 	At []int64
@@ -135,8 +139,9 @@ func newComparer(o Options, runs []data.Stream) (*comparer, error) {
 	}
 	var err error
 	c.MeasuredFields, err = measuredFields(o.Fields, measurable)
-	c.meter = meter{fields: c.MeasuredFields, threshold: c.Threshold}
-	return c, err
+	box, boxErr := newPeriodicBox(o.Periodic, measurable, c.logs)
+	c.meter = meter{fields: c.MeasuredFields, threshold: c.Threshold, box: box}
+	return c, cmp.Or(err, boxErr)
 }
 
 func (c *comparer) read(i int) error {
@@ -234,7 +239,7 @@ func (c *comparer) stillEqual(p *pair) error {
 		c.before.set(a)
 	}
 	if c.options.EachTick != nil && a.HasState() && b.HasState() {
-		return c.options.EachTick(TickStats{Tick: a.Tick, Entities: a.Len()})
+		return c.options.EachTick(TickStats{Tick: a.Tick, Entities: a.Len() - firstEntityRow(a)})
 	}
 	return nil
 }
@@ -286,13 +291,13 @@ func (c *comparer) measure(tick int64) error {
 		}
 		rows := p.join(a, b, 0)
 		stats := c.meter.measure(tick, rows)
-		if stats.Visible > 0 && !c.FirstVisibleTick.OK {
+		if stats.shows() && !c.FirstVisibleTick.OK {
 			c.FirstVisibleTick = At(tick)
 		}
 		if !followed {
 			continue
 		}
-		if stats.Visible > 0 && !c.PairVisibleTick.OK {
+		if stats.shows() && !c.PairVisibleTick.OK {
 			c.PairVisibleTick = At(tick)
 		}
 		c.growth.add(&stats, rows, &c.meter)

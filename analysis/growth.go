@@ -34,7 +34,7 @@ func newGrowth(at []int64) *growth {
 func (g *growth) add(s *TickStats, j *joined, m *meter) {
 	if !g.present.is(&j.a) {
 		g.present.set(&j.a)
-		g.settled, g.unsettled = make([]bool, j.a.Len()), j.a.Len()
+		g.settled, g.unsettled = make([]bool, j.a.Len()), j.a.Len()-j.firstEntityRow()
 	}
 	g.followOrigin(s, j, m)
 	g.countOnsets(j, m)
@@ -49,6 +49,9 @@ func (g *growth) add(s *TickStats, j *joined, m *meter) {
 func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
 	if g.origin == nil {
 		row := slices.IndexFunc(m.marks, func(mark uint8) bool { return mark != 0 })
+		if row < 0 && s.world != 0 {
+			row = 0
+		}
 		for i := 0; row >= 0 && g.origin == nil; i++ {
 			if a := j.a.Columns[i]; !sameValue(a.At(row), j.b.Columns[i].At(row)) {
 				g.origin = &Origin{Tick: s.Tick, Entity: j.a.Entity(row), Field: a.Name}
@@ -68,7 +71,7 @@ func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
 		g.overflowed = g.overflowed || a.Float()-a.Float() != 0
 		return
 	}
-	abs := absDistance(a, b)
+	abs := m.box.distance(a, b, m.box.shifts[g.origin.Field], row)
 	if abs > m.threshold && !g.origin.VisibleTick.OK {
 		g.origin.VisibleTick = At(s.Tick)
 	}

@@ -17,7 +17,8 @@ import (
 type TickStats struct {
 	Tick     int64 `json:"tick"`
 	Entities int   `json:"entities"` // in either run
-	// These count entities. One that a run lacks is in all three.
+	// These count entities. One that a run lacks is in all three. Values of no
+	// entity are left out of them, unless the tick has nothing else.
 	Differing         int `json:"differing"`
 	DifferingAnyField int `json:"differing_any_field"`
 	Visible           int `json:"visible"`
@@ -32,6 +33,26 @@ type TickStats struct {
 	MaxAbs  float64 `json:"max_abs"`
 	// OriginAbs is the distance of the comparison's Origin, or 0 if not finite.
 	OriginAbs float64 `json:"origin_abs"`
+
+	world     uint8 // how the values of no entity differ, where they are not counted
+	worldOnly bool  // those values are all there is, and are counted as one entity
+}
+
+// shows reports whether anything differs visibly.
+func (s *TickStats) shows() bool { return s.Visible > 0 || s.world&visibly != 0 }
+
+// positions returns the field that gives the position along each axis. LAMMPS
+// also writes positions unwrapped (xu), scaled to the box (xs), or both.
+func positions(fields []string) (chosen []string) {
+	for _, axis := range []string{"x", "y", "z"} {
+		for _, suffix := range []string{"", "u", "s", "su"} {
+			if slices.Contains(fields, axis+suffix) {
+				chosen = append(chosen, axis+suffix)
+				break
+			}
+		}
+	}
+	return chosen
 }
 
 func measuredFields(asked []string, fields []data.Field) ([]string, error) {
@@ -50,9 +71,10 @@ func measuredFields(asked []string, fields []data.Field) ([]string, error) {
 			return nil, fmt.Errorf("the runs have no field %q; they have %s", name, strings.Join(all, ", "))
 		}
 	}
+	position := positions(all)
 	for _, keep := range []func(data.Field) bool{
 		func(f data.Field) bool { return slices.Contains(asked, f.Name) },
-		func(f data.Field) bool { return f.Name == "x" || f.Name == "y" || f.Name == "z" },
+		func(f data.Field) bool { return slices.Contains(position, f.Name) },
 		func(f data.Field) bool { return f.Type.IsFloat() },
 	} {
 		if list := names(keep); len(list) > 0 {
@@ -73,6 +95,7 @@ const (
 type meter struct {
 	fields    []string
 	threshold float64
+	box       periodicBox
 
 	marks  []uint8 // by row
 	ulps   []uint64
@@ -82,17 +105,20 @@ type meter struct {
 
 func (m *meter) measure(tick int64, j *joined) TickStats {
 	n, lone := j.a.Len(), len(j.onlyA)+len(j.onlyB)
-	s := TickStats{Tick: tick, Entities: n + lone}
+	first := j.firstEntityRow()
+	s := TickStats{Tick: tick, Entities: n - first + lone, worldOnly: first == 0 && hasWorld(&j.a)}
+	m.box.findImages(j)
 	m.marks, m.ulps, m.sumAbs = slices.Grow(m.marks[:0], n)[:n], m.ulps[:0], 0
 	clear(m.marks)
 	for i, a := range j.a.Columns {
 		b, measured := j.b.Columns[i], slices.Contains(m.fields, a.Name)
+		shifts, bothFloat32 := m.box.shifts[a.Name], a.Type == data.Float32 && b.Type == data.Float32
 		switch {
 		case a.Type == b.Type && bytes.Equal(a.Bytes(), b.Bytes()):
 		case !measured && m.count(inAnyField) == n: // it could add nothing
-		case a.Type == data.Float32 && b.Type == data.Float32 && measured:
+		case bothFloat32 && measured && shifts == nil:
 			m.addFloat32(&s, a, b)
-		case a.Type == data.Float32 && b.Type == data.Float32:
+		case bothFloat32 && !measured:
 			bs := bitsOf(b)
 			for row, x := range bitsOf(a) {
 				if x != bs[row] {
@@ -101,9 +127,12 @@ func (m *meter) measure(tick int64, j *joined) TickStats {
 			}
 		default:
 			for row := range n {
-				m.add(&s, row, a.At(row), b.At(row), measured)
+				m.add(&s, row, a.At(row), b.At(row), measured, shifts)
 			}
 		}
+	}
+	if first > 0 {
+		s.world, m.marks[0] = m.marks[0], 0
 	}
 	s.DifferingAnyField, s.Differing, s.Visible = lone+m.count(inAnyField), lone+m.count(inMeasuredField), lone+m.count(visibly)
 	if finite := s.Values - s.NonFinite; finite > 0 {
@@ -115,7 +144,7 @@ func (m *meter) measure(tick int64, j *joined) TickStats {
 	return s
 }
 
-func (m *meter) add(s *TickStats, row int, a, b data.Value, measured bool) {
+func (m *meter) add(s *TickStats, row int, a, b data.Value, measured bool, shifts []float64) {
 	if sameValue(a, b) {
 		return
 	}
@@ -129,7 +158,7 @@ func (m *meter) add(s *TickStats, row int, a, b data.Value, measured bool) {
 	if ok {
 		m.ulps = append(m.ulps, ulps)
 	}
-	abs := absDistance(a, b)
+	abs := m.box.distance(a, b, shifts, row)
 	if abs > m.threshold {
 		m.marks[row] |= visibly
 	}
@@ -151,7 +180,7 @@ func (m *meter) addFloat32(s *TickStats, a, b data.Column) {
 	sum, most, finite := distances(data.Values[float32](a), data.Values[float32](b), m.sumAbs, s.MaxAbs, m.threshold, m.marks)
 	if !finite {
 		for row := range a.Len() {
-			m.add(s, row, a.At(row), b.At(row), true)
+			m.add(s, row, a.At(row), b.At(row), true, nil)
 		}
 		return
 	}

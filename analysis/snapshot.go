@@ -61,7 +61,8 @@ func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 	if len(a) < 2 {
 		return false
 	}
-	n := j.a.Len()
+	first := j.firstEntityRow()
+	n := j.a.Len() - first
 	visible := s.Visible - (s.Entities - n)
 	c.latest = Snapshot{
 		Tick: s.Tick, Axes: [2]string{a[0].Name, a[1].Name}, Entities: s.Entities, Visible: s.Visible,
@@ -72,8 +73,8 @@ func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 	if c.rows = c.rows[:0]; few {
 		step = 1
 	}
-	for row := 0; row < n; row += step {
-		if shows := m.marks[row]&visibly != 0; !few || shows || row%stride == 0 {
+	for row := first; row < first+n; row += step {
+		if shows := m.marks[row]&visibly != 0; !few || shows || (row-first)%stride == 0 {
 			c.rows, c.latest.Points = append(c.rows, row), append(c.latest.Points, Point{Visible: shows})
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Place is a line of a log, or a row of an Arrow file. The zero value is none.
@@ -91,19 +90,24 @@ func (c *comparer) summarise(j *joined, p *pair) {
 	entities, differs := count, make([]bool, j.a.Len())
 	for i, column := range j.a.Columns {
 		s, format := FieldSummary{Field: column.Name}, p.logs[0].Format(column.Name)
+		fieldDiffers := false
 		for row := range column.Len() {
 			a, b := column.At(row), j.b.Columns[i].At(row)
 			if sameValue(a, b) {
 				continue
 			}
-			if s.Entities++; !differs[row] {
-				differs[row], entities = true, entities+1
+			count, fieldDiffers = count+1, true
+			if row >= j.firstEntityRow() {
+				s.Entities++
+				if !differs[row] {
+					differs[row], entities = true, entities+1
+				}
 			}
 			if ulps, ok := ulpDistance(a, b); ok && !format.Text && !format.Hash && (s.MaxULPs == nil || ulps > *s.MaxULPs) {
 				s.MaxULPs = new(ulps)
 			}
 		}
-		if count += s.Entities; s.Entities > 0 {
+		if fieldDiffers {
 			c.DifferingFields = append(c.DifferingFields, s)
 		}
 	}
@@ -135,7 +139,7 @@ func (c *Comparison) DifferenceTables() (tables []table.Table) {
 			if s.MaxULPs != nil {
 				ulps = fmt.Sprint(*s.MaxULPs)
 			}
-			t.Add(s.Field, words.Count(s.Entities, c.Noun()), ulps)
+			t.Add(s.Field, c.ownersText(s.Entities), ulps)
 		}
 		tables = append(tables, t)
 	}

@@ -94,6 +94,25 @@ func (c *Comparison) valueName(entity, field string) string {
 	return fmt.Sprintf("%s %s's %s", c.Noun(), entity, field)
 }
 
+// ownersText says whose values differ, given the number of entities among them.
+func (c *Comparison) ownersText(entities int) string {
+	if entities == 0 || c.worldOnly() {
+		return "the whole world"
+	}
+	return words.Count(entities, c.Noun())
+}
+
+// worldOnly reports whether the runs were measured, and had no entities.
+func (c *Comparison) worldOnly() bool {
+	return c.Final != nil && !slices.ContainsFunc(c.Growth, func(s TickStats) bool { return !s.worldOnly })
+}
+
+// originStandsOut reports whether no other entity differs as early as the origin.
+func (c *Comparison) originStandsOut() bool {
+	i := slices.IndexFunc(c.Growth, func(s TickStats) bool { return s.Tick == c.Origin.Tick })
+	return i >= 0 && c.Growth[i].DifferingAnyField <= 1
+}
+
 // SplitText says in a few sentences where diverged runs split, and whether they heal.
 func (c *Comparison) SplitText() string {
 	if c.Pair == nil {
@@ -106,7 +125,7 @@ func (c *Comparison) SplitText() string {
 		text += fmt.Sprintf("They differ from the first tick compared, %v", c.FirstDivergentTick)
 	}
 	if n := c.DifferenceCount; n != nil && *n > mostRows {
-		text += fmt.Sprintf(", in %d places of %s; the first %d are below", *n, words.Count(*c.DifferingEntities, c.Noun()), mostRows)
+		text += fmt.Sprintf(", in %d places of %s; the first %d are below", *n, c.ownersText(*c.DifferingEntities), mostRows)
 	} else if n != nil && *n > 0 {
 		text += ", in " + words.Count(*n, "place")
 	}
@@ -127,18 +146,23 @@ func (c *Comparison) GrowthText() string {
 		return "No distance was measured."
 	}
 	fields, noun := strings.Join(c.MeasuredFields, ", "), c.Noun()
+	worldMeasured := slices.ContainsFunc(c.Growth, func(s TickStats) bool { return s.world&inMeasuredField != 0 })
+	if worldMeasured || c.worldOnly() {
+		noun = "value"
+	}
+	measuredDiffer := worldMeasured || len(c.Onsets) > 0
 	text := fmt.Sprintf("Up to tick %d, no %s was seen more than %g off in %s.", c.Final.Tick, noun, c.Threshold, fields)
 	if t := c.PairVisibleTick; t.OK {
 		text = fmt.Sprintf("The first %s is more than %g off in %s %s.", noun, c.Threshold, fields, c.when(t.N))
 	}
-	if o := c.Origin; o != nil && !slices.Contains(c.MeasuredFields, o.Field) && len(c.Onsets) == 0 {
+	if o := c.Origin; o != nil && !slices.Contains(c.MeasuredFields, o.Field) && !measuredDiffer {
 		text = fmt.Sprintf("The measured fields (%s) are never seen to differ. To follow %s, which does, measure that field.", fields, o.Field)
-	} else if o != nil && o.VisibleTick.OK {
+	} else if o != nil && o.VisibleTick.OK && c.originStandsOut() {
 		text += fmt.Sprintf(" The first value seen to differ, %s, is more than %g off %s.", c.valueName(o.Label, o.Field), c.Threshold, c.when(o.VisibleTick.N))
 	}
 	if d := c.Doubling; d != nil {
 		text += fmt.Sprintf(" From tick %d to %d the largest distance doubles every %s (R² %.3f).", d.From, d.To, words.Amount(d.Ticks, "tick"), d.RSquared)
-	} else if len(c.Onsets) > 0 && !c.PairReconvergedTick.OK && !c.Sampled {
+	} else if measuredDiffer && !c.PairReconvergedTick.OK && !c.Sampled {
 		text += " No exponential stretch was found in the growth."
 	}
 	if t := c.FirstVisibleTick; t != c.PairVisibleTick {
@@ -167,6 +191,10 @@ func (c *Comparison) when(tick int64) string {
 func (c *Comparison) GrowthTable() table.Table {
 	const steps = 5
 	t := table.Table{Columns: []string{"tick", words.Plural(c.Noun()) + " differing", "visibly", "median ULP", "99th pct ULP", "max ULP", "max distance"}}
+	worldOnly := c.worldOnly()
+	if worldOnly {
+		t.Columns[1] = "values differing"
+	}
 	last, next := len(c.Growth)-1, 0
 	for i, s := range c.Growth {
 		if i*steps >= next*last {
@@ -181,7 +209,25 @@ func (c *Comparison) GrowthTable() table.Table {
 		if s.NonFinite > 0 {
 			distance = "not finite"
 		}
-		t.Add(fmt.Sprint(s.Tick), fmt.Sprint(s.Differing), fmt.Sprint(s.Visible), median, high, most, distance)
+		differing, visible := fmt.Sprint(s.Differing), fmt.Sprint(s.Visible)
+		switch onlyUnmeasured := s.Differing == 0 && s.DifferingAnyField > 0; {
+		case worldOnly && onlyUnmeasured:
+			differing, visible = "in other fields", "-"
+		case worldOnly:
+			differing, visible = fmt.Sprint(s.Values), yesOrNo(s.shows())
+		case onlyUnmeasured:
+			differing, visible = fmt.Sprint(s.DifferingAnyField, " in other fields"), "-"
+		case s.Differing == 0 && s.world != 0:
+			differing, visible = "only the world", "-"
+		}
+		t.Add(fmt.Sprint(s.Tick), differing, visible, median, high, most, distance)
 	}
 	return t
+}
+
+func yesOrNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
 }

@@ -27,6 +27,7 @@ func (c *comparer) conclude() {
 	if c.growth != nil {
 		c.Verdict = Diverged
 		c.PairReconvergedTick = c.pair(c.Pair[0], c.Pair[1]).healed
+		c.withdrawHalted()
 		c.growth.finish(&c.Comparison)
 		c.noteDivergence()
 		if o := c.Origin; o != nil {
@@ -47,6 +48,7 @@ func (c *comparer) conclude() {
 		}
 	}
 	c.noteCoverage()
+	c.doubtEarlyEnds()
 	if text := c.ParamsNote(); text != "" {
 		c.note("%s", text)
 	}
@@ -78,6 +80,9 @@ func (c *comparer) noteDivergence() {
 	}
 	if len(c.Growth) > 0 && c.Sampled {
 		c.note("State was kept only at some ticks, so a difference may have shown earlier than reported, or between them.")
+	}
+	if c.meter.box.used {
+		c.note("Absolute distances are to the nearest image in the periodic box. ULPs are between the values as they stand.")
 	}
 	if c.growth.overflowed {
 		c.note("The first value to differ later becomes the same NaN or infinity in both runs. That is a breakdown, not a recovery.")

@@ -44,7 +44,7 @@ func begin(c *analysis.Comparison, name string) (Chart, bool) {
 	case len(c.Growth) == 0:
 		chart.Title = fmt.Sprintf("The runs differ at tick %v, by an unknown amount", c.FirstDivergentTick)
 		message = "Only hashes were kept. Record both runs with their state to see distances."
-	case len(c.Onsets) == 0:
+	case len(c.Onsets) == 0 && !slices.ContainsFunc(c.Growth, func(s analysis.TickStats) bool { return s.Values > 0 }):
 		chart.Title = fmt.Sprintf("The runs differ at tick %v, but not in %s", c.FirstDivergentTick, words.List(c.MeasuredFields))
 		if message = "No measured field differs at a tick whose state was kept."; c.Origin != nil {
 			message += fmt.Sprintf(" The first to differ is %s: measure that to see it.", c.Origin.Field)
@@ -93,9 +93,16 @@ func tickAxis(c *analysis.Comparison) Axis {
 	return a
 }
 
+// unit names what the measured fields are given in.
 func unit(c *analysis.Comparison) string {
-	if slices.ContainsFunc(c.MeasuredFields, func(f string) bool { return f != "x" && f != "y" && f != "z" }) {
-		return "the fields' units"
+	allAmong := func(names ...string) bool {
+		return !slices.ContainsFunc(c.MeasuredFields, func(f string) bool { return !slices.Contains(names, f) })
 	}
-	return "world units"
+	switch {
+	case allAmong("x", "y", "z", "xu", "yu", "zu"):
+		return "world units"
+	case allAmong("xs", "ys", "zs", "xsu", "ysu", "zsu"):
+		return "box lengths"
+	}
+	return "the fields' units"
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -60,7 +61,10 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: distinct(most, mean), Marks: fateMarks(c)}
 	explainIfFlat(&p, c)
 	if o := c.Origin; o != nil && c.DifferenceCount != nil && *c.DifferenceCount == 1 && slices.Contains(c.MeasuredFields, o.Field) {
-		name := fmt.Sprintf("%s %d's %s", c.Noun(), o.Entity, o.Field)
+		name := o.Field
+		if o.Entity != data.World {
+			name = fmt.Sprintf("%s %s's %s", c.Noun(), o.Label, o.Field)
+		}
 		p.Series = append(p.Series, originSeries(c, name, Green))
 		if o.VisibleTick.OK && o.VisibleTick != c.PairVisibleTick {
 			p.Marks = append(p.Marks, Mark{float64(o.VisibleTick.N), fmt.Sprintf("%s %s %d", name, at(c), o.VisibleTick.N)})

@@ -98,6 +98,11 @@ func FirstDivergence(c *analysis.Comparison) Chart {
 	if !ok {
 		return chart
 	}
+	if len(c.Onsets) == 0 {
+		chart.Title = fmt.Sprintf("No %s differs in %s", c.Noun(), words.List(c.MeasuredFields))
+		chart.Panels = []Panel{{Message: "Of the measured values, only those of the whole world differ."}}
+		return chart
+	}
 	first, last := c.Onsets[0].Tick, c.Onsets[len(c.Onsets)-1].Tick
 	width := int64(max(roundStep(float64(last-first+1)/mostBars), 1))
 	bars, total := Series{Style: Boxes, Colour: Blue}, 0

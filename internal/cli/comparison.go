@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,12 +13,14 @@ import (
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/sim"
 )
 
 // comparison is the flags that say how runs are read and compared.
 type comparison struct {
 	analysis.Options
 	reading *logs.Options
+	periods []string // each like x=10
 }
 
 func addComparison(cmd *cobra.Command) *comparison {
@@ -25,6 +28,7 @@ func addComparison(cmd *cobra.Command) *comparison {
 	addParams(cmd, experiments.Float(&o.Threshold, "threshold", "the distance beyond which a difference is visible", 1e-300, 1e300),
 		experiments.Float(&o.Tolerance, "tolerance", "count numbers this far apart as equal; the first bit difference is still reported", 0, 1e300))
 	cmd.Flags().StringSliceVar(&o.Fields, "fields", nil, "the fields whose distances are measured (default x,y,z); the verdict uses all")
+	cmd.Flags().StringSliceVar(&o.periods, "periodic", nil, "fields that wrap around, and after what length, as in x=10,y=10; distances take the nearest image")
 	o.reading = addReading(cmd)
 	addParams(cmd, experiments.Bool(&o.reading.SyncTest, "synctest", "a tick that is logged again must have the same values"),
 		experiments.Int(&o.reading.Offset, "offset", "add this to the ticks of every run but the first", math.MinInt32, math.MaxInt32))
@@ -47,6 +51,11 @@ func addReading(cmd *cobra.Command) *logs.Options {
 }
 
 func (o *comparison) compare(cmd *cobra.Command, paths []string) (*analysis.Comparison, error) {
+	periodic, err := parsePeriods(o.periods)
+	if err != nil {
+		return nil, err
+	}
+	o.Periodic = periodic
 	bar := newProgress(cmd)
 	defer bar.clear()
 	if bar.terminal != nil {
@@ -58,6 +67,21 @@ func (o *comparison) compare(cmd *cobra.Command, paths []string) (*analysis.Comp
 	}
 	o.reading.Stdin = cmd.InOrStdin()
 	return experiments.DiffLogs(cmd.Context(), o.Options, *o.reading, paths...)
+}
+
+// parsePeriods reads the values of --periodic.
+func parsePeriods(settings []string) (map[string]float64, error) {
+	periods := map[string]float64{}
+	for _, setting := range settings {
+		field, text, _ := strings.Cut(setting, "=")
+		length, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		isLength := err == nil && length > 0 && !math.IsInf(length, 0)
+		if field == "" || !isLength {
+			return nil, &sim.ParamError{Name: "periodic", Takes: "a field and a positive length, such as x=10", Got: setting}
+		}
+		periods[strings.TrimSpace(field)] = length
+	}
+	return periods, nil
 }
 
 // arguments returns those that repeat the comparison, without its outputs.
