@@ -36,7 +36,7 @@ func TestEveryLineOfADumpCounts(t *testing.T) {
 	const box = "pp pp pp\n0.0000000000000000e+00 6.7183847655300291e+00\n0 8\n0 8"
 	text := "ITEM: UNITS\nlj\nITEM: TIME\n0\n" + frame(0, box, "x", "1.5") + "ITEM: TIME\n0.25\n" + frame(1, box, "x", "2.5")
 	for want, other := range map[string]string{
-		same + `|"notes":[]`:                                text,
+		same + `|"notes":[]`: text,
 		splitAt(0) + `|"field":"units","a":"lj","b":"real"`: strings.Replace(text, "lj", "real", 1),
 		splitAt(1) + `|"field":"time","a":"0.25","b":"0.5"`: strings.Replace(text, "0.25", "0.5", 1),
 		splitAt(0) + `|"a":"pp pp pp","b":"pp pp fs"`:       strings.Replace(text, "pp\n", "fs\n", 1),

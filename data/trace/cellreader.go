@@ -76,10 +76,11 @@ func widenHalf(half uint16) uint32 {
 // decimalCell returns unscaled × 10^-scale: as a float64 if that tells all values
 // of the type apart, which it does up to 15 digits, and otherwise as text.
 func decimalCell(unscaled *big.Int, t arrow.DecimalType) Cell {
-	const float64Digits, largestScale = 15, 76
+	const float64Digits, uint64Digits, largestScale = 15, 20, 76
 	scale := int(t.GetScale())
 	if scale == 0 {
-		return Cell{Text: unscaled.String()}
+		isInteger := t.GetPrecision() <= uint64Digits && (unscaled.IsInt64() || unscaled.IsUint64())
+		return Cell{Text: unscaled.String(), Verbatim: !isInteger}
 	}
 	scientific := fmt.Sprintf("%ve%d", unscaled, -scale)
 	if scale < -largestScale || scale > largestScale {

@@ -89,6 +89,7 @@ func (t *flatTable) addList(name, path string, a array.ListLike, at rowMap) {
 	if lengths.least != lengths.most && lengths.most > longestRagged {
 		t.addColumn(name, a, at, readerOf(a))
 	} else {
+		start := len(t.names)
 		for k := range min(lengths.most, maxFlatColumns+1) {
 			t.add(fmt.Sprint(name, ".", k), pathOf(path, 0), a.ListValues(), at.into(a, func(i int) int {
 				from, to := a.ValueOffsets(i)
@@ -97,6 +98,9 @@ func (t *flatTable) addList(name, path string, a array.ListLike, at rowMap) {
 				}
 				return int(from + k)
 			}))
+			if len(t.names) == start {
+				break // the elements hold nothing, however many the type claims
+			}
 		}
 	}
 	if !isFixed {

@@ -34,6 +34,7 @@ cases = {
     "decimal": (typed(pa.decimal128(5, 2)), [Decimal("1.5")] * 4, Decimal("1.51")),
     "decimal-long": (typed(pa.decimal128(38, 30)), [Decimal("1.5")] * 4, Decimal("1.500000000000000000000000000001")),
     "decimal256": (typed(pa.decimal256(60, 2)), [Decimal("1.5")] * 4, Decimal("-1.5")),
+    "decimal-whole": (typed(pa.decimal128(38, 0)), [1, 2, 10**30, 3], 10**30 + 1),
     "duration": (typed(pa.duration("us")), [1, 2, 3, 4], 5),
     "timestamp": (typed(pa.timestamp("ns", "Europe/Paris")), [10**18] * 4, 10**18 + 1),
     "date32": (typed(pa.date32()), [1, 2, 3, 4], 5),
