@@ -22,6 +22,7 @@ type column struct {
 	inline   bool       // a console log gives it on a line with a tick
 	loose    bool       // a console log gives it for no entity, and it was not asked for
 	optional bool       // it is compared only if every run has it
+	period   float64    // as in [data.Format]
 	leftOut  string     // why, or "" if it is compared
 
 	count      int64
