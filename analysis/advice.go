@@ -10,7 +10,7 @@ import (
 // advise says what would take the search further.
 func (c *comparer) advise() {
 	say := func(format string, args ...any) { c.Next = append(c.Next, fmt.Sprintf(format, args...)) }
-	i := slices.IndexFunc(c.pairs, func(p *pair) bool { return !p.met })
+	i := slices.IndexFunc(c.pairs, func(p *pair) bool { return !p.met && !p.apart })
 	if c.Pair != nil {
 		i = slices.Index(c.pairs, c.pair(c.Pair[0], c.Pair[1]))
 	}

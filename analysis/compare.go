@@ -71,6 +71,12 @@ func Compare(ctx context.Context, o Options, runs ...data.Stream) (*Comparison, 
 	if err != nil {
 		return nil, err
 	}
+	for _, p := range c.pairs {
+		err := p.readText(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
 	for i := range runs {
 		if err := c.read(i); err != nil {
 			return nil, err
@@ -88,7 +94,7 @@ func Compare(ctx context.Context, o Options, runs ...data.Stream) (*Comparison, 
 			o.Progress(tick)
 		}
 		for i, f := range c.frames {
-			if f == nil {
+			if f == nil || f != c.heads[i] {
 				continue
 			}
 			if err := c.read(i); err != nil {
@@ -183,9 +189,19 @@ func (c *comparer) gather() (tick int64, ok bool) {
 			tick, ok = f.Tick, true
 		}
 	}
+	for _, p := range c.pairs {
+		if ahead := p.text.ahead; len(ahead) > 0 && (!ok || ahead[0] < tick) {
+			tick, ok = ahead[0], true
+		}
+	}
 	for i, f := range c.heads {
 		if c.frames[i] = nil; f != nil && f.Tick == tick {
 			c.frames[i] = f
+		}
+	}
+	for _, p := range c.pairs {
+		if p.text.differsNext(tick) { // also where a log has only text
+			c.frames[p.a], c.frames[p.b] = cmp.Or(c.frames[p.a], &data.Frame{Tick: tick}), cmp.Or(c.frames[p.b], &data.Frame{Tick: tick})
 		}
 	}
 	return tick, ok
@@ -195,7 +211,7 @@ func (c *comparer) compare(tick int64) error {
 	var compared, differing *pair
 	allEqual := true
 	for _, p := range c.pairs {
-		p.judge(c.frames[p.a], c.frames[p.b])
+		p.judge(tick, c.frames[p.a], c.frames[p.b])
 		if p.now != absent {
 			compared = cmp.Or(compared, p)
 		}
@@ -255,6 +271,10 @@ func (c *comparer) diverge(tick int64, p *pair) {
 	if list, rows := c.describe(p, p.tolerance); rows != nil {
 		c.Differences = list
 		c.summarise(rows, p)
+	}
+	c.addTextDifference(p)
+	if c.Lines != nil && p.logs[0] != nil && p.logs[0].Leftover.ByPosition {
+		c.Checksums = nil
 	}
 	c.shifts.again()
 }

@@ -106,8 +106,10 @@ type Comparison struct {
 	DifferingFields   []FieldSummary `json:"differing_fields"`
 	// Checksums is nil unless they differ at the first divergent tick.
 	Checksums *Checksums `json:"checksums"`
-	Origin    *Origin    `json:"origin"`
-	Doubling  *Doubling  `json:"doubling"`
+	// Lines is nil unless the text of two logs differs at that tick.
+	Lines    *Lines    `json:"lines"`
+	Origin   *Origin   `json:"origin"`
+	Doubling *Doubling `json:"doubling"`
 	// Final is the last tick measured since the runs split, or nil.
 	Final *TickStats `json:"final"`
 

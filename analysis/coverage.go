@@ -48,6 +48,9 @@ func (c *comparer) noteCoverage() {
 	c.ChecksumsOnly = c.TicksCompared > 0 && !c.life.stateSeen
 	for _, p := range c.pairs {
 		a, b := c.Runs[p.a], c.Runs[p.b]
+		if p.apart {
+			continue
+		}
 		if p.logged && p.compared {
 			c.logged = true
 			c.noteLogs(p)
@@ -72,7 +75,13 @@ func (c *comparer) noteCoverage() {
 		}
 	}
 	for i, run := range c.Runs {
-		if run.Ticks > 0 && c.TicksCompared > 0 && (run.Ticks != c.TicksCompared || run.Ticks != c.Runs[0].Ticks) {
+		uneven := run.Ticks != c.TicksCompared || run.Ticks != c.Runs[0].Ticks
+		if round(c.logs[i]) > 0 {
+			uneven = slices.ContainsFunc(c.pairs, func(p *pair) bool {
+				return !p.apart && (p.a == i || p.b == i) && c.Runs[p.a].Ticks != c.Runs[p.b].Ticks
+			})
+		}
+		if run.Ticks > 0 && c.TicksCompared > 0 && uneven {
 			c.note("%s has %s, from %v to %v. Only ticks that runs have in common were compared.", run.Name, words.Count(run.Ticks, "tick"), run.FirstTick, run.LastTick)
 		}
 		for _, f := range c.fields[i] {
@@ -119,7 +128,11 @@ func (c *comparer) noteLogs(p *pair) {
 	if len(p.rounded) > 0 && !p.differed {
 		say("The values of %s are equal only as far as they were printed, which is too few digits to tell one float from the next.", words.Some(p.rounded))
 	}
-	if p.gap.OK {
+	c.noteText(p, say)
+	if p.holes && p.text.Related {
+		say = c.doubt
+	}
+	if p.gap.OK && p.text.repeatDoubt == "" {
 		say("At some ticks, the first being %v, only one of %s and %s gives a value. Those values were not compared; an empty cell or a null may stand for a NaN.", p.gap, a.Name, b.Name)
 	}
 }

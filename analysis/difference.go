@@ -25,6 +25,7 @@ const (
 	KindSpawn      Kind = "spawn"             // a new entity that only one run has
 	KindDespawn    Kind = "despawn"           // an entity that only one run still has
 	KindMissing    Kind = "missing"           // one of those two; the tick before has no state
+	KindText       Kind = "text"              // a part of a log that was not read as a value
 )
 
 // Difference is one value that differs, or one entity that a run lacks.

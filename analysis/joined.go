@@ -11,6 +11,7 @@ type joined struct {
 	a, b         data.Frame // the entities and fields that both have
 	onlyA, onlyB []int64
 	gaps         bool // something that a log lacks was left out
+	holes        bool // some of that is a value of an entity that the log gives
 }
 
 // join returns the state of two frames. What a log leaves unknown, and any

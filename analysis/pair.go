@@ -28,6 +28,8 @@ type pair struct {
 	logged    bool     // either is from a log
 	rounded   []string // comparable fields that were printed with too few digits
 	tolerance float64
+	apart     bool // they are of different rounds, and not to be compared
+	text      textWatch
 
 	now       agreement
 	met       bool // they have a tick in common
@@ -38,6 +40,7 @@ type pair struct {
 	lastEqual Tick // before it first differed
 	tolerated bool // now is equal only within the tolerance
 	gap       Tick // the first at which a log lacked values that the other run had
+	holes     bool // it lacked single values of entities that it gave
 	checksums checksumWatch
 }
 
@@ -45,6 +48,7 @@ func newPair(a, b int, infoA, infoB data.Info, tolerance float64) *pair {
 	ofA, ofB := infoA.Fields, infoB.Fields
 	p := &pair{a: a, b: b, logs: [2]*data.Log{infoA.Log, infoB.Log}, tolerance: tolerance}
 	p.logged = infoA.Log != nil || infoB.Log != nil
+	p.apart = round(infoA.Log)*round(infoB.Log) != 0 && round(infoA.Log) != round(infoB.Log)
 	p.sameShape = slices.Equal(ofA, ofB) && !p.logged
 	matched := map[string]bool{}
 	for i, f := range ofA {
@@ -66,10 +70,27 @@ func newPair(a, b int, infoA, infoB data.Info, tolerance float64) *pair {
 	return p
 }
 
+func round(log *data.Log) int {
+	if log == nil {
+		return 0
+	}
+	return log.Round
+}
+
 // judge compares the runs' frames at a tick; either may be nil.
-func (p *pair) judge(a, b *data.Frame) {
+func (p *pair) judge(tick int64, a, b *data.Frame) {
+	if p.apart {
+		return
+	}
 	p.met = p.met || a != nil && b != nil
-	if p.now = p.agreement(a, b); p.now == absent {
+	p.now = p.agreement(a, b)
+	if p.logged {
+		p.text.see(tick, a, b)
+	}
+	if p.text.differs {
+		p.now, p.tolerated = unequal, false
+	}
+	if p.now == absent {
 		return
 	}
 	if p.compared, p.healed = true, cmp.Or(p.healed, At(a.Tick)); p.now != equal {
@@ -143,6 +164,7 @@ func (p *pair) valueAgreement(a, b *data.Frame) agreement {
 		}
 		if j.gaps && a.Extent != data.Cut && b.Extent != data.Cut {
 			p.gap, whole = cmp.Or(p.gap, At(a.Tick)), false
+			p.holes = p.holes || j.holes
 		}
 	}
 	if !whole {

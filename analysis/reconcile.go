@@ -39,7 +39,7 @@ func (p *pair) reconcileColumn(j *joined, a, b *data.Column, tolerance float64) 
 			continue
 		}
 		lacksA, lacksB := p.logs[0] != nil && x == absentA, p.logs[1] != nil && y == absentB
-		j.gaps = j.gaps || lacksA != lacksB
+		j.gaps, j.holes = j.gaps || lacksA != lacksB, j.holes || lacksA != lacksB && j.a.Entity(row) != data.World
 		if !lacksA && !lacksB && !samePrint(x, y, inA, inB) && !within(x, y, tolerance) {
 			continue
 		}

@@ -129,8 +129,11 @@ func (c *Comparison) DifferenceTables() (tables []table.Table) {
 		t.Add("B", b, s.BAt.String())
 		tables = append(tables, t)
 	}
-	if len(c.Differences) > 0 {
+	if len(c.Differences) > 0 && !c.onlyText() {
 		tables = append(tables, c.DifferenceTable())
+	}
+	if c.Lines != nil {
+		tables = append(tables, c.Lines.table())
 	}
 	if len(c.Differences) > mostRows && len(c.DifferingFields) > 0 {
 		t := table.New("field", "differs in", "max ULPs")

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/ulplab/ulplab/internal/leftover"
 )
 
 // World is the entity of the values that a log gives for no entity in
@@ -20,6 +22,11 @@ type Log struct {
 	// LeftOut names the values that were passed over, though their names do not
 	// show them to be incidental.
 	LeftOut []string `json:"-"`
+	// Round is the run's place in its file, from 1, where several files each hold several
+	// runs. Only runs of one round are compared with each other. 0 goes with any.
+	Round int `json:"-"`
+	// Leftover is the rest of the log, which package analysis compares as text. It may be nil.
+	Leftover *leftover.Account `json:"-"`
 	// Labels gives the text that an entity, or a value of a text field, stands for.
 	Labels map[int64]string `json:"-"`
 }

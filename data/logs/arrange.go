@@ -15,6 +15,7 @@ import (
 // arrange fills in Runs.
 func (s *Set) arrange(ctx context.Context, picks []pick) error {
 	var logged []*run
+	var several [][]*run // of the files that have more than one
 	for _, p := range picks {
 		if p.trace != nil && p.run > 1 {
 			return fmt.Errorf("%s is a trace, which holds one run", p.path)
@@ -31,9 +32,15 @@ func (s *Set) arrange(ctx context.Context, picks []pick) error {
 		if err != nil {
 			return err
 		}
+		if len(runs) > 1 {
+			several = append(several, runs)
+		}
 		for _, r := range runs {
 			s.Runs, logged = append(s.Runs, r), append(logged, r)
 		}
+	}
+	if len(several) > 1 {
+		matchRuns(several)
 	}
 	first, last := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, r := range logged {
@@ -54,6 +61,19 @@ func (s *Set) arrange(ctx context.Context, picks []pick) error {
 		}
 	}
 	return nil
+}
+
+// matchRuns makes run k of each file go with run k of the others.
+func matchRuns(files [][]*run) {
+	for _, runs := range files {
+		for k, r := range runs {
+			r.log.Round = k + 1
+		}
+		if len(runs) != len(files[0]) {
+			runs[0].doubts = append(runs[0].doubts, fmt.Sprintf("The file holds %d runs and %s holds %d, so some were compared with nothing. A name such as %s picks one.",
+				len(runs), files[0][0].file.path, len(files[0]), words.ShellPath(runs[0].name)))
+		}
+	}
 }
 
 // runs returns the run that was picked, or all.
@@ -93,6 +113,7 @@ func (f *file) peers(c choice) (runs []*run) {
 	f.checksum, f.fields = sums, nil
 	for _, owner := range sums.owners {
 		r := f.newRun("", f.order.runs[0], c)
+		r.log.Leftover.Digest += uint64(owner)
 		r.peer, r.name = &owner, fmt.Sprintf("%s (%s %s)", f.path, f.sources.Entity[0], r.log.EntityName(owner))
 		runs = append(runs, r)
 	}
@@ -143,8 +164,19 @@ type shifted struct {
 
 func (s *shifted) Info() data.Info {
 	info := s.Stream.Info()
+	info.Log = renumberedLog(info.Log, func(tick int64) int64 { return tick + s.by })
 	info.Notes = append(slices.Clip(info.Notes), fmt.Sprintf("Its ticks were moved by %+d, as asked.", s.by))
 	return info
+}
+
+// renumberedLog returns a log whose text has other ticks. log may be nil.
+func renumberedLog(log *data.Log, tick func(int64) int64) *data.Log {
+	if log == nil {
+		return nil
+	}
+	moved := *log
+	moved.Leftover = log.Leftover.Renumbered(tick)
+	return &moved
 }
 
 func (s *shifted) Next() (*data.Frame, error) {

@@ -7,8 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/internal/leftover"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -25,6 +28,8 @@ type binding struct {
 	places       []int     // the position of each of cells
 	cells        []cell
 	key          []byte
+	layout       uint64
+	nulls        bool // an empty cell is a null, which says that there is no value
 }
 
 // best returns the position of the name of highest rank in a role, or -1.
@@ -76,12 +81,12 @@ func (f *file) bind(names []string, hasTick bool) (*binding, error) {
 		switch hasChecksum := checksum >= 0 && meanings[checksum].rank >= weakRank; {
 		case m.role == tickRole && m.rank >= weakRank && b.tick >= 0:
 			f.note("The tick was taken from %s, not %s; --tick chooses.", names[b.tick], name)
-			m.role = incidental
+			m.role, m.nature = incidental, counter
 		case m.role == tickRole && hasChecksum && name != "f", // a clock
 			m.role == entityRole && m.rank < weakRank && hasChecksum && len(b.entity) == 0:
 			m.role = incidental
 		case m == (meaning{}) && len(b.entity) == 0 && isTrainerTiming(name):
-			m.role = incidental
+			m = vocabulary["fps"]
 		case m.role != incidental && (m.role != checksumRole || m.rank < weakRank):
 			m.role = plain
 		}
@@ -91,6 +96,8 @@ func (f *file) bind(names []string, hasTick bool) (*binding, error) {
 		}
 		b.places, b.cells = append(b.places, i), append(b.cells, cell{column: b.columns[i]})
 	}
+	b.layout = layoutOf(f.kind, names)
+	f.remarks.layouts[b.layout]++
 	if b.tick >= 0 {
 		f.sources.add(&f.sources.Tick, names[b.tick])
 	}
@@ -164,7 +171,25 @@ func (b *binding) finish(l *line, tick, entity int64, texts [][]byte, number *da
 	if err != nil {
 		return lineError(l, err)
 	}
-	return f.add(l, &record{tick, entity, b.cells})
+	err = f.add(l, &record{tick: tick, entity: entity, cells: b.cells})
+	if b.nulls && entity != data.World {
+		b.remarkNulls(l, tick, entity)
+	}
+	return err
+}
+
+// remarkNulls accounts for an entity's nulls, so that one against a value is a difference.
+func (b *binding) remarkNulls(l *line, tick, entity int64) {
+	for _, v := range b.cells {
+		if len(v.text) == 0 && v.column.leftOut == "" && v.column.hashes == nil {
+			b.file.remarks.add(&remark{class: leftover.Null, flags: ofEntity, tick: tick, entity: entity, line: l.number, layout: b.layout, name: v.column.name, text: []byte("null")})
+		}
+	}
+}
+
+// layoutOf stands for a kind of file with certain names.
+func layoutOf(kind string, names []string) uint64 {
+	return xxh3.HashString(kind + "\x00" + strings.Join(names, "\x00"))
 }
 
 // takeBinary adds a row of an Arrow file, whose numbers never become text.

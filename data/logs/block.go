@@ -1,27 +1,32 @@
 package logs
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // block lets the lines under "Entity 3:" or "Step 5" give its values.
 type block struct {
-	open      *word // the owner's label, noWord for no owner, or nil if no block is open
-	owner     owner
-	templates *templates // or nil
+	open   *word // the owner's label, noWord for no owner, or nil if no block is open
+	owner  owner
+	indent int // of the line that opened it
 }
 
 // read parses a line, and leaves in p the items that count.
 func (b *block) read(p *phrases, l *line) error {
-	if b.templates == nil || !b.templates.match(p, l.text, b.open) {
-		if err := b.parse(p, l.text); err != nil {
-			return err
-		}
-		if b.templates != nil {
-			b.templates.learn(p, b.open)
-		}
+	indent := len(l.text) - len(bytes.TrimLeft(l.text, " \t"))
+	if indent < b.indent && len(l.text) > 0 {
+		b.open = nil
+	}
+	err := b.parse(p, l.text)
+	if err != nil {
+		return err
+	}
+	if !p.continues {
+		b.indent = indent
 	}
 	switch label := p.owner.label; {
 	case p.continues:
-		b.adopt(p)
 	case label != nil && (len(p.items) == 0 || label.rank >= weakRank):
 		b.open, b.owner.label, b.owner.text = label, label, append(b.owner.text[:0], p.owner.text...)
 	case p.hasTick && p.leeway&looseValues != 0:

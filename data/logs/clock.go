@@ -44,7 +44,7 @@ func (s *Set) readAll(ctx context.Context, paths []string) ([]pick, error) {
 			return picks, err
 		}
 		for _, f := range s.files {
-			f.spool.close()
+			f.close()
 		}
 		for _, t := range s.traces {
 			t.Close()

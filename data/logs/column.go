@@ -26,6 +26,7 @@ type column struct {
 	leftOut  string     // why, or "" if it is compared
 
 	count      int64
+	time       timeWatch
 	owner      int64 // its first entity
 	manyOwners bool
 	owners     []int64 // the first few, of a checksum
@@ -224,4 +225,35 @@ func (f *file) addChecksum(c *column, text []byte, tick, line int64) error {
 		f.spool.addText(c.index, h.digits)
 	}
 	return nil
+}
+
+// isWorldText reports whether the column has text, and is of no entity.
+func (c *column) isWorldText() bool {
+	return c.seen[tagLabel] > 0 && c.owner == data.World && !c.manyOwners
+}
+
+// isRemarked reports whether the column ended up compared as text.
+func (c *column) isRemarked() bool { return c.leftOut != "" && c.leftOut != ignored }
+
+// timeWatch follows a column called time. The time of a simulation does not fall as its ticks rise.
+type timeWatch struct {
+	tick  int64
+	value float64
+	falls int64
+}
+
+func (c *column) watchTime(text []byte, tick int64) {
+	var n number
+	if !n.parseDecimal(text) {
+		return
+	}
+	if c.count > 1 && tick > c.time.tick && n.float() < c.time.value {
+		c.time.falls++
+	}
+	c.time.tick, c.time.value = tick, n.float()
+}
+
+// isTiming reports whether the column is how long each tick took.
+func (c *column) isTiming() bool {
+	return c.time.falls*8 > c.count && c.owner == data.World && !c.manyOwners && c.meaning.rank < givenRank
 }

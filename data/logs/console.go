@@ -13,6 +13,8 @@ type console struct {
 	phrases phrases
 	habits  habits
 	block   block
+	masker  masker
+	remark  remark
 
 	hasTick  bool
 	tick     int64
@@ -29,7 +31,7 @@ const consoleKind = "console log"
 
 func newConsole(f *file) *console {
 	f.kind = consoleKind
-	return &console{file: f, phrases: phrases{tokeniser: tokeniser{options: f.options}}}
+	return &console{file: f, masker: masker{file: f}, phrases: phrases{tokeniser: tokeniser{options: f.options}}}
 }
 
 func (c *console) read(r *lines) error {
@@ -38,9 +40,11 @@ func (c *console) read(r *lines) error {
 	for round := 0; round < mostSurveys && c.habits.ticks < 2 && (round == 0 || !r.eof); round++ {
 		head := r.head(surveyBytes / 16)
 		c.habits = survey(c.file.options, head, r.eof && r.at == r.end)
-		if c.phrases.leeway, c.phrases.subjects = c.habits.leeway, c.habits.subjects; !c.file.options.noTemplates {
-			c.block.templates = &templates{credit: startingCredit}
+		if round == 0 && c.habits.ticks == 0 && c.goesByPosition(head) {
+			return c.file.readByPosition(r)
 		}
+		p, h := &c.phrases, &c.habits
+		p.leeway, p.subjects, p.leading, p.nouns = h.leeway, h.subjects, h.leading, h.nouns
 		for range head {
 			l, _ := r.next()
 			if err := c.line(l); err != nil {
@@ -65,8 +69,19 @@ func (c *console) line(l *line) error {
 	if err := c.block.read(p, l); err != nil {
 		return lineError(l, err)
 	}
+	if p.hasTick && (p.fraction || c.file.options.ticks.kind != wholeTicks) {
+		var err error
+		p.tick, err = c.file.tick(p.text[p.tickSpan.start:p.tickSpan.end])
+		if err != nil {
+			return lineError(l, err)
+		}
+	}
+	why := noLabels
+	if p.hasTick {
+		why = onlyTick
+	}
 	if p.garbled && !l.open {
-		c.file.skip(l, garbled)
+		why = garbled
 	}
 	if l.open {
 		c.file.ending.open = true
@@ -77,20 +92,18 @@ func (c *console) line(l *line) error {
 		return c.emit(l, p.tick, p.tickLabel, false)
 	case p.hasTick && h.checksumFirst && p.shape == h.source && len(c.waiting) > 0 && !l.open:
 		c.mention()
-		return c.emitWaiting()
+		return cmp.Or(c.remarkLine(l, why), c.emitWaiting())
 	case p.hasTick:
 		if !l.open { // its number may be cut short
 			c.mention()
 		}
-		c.file.skip(l, onlyTick)
+		return c.remarkLine(l, why)
 	case len(p.items) == 0:
-		if !p.garbled {
-			c.file.skip(l, noLabels)
-		}
+		return c.remarkLine(l, why)
 	case h.checksumFirst && p.items[0].isChecksum() && len(c.waiting) < maxColumns:
 		c.waiting = append(c.waiting, l.clone())
 	case !c.hasTick:
-		c.file.skip(l, noTickYet)
+		return c.remarkLine(l, noTickYet)
 	default:
 		if !c.carrying {
 			c.carrying = true
@@ -136,7 +149,7 @@ func (c *console) emit(l *line, tick int64, label string, carried bool) error {
 	if c.locked = false; !carried {
 		c.used = c.used[:0]
 	}
-	for len(items) > 0 {
+	for first := true; len(items) > 0; first = false {
 		o := &items[0].owner
 		if o.label != nil && !o.label.noted {
 			o.label.noted, c.habits.entity = true, cmp.Or(c.habits.entity, o.label.lower)
@@ -154,8 +167,15 @@ func (c *console) emit(l *line, tick int64, label string, carried bool) error {
 		if err != nil {
 			return lineError(l, err)
 		}
-		if err := f.add(l, &record{tick, entity, c.cells}); err != nil {
+		r := &record{tick: tick, entity: entity, cells: c.cells}
+		if first {
+			r.left = c.remarkRow(l, tick, entity)
+		}
+		if err := f.add(l, r); err != nil {
 			return err
+		}
+		if first {
+			c.leaveOutNamed(l, tick, entity)
 		}
 	}
 	return nil

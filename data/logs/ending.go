@@ -23,7 +23,11 @@ type ending struct {
 
 func (e *ending) hold(l *line, given *record) {
 	text := bytes.TrimRight(l.text, ".,") // a number may stop at its decimal mark
-	r := &record{given.tick, given.entity, slices.Clone(given.cells)}
+	r := &record{tick: given.tick, entity: given.entity, cells: slices.Clone(given.cells)}
+	if given.left != nil {
+		r.left = new(*given.left)
+		r.left.text, r.left.source = bytes.Clone(r.left.text), bytes.Clone(r.left.source)
+	}
 	e.tail = nil
 	for i, c := range r.cells {
 		if n, m := len(c.text), len(text); n > 0 && m > 0 && (&c.text[n-1] == &text[m-1] || &c.text[n-1] == &l.text[len(l.text)-1]) {

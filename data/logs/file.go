@@ -27,18 +27,24 @@ type file struct {
 	sources    Sources
 	clock      clock
 
-	columns   []*column
-	byName    map[string]*column
-	labels    map[int64]string
-	spool     spool
-	order     order
-	ending    ending
-	skipped   [reasons]Skipped
-	passed    []string // names of values in a console log that were not taken
-	doubtful  []string // those, and columns that were left out, if they may be state
-	lastCells int      // of the last record
-	lastLine  int64    // that gave a record
-	rows      int64
+	columns    []*column
+	byName     map[string]*column
+	labels     map[int64]string
+	spool      spool
+	order      order
+	ending     ending
+	skipped    [reasons]Skipped
+	passed     []string // names of values in a console log that were not taken
+	doubtful   []string // those, and columns that were left out, if they may be state
+	remarks    remarks
+	plain      tokeniser // for text that is not a console log's
+	masker     masker
+	lacking    []string // fields of text that some other run lacks
+	picked     bool     // one of its runs is asked for by number
+	byPosition bool     // it has no ticks
+	lastCells  int      // of the last record
+	lastLine   int64    // that gave a record
+	rows       int64
 	// numbered gives entities to the rows of each tick, for the entity "row".
 	numbered struct{ tick, next int64 }
 
@@ -50,12 +56,24 @@ type file struct {
 type record struct {
 	tick, entity int64
 	cells        []cell
+	left         *remark // of its line, or nil
 }
 
-// readFile reads a log. Close its spool, also after an error.
-func readFile(ctx context.Context, path string, raw io.Reader, o *Options) (*file, error) {
-	f := &file{path: path, options: o, byName: map[string]*column{}, labels: map[int64]string{}}
+func newFile(path string, o *Options) *file {
+	f := &file{path: path, options: o, byName: map[string]*column{}, labels: map[int64]string{}, remarks: newRemarks()}
 	f.order.window, f.order.syncTest = o.Window, o.SyncTest
+	f.plain.options, f.masker.file = o, f
+	return f
+}
+
+func (f *file) close() {
+	f.spool.close()
+	f.remarks.spool.close()
+}
+
+// readFile reads a log. Close it, also after an error.
+func readFile(ctx context.Context, path string, raw io.Reader, o *Options) (*file, error) {
+	f := newFile(path, o)
 	in, err := openInput(ctx, raw)
 	if err != nil {
 		return f, err
@@ -194,17 +212,22 @@ func (f *file) add(l *line, r *record) error {
 	}
 	first := -1
 	for i := range r.cells {
-		if r.cells[i].counts() {
+		v := &r.cells[i]
+		if v.column.count == 0 {
+			v.column.reconsider(v.text)
+		}
+		if first < 0 && v.counts() {
 			first = i
-			break
 		}
 	}
 	if first < 0 && (r.entity == data.World || len(r.cells) == 0) {
+		f.remarkRecord(l, r)
 		return nil
 	}
 	if err := f.order.see(r.tick, r.entity, r.cells[max(first, 0)].column.index, l.number, f.spool.position()); err != nil {
 		return lineError(l, err)
 	}
+	f.remarks.seeRow(f.rows, r.tick, r.entity, r.cells[max(first, 0)].column.index)
 	if f.rows++; f.lastLine != l.number {
 		f.lastLine = l.number
 		if f.sources.Lines++; len(f.sources.Examples) < mostExamples && len(l.text) > 0 {
@@ -218,7 +241,19 @@ func (f *file) add(l *line, r *record) error {
 			return lineError(l, err)
 		}
 	}
+	f.remarkRecord(l, r)
 	return f.spool.end(start)
+}
+
+// remarkRecord accounts for what a record has beside the values of columns.
+func (f *file) remarkRecord(l *line, r *record) {
+	if r.left != nil {
+		f.remarks.layouts[r.left.layout]++
+		f.remarks.add(r.left)
+	}
+	for i := range r.cells {
+		f.remarkCell(&r.cells[i], r, l)
+	}
 }
 
 func (f *file) addCell(v *cell, r *record, line int64) error {
@@ -228,6 +263,9 @@ func (f *file) addCell(v *cell, r *record, line int64) error {
 	}
 	if c.count++; c.count == 1 {
 		c.owner = r.entity
+	}
+	if c.name == "time" && v.binary == nil {
+		c.watchTime(v.text, r.tick)
 	}
 	c.manyOwners = c.manyOwners || r.entity != c.owner
 	if c.hashes != nil && r.entity != data.World && len(c.owners) <= mostPeers && !slices.Contains(c.owners, r.entity) {

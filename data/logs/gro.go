@@ -127,7 +127,7 @@ func (g *groReader) atom(l *line) (err error) {
 	}
 	g.read++
 	g.cells = cellsOf(g.cells, g.atomColumns, g.texts)
-	return g.file.add(l, &record{g.tick, g.read, g.cells})
+	return g.file.add(l, &record{tick: g.tick, entity: g.read, cells: g.cells})
 }
 
 func (g *groReader) box(l *line) error {
@@ -151,5 +151,5 @@ func (g *groReader) box(l *line) error {
 	}
 	g.inFrame = false
 	g.cells = cellsOf(g.cells, columns, g.texts)
-	return g.file.add(l, &record{g.tick, data.World, g.cells})
+	return g.file.add(l, &record{tick: g.tick, entity: data.World, cells: g.cells})
 }

@@ -103,7 +103,19 @@ var reasonTexts = [reasons]string{
 	"no tick is known for it", "its checksum is neither hexadecimal nor decimal", "not a row of the table", "broken JSON",
 }
 
+// skip accounts for a line that gives no values.
 func (f *file) skip(l *line, why reason) {
+	f.countSkipped(l, why)
+	switch {
+	case len(l.text) == 0 || why == cutOff:
+	case why == noMatch:
+		f.remarks.setAside(asidePattern, l.text)
+	default:
+		f.remarkOther(l)
+	}
+}
+
+func (f *file) countSkipped(l *line, why reason) {
 	if len(l.text) == 0 {
 		return
 	}
@@ -146,6 +158,9 @@ func (in *Inspection) describe(f *file, settled bool) {
 	in.Kind, in.Lines, in.Sources = f.kind, f.lines, f.sources
 	for _, c := range f.columns {
 		column := Column{c.source, nil, c.compared(), cmp.Or(c.leftOut, "it has no values")}
+		if f.remarks.names[c.name] && c.isRemarked() {
+			column.Reading = "compared as text: " + c.leftOut
+		}
 		if c.compared() {
 			column.Values = &c.count
 		}
@@ -158,7 +173,7 @@ func (in *Inspection) describe(f *file, settled bool) {
 	}
 	for _, name := range f.passed {
 		if !slices.ContainsFunc(f.columns, func(c *column) bool { return c.name == name }) {
-			in.Columns = append(in.Columns, Column{Name: name, Reading: "a value of no entity; --values takes it in"})
+			in.Columns = append(in.Columns, Column{Name: name, Reading: "compared as text; --values takes it as a number"})
 		}
 	}
 	for _, s := range f.skipped {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,22 +21,24 @@ type jsonReader struct {
 	scanner jsonScanner
 	// strict leaves out records with neither a checksum nor an entity, such as
 	// events, since the file has better ones.
-	strict  bool
-	counted bool        // some record has a tick by a sure name, so a time is no tick
-	survey  *jsonSurvey // nil once the reading starts
-	shapes  map[string]*shape
-	levels  []*level
-	pending []byte
+	strict    bool
+	counted   bool        // some record has a tick by a sure name, so a time is no tick
+	survey    *jsonSurvey // nil once the reading starts
+	shapes    map[string]*shape
+	levels    []*level
+	listNames map[string]bool // under which entities have stood
+	pending   []byte
 }
 
 type jsonSurvey struct{ ticked, strong, records int }
 
 // level is an object, flattened.
 type level struct {
-	names []byte // each ends in a 0
-	path  []byte
-	texts [][]byte
-	lists []int // nodes that hold entities
+	names     []byte // each ends in a 0
+	path      []byte
+	texts     [][]byte
+	lists     []int // nodes that hold entities
+	emptyList bool  // a list or object that may hold entities has none
 }
 
 // shape is what is known of the objects that have the same names.
@@ -45,17 +48,24 @@ type shape struct {
 	ticks   tickCells
 	strong  bool
 	binding *binding
+
+	hasChecksum bool
+	meanings    []meaning
+	lower       []string
+	byName      []int // the positions of the names, sorted
+	layout      uint64
 }
 
 // newJSONReader returns nil unless head has JSON records with ticks. Records
 // that only wrap a message are a console log.
 func newJSONReader(f *file, head []*line) *jsonReader {
-	j := &jsonReader{file: &file{options: f.options}, survey: new(jsonSurvey), shapes: map[string]*shape{}}
+	j := &jsonReader{file: newFile("", f.options), survey: new(jsonSurvey), shapes: map[string]*shape{}, listNames: map[string]bool{}}
 	err := j.read(&lines{pushed: head, eof: true})
+	j.file.close()
 	if s := j.survey; err == nil && (s.ticked == 0 || s.strong == 0 && s.ticked*2 < s.records) {
 		return nil
 	}
-	return &jsonReader{file: f, strict: j.survey.strong > 0, counted: j.counted, shapes: map[string]*shape{}}
+	return &jsonReader{file: f, strict: j.survey.strong > 0, counted: j.counted, shapes: map[string]*shape{}, listNames: map[string]bool{}}
 }
 
 func (j *jsonReader) read(r *lines) error {
@@ -126,6 +136,7 @@ func (j *jsonReader) object(l *line, i, depth int, tick *int64, entity int64) er
 	if tick == nil {
 		v.names[0] = 0
 	}
+	v.emptyList = false
 	j.flatten(v, i)
 	s, err := j.shape(v)
 	if err != nil {
@@ -143,13 +154,19 @@ func (j *jsonReader) object(l *line, i, depth int, tick *int64, entity int64) er
 	case j.survey != nil:
 		j.survey.count(tick != nil, strong)
 	case tick == nil && len(v.lists) == 0:
-		j.file.skip(l, noTickKey)
+		j.remarkOther(l, s, v.texts)
 	case tick != nil && j.strict && !strong:
-		j.file.skip(l, noPayload)
+		j.remarkEvent(l, s, *tick, v.texts)
 	case tick != nil:
 		if err := j.take(l, s, *tick, entity, v.texts); err != nil {
 			return err
 		}
+	}
+	if j.survey == nil && tick != nil && depth == 0 && v.emptyList && len(v.lists) == 0 {
+		j.remarkEmpty(l, *tick)
+	}
+	if j.survey == nil && tick == nil && len(v.lists) > 0 && len(v.texts) > 0 {
+		j.remarkOther(l, s, v.texts)
 	}
 	for _, list := range v.lists {
 		if err := j.entities(l, list, depth+1, tick, len(v.lists) > 1); err != nil {
@@ -190,6 +207,7 @@ func (j *jsonReader) take(l *line, s *shape, tick, entity int64, texts [][]byte)
 		if s.binding, err = j.file.bind(s.names, s.tick < 0); err != nil {
 			return lineError(l, err)
 		}
+		s.binding.nulls = true
 	}
 	return s.binding.take(l, tick, entity, texts)
 }
@@ -234,8 +252,13 @@ func (j *jsonReader) flatten(v *level, i int) {
 		switch holdsObjects := n.end > c+1 && nodes[c+1].kind == '{'; {
 		case n.kind == 0:
 			v.names, v.texts = append(append(v.names, v.path...), 0), append(v.texts, n.text)
+		case n.end == c+1:
+			v.emptyList = v.emptyList || isPluralEntity(n.key) || j.listNames[view(n.key)]
 		case holdsObjects && (n.kind == '[' || j.namesEntities(c)):
 			v.lists = append(v.lists, c)
+			if !j.listNames[view(n.key)] && len(j.listNames) < maxColumns {
+				j.listNames[string(n.key)] = true
+			}
 		default:
 			v.path = append(v.path, '.')
 			j.flatten(v, c)
@@ -249,7 +272,11 @@ func (j *jsonReader) namesEntities(i int) bool {
 	if _, numbered := small(j.scanner.nodes[i+1].key); numbered {
 		return true
 	}
-	key := strings.ToLower(view(j.scanner.nodes[i].key))
+	return isPluralEntity(j.scanner.nodes[i].key)
+}
+
+func isPluralEntity(name []byte) bool {
+	key := strings.ToLower(view(name))
 	singular := strings.TrimSuffix(strings.Replace(key, "ies", "y", 1), "s")
 	return singular != key && vocabulary[singular].role == entityRole
 }
@@ -272,7 +299,13 @@ func (j *jsonReader) shape(v *level) (*shape, error) {
 	}
 	s.ticks = j.file.options.tickCells(s.names, s.tick)
 	checksum := best(meanings, checksumRole)
-	s.strong = checksum >= 0 && meanings[checksum].rank >= weakRank || best(meanings, entityRole) >= 0
+	s.hasChecksum = checksum >= 0 && meanings[checksum].rank >= weakRank
+	s.strong = s.hasChecksum || best(meanings, entityRole) >= 0
+	s.meanings, s.layout = meanings, layoutOf(j.file.kind, s.names)
+	for i, name := range s.names {
+		s.lower, s.byName = append(s.lower, strings.ToLower(name)), append(s.byName, i)
+	}
+	slices.SortFunc(s.byName, func(a, b int) int { return strings.Compare(s.lower[a], s.lower[b]) })
 	j.shapes[string(v.names)] = s
 	return s, nil
 }

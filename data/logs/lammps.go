@@ -214,7 +214,7 @@ func (d *dump) addToWorld(l *line, names []string, texts [][]byte) error {
 		c.optional = true
 		cells = append(cells, cell{column: c, text: text})
 	}
-	return d.file.add(l, &record{d.tick, data.World, cells})
+	return d.file.add(l, &record{tick: d.tick, entity: data.World, cells: cells})
 }
 
 var (

@@ -66,7 +66,7 @@ func (f *file) readNAMD(r *lines, title *line) error {
 				return lineError(l, err)
 			}
 			cells = cellsOf(cells, columns, texts[1:])
-			if err := f.add(l, &record{tick, data.World, cells}); err != nil {
+			if err := f.add(l, &record{tick: tick, entity: data.World, cells: cells}); err != nil {
 				return err
 			}
 		}

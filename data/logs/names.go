@@ -21,8 +21,9 @@ const (
 // meaning is a role, and how sure it is: of two names with one role, the one of
 // higher rank is taken.
 type meaning struct {
-	role role
-	rank int
+	role   role
+	rank   int
+	nature nature // of an incidental name
 }
 
 // Below weakRank a name takes its role only where nothing speaks against it.
@@ -53,7 +54,7 @@ var vocabulary = func() map[string]meaning {
 			if rank--; word == "|" {
 				rank = weakRank
 			} else {
-				words[word] = meaning{r, max(rank, 1)}
+				words[word] = meaning{r, max(rank, 1), natures[word]}
 			}
 		}
 	}
@@ -110,12 +111,13 @@ func splitName(name string) (parts []string) {
 func (o *Options) meaningOf(name string) meaning {
 	lower := strings.ToLower(name)
 	for r, given := range [...][]string{tickRole: o.Tick, checksumRole: o.Checksum, entityRole: o.Entity} {
-		if i := slices.Index(given, lower); i >= 0 {
-			return meaning{role(r), 2*givenRank - i}
+		i := slices.IndexFunc(given, func(g string) bool { return g == lower || joinWords(g) == lower })
+		if i >= 0 {
+			return meaning{role: role(r), rank: 2*givenRank - i}
 		}
 	}
 	if anyCovers(o.Values, lower) {
-		return meaning{plain, givenRank}
+		return meaning{rank: givenRank}
 	}
 	if strings.HasSuffix(lower, "/day)") { // the speed of an MD code
 		return vocabulary["fps"]
@@ -126,6 +128,9 @@ func (o *Options) meaningOf(name string) meaning {
 	parts := splitName(name)
 	if m, ok := vocabulary[strings.Join(parts, "")]; ok {
 		return m
+	}
+	if isTimingName(parts) {
+		return vocabulary["elapsed"]
 	}
 	counted := len(parts) > 1 && counting[parts[len(parts)-1]]
 	if counted {
@@ -150,9 +155,9 @@ func (o *Options) meaningOf(name string) meaning {
 	case len(parts) > 1 && alone[last]:
 		return meaning{}
 	case slices.ContainsFunc(parts, func(p string) bool { return foreign[p] }) && m.role == checksumRole:
-		return meaning{incidental, weakRank}
+		return foreignChecksum
 	case slices.ContainsFunc(parts, func(p string) bool { return elsewhere[p] }) && m.role == tickRole:
-		return meaning{tickRole, 1}
+		return meaning{role: tickRole, rank: 1}
 	case m.role == entityRole && counted && !slices.ContainsFunc(parts, func(p string) bool { return elsewhere[p] }) && !strings.HasSuffix(lower, "count"):
 		m.rank = max(m.rank, weakRank)
 	case m.role == entityRole:
@@ -182,3 +187,18 @@ func component(i, n int) string {
 	}
 	return strconv.Itoa(i)
 }
+
+// foreignChecksum is the meaning of another run's checksum, or another tick's.
+var foreignChecksum = meaning{role: incidental, rank: weakRank}
+
+var timedWork = wordSet(`frame data cpu gpu wall real render execution exec clock elapsed compute iter batch step tick
+	update draw loop solve load wait run`)
+
+// isTimingName reports whether a name is how long the machine took, as data_time is.
+func isTimingName(parts []string) bool {
+	n := len(parts)
+	return n >= 2 && parts[n-1] == "time" && timedWork[parts[n-2]]
+}
+
+// joinWords returns a label of several words as the console reader sees it.
+func joinWords(label string) string { return strings.ReplaceAll(label, " ", "_") }

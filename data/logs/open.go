@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/internal/leftover"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -123,6 +125,9 @@ func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 		default:
 			p.file = picks[firsts[i]].file
 		}
+		if p := &picks[i]; p.file != nil && p.run > 0 {
+			p.file.picked = true
+		}
 	}
 	return picks, cmp.Or(errs...)
 }
@@ -147,12 +152,12 @@ func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
 
 // checkNames refuses a name that no run has, which is likely mistyped.
 func (s *Set) checkNames(recorded []data.Info) error {
-	names := []string{"checksum"}
+	names := []string{"checksum", leftover.TextName, leftover.LinesName, leftover.RepeatsName}
 	for _, f := range s.files {
 		for _, c := range f.columns {
 			names = append(names, c.name, c.source)
 		}
-		names = append(names, f.passed...)
+		names = slices.AppendSeq(append(names, f.passed...), maps.Keys(f.remarks.names))
 	}
 	for _, info := range recorded {
 		for _, f := range info.Fields {
@@ -170,7 +175,9 @@ func (s *Set) checkNames(recorded []data.Info) error {
 	}
 	for flag, given := range map[string][]string{"--tick": s.options.Tick, "--checksum": s.options.Checksum, "--entity": s.options.Entity} {
 		used := func(f *file) bool {
-			return slices.ContainsFunc(slices.Concat(f.sources.Tick, f.sources.Entity, names), func(n string) bool { return slices.Contains(given, strings.ToLower(n)) })
+			return slices.ContainsFunc(slices.Concat(f.sources.Tick, f.sources.Entity, names), func(n string) bool {
+				return slices.ContainsFunc(given, func(g string) bool { return joinWords(g) == joinWords(strings.ToLower(n)) })
+			})
 		}
 		if len(given) > 0 && len(s.files) > 0 && !slices.Contains(given, "row") && !slices.ContainsFunc(s.files, used) {
 			return fmt.Errorf("%s: no file has a column or label called %s; ulplab inspect shows what a file has", flag, words.List(given))
@@ -182,7 +189,7 @@ func (s *Set) checkNames(recorded []data.Info) error {
 // Close frees the set's files. Its runs cannot be read afterwards.
 func (s *Set) Close() {
 	for _, f := range s.files {
-		f.spool.close()
+		f.close()
 	}
 	s.pipes.close()
 	for _, a := range s.aheads {

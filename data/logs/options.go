@@ -17,6 +17,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ulplab/ulplab/internal/leftover"
 )
 
 // The limits of a log.
@@ -51,10 +53,13 @@ type Options struct {
 	// some, since two files need not agree on names. In a table without a header
 	// they are numbers from 1. The entity "row" numbers the rows of each tick.
 	Tick, Checksum, Entity []string
-	// Values names fields to take that would be left out as incidental.
+	// Values names fields to take that would be left out as incidental. "@text",
+	// "@lines" and "@repeats" count every difference in such parts as one of state.
 	Values []string
 	// Ignore names fields to leave out, also of traces. * stands for any text,
 	// pos takes in pos.x, and "checksum" is the checksum whatever its name.
+	// "@text" is what is left of lines with a tick or an entity, "@lines" all other
+	// lines, and "@repeats" all but the last of a value that a tick gives twice.
 	Ignore []string
 	// Radix is 10 or 16, for checksums that are all digits. 0 works it out.
 	Radix int
@@ -70,9 +75,8 @@ type Options struct {
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 
-	ticks       tickStyle // found out while the files are read
-	pattern     *regexp.Regexp
-	noTemplates bool // for the test that they change nothing
+	ticks   tickStyle // found out while the files are read
+	pattern *regexp.Regexp
 }
 
 // Validate returns the error that [Open] would give for the options alone.
@@ -112,4 +116,13 @@ func covers(pattern, field string) bool {
 
 func anyCovers(patterns []string, field string) bool {
 	return slices.ContainsFunc(patterns, func(p string) bool { return covers(p, field) })
+}
+
+// rules returns what the options say about text.
+func (o *Options) rules() leftover.Rules {
+	return leftover.Rules{
+		IgnoreText: slices.Contains(o.Ignore, leftover.TextName), TextIsState: slices.Contains(o.Values, leftover.TextName),
+		IgnoreLines: slices.Contains(o.Ignore, leftover.LinesName), LinesAreState: slices.Contains(o.Values, leftover.LinesName),
+		RepeatsAreState: slices.Contains(o.Values, leftover.RepeatsName),
+	}
 }

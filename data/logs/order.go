@@ -17,6 +17,7 @@ type order struct {
 	recent []int64 // the run's latest ticks, ascending; at least window+1 of them
 	tick   int64   // of the last row
 	entity int64
+	seen   int64
 	rows   int // since the tick changed
 
 	first    int64
@@ -35,14 +36,15 @@ type firstKey struct {
 
 // span is a run in a file.
 type span struct {
-	start, end  position
-	line        int64
-	first, last int64 // the least and the greatest tick
-	depth       int   // the most ticks that lay after one that came again
-	repeats     bool  // some tick has several rows
-	tooDeep     error // the first rollback past the window
-	unsorted    bool  // rows of the first tick came later
-	lastTick    int64 // of its last row
+	start, end       position
+	line             int64
+	firstRow, endRow int64 // among the file's rows
+	first, last      int64 // the least and the greatest tick
+	depth            int   // the most ticks that lay after one that came again
+	repeats          bool  // some tick has several rows
+	tooDeep          error // the first rollback past the window
+	unsorted         bool  // rows of the first tick came later
+	lastTick         int64 // of its last row
 }
 
 func (o *order) see(tick, entity int64, column int, line int64, at position) error {
@@ -73,6 +75,7 @@ func (o *order) see(tick, entity int64, column int, line int64, at position) err
 		o.atFirst[firstKey{entity, column}] = true
 	}
 	o.tick, o.entity = tick, entity
+	o.seen++
 	return nil
 }
 
@@ -115,16 +118,16 @@ func (o *order) move(tick int64, key firstKey, line int64, at position) error {
 
 func (o *order) begin(tick, line int64, at position) {
 	if n := len(o.runs); n > 0 {
-		o.runs[n-1].end, o.runs[n-1].lastTick = at, o.tick
+		o.runs[n-1].end, o.runs[n-1].endRow, o.runs[n-1].lastTick = at, o.seen, o.tick
 	}
-	o.runs = append(o.runs, span{start: at, line: line, first: tick, last: tick})
+	o.runs = append(o.runs, span{start: at, line: line, firstRow: o.seen, first: tick, last: tick})
 	o.recent, o.first, o.atFirst = append(o.recent[:0], tick), tick, map[firstKey]bool{}
 }
 
 // finish settles the runs, once the last row is in the spool.
 func (o *order) finish(end position) error {
 	n := len(o.runs)
-	o.runs[n-1].end, o.runs[n-1].lastTick = end, o.tick
+	o.runs[n-1].end, o.runs[n-1].endRow, o.runs[n-1].lastTick = end, o.seen, o.tick
 	moves := o.forward + o.backward
 	scrambled := o.backward*3 >= moves && o.backward > 1
 	if o.below >= 2 && o.backward*10 >= moves || o.below == 1 && scrambled {
@@ -133,7 +136,7 @@ func (o *order) finish(end position) error {
 		for _, run := range o.runs {
 			whole.first, whole.last = min(whole.first, run.first), max(whole.last, run.last)
 		}
-		whole.end, whole.unsorted, whole.tooDeep = end, true, nil
+		whole.end, whole.endRow, whole.unsorted, whole.tooDeep = end, o.seen, true, nil
 		o.runs = []span{whole}
 	}
 	for i := range o.runs {

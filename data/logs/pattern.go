@@ -50,6 +50,9 @@ func (f *file) readPattern(r *lines) error {
 		if len(matches) == 0 {
 			f.skip(l, noMatch)
 		}
+		if len(matches) > 0 && !coversAll(matches, l.text) {
+			f.remarks.setAside(asidePattern, l.text)
+		}
 		for _, groups := range matches {
 			clear(texts)
 			for i, text := range groups {
@@ -74,4 +77,21 @@ func (f *file) readPattern(r *lines) error {
 		}
 	}
 	return nil
+}
+
+// coversAll reports whether the groups of the matches hold every letter and digit of a line.
+func coversAll(matches [][][]byte, text []byte) bool {
+	count := func(text []byte) (n int) {
+		for _, c := range text {
+			n += int(byteClass[c] & isWordByte)
+		}
+		return n
+	}
+	taken := 0
+	for _, groups := range matches {
+		for _, group := range groups[1:] {
+			taken += count(group)
+		}
+	}
+	return taken == count(text)
 }

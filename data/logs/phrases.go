@@ -2,6 +2,8 @@ package logs
 
 import (
 	"bytes"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
@@ -22,32 +24,37 @@ const (
 // phrases finds the tick, checksums and values on a console line.
 type phrases struct {
 	tokeniser
-	leeway    leeway
-	subjects  subjects
-	*reading  // of the last line: parsed, or that of a template
-	parsed    reading
-	byNumbers bool     // which items count depends on whether two entities of the line are one
-	tickAt    int      // the token of the tick's number
-	names     []byte   // of the items
-	passed    []string // names of values that were not taken
+	leeway   leeway
+	subjects subjects
+	leading  string          // the label of the ticks that come before any entity, or ""
+	nouns    map[string]bool // the file's own words for entities, such as ship
+	reading                  // of the last line
+	names    []byte          // of the items
+	passed   []string        // names of values that were not taken
 }
 
 // reading is what a line says.
 type reading struct {
-	hasTick   bool
-	tick      int64
-	tickLabel string
-	shape     uint32 // of the words before the tick, which tell one kind of line from another
-	items     []item
-	continues bool  // its items are those of the block that it is in
-	owner     owner // the last entity named on the line
-	garbled   bool  // it promises a checksum, but that cannot be read
+	hasTick             bool
+	tick                int64
+	tickLabel           string
+	tickSpan            extent
+	tickAt, tickLabelAt int  // the last token of its number, and the first of its label
+	fraction            bool // the tick is a time, and tick only tells it from others
+	trailing            bool // the tick comes after an entity
+	firstOwnerAt        int
+	shape               uint32 // of the words before the tick, which tell one kind of line from another
+	items               []item
+	continues           bool  // its items are those of the block that it is in
+	owner               owner // the last entity named on the line
+	garbled             bool  // it promises a checksum, but that cannot be read
 }
 
 // owner is an entity as a line names it. The zero value is none.
 type owner struct {
 	label *word
 	text  []byte
+	at    extent
 }
 
 // item is a checksum or a value.
@@ -56,6 +63,8 @@ type item struct {
 	name     []byte
 	word     *word // if the name is just this word
 	text     []byte
+	at       extent
+	labelAt  int
 	meaning  meaning
 	float    bool
 	assigned bool
@@ -67,7 +76,8 @@ func (it *item) isChecksum() bool { return it.meaning.role == checksumRole }
 
 // read parses a line. With inBlock it may continue what the line before began.
 func (p *phrases) read(text []byte, inBlock bool) error {
-	p.reading = &p.parsed
+	p.joinLabels(text)
+	p.fraction, p.trailing, p.firstOwnerAt = false, false, math.MaxInt
 	p.hasTick, p.items, p.names, p.owner, p.garbled, p.tickAt = false, p.items[:0], p.names[:0], owner{}, false, -1
 	if err := p.scan(text); err != nil {
 		return err
@@ -78,15 +88,40 @@ func (p *phrases) read(text []byte, inBlock bool) error {
 	if !p.hasTick && p.leeway&bareTicks != 0 {
 		p.findBareTick()
 	}
-	if p.hasTick || inBlock || p.roles&(1<<checksumRole|1<<entityRole) != 0 || bytes.Contains(text, []byte("].")) {
+	if p.hasTick || inBlock || len(p.nouns) > 0 || p.roles&(1<<checksumRole|1<<entityRole) != 0 || len(p.tokens) > 0 && p.tokens[0].word.endsInID || bytes.Contains(text, []byte("].")) {
 		p.findItems()
 	}
 	if last := len(p.tokens) - 1; p.leeway&bareChecksums != 0 && p.hasTick && len(p.items) == 0 && p.tickAt == last-1 {
 		if h, ok := parseHash(p.bytes(last)); ok && len(h.digits) >= 4 {
-			p.items = append(p.items, item{name: []byte("checksum"), text: p.bytes(last), meaning: vocabulary["checksum"]})
+			p.items = append(p.items, item{name: []byte("checksum"), text: p.bytes(last), at: p.extent(last, last), labelAt: last, meaning: vocabulary["checksum"]})
 		}
 	}
 	return nil
+}
+
+// joinLabels makes one word of each label of several that the user gave.
+func (p *phrases) joinLabels(text []byte) {
+	for _, labels := range [...][]string{p.options.Tick, p.options.Checksum, p.options.Entity} {
+		for _, label := range labels {
+			for at := 0; strings.Contains(label, " ") && at+len(label) <= len(text); at++ {
+				part := text[at : at+len(label)]
+				if strings.EqualFold(view(part), label) {
+					copy(part, joinWords(string(part)))
+				}
+			}
+		}
+	}
+}
+
+// time reads the fraction that follows label i, if that is a label for a time.
+func (p *phrases) time(i int) (key int64, ok bool) {
+	w := p.tokens[i].word
+	isLabel := w.rank >= givenRank || slices.Contains([]string{"time", "t", "epoch"}, w.lower)
+	var n number
+	if !isLabel || !p.gap(i+1).joins || !n.parseDecimal(p.bytes(i+1)) || n.tag != tagFloat || n.float() < 0 {
+		return 0, false
+	}
+	return int64(n.bits), true
 }
 
 // whole reads the number that follows label i or ends it, and returns its last token.
@@ -120,12 +155,19 @@ func (p *phrases) whole(i int) (n int64, last int, ok bool) {
 // findTick takes the tick with the best label, and marks all as used.
 func (p *phrases) findTick() {
 	bestRank, shape := 0, uint32(0)
+	afterEntity := false
 	for i := 0; i < len(p.tokens); i++ {
 		w := p.tokens[i].word
+		afterEntity = afterEntity || w.role == entityRole && (w.rank >= weakRank || p.hasTick)
 		if w.role != tickRole || w.rank < weakRank && p.leeway&weakTicks == 0 {
 			continue
 		}
 		n, last, ok := p.whole(i)
+		fraction := false
+		if !ok {
+			n, ok = p.time(i)
+			last, fraction = i+1, true
+		}
 		isClock := p.gap(last+1).text == ":" && w.rank < weakRank
 		if !ok || isClock || w.rank < weakRank && last > i && !p.gap(last).has(isAssign) && len(w.lower) == 1 {
 			continue
@@ -140,14 +182,30 @@ func (p *phrases) findTick() {
 		if last+1 < len(p.tokens) {
 			shape = shape*31 + p.tokens[last+1].word.hash
 		}
-		if rank > bestRank {
+		entitysOwn := afterEntity && rank < givenRank && (p.hasTick && !p.trailing || p.leading != "" && w.lower != p.leading)
+		if rank > bestRank && !entitysOwn {
 			bestRank, p.hasTick, p.tick, p.tickLabel, p.tickAt, p.shape = rank, true, n, w.lower, last, shape
+			p.tickLabelAt, p.tickSpan, p.fraction, p.trailing = i, p.numberExtent(i, last), fraction, afterEntity
+		} else if fraction {
+			continue
 		}
 		for ; i <= last; i++ {
 			p.tokens[i].used = true
 		}
 		i = last
 	}
+}
+
+// numberExtent returns the digits that end at token last, and belong to label i.
+func (p *phrases) numberExtent(i, last int) extent {
+	if i == last {
+		return extent{p.tokens[i].stem, p.tokens[i].end}
+	}
+	first := last
+	for first > i+1 && p.tokens[first-1].number {
+		first--
+	}
+	return p.extent(first, last)
 }
 
 // findBareTick takes a line's only whole number, apart from a checksum at its end.
@@ -161,6 +219,7 @@ func (p *phrases) findBareTick() {
 	}
 	if found == 1 && (p.roles&(1<<checksumRole) != 0 || len(p.tokens) == 2) {
 		p.hasTick, p.tickLabel, p.shape, p.tokens[p.tickAt].used = true, "the line's only whole number", 0, true
+		p.tickLabelAt, p.tickSpan = p.tickAt, p.extent(p.tickAt, p.tickAt)
 	}
 }
 
@@ -180,6 +239,7 @@ func (p *phrases) findItems() {
 		}
 		if last < 0 {
 			if last = p.entityAt(i); last >= 0 {
+				p.firstOwnerAt = min(p.firstOwnerAt, i)
 				within, last = nil, p.unnamedAt(last+1)
 			}
 		}
@@ -239,12 +299,12 @@ func (p *phrases) checksumAt(i int) int {
 	case !assigned && !h.hex && len(text) < 4 && p.gap(last+1).text == " " && p.tokens[last+1].word.role == plain: // hash 3 files
 		return -1
 	}
-	it := item{owner: p.owner, word: label, text: text, meaning: label.meaning}
+	it := item{owner: p.owner, word: label, text: text, at: p.extent(at, last), labelAt: i, meaning: label.meaning}
 	start := len(p.names)
 	if q := p.before(i); q.foreign || q != noWord && !q.filler && q.role == plain && q.text[len(q.text)-1] >= 'a' {
 		p.names, it.word = append(append(p.names, q.lower...), ' '), nil
 		if q.foreign && label.rank < givenRank {
-			it.meaning = meaning{incidental, weakRank}
+			it.meaning = foreignChecksum
 		}
 	}
 	p.names = append(p.names, label.lower...)
@@ -268,8 +328,13 @@ func (p *phrases) continuesHash(i int) bool {
 func (p *phrases) entityAt(i int) int {
 	t := &p.tokens[i]
 	w, next := t.word, p.gap(i+1)
-	indexed := next.text == "[" && p.gap(i+2).text == "]." // any name, as in ships[3].x
-	if w.role != entityRole && !indexed || w == noWord {
+	indexed := next.text == "[" && p.gap(i+2).text == "]."                                  // any name, as in ships[3].x
+	opensBlock := i == 0 && w.endsInID && w.role == plain && !p.hasTick && p.text[0] <= ' ' // featureID: 7
+	if opensBlock {
+		w = p.blockLabel(w)
+	}
+	isNoun := p.nouns[w.lower] && p.isNounAt(i)
+	if w.role != entityRole && !indexed && !isNoun || w == noWord {
 		return -1
 	}
 	// After a real entity, player=2 is one of its values.
@@ -278,7 +343,7 @@ func (p *phrases) entityAt(i int) int {
 	}
 	last := i + 1
 	if t.stem < t.end {
-		p.owner = owner{w, p.text[t.stem:t.end]}
+		p.owner = owner{w, p.text[t.stem:t.end], extent{t.stem, t.end}}
 		return i
 	}
 	if next.joins && counting[p.tokens[last].word.lower] && p.tokens[last].word.lower != "count" || next.joins && p.tokens[last].word.role == entityRole && p.tokens[last].stem == p.tokens[last].end && p.gap(last+1).has(isOpen) {
@@ -294,8 +359,24 @@ func (p *phrases) entityAt(i int) int {
 	if !named && (!p.tokens[last].number || bytes.IndexByte(text, '.') >= 0) {
 		return -1
 	}
-	p.owner = owner{w, text}
+	p.owner = owner{w, text, p.extent(last, last)}
 	return last
+}
+
+// blockLabel makes a word the label of an entity from now on.
+func (p *phrases) blockLabel(w *word) *word {
+	w.meaning = meaning{role: entityRole, rank: weakRank}
+	return w
+}
+
+// isNounAt reports whether token i stands as the noun in "ship 3 x=1.5" does.
+func (p *phrases) isNounAt(i int) bool {
+	w := p.tokens[i].word
+	if i+3 >= len(p.tokens) || w == noWord || w.role != plain || w.filler || w.axis || p.gap(i+1).has(isAssign) {
+		return false
+	}
+	_, isWhole := small(p.bytes(i + 1))
+	return isWhole && !p.tokens[i+1].used && !p.tokens[i+2].number && (p.gap(i+3).has(isAssign) || p.tokens[i+2].word.axis)
 }
 
 // entityID returns the entity that an owner stands for. Those with the file's

@@ -277,7 +277,7 @@ type renumbered struct {
 // Info implements [data.Stream].
 func (r *renumbered) Info() data.Info {
 	info := r.Stream.Info()
-	info.TickSeconds, info.TimeUnit = r.seconds, r.unit
+	info.TickSeconds, info.TimeUnit, info.Log = r.seconds, r.unit, renumberedLog(info.Log, r.tick)
 	var notes, doubts []string
 	if r.explains {
 		notes, doubts = []string{r.note}, slices.Clone(r.doubts)

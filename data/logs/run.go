@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/leftover"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -33,7 +34,7 @@ type run struct {
 	before                   []int64 // the order of the last tick with state
 	ticks, stateTicks        int64
 	repeats, changes, crowds int64
-	crowdedSums              int64
+	conflicted               int64
 	notes, doubts            []string
 }
 
@@ -44,7 +45,9 @@ func (f *file) newRun(name string, s span, c choice) *run {
 		values: make([][]uint64, len(f.fields)), narrow: make([][]uint32, len(f.fields)),
 	}
 	r.frame.Lines = &r.gatherer
+	r.lastCounts = c != lastValues || slices.Contains(f.options.Ignore, leftover.RepeatsName)
 	r.log = data.Log{File: f.path, Formats: map[string]data.Format{}, Labels: f.labels, LeftOut: f.doubtful}
+	r.log.Leftover = r.account()
 	for i, c := range f.fields {
 		r.places[c.index], r.log.Formats[c.field.Name] = i, c.format
 	}
@@ -187,7 +190,7 @@ func (r *run) tally() {
 	count(&r.repeats, r.repeated)
 	count(&r.changes, r.changed)
 	count(&r.crowds, r.crowded)
-	count(&r.crowdedSums, r.sumChanged && r.draft.visit == 0)
+	count(&r.conflicted, len(r.conflicts) > 0)
 	if !r.frame.HasState() {
 		return
 	}
@@ -224,10 +227,8 @@ func (r *run) conclude() error {
 	case r.choice != lastValues:
 	case crowded && len(r.file.sources.Entity) == 0 && !r.file.isConsole():
 		return fmt.Errorf("%s has several different rows for a tick, but no column called entity, id or the like; --entity names the one that tells them apart, or is \"row\" to go by their order", r.name)
-	case r.crowdedSums*2 > r.ticks:
-		r.doubts = append(r.doubts, "Most ticks have several different checksums in a row, and only the last was compared. If they are of different things, --pattern can give each a field.")
-	case crowded:
-		r.doubts = append(r.doubts, "Most ticks give an entity's value twice or more, and only the last was compared. If the rows are of different things, --entity takes several names.")
+	case r.conflicted > 0:
+		note("At %s it gives a value several times without stepping back. Those rows were compared as text; if they are of different things, --entity takes several names.", words.Count(r.conflicted, "tick"))
 	case r.repeats > 0:
 		note("It gives %s more than once, %d with other values, as after a rollback. The last values count; with --synctest repeats must match.", words.Count(r.repeats, "tick"), r.changes)
 		if r.span.lastTick < r.span.last && r.stale {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -17,6 +19,8 @@ func settle(files []*file, traces []data.Info) error {
 	steps := []func(*file) error{
 		func(f *file) error { return f.settleEnding(files) },
 		(*file).settleOrder,
+		func(f *file) error { return f.settleTimings(files) },
+		func(f *file) error { return f.mergeRestart(files) },
 		func(f *file) error { return f.chooseChecksum(files) },
 		(*file).checkColumns,
 		func(f *file) error { return f.chooseRadices(files) },
@@ -40,12 +44,40 @@ func (f *file) settleOrder() error {
 	if !slices.ContainsFunc(f.columns, (*column).compared) {
 		return f.nothingFound()
 	}
-	if err := f.order.finish(f.spool.position()); err != nil {
+	if err := cmp.Or(f.remarks.finish(), f.order.finish(f.spool.position())); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(f.order.runs, func(s span) bool { return s.unsorted }) && f.rows > maxSortedRows {
 		return fmt.Errorf("its %d rows are not in the order of their ticks, and the limit for sorting is %d; sort it by tick first", f.rows, maxSortedRows)
 	}
+	return nil
+}
+
+// settleTimings leaves out a column called time that some file shows to be a timing.
+func (f *file) settleTimings(files []*file) error {
+	isTiming := func(g *file) bool { return slices.ContainsFunc(g.columns, (*column).isTiming) }
+	i := slices.IndexFunc(f.columns, func(c *column) bool { return c.name == "time" && c.compared() })
+	if i >= 0 && len(f.columns) > 1 && slices.ContainsFunc(files, isTiming) {
+		f.columns[i].leftOut = "a timing, since it falls at times"
+		f.remarks.aside[asideTimings] += xxh3.HashString(f.path)
+	}
+	return nil
+}
+
+// mergeRestart takes an early return to the first tick as a rollback, if another file has one run.
+func (f *file) mergeRestart(files []*file) error {
+	const deepest = 16
+	runs := f.order.runs
+	single := slices.ContainsFunc(files, func(g *file) bool { return len(g.order.runs) == 1 })
+	if len(runs) != 2 || !single || f.picked || runs[0].first != runs[1].first || runs[0].last-runs[0].first >= deepest || runs[1].last <= runs[0].last {
+		return nil
+	}
+	f.doubts = append(f.doubts, fmt.Sprintf("It returns to its first tick in line %d. That was taken as a rollback, but may begin a second run; a name such as %s picks one.",
+		runs[1].line, words.ShellPath(f.path+"#2")))
+	whole := runs[1]
+	whole.start, whole.line, whole.firstRow, whole.repeats = runs[0].start, runs[0].line, 0, true
+	whole.depth = max(whole.depth, deepest)
+	f.order.runs = []span{whole}
 	return nil
 }
 
@@ -103,7 +135,7 @@ func (f *file) chooseChecksum(files []*file) error {
 			c.leftOut = "a rare hash on lines without a tick"
 		case c.loose:
 			c.leftOut = "a value of no entity, in a log with checksums"
-		case c.seen[tagLabel] > 0 && c.owner == data.World && !c.manyOwners:
+		case c.isWorldText():
 			c.leftOut = "text of no entity, in a file with checksums"
 		}
 	}
@@ -124,6 +156,7 @@ func (f *file) checkColumns() error {
 		}
 		if twin := slices.IndexFunc(f.columns, func(d *column) bool { return d.name == c.name && d.isBits && d.compared() }); twin >= 0 && !c.isBits {
 			c.leftOut = "its bits are given too"
+			f.remarks.aside[c.name+", whose bits are given too"] += xxh3.HashString(f.path)
 			continue
 		}
 		point, comma, either := c.marked[0], c.marked[1], c.marked[2]
@@ -211,6 +244,9 @@ func (f *file) chooseFields(files []*file, traces []data.Info) error {
 		}
 		switch {
 		case c == f.checksum:
+		case c.seen[tagLabel] > 0 && !c.optional && !c.isWorldText() && runs < len(files)+len(traces):
+			c.leftOut = "text that not every run has"
+			f.lacking = append(f.lacking, c.name)
 		case (c.optional || c.seen[tagLabel] > 0) && runs < len(files)+len(traces):
 			c.leftOut = "not in every run, and not a number of an entity"
 		default:
@@ -224,28 +260,22 @@ func (f *file) noteLeftOut() {
 	if f.checksum != nil && slices.Contains(f.options.Ignore, "checksum") {
 		f.checksum.leftOut, f.checksum = ignored, nil
 	}
-	var names []string
 	for _, c := range f.columns {
-		if c.leftOut != "" && c.leftOut != ignored {
-			if names = append(names, c.source); c.meaning.role != incidental {
-				f.doubtful = append(f.doubtful, c.name)
-			}
+		if c.isRemarked() && c.meaning.role != incidental {
+			f.doubtful = append(f.doubtful, c.name)
 		}
 	}
 	for _, name := range f.passed {
 		if f.byName[name] == nil && f.options.meaningOf(name).role != incidental && !anyCovers(f.options.Ignore, name) {
-			names, f.doubtful = append(names, name), append(f.doubtful, name)
+			f.doubtful = append(f.doubtful, name)
 		}
 	}
 	if f.checksum == nil && len(f.fields) == 1 && f.fields[0].name == "time" {
 		f.doubts = append(f.doubts, "Only its time was read, which is not the state of a simulation.")
 	}
-	if len(names) > 0 {
-		f.note("Not compared: %s. ulplab inspect says why, and --values takes one in.", words.Some(names))
-	}
 	for _, s := range f.skipped {
 		if s.worrying {
-			f.note("%s left out, the first being line %d: %s.", words.Count(s.Lines, "line"), s.Examples[0].Number, s.Reason)
+			f.note("%s gave no values, the first being line %d: %s. Such lines are compared as text.", words.Count(s.Lines, "line"), s.Examples[0].Number, s.Reason)
 		}
 	}
 }

@@ -13,9 +13,9 @@ type subjects map[string][]string
 
 // leadingWords returns the words before the line's first item that could say what it is about.
 func (p *phrases) leadingWords() (list []string) {
-	end := cap(p.text) - cap(p.items[0].text)
+	end := p.items[0].at.start
 	for _, t := range p.tokens {
-		if w := t.word; int(t.start) < end && w != noWord && !t.used && !w.filler && t.stem == t.end && (w.role == plain || w.role == entityRole) {
+		if w := t.word; t.start < end && w != noWord && !t.used && !w.filler && t.stem == t.end && (w.role == plain || w.role == entityRole) {
 			list = append(list, w.lower)
 		}
 	}

@@ -8,10 +8,13 @@ import (
 
 // habits is how a console log is laid out, as far as its start shows.
 type habits struct {
-	leeway   leeway
-	ticks    int    // different ones that came with something to compare
-	entity   string // the commonest label of an entity
-	subjects subjects
+	leeway     leeway
+	ticks      int    // different ones that came with something to compare
+	entity     string // the commonest label of an entity
+	subjects   subjects
+	leading    string // as in phrases
+	nouns      map[string]bool
+	namesTicks bool // some two lines give different ticks
 	// For lines without a tick of their own:
 	source        uint32          // the shape of the lines that they take it from
 	distrusted    map[uint32]bool // shapes that name another tick in between
@@ -38,6 +41,7 @@ func (e event) carried() bool { return e.payload && !e.hasTick }
 func survey(o *Options, lines []*line, whole bool) habits {
 	const plenty = 50
 	p := &phrases{tokeniser: tokeniser{options: o}}
+	p.leading, p.nouns = p.ownWords(lines)
 	chosen := p.habits(lines, 0, whole)
 	for _, l := range []leeway{weakTicks, weakChecksums, weakTicks | weakChecksums, bareChecksums, bareTicks, weakTicks | bareChecksums, bareTicks | bareChecksums, looseValues, weakTicks | looseValues} {
 		if chosen.ticks >= plenty {
@@ -48,6 +52,40 @@ func survey(o *Options, lines []*line, whole bool) habits {
 		}
 	}
 	return chosen
+}
+
+// ownWords returns the label of the ticks that come before any entity, and the nouns
+// that one tick gives with several numbers, as in "ship 1 x=…" and "ship 2 x=…".
+func (p *phrases) ownWords(lines []*line) (leading string, nouns map[string]bool) {
+	const mostLines = 2000
+	labels, numbers, tick := map[string]int{}, map[string]string{}, int64(-1)
+	nouns = map[string]bool{}
+	for _, l := range lines[:min(len(lines), mostLines)] {
+		if p.read(l.text, false) != nil {
+			continue // the reading proper reports the error
+		}
+		if p.hasTick && !p.trailing {
+			labels[p.tickLabel]++
+		}
+		if p.hasTick && p.tick != tick {
+			tick = p.tick
+			clear(numbers)
+		}
+		for i, t := range p.tokens[:min(len(p.tokens), p.firstOwnerAt)] {
+			if !p.isNounAt(i) || tick < 0 {
+				continue
+			}
+			number, seen := numbers[t.word.lower]
+			nouns[t.word.lower] = nouns[t.word.lower] || seen && number != string(p.bytes(i+1))
+			numbers[t.word.lower] = string(p.bytes(i + 1))
+		}
+	}
+	const leastLines = 3
+	leading = commonestKey(labels)
+	if labels[leading] < leastLines {
+		leading = ""
+	}
+	return leading, nouns
 }
 
 func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
@@ -74,11 +112,12 @@ func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 		}
 		events = append(events, e)
 	}
-	h := habits{leeway: l, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events[:min(len(events), subjectEvents)])}
+	h := habits{leeway: l, leading: p.leading, nouns: p.nouns, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events[:min(len(events), subjectEvents)])}
 	h.distrusted, h.checksumFirst = distrustedShapes(events, h.source), checksumsComeFirst(events, h.source, whole)
 	ticks, last := map[int64]bool{}, event{}
 	for _, e := range events {
 		if e.hasTick {
+			h.namesTicks = h.namesTicks || last.hasTick && last.tick != e.tick
 			last = e
 		}
 		if e.payload && last.hasTick {

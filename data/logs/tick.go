@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/leftover"
 )
 
 // draft is the rows of one tick.
@@ -70,6 +71,8 @@ type gatherer struct {
 	crowded           bool // within one visit
 	sumChanged        bool // the checksum was such a value
 	settled           map[[2]int]bool
+	conflicts         []leftover.Remark
+	lastCounts        bool // also within a visit
 }
 
 // hasState reports whether a row says that its entity exists.
@@ -124,6 +127,10 @@ func (g *gatherer) gather(d *draft) error {
 				g.firstVisit[slot] = r.visit
 			}
 		}
+	}
+	g.conflicts = g.conflicts[:0]
+	if (g.crowded || g.sumChanged) && !g.lastCounts {
+		g.findConflicts()
 	}
 	if len(g.order) > 0 {
 		g.finish()

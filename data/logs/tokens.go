@@ -16,6 +16,9 @@ type token struct {
 	word       *word // noWord for a number, or for what looks like a hash
 }
 
+// extent is a part of a line, in bytes.
+type extent struct{ start, end int32 }
+
 // word is what is known of a word, worked out once.
 type word struct {
 	text, lower string
@@ -24,7 +27,9 @@ type word struct {
 	filler, elsewhere, foreign bool
 	numeric                    bool // such as NaN
 	axis                       bool // it names a position or the like
-	given                      bool // in Options.Values
+	given, ignored             bool // in Options.Values; in Options.Ignore
+	level, calendar            bool // such as INFO; such as Jan
+	endsInID                   bool
 	passed                     bool // it was passed over as a value
 	noted                      bool // as the label of an entity
 }
@@ -203,10 +208,20 @@ func (z *tokeniser) lookUp(text []byte, hash uint32) *word {
 	w.lower = strings.ToLower(strings.TrimRight(w.text, "_"))
 	w.meaning, w.given = z.options.meaningOf(w.text), anyCovers(z.options.Values, w.lower)
 	w.filler = filler[w.lower] || len(w.lower) > 4 && (strings.HasSuffix(w.lower, "ed") || strings.HasSuffix(w.lower, "ing"))
+	w.ignored, w.level, w.calendar = anyCovers(z.options.Ignore, w.lower), logLevels[w.lower], calendarWords[w.lower]
+	parts := splitName(w.text)
+	w.endsInID = len(parts) > 1 && parts[len(parts)-1] == "id"
+	if w.lower == "height" && w.meaning == (meaning{}) { // of a chain of blocks
+		w.meaning = vocabulary["ticks"]
+	}
 	w.elsewhere, w.foreign, w.axis = elsewhere[w.lower], foreign[w.lower], axes[w.lower]
 	w.numeric = w.lower == "nan" || w.lower == "inf" || w.lower == "infinity" || w.lower == "∞" || strings.HasPrefix(w.lower, "−")
 	z.cache[at], z.cache[at+1] = w, z.cache[at]
 	return w
+}
+
+func (z *tokeniser) extent(first, last int) extent {
+	return extent{z.tokens[first].start, z.tokens[last].end}
 }
 
 func (z *tokeniser) bytes(i int) []byte { return z.text[z.tokens[i].start:z.tokens[i].end] }

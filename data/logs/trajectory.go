@@ -119,7 +119,7 @@ func (t *trajectory) begin(title *line, values []titleValue, atoms int64) error 
 		c.optional = c.optional || v.name == "atoms"
 		cells = append(cells, cell{column: c, text: v.text})
 	}
-	return f.add(title, &record{t.tick, data.World, cells})
+	return f.add(title, &record{tick: t.tick, entity: data.World, cells: cells})
 }
 
 // advance sets the tick of a new frame: the step in its title, else the time, else its place.

@@ -24,7 +24,7 @@ func (p *phrases) valueAt(i int, within *[]byte) int {
 	if !g.joins || p.tokens[at].used || p.tokens[i].word == noWord && end == i && !g.has(isAssign) {
 		return -1
 	}
-	it := item{owner: p.owner, word: p.tokens[i].word, assigned: g.has(isAssign)}
+	it := item{owner: p.owner, word: p.tokens[i].word, labelAt: i, assigned: g.has(isAssign)}
 	it.wanted, it.meaning = it.word.given, p.tokens[end].word.meaning
 	if it.meaning.role != incidental {
 		it.meaning = meaning{}
@@ -43,6 +43,8 @@ func (p *phrases) valueAt(i int, within *[]byte) int {
 		at, g = at+1, p.gap(at+1)
 	}
 	switch {
+	case it.meaning.role == incidental && !it.wanted && it.word != nil, isAddress(p.bytes(at)) && !it.wanted:
+		return at // the masker takes it, with all of its value
 	case p.isNumber(at):
 		return p.numbersAt(at, it, axis)
 	case g.has(isOpen) && p.gap(at+1).has(isAssign) && p.tokens[at].word.role != entityRole && (it.assigned || axis):
@@ -50,7 +52,7 @@ func (p *phrases) valueAt(i int, within *[]byte) int {
 		*within = p.names[start:]
 		return at - 1
 	case strings.Contains(g.text, "=") && !p.gap(at+1).has(isAssign) && (p.owner.label != nil || it.wanted) && !p.tokens[at].number:
-		it.text = p.bytes(at)
+		it.text, it.at = p.bytes(at), p.extent(at, at)
 		p.items = append(p.items, it)
 		return at
 	}
@@ -66,7 +68,7 @@ func (p *phrases) unnamedAt(i int) int {
 	if i >= len(p.tokens) || !p.isNumber(i) || bytes.IndexByte(p.bytes(i), '.') < 0 && !p.gap(i).has(isOpen) {
 		return i - 1
 	}
-	return max(p.numbersAt(i, item{owner: p.owner, assigned: true}, true), i-1)
+	return max(p.numbersAt(i, item{owner: p.owner, assigned: true, labelAt: i}, true), i-1)
 }
 
 func (p *phrases) isNumber(i int) bool {
@@ -121,9 +123,7 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 		}
 	}
 	if last+1 < len(p.tokens) && timeUnits[p.tokens[last+1].word.lower] && !p.gap(last+2).has(isAssign) && !it.wanted {
-		if it.meaning = vocabulary["ms"]; !it.assigned {
-			return last
-		}
+		return last // a duration is left over with its unit
 	}
 	// 1,5 and (1,5; 2,5) have decimal commas, but (1,5) and 1,2,3 are vectors.
 	decimal := p.options.Decimal
@@ -138,10 +138,11 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 		if commas && i < last && p.gap(i+1).text == "," {
 			i++
 		}
-		it.text = p.text[start:p.tokens[i].end]
+		it.text, it.at = p.text[start:p.tokens[i].end], extent{start, p.tokens[i].end}
 		it.float = p.tokens[i].word.numeric || bytes.ContainsAny(it.text, ".,xe")
 		if size == 1 && it.float && p.mayGiveBits(i+1) && isBitPattern(p.bytes(i+1)) {
 			i, last, it.text = i+1, last+1, p.bytes(i+1) // 1.5 (0x3FC00000): the bits say more
+			it.at = p.extent(i, i)
 		}
 		if size > 1 || name == nil {
 			from := len(p.names)
@@ -161,13 +162,7 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 // keepEvidence drops the items that are more likely chatter than state: those of
 // an entity that has no float, checksum or assignment, and most of those of none.
 func (p *phrases) keepEvidence(worldValues bool) {
-	kept, several, mixed := p.items[:0], false, false
-	for i := 1; i < len(p.items); i++ {
-		a, b := &p.items[i-1].owner, &p.items[i].owner
-		if a.label != nil && a.label == b.label && &a.text[0] != &b.text[0] {
-			several, mixed = true, mixed || a.is(b)
-		}
-	}
+	kept := p.items[:0]
 	for from := 0; from < len(p.items); {
 		o, to, convincing := p.items[from].owner, from, false
 		loose := p.leeway&looseValues != 0
@@ -186,7 +181,7 @@ func (p *phrases) keepEvidence(worldValues bool) {
 		}
 		from = to
 	}
-	p.items, p.byNumbers = kept, mixed || several && len(kept) < len(p.items)
+	p.items = kept
 }
 
 func (o *owner) is(other *owner) bool {

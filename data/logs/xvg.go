@@ -137,5 +137,5 @@ func (x *xvgReader) row(l *line, texts [][]byte) error {
 	x.tick = tick
 	x.rows++
 	x.cells = cellsOf(x.cells, x.columns, texts)
-	return f.add(l, &record{tick, x.entity, x.cells})
+	return f.add(l, &record{tick: tick, entity: x.entity, cells: x.cells})
 }

@@ -156,5 +156,5 @@ func (x *xyzReader) atom(l *line) (err error) {
 		}
 	}
 	x.cells = cellsOf(x.cells, x.columns, x.texts)
-	return f.add(l, &record{x.tick, entity, x.cells})
+	return f.add(l, &record{tick: x.tick, entity: entity, cells: x.cells})
 }

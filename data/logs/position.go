@@ -1,0 +1,63 @@
+package logs
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/leftover"
+)
+
+// hasValue reports whether a line of a log without ticks gives some value.
+func hasValue(masked []byte) bool {
+	at := bytes.IndexAny(masked, "=: ")
+	return at > 0 && bytes.ContainsAny(masked[at:], "0123456789")
+}
+
+// goesByPosition reports whether a log has no ticks, but mostly lines with values.
+func (c *console) goesByPosition(head []*line) bool {
+	const leastLines = 4
+	with, without := 0, 0
+	for _, l := range head {
+		if hasValue(c.file.maskedText(l.text)) {
+			with++
+		} else if len(l.text) > 0 {
+			without++
+		}
+	}
+	clear(c.file.remarks.aside)
+	given := len(c.file.options.Tick) > 0
+	return !given && !c.habits.namesTicks && with >= leastLines && with > without
+}
+
+// readByPosition takes each line with a value as a tick, and a hash of its text as that tick's checksum.
+func (f *file) readByPosition(r *lines) error {
+	f.kind = "log without ticks"
+	f.note("It has no ticks, so its lines with values go by position: tick 1 is the first of them.")
+	f.sources.add(&f.sources.Tick, "the line's position")
+	hashes, err := f.column("line hash", vocabulary["checksum"])
+	if err != nil {
+		return err
+	}
+	f.byPosition = true
+	var tick int64
+	for l, ok := r.next(); ok; l, ok = r.next() {
+		text := slices.Clone(f.maskedText(l.text))
+		if !hasValue(text) {
+			f.skip(l, noLabels)
+			continue
+		}
+		tick++
+		hash := strconv.AppendUint([]byte("0x"), xxh3.Hash(text)|1<<63, 16)
+		left := &remark{class: leftover.Row, tick: tick, entity: data.World, line: l.number, text: text, source: l.text}
+		whole := &line{text: l.text, number: l.number}
+		err := f.add(whole, &record{tick: tick, entity: data.World, cells: []cell{{column: hashes, text: hash}}, left: left})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
