@@ -107,10 +107,14 @@ func TestOnsetsCountEachEntityOnce(t *testing.T) {
 	}
 }
 
-// It doubles every 2 ticks for 60 ticks, and then every 8, so the halves are four times apart.
+// Each close encounter gains 8 doublings at once. They come 60 ticks apart and then 20,
+// so the mean doubling time goes from 7.5 ticks to 2.5.
 func TestGrowthInBurstsHasADoublingTimeBetweenItsRates(t *testing.T) {
-	got := apart(t, 240, func(t float64) float64 { return 1e-17 * math.Exp2(min(t, 60)/2+max(t-60, 0)/8) }).Doubling
-	if got == nil || got.Ticks <= 2 || got.Ticks >= 8 {
+	got := apart(t, 300, func(t float64) float64 {
+		encounters := math.Floor((min(t, 150)+55)/60) + math.Floor(max(t-150, 0)/20)
+		return 1e-25 * math.Exp2(8*encounters)
+	}).Doubling
+	if got == nil || got.Ticks <= 2.5 || got.Ticks >= 7.5 {
 		t.Errorf("got %+v", got)
 	}
 }
