@@ -119,7 +119,9 @@ func (c *comparer) noteCoverage() {
 func (c *comparer) noteLogs(p *pair) {
 	a, b := c.Runs[p.a], c.Runs[p.b]
 	say := c.doubt
-	if p.checksums.vouches(min(a.LastTick.N, b.LastTick.N)) {
+	// Where one program leaves out a single checksum, what it gave in its place may be that checksum.
+	lostOne := p.text.Related && p.loneSums == 1 && len(p.unmatched) > 0
+	if !lostOne && p.checksums.vouches(min(a.LastTick.N, b.LastTick.N)) {
 		say, c.partly = c.note, c.partly || len(p.unmatched)+len(p.rounded) > 0 || p.gap.OK
 	}
 	if len(p.unmatched) > 0 {

@@ -36,11 +36,12 @@ type pair struct {
 	compared  bool
 	partial   bool // some tick was only partly equal
 	differed  bool
-	healed    Tick // since when it has been fully equal
-	lastEqual Tick // before it first differed
-	tolerated bool // now is equal only within the tolerance
-	gap       Tick // the first at which a log lacked values that the other run had
-	holes     bool // it lacked single values of entities that it gave
+	healed    Tick  // since when it has been fully equal
+	lastEqual Tick  // before it first differed
+	tolerated bool  // now is equal only within the tolerance
+	gap       Tick  // the first at which a log lacked values that the other run had
+	holes     bool  // it lacked single values of entities that it gave
+	loneSums  int64 // ticks at which only one has a checksum
 	checksums checksumWatch
 }
 
@@ -107,6 +108,9 @@ func (p *pair) agreement(a, b *data.Frame) agreement {
 		return absent
 	}
 	checksums := a.Checksum.IsSet() && b.Checksum.IsSet()
+	if a.Checksum.IsSet() != b.Checksum.IsSet() {
+		p.loneSums++
+	}
 	values := p.haveValues(a, b)
 	if checksums && a.Checksum != b.Checksum {
 		if !values || p.tolerance == 0 {

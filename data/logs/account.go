@@ -13,7 +13,7 @@ import (
 func (r *run) account() *leftover.Account {
 	f, all := r.file, &r.file.remarks
 	a := &leftover.Account{
-		File: f.path, Rules: f.options.rules(), Ticks: r.remarkTicks, HasRemarks: all.any, ByPosition: f.byPosition,
+		File: f.path, Rules: f.options.rules(), Ticks: r.remarkTicks, HasRemarks: all.any, ByPosition: f.kind == untimedKind,
 		First: r.span.first, Last: r.span.last, Final: r.span.last, Digest: all.digest + uint64(r.span.firstRow) + uint64(r.choice),
 		Aside: all.aside, Layouts: all.layouts, Names: all.names, Prefix: all.prefix.text, Unmatched: f.lacking,
 	}

@@ -112,13 +112,19 @@ func (f *file) remarkValue(class leftover.Class, v namedValue, l *line, tick, en
 	if f.ending.line != nil && f.ending.line.number == l.number || l.open {
 		m.flags = mayBeCut
 	}
+	if entity != data.World && oftenState[v.name] && isShortNumber(v.text) {
+		m.flags |= holdsState
+	}
 	f.remarks.add(&m)
 }
+
+// oftenState are suspect names that an entity with a small whole number under them most likely owns.
+var oftenState = wordSet("source duration clock")
 
 // remarkCell accounts for a cell of a column that is left out, or may be once all files are read.
 func (f *file) remarkCell(v *cell, r *record, l *line) {
 	c := v.column
-	mayBeLeftOut := c.loose || c.optional || c.isWorldText() || c.hashes != nil && !c.inline && f.isConsole()
+	mayBeLeftOut := c.loose || c.isWorldText() && !c.optional || c.hashes != nil && !c.inline && f.isConsole()
 	if c.leftOut == ignored || c.leftOut == "" && !mayBeLeftOut || len(v.text) == 0 && v.binary == nil {
 		return
 	}

@@ -94,6 +94,7 @@ func (f *file) bind(names []string, hasTick bool) (*binding, error) {
 		if b.columns[i], err = f.column(name, m); err != nil {
 			return nil, err
 		}
+		b.columns[i].mayBeTiming = true
 		b.places, b.cells = append(b.places, i), append(b.cells, cell{column: b.columns[i]})
 	}
 	b.layout = layoutOf(f.kind, names)

@@ -1,59 +1,65 @@
 package logs
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 // block lets the lines under "Entity 3:" or "Step 5" give its values.
 type block struct {
-	open   *word // the owner's label, noWord for no owner, or nil if no block is open
-	owner  owner
-	indent int // of the line that opened it
+	open        *word // the owner's label, noWord for no owner, or nil if no block is open
+	owner       owner
+	indent      int  // of the line that opened it
+	interrupted bool // by a line that is none of its own, such as chatter
+	// members has the first words of the indented lines of blocks. Only such a
+	// line takes a block up again, so that a stack trace does not.
+	members map[string]bool
 }
 
 // read parses a line, and leaves in p the items that count.
 func (b *block) read(p *phrases, l *line) error {
-	indent := len(l.text) - len(bytes.TrimLeft(l.text, " \t"))
-	if indent < b.indent && len(l.text) > 0 {
-		b.open = nil
-	}
-	err := b.parse(p, l.text)
+	err := p.read(l.text, b.open != nil)
 	if err != nil {
 		return err
 	}
-	if !p.continues {
-		b.indent = indent
-	}
-	switch label := p.owner.label; {
-	case p.continues:
-	case label != nil && (len(p.items) == 0 || label.rank >= weakRank):
-		b.open, b.owner.label, b.owner.text = label, label, append(b.owner.text[:0], p.owner.text...)
-	case p.hasTick && p.leeway&looseValues != 0:
-		b.open, b.owner = noWord, owner{}
-	case b.open != nil:
-		b.open = nil
-	}
-	return nil
-}
-
-func (b *block) parse(p *phrases, text []byte) error {
-	if err := p.read(text, b.open != nil); err != nil {
-		return err
-	}
-	p.continues = b.open != nil && !p.hasTick && p.owner.label == nil && slices.ContainsFunc(p.items, func(it item) bool {
-		return it.assigned && (it.float || text[0] <= ' ') && it.meaning.role == plain
+	inBlock := b.open != nil && !p.hasTick && p.owner.label == nil
+	p.within = inBlock && b.isMember(p)
+	p.continues = inBlock && slices.ContainsFunc(p.items, func(it item) bool {
+		follows := !b.interrupted && (it.float || p.preamble.indent > 0) && p.preamble.indent >= b.indent
+		return it.assigned && it.meaning.role == plain && (p.within || follows)
 	})
-	if p.continues {
-		b.adopt(p)
+	for i := 0; p.continues && i < len(p.items); i++ {
+		p.items[i].owner = b.owner
 	}
 	p.keepEvidence(p.hasTick || p.continues)
 	p.qualify()
+	switch label := p.owner.label; {
+	case p.continues || p.within:
+	case label != nil && (label.rank >= weakRank || len(p.items) == 0 && p.endsWithOwner()):
+		b.open, b.owner.label, b.owner.text = label, label, append(b.owner.text[:0], p.owner.text...)
+		b.indent, b.interrupted = p.preamble.indent, false
+	case p.hasTick && p.leeway&looseValues != 0:
+		b.open, b.owner, b.indent, b.interrupted = noWord, owner{}, 0, false
+	case p.hasTick && len(p.items) > 0:
+		b.open = nil
+	default:
+		b.interrupted = true
+	}
 	return nil
 }
 
-func (b *block) adopt(p *phrases) {
-	for i := range p.items {
-		p.items[i].owner = b.owner
+// isMember reports whether a line stands indented under the block's first, and names something.
+func (b *block) isMember(p *phrases) bool {
+	const mostMembers = 4096
+	at := p.preamble.end
+	if p.preamble.indent <= b.indent || at == len(p.tokens) || p.tokens[at].number {
+		return false
 	}
+	name := p.tokens[at].word.lower
+	if !b.interrupted && p.gap(at+1).has(isAssign) && !b.members[name] && len(b.members) < mostMembers {
+		b.members[name] = true
+	}
+	return b.members[name]
+}
+
+// endsWithOwner reports whether nothing follows the line's last entity.
+func (p *phrases) endsWithOwner() bool {
+	return p.owner.label != nil && p.tokens[len(p.tokens)-1].end == p.owner.at.end
 }

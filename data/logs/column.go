@@ -25,22 +25,23 @@ type column struct {
 	period   float64    // as in [data.Format]
 	leftOut  string     // why, or "" if it is compared
 
-	count      int64
-	time       timeWatch
-	owner      int64 // its first entity
-	manyOwners bool
-	owners     []int64 // the first few, of a checksum
-	seen       [tagText + 1]int64
-	example    [tagText + 1]example // the first of each tag
-	precision  precision
-	marks      marks
-	marked     [3]example // the first with each of marks
-	negative   bool
-	wide       bool // a whole number needs more than 32 bits
-	double     bool // a float given in full does not fit a float32
-	declared64 bool // its file says that it holds float64
-	hexDigits  int  // the most
-	hexOnly    bool // a value of exactly 8 or 16 digits, with no 0x, is no decimal
+	count       int64
+	mayBeTiming bool // its format does not say that a time is the simulation's
+	time        timeWatch
+	owner       int64 // its first entity
+	manyOwners  bool
+	owners      []int64 // the first few, of a checksum
+	seen        [tagText + 1]int64
+	example     [tagText + 1]example // the first of each tag
+	precision   precision
+	marks       marks
+	marked      [3]example // the first with each of marks
+	negative    bool
+	wide        bool // a whole number needs more than 32 bits
+	double      bool // a float given in full does not fit a float32
+	declared64  bool // its file says that it holds float64
+	hexDigits   int  // the most
+	hexOnly     bool // a value of exactly 8 or 16 digits, with no 0x, is no decimal
 
 	field     data.Field // as settled
 	format    data.Format
@@ -233,27 +234,6 @@ func (c *column) isWorldText() bool {
 }
 
 // isRemarked reports whether the column ended up compared as text.
-func (c *column) isRemarked() bool { return c.leftOut != "" && c.leftOut != ignored }
-
-// timeWatch follows a column called time. The time of a simulation does not fall as its ticks rise.
-type timeWatch struct {
-	tick  int64
-	value float64
-	falls int64
-}
-
-func (c *column) watchTime(text []byte, tick int64) {
-	var n number
-	if !n.parseDecimal(text) {
-		return
-	}
-	if c.count > 1 && tick > c.time.tick && n.float() < c.time.value {
-		c.time.falls++
-	}
-	c.time.tick, c.time.value = tick, n.float()
-}
-
-// isTiming reports whether the column is how long each tick took.
-func (c *column) isTiming() bool {
-	return c.time.falls*8 > c.count && c.owner == data.World && !c.manyOwners && c.meaning.rank < givenRank
+func (c *column) isRemarked() bool {
+	return c.leftOut != "" && c.leftOut != ignored && c.leftOut != timed
 }

@@ -45,6 +45,7 @@ func (c *console) read(r *lines) error {
 		}
 		p, h := &c.phrases, &c.habits
 		p.leeway, p.subjects, p.leading, p.nouns = h.leeway, h.subjects, h.leading, h.nouns
+		c.block.members = h.members
 		for range head {
 			l, _ := r.next()
 			if err := c.line(l); err != nil {
@@ -207,6 +208,7 @@ func (c *console) column(it *item, carried bool) (col *column, err error) {
 	if it.isChecksum() && it.owner.label == nil {
 		c.used = append(c.used, col)
 	}
+	col.mayBeTiming = true
 	col.inline = col.inline || !carried
 	col.loose = it.owner.label == nil && !it.isChecksum() && !it.wanted
 	return col, nil

@@ -39,9 +39,35 @@ func (c *console) leftOf(l *line) *remark {
 			r.layout = mix(r.layout, c.labelHash(it.at))
 		}
 	}
-	m.ofEntity = m.ofEntity || p.owner.label != nil && p.owner.label.rank >= weakRank
+	if p.within {
+		m.head = min(m.head, p.preamble.end)
+	}
+	m.ofEntity = m.ofEntity || c.subject() != nil
 	r.text, r.headSize = m.finish()
 	return r
+}
+
+// subject returns the entity that a line is about, or nil. A player or a peer is one only where the log gives its values.
+func (c *console) subject() *owner {
+	p := &c.phrases
+	switch label := p.owner.label; {
+	case p.within && c.block.owner.label != nil:
+		return &c.block.owner
+	case label != nil && (label.rank >= weakRank || label.lower == c.habits.entity):
+		return &p.owner
+	}
+	return nil
+}
+
+// onlyNames reports whether a line names its tick or its entity, and gives nothing.
+func (c *console) onlyNames(isHeader bool) bool {
+	p, m := &c.phrases, &c.masker
+	last := len(p.tokens) - 1
+	if !p.hasTick {
+		return p.endsWithOwner() && p.firstOwnerAt == p.preamble.end && last <= p.firstOwnerAt+1
+	}
+	hasNumber := slices.ContainsFunc(p.tokens, func(t token) bool { return t.number && m.masked[t.start] != 0 })
+	return isHeader && p.tickAt == last && !hasNumber
 }
 
 // labelHash stands for the way that a value is introduced: the word and the marks before it.
@@ -115,14 +141,14 @@ func (c *console) remarkLine(l *line, why reason) error {
 	case c.masker.ofEntity:
 		r.class = leftover.Event
 	}
-	if r.class == leftover.Event && c.masker.ofEntity {
-		entity, err := f.entityID(&p.owner, c.habits.entity)
+	if subject := c.subject(); r.class == leftover.Event && subject != nil {
+		entity, err := f.entityID(subject, c.habits.entity)
 		if err != nil {
 			return lineError(l, err)
 		}
 		r.entity, r.flags = entity, r.flags|ofEntity
 	}
-	if p.hasTick && p.tickAt == len(p.tokens)-1 && p.tickAt <= p.tickLabelAt+1 && isHeader {
+	if c.onlyNames(isHeader) {
 		r.flags |= onlyNamesTick
 	}
 	r.layout = xxh3.HashString(p.tickLabel) + uint64(p.shape)

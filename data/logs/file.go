@@ -265,7 +265,7 @@ func (f *file) addCell(v *cell, r *record, line int64) error {
 		c.owner = r.entity
 	}
 	if c.name == "time" && v.binary == nil {
-		c.watchTime(v.text, r.tick)
+		c.time.see(v.text, r.tick)
 	}
 	c.manyOwners = c.manyOwners || r.entity != c.owner
 	if c.hashes != nil && r.entity != data.World && len(c.owners) <= mostPeers && !slices.Contains(c.owners, r.entity) {

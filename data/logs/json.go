@@ -37,8 +37,9 @@ type level struct {
 	names     []byte // each ends in a 0
 	path      []byte
 	texts     [][]byte
-	lists     []int // nodes that hold entities
-	emptyList bool  // a list or object that may hold entities has none
+	lists     []int  // nodes that hold entities
+	listKeys  []byte // the names of those, and of empty lists
+	emptyList bool   // a list or object that may hold entities has none
 }
 
 // shape is what is known of the objects that have the same names.
@@ -136,7 +137,7 @@ func (j *jsonReader) object(l *line, i, depth int, tick *int64, entity int64) er
 	if tick == nil {
 		v.names[0] = 0
 	}
-	v.emptyList = false
+	v.emptyList, v.listKeys = false, v.listKeys[:0]
 	j.flatten(v, i)
 	s, err := j.shape(v)
 	if err != nil {
@@ -164,6 +165,9 @@ func (j *jsonReader) object(l *line, i, depth int, tick *int64, entity int64) er
 	}
 	if j.survey == nil && tick != nil && depth == 0 && v.emptyList && len(v.lists) == 0 {
 		j.remarkEmpty(l, *tick)
+	}
+	if j.survey == nil && tick != nil && len(v.listKeys) > 0 {
+		defer j.remarkLists(l, *tick, entity, v.listKeys) // after its rows, so that it is of their visit
 	}
 	if j.survey == nil && tick == nil && len(v.lists) > 0 && len(v.texts) > 0 {
 		j.remarkOther(l, s, v.texts)
@@ -253,9 +257,10 @@ func (j *jsonReader) flatten(v *level, i int) {
 		case n.kind == 0:
 			v.names, v.texts = append(append(v.names, v.path...), 0), append(v.texts, n.text)
 		case n.end == c+1:
+			v.listKeys = append(append(v.listKeys, v.path...), ' ')
 			v.emptyList = v.emptyList || isPluralEntity(n.key) || j.listNames[view(n.key)]
 		case holdsObjects && (n.kind == '[' || j.namesEntities(c)):
-			v.lists = append(v.lists, c)
+			v.lists, v.listKeys = append(v.lists, c), append(append(v.listKeys, v.path...), ' ')
 			if !j.listNames[view(n.key)] && len(j.listNames) < maxColumns {
 				j.listNames[string(n.key)] = true
 			}

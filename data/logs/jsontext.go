@@ -3,6 +3,8 @@ package logs
 import (
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/leftover"
 )
@@ -72,4 +74,12 @@ func (j *jsonReader) remarkOther(l *line, s *shape, texts [][]byte) {
 // remarkEmpty accounts for a record whose lists of entities are all empty.
 func (j *jsonReader) remarkEmpty(l *line, tick int64) {
 	j.file.remarks.add(&remark{class: leftover.Empty, tick: tick, entity: data.World, line: l.number, source: l.text})
+}
+
+// remarkLists accounts for the names of a record's lists, which are not columns.
+func (j *jsonReader) remarkLists(l *line, tick, entity int64, names []byte) {
+	const longest = 400
+	all, layout := &j.file.remarks, xxh3.Hash(names)
+	all.layouts[layout]++
+	all.add(&remark{class: leftover.Row, tick: tick, entity: entity, line: l.number, layout: layout, text: names, source: l.text[:min(len(l.text), longest)]})
 }

@@ -36,16 +36,19 @@ func (m *masker) setAside(name string, start, end int32) {
 
 // finish blanks what is incidental. It returns the text that is left, and the size of its head.
 func (m *masker) finish() (left []byte, headSize int) {
+	for _, a := range m.preamble.asides {
+		if m.masked[a.start] != 0 {
+			m.setAside(a.name, a.start, a.end)
+		}
+	}
 	for i := range m.tokens {
 		t := &m.tokens[i]
 		switch {
-		case m.masked[t.start] == 0:
+		case m.masked[t.start] == 0 || t.tag:
 		case t.number:
 			m.maskNumber(i)
 		case t.word.role == incidental || t.word.ignored || t.word.lower == "time":
 			m.maskNamed(i)
-		case i < m.head:
-			m.maskHeadWord(i)
 		}
 	}
 	headEnd := len(m.masked)
@@ -80,15 +83,8 @@ func squeeze(out, masked []byte) []byte {
 	return out
 }
 
-func (m *masker) isBlank(i int) bool { return i >= 0 && m.masked[m.tokens[i].start] == 0 }
-
-// endOfRun returns where the bytes from start on end that are digits or in a set.
-func (m *masker) endOfRun(start int32, set string) int32 {
-	end := start
-	for int(end) < len(m.masked) && (m.masked[end]-'0' <= 9 || strings.IndexByte(set, m.masked[end]) >= 0) {
-		end++
-	}
-	return end
+func (m *masker) isBlank(i int) bool {
+	return 0 <= i && i < len(m.tokens) && m.masked[m.tokens[i].start] == 0
 }
 
 func (m *masker) maskNumber(i int) {
@@ -97,70 +93,24 @@ func (m *masker) maskNumber(i int) {
 	isState := m.ofEntity && !inHead
 	switch {
 	case hasDate(rest), hasTimeOfDay(rest) && !isState:
-		m.setAside(asideTimestamps, t.start, m.endOfRun(t.start, ":./-+,TZAPM"))
+		m.setAside(asideTimestamps, t.start, endOfClock(m.text, t.start))
 	case isAddress(m.bytes(i)):
 		m.setAside(asideAddresses, t.start, t.end)
 	case !isState && m.hasTimeUnit(i):
 		m.setAside(asideTimings, t.start, m.tokens[i+1].end)
-	case inHead:
-		m.maskHeadNumber(i)
 	}
 }
 
 var longTimeUnits = wordSet("µs μs secs seconds millis milliseconds microseconds it")
 
-func (m *masker) hasTimeUnit(i int) bool {
-	if i+1 == len(m.tokens) || m.gap(i+2).has(isAssign) && m.gap(i + 2).text[0] == '=' || len(m.gap(i+1).text) > 1 {
+// hasTimeUnit reports whether the number at token i is a duration or a rate, such as 4ms or 3.1 it/s.
+func (z *tokeniser) hasTimeUnit(i int) bool {
+	joined := z.gap(i+1).text == "" || z.gap(i+1).text == " "
+	if i+1 == len(z.tokens) || !joined || strings.Contains(z.gap(i+2).text, "=") || strings.HasPrefix(z.gap(i+2).text, ":") {
 		return false
 	}
-	unit := m.tokens[i+1].word.lower
-	return timeUnits[unit] || longTimeUnits[unit] && (unit != "it" || m.gap(i+2).text == "/")
-}
-
-var calendarWords = wordSet("jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun am pm utc gmt")
-
-// maskHeadNumber takes a number among a logger's words at the start of a line.
-func (m *masker) maskHeadNumber(i int) {
-	t := &m.tokens[i]
-	text, before := m.bytes(i), m.text[:t.start]
-	trimmed := bytes.TrimRight(before, " +")
-	opens := len(trimmed) > 0 && (trimmed[len(trimmed)-1] == '[' || trimmed[len(trimmed)-1] == '(')
-	closes := int(t.after) < len(m.text) && byteClass[m.text[t.after]]&isClose != 0
-	labelled := i > 0 && !m.isBlank(i-1) && m.gap(i).has(isAssign)
-	followed := i+1 < len(m.tokens) && !m.tokens[i+1].number
-	_, isWhole := small(text)
-	const epochDigits = 10
-	isClock := !isWhole && bytes.IndexByte(text, '.') > 0 || len(text) >= epochDigits && text[0] == '1' && isWhole
-	shape := view(digitShape(m.text[t.start:], new([40]byte)))
-	switch {
-	case labelled:
-	case strings.HasPrefix(shape, "00:00") && !m.tokens[i+1].used:
-		m.setAside(asideTimestamps, t.start, m.endOfRun(t.start, ":."))
-	case isClock && (opens && closes && (i == 0 || m.isBlank(i-1) || m.gap(i).has(isClose)) || i == 0 && followed):
-		m.setAside(asideTimestamps, t.start, t.after)
-	case !isWhole || !followed && !m.isBlank(i+1):
-	case m.isBlank(i-1) && (bytes.HasSuffix(trimmed, []byte("][")) || calendarWords[m.tokens[i-1].word.lower]):
-		m.setAside(asideTimestamps, t.start, t.end)
-	case opens && closes && (i == 0 || m.isBlank(i-1) || m.gap(i).has(isClose) || bytes.HasPrefix(m.text[t.end:], []byte("]:"))),
-		m.isBlank(i-1) && len(text) >= 3 && m.head < len(m.tokens):
-		m.setAside(asideIDs, t.start, t.end)
-	}
-}
-
-// maskHeadWord takes a word among a logger's at the start of a line.
-func (m *masker) maskHeadWord(i int) {
-	t := &m.tokens[i]
-	text, next := m.bytes(i), m.gap(i+1)
-	beforeClock := i+1 < len(m.tokens) && hasTimeOfDay(m.text[m.tokens[i+1].start:])
-	standsOut := text[len(text)-1] < 'a' || strings.HasPrefix(next.text, ":") || next.has(isClose) || m.isBlank(i-1)
-	switch {
-	case t.word.level && standsOut && !strings.Contains(m.gap(i).text, "=") && i+1 < len(m.tokens):
-		m.setAside(asideLevels, t.start, t.end)
-	case beforeClock && len(text) == 5 && t.stem == t.start+1: // glog's I0102
-		m.setAside(asideTimestamps, t.start, t.end)
-	case t.word.calendar && (m.isBlank(i-1) || i+1 < len(m.tokens) && (m.tokens[i+1].number || m.tokens[i+1].word.calendar)):
-		m.setAside(asideTimestamps, t.start, t.end)
-	}
+	unit := z.tokens[i+1].word
+	return unit.timeUnit || longTimeUnits[unit.lower] && (unit.lower != "it" || z.gap(i+2).text == "/")
 }
 
 // maskNamed takes the value after an incidental or ignored name.

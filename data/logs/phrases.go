@@ -46,6 +46,7 @@ type reading struct {
 	shape               uint32 // of the words before the tick, which tell one kind of line from another
 	items               []item
 	continues           bool  // its items are those of the block that it is in
+	within              bool  // it belongs to that block, with or without items
 	owner               owner // the last entity named on the line
 	garbled             bool  // it promises a checksum, but that cannot be read
 }
@@ -88,7 +89,7 @@ func (p *phrases) read(text []byte, inBlock bool) error {
 	if !p.hasTick && p.leeway&bareTicks != 0 {
 		p.findBareTick()
 	}
-	if p.hasTick || inBlock || len(p.nouns) > 0 || p.roles&(1<<checksumRole|1<<entityRole) != 0 || len(p.tokens) > 0 && p.tokens[0].word.endsInID || bytes.Contains(text, []byte("].")) {
+	if p.hasTick || inBlock || len(p.nouns) > 0 || p.roles&(1<<checksumRole|1<<entityRole) != 0 || p.preamble.end < len(p.tokens) && p.tokens[p.preamble.end].word.endsInID || bytes.Contains(text, []byte("].")) {
 		p.findItems()
 	}
 	if last := len(p.tokens) - 1; p.leeway&bareChecksums != 0 && p.hasTick && len(p.items) == 0 && p.tickAt == last-1 {
@@ -158,7 +159,7 @@ func (p *phrases) findTick() {
 	afterEntity := false
 	for i := 0; i < len(p.tokens); i++ {
 		w := p.tokens[i].word
-		afterEntity = afterEntity || w.role == entityRole && (w.rank >= weakRank || p.hasTick)
+		afterEntity = afterEntity || w.role == entityRole && !p.tokens[i].tag && (w.rank >= weakRank || p.hasTick)
 		if w.role != tickRole || w.rank < weakRank && p.leeway&weakTicks == 0 {
 			continue
 		}
@@ -230,7 +231,7 @@ func (p *phrases) findItems() {
 		if within != nil && p.gap(i).has(isClose) {
 			within = nil
 		}
-		if t.used || t.number {
+		if t.used || t.number || t.tag {
 			continue
 		}
 		last := -1
@@ -328,8 +329,8 @@ func (p *phrases) continuesHash(i int) bool {
 func (p *phrases) entityAt(i int) int {
 	t := &p.tokens[i]
 	w, next := t.word, p.gap(i+1)
-	indexed := next.text == "[" && p.gap(i+2).text == "]."                                  // any name, as in ships[3].x
-	opensBlock := i == 0 && w.endsInID && w.role == plain && !p.hasTick && p.text[0] <= ' ' // featureID: 7
+	indexed := next.text == "[" && p.gap(i+2).text == "]."                                                    // any name, as in ships[3].x
+	opensBlock := i == p.preamble.end && w.endsInID && w.role == plain && !p.hasTick && p.preamble.indent > 0 // featureID: 7
 	if opensBlock {
 		w = p.blockLabel(w)
 	}
@@ -372,7 +373,7 @@ func (p *phrases) blockLabel(w *word) *word {
 // isNounAt reports whether token i stands as the noun in "ship 3 x=1.5" does.
 func (p *phrases) isNounAt(i int) bool {
 	w := p.tokens[i].word
-	if i+3 >= len(p.tokens) || w == noWord || w.role != plain || w.filler || w.axis || p.gap(i+1).has(isAssign) {
+	if i+3 >= len(p.tokens) || i < p.preamble.end || w == noWord || w.role != plain || w.filler || w.axis || p.gap(i+1).has(isAssign) {
 		return false
 	}
 	_, isWhole := small(p.bytes(i + 1))

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/leftover"
 )
+
+const untimedKind = "log without ticks"
 
 // hasValue reports whether a line of a log without ticks gives some value.
 func hasValue(masked []byte) bool {
@@ -33,10 +36,19 @@ func (c *console) goesByPosition(head []*line) bool {
 	return !given && !c.habits.namesTicks && with >= leastLines && with > without
 }
 
+// checkPositions refuses to line up the lines of a file without ticks with the ticks of another run.
+func (f *file) checkPositions(files []*file, traces []data.Info) error {
+	othersHaveTicks := len(traces) > 0 || slices.ContainsFunc(files, func(g *file) bool { return !g.byPosition })
+	if f.byPosition && othersHaveTicks {
+		return errors.New("no tick was found in it, though another run has ticks; --tick and --checksum give the words for them, or else --pattern")
+	}
+	return nil
+}
+
 // readByPosition takes each line with a value as a tick, and a hash of its text as that tick's checksum.
 func (f *file) readByPosition(r *lines) error {
-	f.kind = "log without ticks"
-	f.note("It has no ticks, so its lines with values go by position: tick 1 is the first of them.")
+	f.kind = untimedKind
+	f.note("It has no ticks, so its lines with values go by position: tick 1 is the first of them. --tick or --pattern finds ticks under other names.")
 	f.sources.add(&f.sources.Tick, "the line's position")
 	hashes, err := f.column("line hash", vocabulary["checksum"])
 	if err != nil {

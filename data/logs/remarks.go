@@ -184,7 +184,7 @@ func decodeRemark(at *row) (m leftover.Remark, column int) {
 	cells, flags := at.cells, remarkFlags(at.cells[1])
 	m = leftover.Remark{
 		Class: leftover.Class(cells[0]), Entity: at.entity, Line: at.line, Layout: binary.LittleEndian.Uint64(cells[2:]),
-		HasEntity: flags&ofEntity != 0, Open: flags&mayBeCut != 0, Bare: flags&onlyNamesTick != 0,
+		HasEntity: flags&ofEntity != 0, Open: flags&mayBeCut != 0, Bare: flags&onlyNamesTick != 0, Stateful: flags&holdsState != 0,
 	}
 	if m.Class >= visitMark {
 		return m, -1

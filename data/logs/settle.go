@@ -19,6 +19,7 @@ func settle(files []*file, traces []data.Info) error {
 	steps := []func(*file) error{
 		func(f *file) error { return f.settleEnding(files) },
 		(*file).settleOrder,
+		func(f *file) error { return f.checkPositions(files, traces) },
 		func(f *file) error { return f.settleTimings(files) },
 		func(f *file) error { return f.mergeRestart(files) },
 		func(f *file) error { return f.chooseChecksum(files) },
@@ -49,17 +50,6 @@ func (f *file) settleOrder() error {
 	}
 	if slices.ContainsFunc(f.order.runs, func(s span) bool { return s.unsorted }) && f.rows > maxSortedRows {
 		return fmt.Errorf("its %d rows are not in the order of their ticks, and the limit for sorting is %d; sort it by tick first", f.rows, maxSortedRows)
-	}
-	return nil
-}
-
-// settleTimings leaves out a column called time that some file shows to be a timing.
-func (f *file) settleTimings(files []*file) error {
-	isTiming := func(g *file) bool { return slices.ContainsFunc(g.columns, (*column).isTiming) }
-	i := slices.IndexFunc(f.columns, func(c *column) bool { return c.name == "time" && c.compared() })
-	if i >= 0 && len(f.columns) > 1 && slices.ContainsFunc(files, isTiming) {
-		f.columns[i].leftOut = "a timing, since it falls at times"
-		f.remarks.aside[asideTimings] += xxh3.HashString(f.path)
 	}
 	return nil
 }
@@ -135,7 +125,7 @@ func (f *file) chooseChecksum(files []*file) error {
 			c.leftOut = "a rare hash on lines without a tick"
 		case c.loose:
 			c.leftOut = "a value of no entity, in a log with checksums"
-		case c.isWorldText():
+		case c.isWorldText() && !c.optional:
 			c.leftOut = "text of no entity, in a file with checksums"
 		}
 	}
@@ -247,7 +237,10 @@ func (f *file) chooseFields(files []*file, traces []data.Info) error {
 		case c.seen[tagLabel] > 0 && !c.optional && !c.isWorldText() && runs < len(files)+len(traces):
 			c.leftOut = "text that not every run has"
 			f.lacking = append(f.lacking, c.name)
-		case (c.optional || c.seen[tagLabel] > 0) && runs < len(files)+len(traces):
+		case c.optional && runs < len(files)+len(traces):
+			c.leftOut = "not in every run, and not a number of an entity"
+			f.remarks.setAside(c.name, nil)
+		case c.seen[tagLabel] > 0 && runs < len(files)+len(traces):
 			c.leftOut = "not in every run, and not a number of an entity"
 		default:
 			f.fields = append(f.fields, c)

@@ -59,10 +59,10 @@ func TestWhatIsNoDifference(t *testing.T) {
 		"an extended sign":      {narrow("tick %d hash %x\n", func(s uint64) uint64 { return uint64(int32(s)) }), narrow("tick %d hash %x\n", func(s uint64) uint64 { return uint64(uint32(s)) }), same},
 		"stale predictions":     {good(0, 20), good(0, 17) + sums(plainSums, 17, 20, 0) + good(17, 18), same + "|" + compared(18)},
 		"a start within a tick": {plainDump(never), "tick,entity,x,y,z\n5,1," + tail, same + "|start within tick 5"},
-		"timings":               {timed(3), timed(4), same + "|Not compared"},
-		"a value passed over":   {sums("tick %d hash=%016x rng=1\n", 0, 9, never), good(0, 9), same + "|Not compared: rng"},
-		"a time":                {sums("tick %[1]d unit 1 hp=%[1]d wait=3ms\n", 0, 9, never), sums("tick %[1]d unit 1 hp=%[1]d wait=4ms\n", 0, 9, never), same + "|Not compared: wait"},
-		"hidden checksums":      {twice, twice, inconclusive},
+		"timings":               {timed(3), timed(4), same + "|Set aside: timings"},
+		"a value passed over":   {sums("tick %d hash=%016x rng=1\n", 0, 9, never), good(0, 9), same + "|Set aside: text that never changes"},
+		"an entity's time":      {sums("tick %[1]d unit 1 hp=%[1]d wait=3ms\n", 0, 9, never), sums("tick %[1]d unit 1 hp=%[1]d wait=4ms\n", 0, 9, never), splitAt(0) + `|"field":"wait","a":"3ms","b":"4ms"`},
+		"two checksums a tick":  {twice, twice, same},
 		"only a clock":          {"step,time\n" + clock, "step,time\n" + clock, inconclusive},
 	} {
 		expect(t, name, answer(t, logs.Options{}, 0, write(t, c.a, c.b)...), c.want)

@@ -14,7 +14,8 @@ type habits struct {
 	subjects   subjects
 	leading    string // as in phrases
 	nouns      map[string]bool
-	namesTicks bool // some two lines give different ticks
+	members    map[string]bool // as in block
+	namesTicks bool            // some two lines give different ticks
 	// For lines without a tick of their own:
 	source        uint32          // the shape of the lines that they take it from
 	distrusted    map[uint32]bool // shapes that name another tick in between
@@ -91,7 +92,7 @@ func (p *phrases) ownWords(lines []*line) (leading string, nouns map[string]bool
 func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 	p.leeway = l
 	var events []event
-	var b block
+	b := block{members: map[string]bool{}}
 	labels := map[string]int{}
 	for _, text := range lines {
 		if b.read(p, text) != nil || !p.hasTick && len(p.items) == 0 {
@@ -112,7 +113,7 @@ func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 		}
 		events = append(events, e)
 	}
-	h := habits{leeway: l, leading: p.leading, nouns: p.nouns, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events[:min(len(events), subjectEvents)])}
+	h := habits{leeway: l, members: b.members, leading: p.leading, nouns: p.nouns, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events[:min(len(events), subjectEvents)])}
 	h.distrusted, h.checksumFirst = distrustedShapes(events, h.source), checksumsComeFirst(events, h.source, whole)
 	ticks, last := map[int64]bool{}, event{}
 	for _, e := range events {

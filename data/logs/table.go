@@ -26,6 +26,7 @@ type table struct {
 	texts     [][]byte
 	joined    []byte
 	captions  captions
+	untimed   int64 // rows so far, if they have no ticks
 }
 
 // newTable returns nil unless head shows a header with rows under it.
@@ -50,7 +51,7 @@ func newTable(f *file, head []*line) *table {
 			case t.names == nil:
 			case t.rowsFollow(rows, tick) && (tick >= 0 || len(t.names) > maxColumns):
 				return t
-			case untold == nil && tick < 0 && t.separator != ' ' && i < 20 && t.rowsFollow(rows, tick):
+			case untold == nil && tick < 0 && t.separator != ' ' && i < 20 && !bytes.Contains(l.text, []byte(": ")) && t.rowsFollow(rows, tick):
 				untold = new(*t)
 			}
 		}
@@ -149,8 +150,13 @@ func (t *table) read(r *lines) (err error) {
 }
 
 func (t *table) bind(names []string) (err error) {
-	if t.binding, err = t.file.bind(names, false); err == nil && t.binding.tick < 0 {
-		return noTickColumn(names)
+	t.binding, err = t.file.bind(names, false)
+	if err == nil && t.binding.tick < 0 {
+		if len(t.file.options.Tick) > 0 {
+			return noTickColumn(names)
+		}
+		t.file.byPosition = true
+		t.file.note("None of its columns is called tick, frame, step or the like, so its rows go by position: tick 1 is the first. --tick names a column.")
 	}
 	t.names = names
 	return err
@@ -161,6 +167,9 @@ func (t *table) row(l *line, unclosed bool) error {
 	fits := t.fits(t.texts) && !unclosed
 	if fits && len(t.texts) < len(t.names) {
 		t.texts = append(t.texts, nil)
+	}
+	if at < 0 {
+		return t.untimedRow(l, fits)
 	}
 	hasTick := at < len(t.texts) && len(t.texts[at]) > 0 && t.texts[at][0]-'0' <= 9
 	if fits && hasTick && t.separator != ' ' {
@@ -192,6 +201,16 @@ func (t *table) row(l *line, unclosed bool) error {
 		return t.stray(l)
 	}
 	return nil
+}
+
+// untimedRow takes a line of a table without ticks.
+func (t *table) untimedRow(l *line, fits bool) error {
+	if !fits || !t.mostlyNumbers() {
+		t.file.skip(l, notARow)
+		return nil
+	}
+	t.untimed++
+	return t.binding.take(l, t.untimed, data.World, t.texts)
 }
 
 var totals = wordSet("total totals sum mean average summe")

@@ -12,6 +12,7 @@ type token struct {
 	after      int32 // the end of a number's unit, or else end
 	number     bool  // it starts as a number does
 	used       bool
+	tag        bool  // a word in a logger's brackets
 	stem       int32 // where a word's trailing digits start, as in entity12
 	word       *word // noWord for a number, or for what looks like a hash
 }
@@ -29,6 +30,8 @@ type word struct {
 	axis                       bool // it names a position or the like
 	given, ignored             bool // in Options.Values; in Options.Ignore
 	level, calendar            bool // such as INFO; such as Jan
+	thread                     bool // it names one
+	timeUnit                   bool
 	endsInID                   bool
 	passed                     bool // it was passed over as a value
 	noted                      bool // as the label of an entity
@@ -66,11 +69,12 @@ var byteClass = func() (table [256]uint8) {
 
 // tokeniser cuts console lines into tokens.
 type tokeniser struct {
-	options *Options
-	text    []byte
-	tokens  []token
-	roles   uint8 // a bit for each role that a word of the line has
-	cache   [4096]*word
+	options  *Options
+	text     []byte
+	tokens   []token
+	preamble preamble
+	roles    uint8 // a bit for each role that a word of the line has
+	cache    [4096]*word
 }
 
 func (z *tokeniser) scan(text []byte) error {
@@ -101,6 +105,7 @@ func (z *tokeniser) scan(text []byte) error {
 		tokens = append(tokens, t)
 	}
 	z.tokens = tokens
+	z.findPreamble()
 	return nil
 }
 
@@ -209,6 +214,7 @@ func (z *tokeniser) lookUp(text []byte, hash uint32) *word {
 	w.meaning, w.given = z.options.meaningOf(w.text), anyCovers(z.options.Values, w.lower)
 	w.filler = filler[w.lower] || len(w.lower) > 4 && (strings.HasSuffix(w.lower, "ed") || strings.HasSuffix(w.lower, "ing"))
 	w.ignored, w.level, w.calendar = anyCovers(z.options.Ignore, w.lower), logLevels[w.lower], calendarWords[w.lower]
+	w.thread, w.timeUnit = threadWords[strings.TrimRight(w.lower, "0123456789")], timeUnits[w.lower]
 	parts := splitName(w.text)
 	w.endsInID = len(parts) > 1 && parts[len(parts)-1] == "id"
 	if w.lower == "height" && w.meaning == (meaning{}) { // of a chain of blocks

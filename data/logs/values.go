@@ -122,7 +122,7 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 			loose++
 		}
 	}
-	if last+1 < len(p.tokens) && timeUnits[p.tokens[last+1].word.lower] && !p.gap(last+2).has(isAssign) && !it.wanted {
+	if p.hasTimeUnit(last) && p.tokens[last+1].word.timeUnit && !it.wanted {
 		return last // a duration is left over with its unit
 	}
 	// 1,5 and (1,5; 2,5) have decimal commas, but (1,5) and 1,2,3 are vectors.

@@ -27,6 +27,7 @@ type comparer struct {
 	lines    lineWatch
 	suspects map[string]*suspect
 	world    worldWatch
+	holes    [2]holeWatch
 }
 
 // topic is a kind of doubt. Only the first of each is told.
@@ -107,6 +108,7 @@ func (c *comparer) both(ctx context.Context) error {
 	err := c.merge(ctx)
 	c.concludeSuspects()
 	c.concludeWorld()
+	c.concludeHoles()
 	c.concludeLines()
 	return err
 }
@@ -150,11 +152,17 @@ func (c *comparer) merge(ctx context.Context) error {
 		default:
 			c.common++
 			c.watchWorld(ticks)
+			if ticks[0].HasRows && ticks[1].HasRows {
+				c.holes[0].stray, c.holes[1].stray = nil, nil
+			}
 			c.compareTick(ticks)
 		}
 		for side, t := range ticks {
 			if t == nil {
 				continue
+			}
+			if t.HasRows && (ticks[1-side] == nil || !ticks[1-side].HasRows) {
+				c.seeHole(1-side, t.N)
 			}
 			err := readers[side].advance()
 			if err != nil {
@@ -203,6 +211,7 @@ func (c *comparer) compareTick(ticks [2]*Tick) {
 	c.tick, c.hasEntities = ticks[0].N, [2]bool{ticks[0].HasEntities, ticks[1].HasEntities}
 	left := c.unmatched(ticks[0].Remarks, ticks[1].Remarks)
 	if len(left[0])+len(left[1]) > 0 {
+		c.seeStrays(left)
 		c.compareRows(left.only(Row, Event))
 		c.compareNulls(left.only(Null))
 		c.compareValues(left.only(Value))

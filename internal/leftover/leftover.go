@@ -37,7 +37,7 @@ type Remark struct {
 	HasEntity bool
 	Open      bool   // it ends the file, and may be cut short
 	Bare      bool   // an event that only names its tick
-	Stateful  bool   // a line of the banner that has a checksum or an entity's values
+	Stateful  bool   // it looks like state, as a checksum in the banner does
 	Layout    uint64 // stands for the names of the values that a row gave
 	Name      string // of a value
 	Text      string // what is compared

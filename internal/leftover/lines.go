@@ -79,7 +79,7 @@ func (c *comparer) concludeLines() {
 	case w.clashes > 1 && 10*w.clashes >= regularOf10*c.common:
 		c.doubt(topic{class: Other}, "At most ticks the logs have different lines. First, %s. %s", w.clash, settles(LinesName))
 	case w.chatter > 0:
-		c.aside[words.Count(w.chatter, "line")+" of chatter that only one log has"] = true
+		c.aside["chatter that only one log has ("+words.Count(w.chatter, "line")+")"] = true
 	}
 }
 
@@ -106,9 +106,10 @@ func (c *comparer) compareBanners() {
 			check(a, c.citeBoth(a, b))
 		}
 	})
+	c.seeStrays(left)
 	for side, remarks := range left {
 		for i := range remarks {
-			remarks[i].Stateful = remarks[i].Stateful && c.Related && c.logs[side].First <= c.logs[1-side].First+1
+			remarks[i].Stateful = remarks[i].Stateful && c.Related && c.logs[side].First <= c.logs[1-side].First
 			if c.Related {
 				check(&remarks[i], "only "+c.cite(side, &remarks[i]))
 			}

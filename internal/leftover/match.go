@@ -94,7 +94,7 @@ func (c *comparer) inStep(a, b *Remark) bool {
 	if exactKey(a) == exactKey(b) {
 		return true
 	}
-	if c.keyAfterPrefix(0, a) != c.keyAfterPrefix(1, b) {
+	if c.logs[0].Prefix == c.logs[1].Prefix || c.keyAfterPrefix(0, a) != c.keyAfterPrefix(1, b) {
 		return false
 	}
 	c.aside[prefixName] = true
@@ -104,13 +104,18 @@ func (c *comparer) inStep(a, b *Remark) bool {
 func (c *comparer) keyAfterPrefix(side int, r *Remark) key {
 	k := exactKey(r)
 	if r.Name == "" {
-		k.text = afterPrefix(r.Text, c.logs[side].Prefix)
+		k.text = unwrapped(afterPrefix(r.Text, c.logs[side].Prefix))
 	}
 	return k
 }
 
 func afterPrefix(text, prefix string) string {
 	return strings.TrimLeft(strings.TrimPrefix(text, prefix), " "+Blank)
+}
+
+// unwrapped returns a text without the marks that close what a logger's prefix opened.
+func unwrapped(text string) string {
+	return strings.TrimSuffix(strings.TrimRight(text, `"}]`), `\n`)
 }
 
 func keyWithoutNumbers(_ int, r *Remark) key {

@@ -66,7 +66,7 @@ func (c *comparer) lonelyRow(side int, r *Remark) {
 	case c.Related && c.atEdge(1-side):
 	case c.rules.TextIsState && (r.Class == Event || c.Related):
 		c.divergeAlone(c.tick, side, r)
-	case !c.Related || !c.isRare(side, r):
+	case !c.Related || !c.isRare(side, r) || r.Class == Row && r.HasEntity:
 		c.foreignRow(side, r)
 	case r.Class == Event && (r.HasEntity || c.rows.agreed[kindOf(r.Text)]):
 		c.divergeAlone(c.tick, side, r)
@@ -85,6 +85,9 @@ func (c *comparer) foreignRow(side int, r *Remark) {
 		c.rows.foreign[k] = r.Text
 	}
 	varies := seen && first != r.Text || r.Class == Event && r.HasEntity
+	if !seen && r.Class == Row && strings.ContainsAny(r.Text[strings.LastIndex(r.Text, Blank)+1:], "=:") {
+		c.aside["text that never changes, and that only one log has"] = true
+	}
 	if varies && c.first(topic{class: Row}) {
 		c.Gaps = append(c.Gaps, fmt.Sprintf("Text that changes has no counterpart in %s, and was not compared. The first is %s. --ignore %s leaves it out.",
 			c.logs[1-side].File, c.cite(side, r), TextName))

@@ -96,7 +96,7 @@ func (c *comparer) concludeSuspects() {
 		case s.differed == 0:
 		case s.ticksBefore >= leastAgreeing:
 			delete(c.aside, name)
-		case s.ticksBefore == 0 && s.differed >= s.agreed:
+		case s.ticksBefore == 0 && s.differed >= s.agreed && !s.a.Stateful:
 			c.aside[name] = true
 		default:
 			delete(c.aside, name)
