@@ -4,6 +4,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/leftover"
@@ -15,7 +16,7 @@ func (r *run) account() *leftover.Account {
 	a := &leftover.Account{
 		File: f.path, Rules: f.options.rules(), Ticks: r.remarkTicks, HasRemarks: all.any, ByPosition: f.kind == untimedKind,
 		First: r.span.first, Last: r.span.last, Final: r.span.last, Digest: all.digest + uint64(r.span.firstRow) + uint64(r.choice),
-		Aside: all.aside, Layouts: all.layouts, Names: all.names, Prefix: all.prefix.text, Unmatched: f.lacking,
+		Aside: all.aside, Layouts: all.layouts, Names: all.names, Prefix: strings.TrimRight(all.prefix.text, leftover.Openers), Unmatched: f.lacking,
 	}
 	if r.span.firstRow == 0 {
 		a.Banner = all.banner

@@ -44,7 +44,7 @@ func (c *console) read(r *lines) error {
 			return c.file.readByPosition(r)
 		}
 		p, h := &c.phrases, &c.habits
-		p.leeway, p.subjects, p.leading, p.nouns = h.leeway, h.subjects, h.leading, h.nouns
+		p.leeway, p.subjects, p.dialect = h.leeway, h.subjects, h.dialect
 		c.block.members = h.members
 		for range head {
 			l, _ := r.next()

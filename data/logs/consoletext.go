@@ -3,8 +3,6 @@ package logs
 import (
 	"slices"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/leftover"
 )
@@ -61,13 +59,12 @@ func (c *console) subject() *owner {
 
 // onlyNames reports whether a line names its tick or its entity, and gives nothing.
 func (c *console) onlyNames(isHeader bool) bool {
-	p, m := &c.phrases, &c.masker
+	p := &c.phrases
 	last := len(p.tokens) - 1
 	if !p.hasTick {
 		return p.endsWithOwner() && p.firstOwnerAt == p.preamble.end && last <= p.firstOwnerAt+1
 	}
-	hasNumber := slices.ContainsFunc(p.tokens, func(t token) bool { return t.number && m.masked[t.start] != 0 })
-	return isHeader && p.tickAt == last && !hasNumber
+	return isHeader && p.tickAt == last && !c.masker.hasNumberLeft()
 }
 
 // labelHash stands for the way that a value is introduced: the word and the marks before it.
@@ -138,7 +135,7 @@ func (c *console) remarkLine(l *line, why reason) error {
 		}
 		f.remarks.addOther(r)
 		return nil
-	case c.masker.ofEntity:
+	case c.masker.ofEntity, c.standsUnderTick():
 		r.class = leftover.Event
 	}
 	if subject := c.subject(); r.class == leftover.Event && subject != nil {
@@ -151,17 +148,28 @@ func (c *console) remarkLine(l *line, why reason) error {
 	if c.onlyNames(isHeader) {
 		r.flags |= onlyNamesTick
 	}
-	r.layout = xxh3.HashString(p.tickLabel) + uint64(p.shape)
+	if p.hasTick {
+		r.layout = uint64(p.shape)
+	} else if p.preamble.end < len(p.tokens) {
+		r.layout = uint64(p.tokens[p.preamble.end].word.hash)
+	}
 	f.remarks.add(r)
 	c.leaveOutNamed(l, r.tick, r.entity)
 	return nil
+}
+
+// standsUnderTick reports whether a line is a value, indented under the line of its tick.
+func (c *console) standsUnderTick() bool {
+	p := &c.phrases
+	first := p.preamble.end
+	return p.leading != "" && p.preamble.indent > p.leadingIndent && !c.masker.hadTiming && p.isNameAt(first) && p.gap(first+1).joins
 }
 
 // isChatter reports whether a line with a tick and no entity tells of the machine
 // or the network, and not of the simulation.
 func (c *console) isChatter() bool {
 	p := &c.phrases
-	if c.habits.distrusted[p.shape] || c.masker.hadTiming && !slices.Contains(c.masker.left, '=') {
+	if c.habits.distrusted[p.shape] || c.masker.hadTiming && !c.masker.hasNumberLeft() {
 		return true
 	}
 	hasValue := slices.Contains(p.text[p.tickSpan.end:], '=')

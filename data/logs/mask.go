@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
@@ -85,6 +86,10 @@ func squeeze(out, masked []byte) []byte {
 
 func (m *masker) isBlank(i int) bool {
 	return 0 <= i && i < len(m.tokens) && m.masked[m.tokens[i].start] == 0
+}
+
+func (m *masker) hasNumberLeft() bool {
+	return slices.ContainsFunc(m.tokens, func(t token) bool { return t.number && m.masked[t.start] != 0 })
 }
 
 func (m *masker) maskNumber(i int) {

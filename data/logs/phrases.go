@@ -26,11 +26,10 @@ type phrases struct {
 	tokeniser
 	leeway   leeway
 	subjects subjects
-	leading  string          // the label of the ticks that come before any entity, or ""
-	nouns    map[string]bool // the file's own words for entities, such as ship
-	reading                  // of the last line
-	names    []byte          // of the items
-	passed   []string        // names of values that were not taken
+	dialect
+	reading          // of the last line
+	names   []byte   // of the items
+	passed  []string // names of values that were not taken
 }
 
 // reading is what a line says.
@@ -159,7 +158,7 @@ func (p *phrases) findTick() {
 	afterEntity := false
 	for i := 0; i < len(p.tokens); i++ {
 		w := p.tokens[i].word
-		afterEntity = afterEntity || w.role == entityRole && !p.tokens[i].tag && (w.rank >= weakRank || p.hasTick)
+		afterEntity = afterEntity || len(p.nouns) > 0 && p.nouns[w.lower] || w.role == entityRole && !p.tokens[i].tag && (w.rank >= weakRank || p.hasTick)
 		if w.role != tickRole || w.rank < weakRank && p.leeway&weakTicks == 0 {
 			continue
 		}
@@ -183,7 +182,8 @@ func (p *phrases) findTick() {
 		if last+1 < len(p.tokens) {
 			shape = shape*31 + p.tokens[last+1].word.hash
 		}
-		entitysOwn := afterEntity && rank < givenRank && (p.hasTick && !p.trailing || p.leading != "" && w.lower != p.leading)
+		isOther := p.leading != "" && w.lower != p.leading
+		entitysOwn := rank < givenRank && (afterEntity && (p.hasTick && !p.trailing || isOther) || isOther && p.preamble.indent > p.leadingIndent)
 		if rank > bestRank && !entitysOwn {
 			bestRank, p.hasTick, p.tick, p.tickLabel, p.tickAt, p.shape = rank, true, n, w.lower, last, shape
 			p.tickLabelAt, p.tickSpan, p.fraction, p.trailing = i, p.numberExtent(i, last), fraction, afterEntity
@@ -334,7 +334,7 @@ func (p *phrases) entityAt(i int) int {
 	if opensBlock {
 		w = p.blockLabel(w)
 	}
-	isNoun := p.nouns[w.lower] && p.isNounAt(i)
+	isNoun := len(p.nouns) > 0 && p.nouns[w.lower] && p.isNumbered(i)
 	if w.role != entityRole && !indexed && !isNoun || w == noWord {
 		return -1
 	}
@@ -368,16 +368,6 @@ func (p *phrases) entityAt(i int) int {
 func (p *phrases) blockLabel(w *word) *word {
 	w.meaning = meaning{role: entityRole, rank: weakRank}
 	return w
-}
-
-// isNounAt reports whether token i stands as the noun in "ship 3 x=1.5" does.
-func (p *phrases) isNounAt(i int) bool {
-	w := p.tokens[i].word
-	if i+3 >= len(p.tokens) || i < p.preamble.end || w == noWord || w.role != plain || w.filler || w.axis || p.gap(i+1).has(isAssign) {
-		return false
-	}
-	_, isWhole := small(p.bytes(i + 1))
-	return isWhole && !p.tokens[i+1].used && !p.tokens[i+2].number && (p.gap(i+3).has(isAssign) || p.tokens[i+2].word.axis)
 }
 
 // entityID returns the entity that an owner stands for. Those with the file's

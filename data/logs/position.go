@@ -2,7 +2,7 @@ package logs
 
 import (
 	"bytes"
-	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -10,6 +10,7 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/leftover"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 const untimedKind = "log without ticks"
@@ -40,9 +41,20 @@ func (c *console) goesByPosition(head []*line) bool {
 func (f *file) checkPositions(files []*file, traces []data.Info) error {
 	othersHaveTicks := len(traces) > 0 || slices.ContainsFunc(files, func(g *file) bool { return !g.byPosition })
 	if f.byPosition && othersHaveTicks {
-		return errors.New("no tick was found in it, though another run has ticks; --tick and --checksum give the words for them, or else --pattern")
+		return fmt.Errorf("no tick was found in it%s, though another run has ticks; --tick and --checksum give the words for them, or else --pattern", f.columnList())
 	}
 	return nil
+}
+
+func (f *file) columnList() string {
+	if f.kind == untimedKind {
+		return ""
+	}
+	var names []string
+	for _, c := range f.columns {
+		names = append(names, c.source)
+	}
+	return fmt.Sprintf(" (its columns are %.300s)", words.Some(names))
 }
 
 // readByPosition takes each line with a value as a tick, and a hash of its text as that tick's checksum.

@@ -12,8 +12,7 @@ type habits struct {
 	ticks      int    // different ones that came with something to compare
 	entity     string // the commonest label of an entity
 	subjects   subjects
-	leading    string // as in phrases
-	nouns      map[string]bool
+	dialect    dialect
 	members    map[string]bool // as in block
 	namesTicks bool            // some two lines give different ticks
 	// For lines without a tick of their own:
@@ -42,7 +41,7 @@ func (e event) carried() bool { return e.payload && !e.hasTick }
 func survey(o *Options, lines []*line, whole bool) habits {
 	const plenty = 50
 	p := &phrases{tokeniser: tokeniser{options: o}}
-	p.leading, p.nouns = p.ownWords(lines)
+	p.dialect = p.findDialect(lines)
 	chosen := p.habits(lines, 0, whole)
 	for _, l := range []leeway{weakTicks, weakChecksums, weakTicks | weakChecksums, bareChecksums, bareTicks, weakTicks | bareChecksums, bareTicks | bareChecksums, looseValues, weakTicks | looseValues} {
 		if chosen.ticks >= plenty {
@@ -53,40 +52,6 @@ func survey(o *Options, lines []*line, whole bool) habits {
 		}
 	}
 	return chosen
-}
-
-// ownWords returns the label of the ticks that come before any entity, and the nouns
-// that one tick gives with several numbers, as in "ship 1 x=…" and "ship 2 x=…".
-func (p *phrases) ownWords(lines []*line) (leading string, nouns map[string]bool) {
-	const mostLines = 2000
-	labels, numbers, tick := map[string]int{}, map[string]string{}, int64(-1)
-	nouns = map[string]bool{}
-	for _, l := range lines[:min(len(lines), mostLines)] {
-		if p.read(l.text, false) != nil {
-			continue // the reading proper reports the error
-		}
-		if p.hasTick && !p.trailing {
-			labels[p.tickLabel]++
-		}
-		if p.hasTick && p.tick != tick {
-			tick = p.tick
-			clear(numbers)
-		}
-		for i, t := range p.tokens[:min(len(p.tokens), p.firstOwnerAt)] {
-			if !p.isNounAt(i) || tick < 0 {
-				continue
-			}
-			number, seen := numbers[t.word.lower]
-			nouns[t.word.lower] = nouns[t.word.lower] || seen && number != string(p.bytes(i+1))
-			numbers[t.word.lower] = string(p.bytes(i + 1))
-		}
-	}
-	const leastLines = 3
-	leading = commonestKey(labels)
-	if labels[leading] < leastLines {
-		leading = ""
-	}
-	return leading, nouns
 }
 
 func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
@@ -113,7 +78,7 @@ func (p *phrases) habits(lines []*line, l leeway, whole bool) habits {
 		}
 		events = append(events, e)
 	}
-	h := habits{leeway: l, members: b.members, leading: p.leading, nouns: p.nouns, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events[:min(len(events), subjectEvents)])}
+	h := habits{leeway: l, members: b.members, dialect: p.dialect, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events[:min(len(events), subjectEvents)])}
 	h.distrusted, h.checksumFirst = distrustedShapes(events, h.source), checksumsComeFirst(events, h.source, whole)
 	ticks, last := map[int64]bool{}, event{}
 	for _, e := range events {

@@ -51,7 +51,7 @@ func newTable(f *file, head []*line) *table {
 			case t.names == nil:
 			case t.rowsFollow(rows, tick) && (tick >= 0 || len(t.names) > maxColumns):
 				return t
-			case untold == nil && tick < 0 && t.separator != ' ' && i < 20 && !bytes.Contains(l.text, []byte(": ")) && t.rowsFollow(rows, tick):
+			case untold == nil && tick < 0 && t.separator != ' ' && i < 20 && t.rowsFollow(rows, tick) && t.fillsFile(rows):
 				untold = new(*t)
 			}
 		}
@@ -109,6 +109,23 @@ func (t *table) rowsFollow(next []*line, tick int) bool {
 		}
 	}
 	return false
+}
+
+// fillsFile reports whether a header without a tick has short names, and most lines are its rows.
+func (t *table) fillsFile(next []*line) bool {
+	isPhrase := func(name string) bool {
+		return strings.Count(name, " ") > 3 || strings.Contains(name, ":") || strings.Count(name, "(") != strings.Count(name, ")")
+	}
+	next = next[:min(len(next), 100)]
+	rows := 0
+	for _, l := range next {
+		t.texts, _ = t.split(t.texts[:0], bytes.Clone(l.text))
+		hasLabels := bytes.ContainsAny(l.text, "={(") || bytes.Contains(l.text, []byte(": "))
+		if t.fits(t.texts) && t.mostlyNumbers() && !hasLabels {
+			rows++
+		}
+	}
+	return 2*rows > len(next) && !slices.ContainsFunc(t.names, isPhrase)
 }
 
 func blank(cells [][]byte) bool {

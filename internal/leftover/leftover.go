@@ -15,6 +15,9 @@ const (
 // Blank stands in a remark's text for what was taken as a value, or set aside.
 const Blank = "\x00"
 
+// Openers are the marks between a common prefix and what it stands before.
+const Openers = ` [{("`
+
 // Class says what kind of thing a remark is, and so what a difference in it shows.
 type Class uint8
 

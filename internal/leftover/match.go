@@ -110,7 +110,7 @@ func (c *comparer) keyAfterPrefix(side int, r *Remark) key {
 }
 
 func afterPrefix(text, prefix string) string {
-	return strings.TrimLeft(strings.TrimPrefix(text, prefix), " "+Blank)
+	return strings.TrimLeft(strings.TrimPrefix(text, prefix), Openers+Blank)
 }
 
 // unwrapped returns a text without the marks that close what a logger's prefix opened.
@@ -153,10 +153,19 @@ func withoutNumbers(text string) string {
 	return strings.Join(slices.DeleteFunc(splitWords(text), hasDigit), " ")
 }
 
-// kindOf returns what lines of one kind share: their words up to the first =, without numbers.
+// kindOf returns what lines of one kind share: their words up to the first value
+// after an =, without numbers. A logger's message is no such value.
 func kindOf(text string) string {
-	name, _, _ := strings.Cut(text, "=")
-	return withoutNumbers(name)
+	for at := range len(text) {
+		if text[at] != '=' {
+			continue
+		}
+		name, value := text[:at], strings.TrimLeft(text[at+1:], `"`)
+		if !strings.HasPrefix(value, Blank) && !strings.HasSuffix(name, "msg") && !strings.HasSuffix(name, "message") {
+			return withoutNumbers(name)
+		}
+	}
+	return withoutNumbers(text)
 }
 
 // similar reports whether two lines differ only in numbers and in one word, not the first.

@@ -28,7 +28,7 @@ func (c *comparer) watchWorld(ticks [2]*Tick) {
 			c.divergeAlone(t.N, side, &t.Remarks[i])
 			return
 		}
-		mayBeCut := t.N > c.logs[side].Last && t.N == c.logs[side].Final
+		mayBeCut := t.N > c.logs[side].Last && t.N == c.logs[side].Final && (c.logs[side].Cut || t.N < c.logs[1-side].Final)
 		if !w.found && !t.HasRows && !mayBeCut && len(t.Remarks) > 0 {
 			*w = worldWatch{peopled: w.peopled, found: true, always: w.peopled == c.common-1, side: side, tick: t.N, line: t.Remarks[0]}
 		}
