@@ -29,6 +29,9 @@ func (c *comparer) advise() {
 		return
 	}
 	p, first, equal := c.pair(c.Pair[0], c.Pair[1]), c.FirstDivergentTick.N, c.LastEqualTick
+	if c.onlyText() && *c.Exact {
+		return
+	}
 	if c.DifferenceCount == nil || *c.DifferenceCount == 0 || !*c.Exact && equal.OK && !c.onlyAsPrinted {
 		c.DumpTicks = &[2]int64{first, first}
 		if equal.OK {

@@ -30,6 +30,9 @@ func (c *comparer) conclude() {
 		c.PairReconvergedTick = c.pair(c.Pair[0], c.Pair[1]).healed
 		c.withdrawHalted()
 		c.growth.finish(&c.Comparison)
+		if c.onlyText() && c.Origin == nil { // no value ever differs, so there is no growth to show
+			c.Final, c.Growth, c.Snapshots = nil, nil, nil
+		}
 		c.noteDivergence()
 		if o := c.Origin; o != nil {
 			o.Label = entityName(c.pair(c.Pair[0], c.Pair[1]).logs, o.Entity)

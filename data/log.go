@@ -19,8 +19,8 @@ type Log struct {
 	File         string            `json:"-"`             // that a [Locator]'s lines are in
 	ChecksumBits int               `json:"checksum_bits"` // 0 if it has no checksum
 	Formats      map[string]Format `json:"formats"`       // by field
-	// LeftOut names the values that were passed over, though their names do not
-	// show them to be incidental.
+	// LeftOut names the values that are compared as text and not as columns, though
+	// their names do not show them to be incidental.
 	LeftOut []string `json:"-"`
 	// Round is the run's place in its file, from 1, where several files each hold several
 	// runs. Only runs of one round are compared with each other. 0 goes with any.

@@ -126,9 +126,7 @@ func (c *console) remarkLine(l *line, why reason) error {
 	case p.hasTick && (isHeader || c.masker.ofEntity || !c.isChatter()):
 		r.class, r.tick = leftover.Event, p.tick
 	case p.hasTick:
-		r.text = append(r.text, p.text[p.tickSpan.start:p.tickSpan.end]...)
-		f.remarks.addOther(r)
-		return nil
+		r.tick = p.tick
 	case !c.hasTick:
 		if len(p.items) > 0 {
 			r.flags, r.text = r.flags|holdsState, f.maskedText(l.text)

@@ -99,5 +99,33 @@ func (c *checker) points(ctx context.Context, o *output) (runs []golden.Run, err
 		}
 		runs = append(runs, run)
 	}
+	for _, stream := range set.Runs[:len(o.runs)] {
+		text, err := textPoints(ctx, stream.Info().Log)
+		if err != nil {
+			return nil, err
+		}
+		if len(text) > 0 {
+			runs = append(runs, text)
+		}
+	}
 	return runs, nil
+}
+
+// textPoints hashes what is left of each tick's lines, if that ever changes. It
+// follows the output's runs in a golden file, as a run of its own.
+func textPoints(ctx context.Context, log *data.Log) (run golden.Run, err error) {
+	if log == nil {
+		return nil, nil
+	}
+	changing, err := log.Leftover.Changing(ctx)
+	if changing == "" || err != nil {
+		return nil, err
+	}
+	for t, err := range log.Leftover.Ticks {
+		if err != nil {
+			return nil, err
+		}
+		run = append(run, golden.Point{Tick: t.N, Hash: t.Digest(log.Leftover.Prefix)})
+	}
+	return run, nil
 }

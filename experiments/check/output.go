@@ -16,7 +16,6 @@ import (
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
-	"github.com/ulplab/ulplab/internal/words"
 )
 
 // output is what a run gave to compare. Runs that gave the same bytes share one.
@@ -24,7 +23,6 @@ type output struct {
 	path    string
 	runs    []analysis.Run // a program may print several, each from its first tick
 	cut     bool           // the program failed, so its last tick may be partial
-	leftOut []string       // values that the reader passed over, though they may be state
 	shared  bool           // by several runs
 	notes   []string       // of the reader
 	hollow  bool           // agreement with it would show nothing; the notes say why
@@ -117,9 +115,6 @@ func (c *checker) read(ctx context.Context, path string, cut bool) (*output, err
 	}
 	defer set.Close()
 	n := len(set.Runs) / 2
-	if log := set.Runs[0].Info().Log; log != nil {
-		o.leftOut = log.LeftOut
-	}
 	for i := range n {
 		self, err := analysis.Compare(ctx, analysis.Options{}, named{set.Runs[i], "The output"}, named{set.Runs[n+i], "The output"})
 		if err != nil {
@@ -166,13 +161,7 @@ func (c *checker) compare(ctx context.Context, a, b *output) (d difference, err 
 	if d, known := a.against[b]; known || a == b {
 		return d, nil
 	}
-	if d, err = compareRuns(ctx, c.Reading, a, b); err == nil && !d.changed() && len(a.leftOut) > 0 {
-		wider := c.Reading
-		wider.Values = slices.Concat(wider.Values, a.leftOut)
-		if more, err := compareRuns(ctx, wider, a, b); err == nil && more.diverged {
-			d.doubts = []string{fmt.Sprintf("what was compared agrees, but something that was left out (%s) differs %s. Name it in --values if it is state, or else in --ignore", words.Some(a.leftOut), more.when())}
-		}
-	}
+	d, err = compareRuns(ctx, c.Reading, a, b)
 	if err != nil { // each can be read, but not along with the other
 		d = difference{doubts: []string{strings.NewReplacer(a.path, "one output", b.path, "the other output").Replace(err.Error())}}
 	}

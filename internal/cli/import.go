@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/words"
@@ -37,11 +40,15 @@ func importCommand() *cobra.Command {
 		if n := len(set.Runs); n > 1 {
 			return fmt.Errorf("%s holds %d runs, but a trace holds one; pick it as in %s", args[0], n, words.ShellPath(fmt.Sprint(args[0], "#", n)))
 		}
-		ticks, err := trace.Import(cmd.Context(), out, set.Runs[0])
+		run, err := withoutText(cmd.Context(), set.Runs[0])
 		if err != nil {
 			return err
 		}
-		info := set.Runs[0].Info()
+		ticks, err := trace.Import(cmd.Context(), out, run)
+		if err != nil {
+			return err
+		}
+		info := run.Info()
 		notes := append(append([]string{}, info.Notes...), info.Doubts...)
 		if warn(cmd, notes...); *asJSON {
 			return printJSON(cmd, struct {
@@ -53,4 +60,26 @@ func importCommand() *cobra.Command {
 		return printText(cmd, fmt.Sprintf("Trace: %s (%s)\n", words.Printable(out), words.Count(ticks, "tick")))
 	}
 	return cmd
+}
+
+// doubted is a run with one more doubt.
+type doubted struct {
+	data.Stream
+	doubt string
+}
+
+func (d doubted) Info() data.Info {
+	info := d.Stream.Info()
+	info.Doubts = append(slices.Clip(info.Doubts), d.doubt)
+	return info
+}
+
+// withoutText returns a log's run as a trace will hold it. A trace has only values,
+// so agreement with it is in doubt if the log's other text changes.
+func withoutText(ctx context.Context, run data.Stream) (data.Stream, error) {
+	changing, err := run.Info().Log.Leftover.Changing(ctx)
+	if changing == "" {
+		return run, err
+	}
+	return doubted{run, fmt.Sprintf("The trace lacks text of the log that may be state, the first being %s. Compare the log itself, or import it with --values and that name, or with --ignore.", changing)}, err
 }

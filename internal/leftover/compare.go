@@ -13,15 +13,17 @@ import (
 // comparer goes through the ticks of two accounts. Sides are 0 and 1.
 type comparer struct {
 	Findings
-	logs        [2]*Account
-	rules       Rules
-	tolerance   float64
-	tick        int64
-	hasEntities [2]bool // at this tick
-	common      int64   // ticks that both have, so far
-	sampled     bool    // one has had rows at a tick that the other passed over
-	doubted     map[topic]bool
-	aside       map[string]bool
+	logs      [2]*Account
+	rules     Rules
+	tolerance float64
+	tick      int64
+	ticks     [2]*Tick
+	left      sides      // their remarks that have no equal
+	shared    [2][]int64 // as sharedLines returns, once needed
+	common    int64      // ticks that both have, so far
+	sampled   bool       // one has had rows at a tick that the other passed over
+	doubted   map[topic]bool
+	aside     map[string]bool
 
 	rows     rowWatch
 	lines    lineWatch
@@ -203,13 +205,15 @@ func (c *comparer) compareEnds(readers [2]reader) {
 	log := c.logs[early]
 	step := (log.Last - log.First) / max(readers[early].count-1, 1)
 	if max(a.N, b.N)-log.Last < step {
+		c.tick, c.ticks, c.shared = log.Last, [2]*Tick{a, b}, [2][]int64{}
 		c.compareLines(c.unmatched(ofClass(a.Remarks, Other), ofClass(b.Remarks, Other)))
 	}
 }
 
 func (c *comparer) compareTick(ticks [2]*Tick) {
-	c.tick, c.hasEntities = ticks[0].N, [2]bool{ticks[0].HasEntities, ticks[1].HasEntities}
+	c.tick, c.ticks, c.shared = ticks[0].N, ticks, [2][]int64{}
 	left := c.unmatched(ticks[0].Remarks, ticks[1].Remarks)
+	c.left = left
 	if len(left[0])+len(left[1]) > 0 {
 		c.seeStrays(left)
 		c.compareRows(left.only(Row, Event))
@@ -220,13 +224,37 @@ func (c *comparer) compareTick(ticks [2]*Tick) {
 	c.compareSuspects(left.only(Suspect))
 }
 
-// atEdge reports whether a log may lack part of this tick, since it begins or
-// stops there and the other does not.
-func (c *comparer) atEdge(side int) bool {
-	log, other := c.logs[side], c.logs[1-side]
-	stops := c.tick >= log.Last && (other.Last > log.Last || log.Cut)
-	begins := c.tick <= log.First && other.First < log.First
-	return stops || begins
+// isPastEdge reports whether a remark may be missing from the other log only because
+// that begins or stops within this tick. It then lies beyond all that both have.
+func (c *comparer) isPastEdge(side int, r *Remark) bool {
+	own, other := c.logs[side], c.logs[1-side]
+	stops := c.tick >= other.Last && (own.Last > other.Last || other.Cut)
+	begins := c.tick <= other.First && own.First < other.First
+	if !stops && !begins {
+		return false
+	}
+	if c.shared[side] == nil {
+		c.shared[side] = sharedLines(c.ticks[side].Remarks, c.left[side])
+	}
+	lines := c.shared[side]
+	return len(lines) == 0 || stops && r.Line >= slices.Max(lines) || begins && r.Line <= slices.Min(lines)
+}
+
+// sharedLines returns the first and the last line of the rows that have an equal, if any.
+func sharedLines(all, unmatched []Remark) []int64 {
+	lonely, lines := map[int64]bool{}, []int64{}
+	for _, r := range unmatched {
+		lonely[r.Line] = true
+	}
+	for _, r := range all {
+		if r.Class == Row && !lonely[r.Line] {
+			lines = append(lines, r.Line)
+		}
+	}
+	if len(lines) == 0 {
+		return lines
+	}
+	return []int64{slices.Min(lines), slices.Max(lines)}
 }
 
 // diverge records that the runs differ at a tick. Either remark may be nil.

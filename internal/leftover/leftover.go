@@ -130,4 +130,6 @@ type Findings struct {
 	// Gaps are doubts only where no checksums stand in for what was not compared.
 	Gaps  []string
 	Notes []string
+
+	changing string // cites the first text that changes and has no counterpart
 }

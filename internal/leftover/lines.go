@@ -23,7 +23,7 @@ func (c *comparer) compareLines(left sides) {
 	}
 	left = c.pairAlike(left, c.replacedLine)
 	for side, remarks := range left {
-		if c.rules.LinesAreState && len(remarks) > 0 && !c.atEdge(1-side) {
+		if c.rules.LinesAreState && len(remarks) > 0 && !c.isPastEdge(side, &remarks[0]) {
 			c.divergeAlone(c.tick, side, &remarks[0])
 		}
 	}

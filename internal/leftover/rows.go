@@ -1,8 +1,11 @@
 package leftover
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // rowWatch is what has been seen of rows and events.
@@ -15,6 +18,7 @@ type foreignKey struct {
 	side   int
 	layout uint64
 	entity int64
+	name   string
 }
 
 // compareRows takes the rows and events of a tick that have no equal.
@@ -63,11 +67,11 @@ func (c *comparer) isRare(side int, r *Remark) bool {
 func (c *comparer) lonelyRow(side int, r *Remark) {
 	switch {
 	case r.Bare, r.Open, c.isShared(r): // what a row's values show is seen with the values
-	case c.Related && c.atEdge(1-side):
+	case c.Related && c.isPastEdge(side, r):
 	case c.rules.TextIsState && (r.Class == Event || c.Related):
 		c.divergeAlone(c.tick, side, r)
 	case !c.Related || !c.isRare(side, r) || r.Class == Row && r.HasEntity:
-		c.foreignRow(side, r)
+		c.foreignText(side, r)
 	case r.Class == Event && (r.HasEntity || c.rows.agreed[kindOf(r.Text)]):
 		c.divergeAlone(c.tick, side, r)
 	default:
@@ -75,23 +79,26 @@ func (c *comparer) lonelyRow(side int, r *Remark) {
 	}
 }
 
-// foreignRow takes a kind of line that the other log never has. If its text
+// foreignText takes a kind of line or value that the other log never has. If it
 // changes from tick to tick, it may be state that was not compared.
-func (c *comparer) foreignRow(side int, r *Remark) {
+func (c *comparer) foreignText(side int, r *Remark) {
 	const mostKinds = 1 << 16
-	k := foreignKey{side, r.Layout, r.Entity}
+	k := foreignKey{side, r.Layout, r.Entity, r.Name}
 	first, seen := c.rows.foreign[k]
 	if !seen && len(c.rows.foreign) < mostKinds {
 		c.rows.foreign[k] = r.Text
 	}
-	varies := seen && first != r.Text || r.Class == Event && r.HasEntity
-	if !seen && r.Class == Row && strings.ContainsAny(r.Text[strings.LastIndex(r.Text, Blank)+1:], "=:") {
+	givesValue := r.Name != "" || r.Class == Row && strings.ContainsAny(r.Text[strings.LastIndex(r.Text, Blank)+1:], "=:")
+	if !seen && givesValue {
 		c.aside["text that never changes, and that only one log has"] = true
 	}
-	if varies && c.first(topic{class: Row}) {
-		c.Gaps = append(c.Gaps, fmt.Sprintf("Text that changes has no counterpart in %s, and was not compared. The first is %s. --ignore %s leaves it out.",
-			c.logs[1-side].File, c.cite(side, r), TextName))
+	varies := seen && first != r.Text || r.Class == Event && r.HasEntity
+	if !varies || !c.first(topic{Row, r.Name}) {
+		return
 	}
+	c.changing = cmp.Or(c.changing, c.cite(side, r))
+	c.Gaps = append(c.Gaps, fmt.Sprintf("Text that changes has no counterpart in %s, and was not compared. The first is %s. --ignore %s leaves it out.",
+		c.logs[1-side].File, c.cite(side, r), words.Shell(cmp.Or(r.Name, TextName))))
 }
 
 // CompareRepeats takes the rows with which two logs give a value more than once

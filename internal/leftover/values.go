@@ -1,7 +1,6 @@
 package leftover
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -22,11 +21,10 @@ func (c *comparer) compareValues(left sides) {
 		for i := range remarks {
 			r, other := &remarks[i], c.logs[1-side]
 			switch {
-			case other.Names[r.Name] && !c.atEdge(1-side) && !r.Open:
+			case other.Names[r.Name] && !c.isPastEdge(side, r) && !r.Open:
 				c.doubt(topic{Value, r.Name}, "At tick %d, only one log gives %s: %s. --ignore %s leaves it out.", c.tick, r.Name, c.cite(side, r), words.Shell(r.Name))
-			case !other.Names[r.Name] && c.first(topic{Value, r.Name}):
-				c.Gaps = append(c.Gaps, fmt.Sprintf("%s has nothing to compare with %s, first given at %s. --ignore %s leaves it out.",
-					other.File, r.Name, c.cite(side, r), words.Shell(r.Name)))
+			case !other.Names[r.Name]:
+				c.foreignText(side, r)
 			}
 		}
 	}
@@ -36,7 +34,7 @@ func (c *comparer) compareValues(left sides) {
 func (c *comparer) compareNulls(left sides) {
 	for side, remarks := range left {
 		for i := range remarks {
-			if c.logs[1-side].Layouts[remarks[i].Layout] > 0 && !c.atEdge(1-side) && c.hasEntities[1-side] {
+			if c.logs[1-side].Layouts[remarks[i].Layout] > 0 && !c.isPastEdge(side, &remarks[i]) && c.ticks[1-side].HasEntities {
 				c.divergeAlone(c.tick, side, &remarks[i])
 			}
 		}
