@@ -54,7 +54,7 @@ func (s *Set) arrange(ctx context.Context, picks []pick) error {
 		s.Runs[i] = &shifted{Stream: s.Runs[i], by: s.options.Offset}
 	}
 	for _, r := range logged {
-		if r.others, r.late = last, r.span.first > first; s.options.SyncTest {
+		if r.others, r.late = last, r.span.first > first; s.settings.SyncTest {
 			if err := s.addRepeats(ctx, r, alone); err != nil {
 				return err
 			}
@@ -200,9 +200,9 @@ type trimmed struct {
 }
 
 func (s *Set) trimmed(trace data.Stream) data.Stream {
-	t, fields := &trimmed{Stream: trace, noChecksum: slices.Contains(s.options.Ignore, "checksum")}, trace.Info().Fields
+	t, fields := &trimmed{Stream: trace, noChecksum: slices.Contains(s.settings.Ignore, "checksum")}, trace.Info().Fields
 	for i, f := range fields {
-		if !anyCovers(s.options.Ignore, f.Name) {
+		if !anyCovers(s.settings.Ignore, f.Name) {
 			t.keep = append(t.keep, i)
 		}
 	}

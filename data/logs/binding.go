@@ -43,7 +43,7 @@ func best(meanings []meaning, r role) int {
 	return at
 }
 
-func (o *Options) meanings(names []string) []meaning {
+func (o *settings) meanings(names []string) []meaning {
 	list := make([]meaning, len(names))
 	for i, name := range names {
 		list[i] = o.meaningOf(name)

@@ -50,7 +50,7 @@ func (s *Set) readAll(ctx context.Context, paths []string) ([]pick, error) {
 			t.Close()
 		}
 		s.files, s.traces = nil, nil
-		s.options.ticks = other.needs
+		s.settings.ticks = other.needs
 	}
 }
 

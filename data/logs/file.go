@@ -18,7 +18,7 @@ import (
 // file is a log that has been read into a spool. The parsers give it records.
 type file struct {
 	path       string
-	options    *Options
+	options    *settings
 	kind       string // such as "console log"
 	lines      int64
 	notes      []string
@@ -59,7 +59,7 @@ type record struct {
 	left         *remark // of its line, or nil
 }
 
-func newFile(path string, o *Options) *file {
+func newFile(path string, o *settings) *file {
 	f := &file{path: path, options: o, byName: map[string]*column{}, labels: map[int64]string{}, remarks: newRemarks()}
 	f.order.window, f.order.syncTest = o.Window, o.SyncTest
 	f.plain.options, f.masker.file = o, f
@@ -72,7 +72,7 @@ func (f *file) close() {
 }
 
 // readFile reads a log. Close it, also after an error.
-func readFile(ctx context.Context, path string, raw io.Reader, o *Options) (*file, error) {
+func readFile(ctx context.Context, path string, raw io.Reader, o *settings) (*file, error) {
 	f := newFile(path, o)
 	in, err := openInput(ctx, raw)
 	if err != nil {
@@ -160,7 +160,11 @@ func (f *file) column(source string, m meaning) (*column, error) {
 	return c, nil
 }
 
-const ignored = "--ignore"
+// Two reasons for leaving a column out, after which it is not compared as text either.
+const (
+	ignored = "--ignore"
+	timed   = "a timing, by how it changes"
+)
 
 // labelKey lies far below any entity's number.
 func labelKey(text []byte) int64 { return int64(xxh3.Hash(text)>>2|1) + data.World }

@@ -108,7 +108,7 @@ func splitName(name string) (parts []string) {
 }
 
 // meaningOf returns what a column, key or label stands for.
-func (o *Options) meaningOf(name string) meaning {
+func (o *settings) meaningOf(name string) meaning {
 	lower := strings.ToLower(name)
 	for r, given := range [...][]string{tickRole: o.Tick, checksumRole: o.Checksum, entityRole: o.Entity} {
 		i := slices.IndexFunc(given, func(g string) bool { return g == lower || joinWords(g) == lower })

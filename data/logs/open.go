@@ -25,11 +25,12 @@ type Set struct {
 	// Runs has, in the order of the paths, each run of each file.
 	Runs []data.Stream
 
-	options Options
-	files   []*file
-	traces  []*trace.Reader
-	aheads  []*ahead
-	pipes   pipes
+	options  Options
+	settings *settings
+	files    []*file
+	traces   []*trace.Reader
+	aheads   []*ahead
+	pipes    pipes
 }
 
 // pick is a path, and which of its runs is wanted.
@@ -54,7 +55,9 @@ func Open(ctx context.Context, o Options, paths ...string) (*Set, error) {
 
 // open leaves the set to be closed, also after an error.
 func (s *Set) open(ctx context.Context, paths []string) error {
-	if err := s.options.prepare(); err != nil {
+	var err error
+	s.settings, err = s.options.settings()
+	if err != nil {
 		return err
 	}
 	picks, err := s.readAll(ctx, paths)
@@ -144,7 +147,7 @@ func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
 	if opened, ok := raw.(*os.File); ok {
 		defer opened.Close()
 	}
-	if p.file, err = readFile(ctx, name, raw, &s.options); err != nil {
+	if p.file, err = readFile(ctx, name, raw, s.settings); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
@@ -164,16 +167,16 @@ func (s *Set) checkNames(recorded []data.Info) error {
 			names = append(names, f.Name)
 		}
 	}
-	for i, pattern := range slices.Concat(s.options.Ignore, s.options.Values) {
+	for i, pattern := range slices.Concat(s.settings.Ignore, s.settings.Values) {
 		flag := "--ignore"
-		if i >= len(s.options.Ignore) {
+		if i >= len(s.settings.Ignore) {
 			flag = "--values"
 		}
 		if !slices.ContainsFunc(names, func(name string) bool { return covers(pattern, name) }) {
 			return fmt.Errorf("%s: no run has a field %q%s", flag, pattern, words.Suggest(pattern, names))
 		}
 	}
-	for flag, given := range map[string][]string{"--tick": s.options.Tick, "--checksum": s.options.Checksum, "--entity": s.options.Entity} {
+	for flag, given := range map[string][]string{"--tick": s.settings.Tick, "--checksum": s.settings.Checksum, "--entity": s.settings.Entity} {
 		used := func(f *file) bool {
 			return slices.ContainsFunc(slices.Concat(f.sources.Tick, f.sources.Entity, names), func(n string) bool {
 				return slices.ContainsFunc(given, func(g string) bool { return joinWords(g) == joinWords(strings.ToLower(n)) })

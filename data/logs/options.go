@@ -13,33 +13,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/ulplab/ulplab/internal/leftover"
 )
 
 // The limits of a log.
 const (
 	DefaultWindow = 1024
 	MaxWindow     = 1 << 20
-
-	maxLineBytes  = 32 << 20
-	maxColumns    = 1024
-	maxNameBytes  = 256
-	maxTickRows   = 1 << 24 // rows of one tick
-	maxTickCells  = 1 << 27 // its entities times the file's columns
-	maxHeldBytes  = 1 << 30 // of rows in memory, for a window or a sort
-	maxSortedRows = 10_000_000
-	maxLabels     = 1 << 20   // different names of entities and text values
-	maxRuns       = 256       // in one file
-	maxInflation  = 500       // of a gzipped file, once past freeInflation
-	freeInflation = 128 << 20 // bytes
-	maxInputBytes = 256 << 30 // after decompression
-	radixPrefix   = 100_000   // checksums
-	surveyBytes   = 2 << 20   // of a file's start, from which its layout is worked out
 )
 
 // Options settles what a file leaves open. The zero value reads most files.
@@ -74,25 +55,26 @@ type Options struct {
 	Offset int64
 	// Stdin is read for the path "-".
 	Stdin io.Reader
-
-	ticks   tickStyle // found out while the files are read
-	pattern *regexp.Regexp
 }
 
 // Validate returns the error that [Open] would give for the options alone.
-func (o Options) Validate() error { return o.prepare() }
+func (o Options) Validate() error {
+	_, err := o.settings()
+	return err
+}
 
-func (o *Options) prepare() (err error) {
+// settings checks the options, and returns them as the stages of reading use them.
+func (o Options) settings() (s *settings, err error) {
 	o.Window = cmp.Or(o.Window, DefaultWindow)
 	switch {
 	case o.Radix != 0 && o.Radix != 10 && o.Radix != 16:
-		return fmt.Errorf("--radix takes 10 or 16, not %d", o.Radix)
+		return nil, fmt.Errorf("--radix takes 10 or 16, not %d", o.Radix)
 	case o.Decimal != "" && o.Decimal != "point" && o.Decimal != "comma":
-		return fmt.Errorf("--decimal takes point or comma, not %q", o.Decimal)
+		return nil, fmt.Errorf("--decimal takes point or comma, not %q", o.Decimal)
 	case o.Window < 0 || o.Window > MaxWindow:
-		return fmt.Errorf("--window takes 1 to %d ticks, not %d", MaxWindow, o.Window)
+		return nil, fmt.Errorf("--window takes 1 to %d ticks, not %d", MaxWindow, o.Window)
 	case o.Offset < -maxTick || o.Offset > maxTick:
-		return errors.New("--offset is too large")
+		return nil, errors.New("--offset is too large")
 	}
 	for _, list := range []*[]string{&o.Tick, &o.Checksum, &o.Entity, &o.Values, &o.Ignore} {
 		*list = slices.Clone(*list)
@@ -100,29 +82,12 @@ func (o *Options) prepare() (err error) {
 			(*list)[i] = strings.ToLower(strings.TrimSpace(name))
 		}
 	}
+	s = &settings{
+		Tick: o.Tick, Checksum: o.Checksum, Entity: o.Entity, Values: o.Values, Ignore: o.Ignore,
+		Radix: o.Radix, Decimal: o.Decimal, Window: o.Window, SyncTest: o.SyncTest,
+	}
 	if o.Pattern != "" {
-		o.pattern, err = compilePattern(o.Pattern)
+		s.pattern, err = compilePattern(o.Pattern)
 	}
-	return err
-}
-
-// covers reports whether a pattern of Ignore or Values takes in a field.
-func covers(pattern, field string) bool {
-	field = strings.ToLower(field)
-	quoted := strings.NewReplacer(`\`, `\\`, `[`, `\[`, `?`, `\?`, "/", "\x00").Replace(pattern)
-	matches, _ := path.Match(quoted, strings.ReplaceAll(field, "/", "\x00")) // it is well-formed once quoted
-	return matches || strings.HasPrefix(field, pattern+".")
-}
-
-func anyCovers(patterns []string, field string) bool {
-	return slices.ContainsFunc(patterns, func(p string) bool { return covers(p, field) })
-}
-
-// rules returns what the options say about text.
-func (o *Options) rules() leftover.Rules {
-	return leftover.Rules{
-		IgnoreText: slices.Contains(o.Ignore, leftover.TextName), TextIsState: slices.Contains(o.Values, leftover.TextName),
-		IgnoreLines: slices.Contains(o.Ignore, leftover.LinesName), LinesAreState: slices.Contains(o.Values, leftover.LinesName),
-		RepeatsAreState: slices.Contains(o.Values, leftover.RepeatsName),
-	}
+	return s, err
 }

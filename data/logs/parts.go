@@ -109,7 +109,7 @@ func bareName(name string) string {
 }
 
 // tickCells describes rows that have these names, and their tick in the cell at.
-func (o *Options) tickCells(names []string, at int) tickCells {
+func (o *settings) tickCells(names []string, at int) tickCells {
 	c := tickCells{at: at}
 	if at < 0 {
 		return c
@@ -129,7 +129,7 @@ func (o *Options) tickCells(names []string, at int) tickCells {
 	return c
 }
 
-func (o *Options) findParts(names []string, meanings []meaning, at int) []int {
+func (o *settings) findParts(names []string, meanings []meaning, at int) []int {
 	var given []int
 	for _, want := range o.Tick {
 		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, want) })

@@ -21,20 +21,23 @@ func hasValue(masked []byte) bool {
 	return at > 0 && bytes.ContainsAny(masked[at:], "0123456789")
 }
 
-// goesByPosition reports whether a log has no ticks, but mostly lines with values.
+// goesByPosition reports whether a log has no ticks, but mostly lines with values, of
+// kinds that come again. A banner or a usage message alone is no log of a simulation.
 func (c *console) goesByPosition(head []*line) bool {
 	const leastLines = 4
-	with, without := 0, 0
+	with, without, kinds := 0, 0, map[string]bool{}
 	for _, l := range head {
-		if hasValue(c.file.maskedText(l.text)) {
+		masked := c.file.maskedText(l.text)
+		if hasValue(masked) {
 			with++
+			kinds[string(bytes.TrimRight(masked[:bytes.IndexAny(masked, "=: ")], "0123456789.-+e"))] = true
 		} else if len(l.text) > 0 {
 			without++
 		}
 	}
 	clear(c.file.remarks.aside)
 	given := len(c.file.options.Tick) > 0
-	return !given && !c.habits.namesTicks && with >= leastLines && with > without
+	return !given && !c.habits.namesTicks && with >= leastLines && with > without && with >= 2*len(kinds)
 }
 
 // checkPositions refuses to line up the lines of a file without ticks with the ticks of another run.

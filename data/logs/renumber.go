@@ -28,7 +28,7 @@ type numbering struct {
 
 // renumber gives the runs their ticks, unless the keys are the ticks already.
 func (s *Set) renumber() error {
-	kind := s.options.ticks.kind
+	kind := s.settings.ticks.kind
 	if kind == wholeTicks || kind == hexTicks {
 		return nil
 	}
@@ -264,7 +264,7 @@ func spellError(err error, kind tickKind) error {
 	return errors.New(spellKeys(err.Error(), kind))
 }
 
-func (s *Set) spellError(err error) error { return spellError(err, s.options.ticks.kind) }
+func (s *Set) spellError(err error) error { return spellError(err, s.settings.ticks.kind) }
 
 // renumbered is a run with ticks in place of its keys.
 type renumbered struct {

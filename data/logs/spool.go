@@ -176,5 +176,5 @@ func closeTemp(f *os.File) {
 }
 
 func tempError(err error) error {
-	return fmt.Errorf("a large log needs about its own size in the temporary folder, which TMPDIR sets: %w", err)
+	return fmt.Errorf("a large log needs up to four times its size in the temporary folder, which TMPDIR sets: %w", err)
 }

@@ -38,7 +38,7 @@ func (e event) carried() bool { return e.payload && !e.hasTick }
 
 // survey returns the habits under which the lines yield the most. whole says
 // that they are all that the file has.
-func survey(o *Options, lines []*line, whole bool) habits {
+func survey(o *settings, lines []*line, whole bool) habits {
 	const plenty = 50
 	p := &phrases{tokeniser: tokeniser{options: o}}
 	p.dialect = p.findDialect(lines)

@@ -73,5 +73,3 @@ func (f *file) settleTimings(files []*file) error {
 	}
 	return nil
 }
-
-const timed = "a timing, by how it changes"

@@ -69,7 +69,7 @@ var byteClass = func() (table [256]uint8) {
 
 // tokeniser cuts console lines into tokens.
 type tokeniser struct {
-	options  *Options
+	options  *settings
 	text     []byte
 	tokens   []token
 	preamble preamble

@@ -158,7 +158,7 @@ func (t *trajectory) advance(values []titleValue) error {
 }
 
 // titleTick returns the name of the value that makes the best tick, or "".
-func (o *Options) titleTick(values []titleValue) (name string) {
+func (o *settings) titleTick(values []titleValue) (name string) {
 	bestRank := 0
 	for _, v := range values {
 		m := o.meaningOf(v.name)

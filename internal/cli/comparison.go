@@ -38,11 +38,11 @@ func addComparison(cmd *cobra.Command) *comparison {
 // addReading adds the flags that settle what a log leaves open.
 func addReading(cmd *cobra.Command) *logs.Options {
 	o, flags := &logs.Options{Window: logs.DefaultWindow}, cmd.Flags()
-	flags.StringSliceVar(&o.Ignore, "ignore", nil, "fields to leave out; * stands for any text")
+	flags.StringSliceVar(&o.Ignore, "ignore", nil, "fields to leave out; * stands for any text, and @text, @lines or @repeats for such parts of a log")
 	flags.StringSliceVar(&o.Tick, "tick", nil, "the column or label of the tick; without a header, its number")
 	flags.StringSliceVar(&o.Checksum, "checksum", nil, "the column or label of the checksum")
 	flags.StringSliceVar(&o.Entity, "entity", nil, "the columns or label of the entity, or row to go by order")
-	flags.StringSliceVar(&o.Values, "values", nil, "fields to compare that would be left out as incidental")
+	flags.StringSliceVar(&o.Values, "values", nil, "fields to count as state, whatever their names suggest; also @text, @lines or @repeats")
 	flags.StringVar(&o.Pattern, "pattern", "", "a regular expression with the groups tick and checksum, or entity and fields")
 	addParams(cmd, experiments.Int(&o.Radix, "radix", "10 or 16, for checksums that are all digits", 0, 16),
 		experiments.Choice(&o.Decimal, "decimal", "the decimal mark", "point", "comma"),
