@@ -47,3 +47,31 @@ func TestImportDirections(t *testing.T) {
 		}
 	}
 }
+
+func TestTheStagesOfReadingALogImportOnlyEarlierOnes(t *testing.T) {
+	const folder, formats = module + "data/logs/internal/", 2
+	stage := func(pkg string) int {
+		switch pkg {
+		case "limits", "lineio", "numeral", "spool", "vocab", "lex":
+			return 0
+		case "record":
+			return 1
+		case "settle", "align":
+			return 3
+		}
+		return formats
+	}
+	out, err := exec.Command("go", "list", "-f", `{{.Name}} {{join .Imports " "}}`, "./data/logs/internal/...").Output()
+	if err != nil || !strings.Contains(string(out), folder+"record") {
+		t.Fatalf("go list: %v", err)
+	}
+	for line := range strings.Lines(string(out)) {
+		pkg, imports, _ := strings.Cut(line, " ")
+		for imported := range strings.FieldsSeq(imports) {
+			name, isStage := strings.CutPrefix(imported, folder)
+			if isStage && (stage(name) == formats || stage(name) > stage(pkg)) {
+				t.Errorf("%s imports %s", pkg, name)
+			}
+		}
+	}
+}

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/record"
+	"github.com/ulplab/ulplab/data/logs/internal/settle"
 )
 
 // Inspection says what was taken from a file, and what was skipped.
@@ -29,13 +30,6 @@ type Sources struct {
 	Entity   []string `json:"entity"`
 }
 
-func (s *Sources) add(list *[]string, name string) {
-	const most = 16
-	if !slices.Contains(*list, name) && len(*list) < most {
-		*list = append(*list, name)
-	}
-}
-
 // Column is a checksum or a field of a file.
 type Column struct {
 	Name     string `json:"name"`
@@ -55,13 +49,11 @@ type Extent struct {
 	MostEntities int    `json:"most_entities"`
 }
 
-// Skipped is the lines that were left out for one reason.
+// Skipped is the lines that gave no values, for one reason. They are compared as text.
 type Skipped struct {
 	Reason   string `json:"reason"`
 	Lines    int64  `json:"lines"`
 	Examples []Line `json:"examples"`
-
-	worrying bool
 }
 
 // Line is the start of a line of a file.
@@ -70,59 +62,11 @@ type Line struct {
 	Text   string `json:"text"`
 }
 
-const mostExamples = 3
-
-func exampleLine(l *line) Line {
-	const longest = 160
-	return Line{l.number, strings.ToValidUTF8(string(l.text[:min(len(l.text), longest)]), "?")}
-}
-
-// reason is why a line is skipped.
-type reason uint8
-
-const (
-	noLabels reason = iota
-	onlyTick
-	noMatch
-	aboveHeader
-	notARecord
-	noTickKey
-	noPayload
-	cutOff
-	// The user hears of these without asking.
-	noTickYet
-	garbled
-	notARow
-	brokenRecord
-	reasons
-)
-
-var reasonTexts = [reasons]string{
-	"no tick, checksum or entity's values", "a tick, but nothing to compare on the line", "no match for --pattern", "above the header",
-	"not a JSON object", "an object without a tick", "an object with neither checksum nor entity", "cut off",
-	"no tick is known for it", "its checksum is neither hexadecimal nor decimal", "not a row of the table", "broken JSON",
-}
-
-// skip accounts for a line that gives no values.
-func (f *file) skip(l *line, why reason) {
-	f.countSkipped(l, why)
-	switch {
-	case len(l.text) == 0 || why == cutOff:
-	case why == noMatch:
-		f.remarks.setAside(asidePattern, l.text)
-	default:
-		f.remarkOther(l)
+func exampleLines(examples []record.Line) (lines []Line) {
+	for _, l := range examples {
+		lines = append(lines, Line(l))
 	}
-}
-
-func (f *file) countSkipped(l *line, why reason) {
-	if len(l.text) == 0 {
-		return
-	}
-	s := &f.skipped[why]
-	if s.Lines++; len(s.Examples) < mostExamples {
-		s.Reason, s.worrying, s.Examples = reasonTexts[why], why >= noTickYet, append(s.Examples, exampleLine(l))
-	}
+	return lines
 }
 
 // Inspect reads a file as [Open] would, and says what it found. If there is
@@ -154,31 +98,31 @@ func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
 	return in, err
 }
 
-func (in *Inspection) describe(f *file, settled bool) {
-	in.Kind, in.Lines, in.Sources = f.kind, f.lines, f.sources
-	for _, c := range f.columns {
-		column := Column{c.source, nil, c.compared(), cmp.Or(c.leftOut, "it has no values")}
-		if f.remarks.names[c.name] && c.isRemarked() {
-			column.Reading = "compared as text: " + c.leftOut
+func (in *Inspection) describe(f *record.File, settled bool) {
+	in.Kind, in.Lines, in.Sources = f.Kind, f.Lines, Sources{f.Sources.Lines, exampleLines(f.Sources.Examples), f.Sources.Tick, f.Sources.Entity}
+	for _, c := range f.Columns {
+		column := Column{c.Source, nil, c.Compared(), cmp.Or(c.LeftOut, "it has no values")}
+		if f.Remarks.Names[c.Name] && c.IsRemarked() {
+			column.Reading = "compared as text: " + c.LeftOut
 		}
-		if c.compared() {
-			column.Values = &c.count
+		if c.Compared() {
+			column.Values = &c.Count
 		}
-		if c.compared() && settled {
-			column.Reading = c.describe()
-		} else if c.compared() {
+		if c.Compared() && settled {
+			column.Reading = settle.Describe(c)
+		} else if c.Compared() {
 			column.Reading = "not settled"
 		}
 		in.Columns = append(in.Columns, column)
 	}
-	for _, name := range f.passed {
-		if !slices.ContainsFunc(f.columns, func(c *column) bool { return c.name == name }) {
+	for _, name := range f.Passed {
+		if !slices.ContainsFunc(f.Columns, func(c *record.Column) bool { return c.Name == name }) {
 			in.Columns = append(in.Columns, Column{Name: name, Reading: "compared as text; --values takes it as a number"})
 		}
 	}
-	for _, s := range f.skipped {
+	for _, s := range f.Skipped {
 		if s.Lines > 0 {
-			in.Skipped = append(in.Skipped, s)
+			in.Skipped = append(in.Skipped, Skipped{s.Reason, s.Lines, exampleLines(s.Examples)})
 		}
 	}
 }

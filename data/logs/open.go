@@ -15,6 +15,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/record"
+	"github.com/ulplab/ulplab/data/logs/internal/settle"
+	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/leftover"
 	"github.com/ulplab/ulplab/internal/words"
@@ -26,8 +29,8 @@ type Set struct {
 	Runs []data.Stream
 
 	options  Options
-	settings *settings
-	files    []*file
+	settings *vocab.Settings
+	files    []*record.File
 	traces   []*trace.Reader
 	aheads   []*ahead
 	pipes    pipes
@@ -37,7 +40,7 @@ type Set struct {
 type pick struct {
 	path  string
 	run   int // from 1; 0 for all
-	file  *file
+	file  *record.File
 	trace *trace.Reader
 }
 
@@ -68,7 +71,7 @@ func (s *Set) open(ctx context.Context, paths []string) error {
 	for _, t := range s.traces {
 		recorded = append(recorded, t.Info())
 	}
-	if err := cmp.Or(s.checkNames(recorded), settle(s.files, recorded)); err != nil {
+	if err := cmp.Or(s.checkNames(recorded), settle.Files(s.files, recorded)); err != nil {
 		return s.spellError(err)
 	}
 	if err := s.arrange(ctx, picks); err != nil {
@@ -129,7 +132,7 @@ func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 			p.file = picks[firsts[i]].file
 		}
 		if p := &picks[i]; p.file != nil && p.run > 0 {
-			p.file.picked = true
+			p.file.Picked = true
 		}
 	}
 	return picks, cmp.Or(errs...)
@@ -157,10 +160,10 @@ func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
 func (s *Set) checkNames(recorded []data.Info) error {
 	names := []string{"checksum", leftover.TextName, leftover.LinesName, leftover.RepeatsName}
 	for _, f := range s.files {
-		for _, c := range f.columns {
-			names = append(names, c.name, c.source)
+		for _, c := range f.Columns {
+			names = append(names, c.Name, c.Source)
 		}
-		names = slices.AppendSeq(append(names, f.passed...), maps.Keys(f.remarks.names))
+		names = slices.AppendSeq(append(names, f.Passed...), maps.Keys(f.Remarks.Names))
 	}
 	for _, info := range recorded {
 		for _, f := range info.Fields {
@@ -172,14 +175,14 @@ func (s *Set) checkNames(recorded []data.Info) error {
 		if i >= len(s.settings.Ignore) {
 			flag = "--values"
 		}
-		if !slices.ContainsFunc(names, func(name string) bool { return covers(pattern, name) }) {
+		if !slices.ContainsFunc(names, func(name string) bool { return vocab.Covers(pattern, name) }) {
 			return fmt.Errorf("%s: no run has a field %q%s", flag, pattern, words.Suggest(pattern, names))
 		}
 	}
 	for flag, given := range map[string][]string{"--tick": s.settings.Tick, "--checksum": s.settings.Checksum, "--entity": s.settings.Entity} {
-		used := func(f *file) bool {
-			return slices.ContainsFunc(slices.Concat(f.sources.Tick, f.sources.Entity, names), func(n string) bool {
-				return slices.ContainsFunc(given, func(g string) bool { return joinWords(g) == joinWords(strings.ToLower(n)) })
+		used := func(f *record.File) bool {
+			return slices.ContainsFunc(slices.Concat(f.Sources.Tick, f.Sources.Entity, names), func(n string) bool {
+				return slices.ContainsFunc(given, func(g string) bool { return vocab.JoinWords(g) == vocab.JoinWords(strings.ToLower(n)) })
 			})
 		}
 		if len(given) > 0 && len(s.files) > 0 && !slices.Contains(given, "row") && !slices.ContainsFunc(s.files, used) {
@@ -192,7 +195,7 @@ func (s *Set) checkNames(recorded []data.Info) error {
 // Close frees the set's files. Its runs cannot be read afterwards.
 func (s *Set) Close() {
 	for _, f := range s.files {
-		f.close()
+		f.Close()
 	}
 	s.pipes.close()
 	for _, a := range s.aheads {

@@ -15,6 +15,10 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/pattern"
+	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 )
 
 // The limits of a log.
@@ -64,7 +68,7 @@ func (o Options) Validate() error {
 }
 
 // settings checks the options, and returns them as the stages of reading use them.
-func (o Options) settings() (s *settings, err error) {
+func (o Options) settings() (s *vocab.Settings, err error) {
 	o.Window = cmp.Or(o.Window, DefaultWindow)
 	switch {
 	case o.Radix != 0 && o.Radix != 10 && o.Radix != 16:
@@ -73,7 +77,7 @@ func (o Options) settings() (s *settings, err error) {
 		return nil, fmt.Errorf("--decimal takes point or comma, not %q", o.Decimal)
 	case o.Window < 0 || o.Window > MaxWindow:
 		return nil, fmt.Errorf("--window takes 1 to %d ticks, not %d", MaxWindow, o.Window)
-	case o.Offset < -maxTick || o.Offset > maxTick:
+	case o.Offset < -numeral.MaxTick || o.Offset > numeral.MaxTick:
 		return nil, errors.New("--offset is too large")
 	}
 	for _, list := range []*[]string{&o.Tick, &o.Checksum, &o.Entity, &o.Values, &o.Ignore} {
@@ -82,12 +86,12 @@ func (o Options) settings() (s *settings, err error) {
 			(*list)[i] = strings.ToLower(strings.TrimSpace(name))
 		}
 	}
-	s = &settings{
+	s = &vocab.Settings{
 		Tick: o.Tick, Checksum: o.Checksum, Entity: o.Entity, Values: o.Values, Ignore: o.Ignore,
 		Radix: o.Radix, Decimal: o.Decimal, Window: o.Window, SyncTest: o.SyncTest,
 	}
 	if o.Pattern != "" {
-		s.pattern, err = compilePattern(o.Pattern)
+		s.Pattern, err = pattern.Compile(o.Pattern)
 	}
 	return s, err
 }

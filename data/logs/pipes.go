@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+
+	"github.com/ulplab/ulplab/data/logs/internal/arrow"
 )
 
 // maxReplayBytes is how much of a pipe is kept, in case its ticks turn out to need a second reading.
@@ -48,7 +50,7 @@ func (p *pipes) open(path string, stdin io.Reader) (name string, raw io.Reader, 
 	if err != nil {
 		return "", nil, err
 	}
-	if plain, _ := seekable(file); plain != nil {
+	if plain, _ := arrow.Seekable(file); plain != nil {
 		return name, file, nil
 	}
 	return name, p.keep(path, file, file), nil

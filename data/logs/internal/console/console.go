@@ -1,0 +1,229 @@
+// Package console reads logs in which ticks, checksums and values stand among other text.
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/ulplab/ulplab/data/logs/internal/lex"
+	"github.com/ulplab/ulplab/data/logs/internal/limits"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
+	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/record"
+	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+)
+
+// console reads a log in which ticks, checksums and values stand among other
+// text. It knows no engine: it looks for labels, and for the habits of the file.
+type console struct {
+	file    *record.File
+	phrases phrases
+	habits  habits
+	block   block
+	masker  record.Masker
+	remark  record.Remark
+
+	hasTick  bool
+	tick     int64
+	locked   bool             // the tick is from the source, and no checksum has used it
+	used     []*record.Column // the checksums that this tick's line has had
+	waiting  []*lineio.Line   // checksums whose tick is yet to come
+	cells    []record.Cell
+	noted    string // the last label that went into the file's sources
+	carrying bool
+	label    string // of the last tick that was used
+}
+
+func newConsole(f *record.File) *console {
+	f.Kind = record.ConsoleKind
+	return &console{file: f, masker: record.Masker{File: f}, phrases: phrases{Tokeniser: lex.Tokeniser{Options: f.Options}}}
+}
+
+func (c *console) read(r *lineio.Lines) error {
+	// A long start-up is passed over, in search of lines to learn from.
+	const mostSurveys = 16
+	for round := 0; round < mostSurveys && c.habits.ticks < 2 && (round == 0 || !r.Eof); round++ {
+		head := r.Head(limits.SurveyBytes / 16)
+		c.habits = survey(c.file.Options, head, r.Eof && r.At == r.End)
+		if round == 0 && c.habits.ticks == 0 && c.goesByPosition(head) {
+			return readByPosition(c.file, r)
+		}
+		p, h := &c.phrases, &c.habits
+		p.leeway, p.subjects, p.dialect = h.leeway, h.subjects, h.dialect
+		c.block.members = h.members
+		for range head {
+			l, _ := r.Next()
+			if err := c.line(l); err != nil {
+				return err
+			}
+		}
+	}
+	for l, ok := r.Next(); ok; l, ok = r.Next() {
+		if err := c.line(l); err != nil {
+			return err
+		}
+	}
+	for _, l := range c.waiting {
+		c.file.Skip(l, record.NoTickYet)
+	}
+	c.file.Passed = c.phrases.passed
+	return nil
+}
+
+func (c *console) line(l *lineio.Line) error {
+	p, h := &c.phrases, &c.habits
+	if err := c.block.read(p, l); err != nil {
+		return record.LineError(l, err)
+	}
+	if p.hasTick && (p.fraction || c.file.Options.Ticks.Kind != vocab.WholeTicks) {
+		var err error
+		p.tick, err = c.file.Tick(p.Text[p.tickSpan.Start:p.tickSpan.End])
+		if err != nil {
+			return record.LineError(l, err)
+		}
+	}
+	why := record.NoLabels
+	if p.hasTick {
+		why = record.OnlyTick
+	}
+	if p.garbled && !l.Open {
+		why = record.Garbled
+	}
+	if l.Open {
+		c.file.Ending.Open = true
+	}
+	switch {
+	case p.hasTick && len(p.items) > 0:
+		c.mention()
+		return c.emit(l, p.tick, p.tickLabel, false)
+	case p.hasTick && h.checksumFirst && p.shape == h.source && len(c.waiting) > 0 && !l.Open:
+		c.mention()
+		return cmp.Or(c.remarkLine(l, why), c.emitWaiting())
+	case p.hasTick:
+		if !l.Open { // its number may be cut short
+			c.mention()
+		}
+		return c.remarkLine(l, why)
+	case len(p.items) == 0:
+		return c.remarkLine(l, why)
+	case h.checksumFirst && p.items[0].isChecksum() && len(c.waiting) < limits.MaxColumns:
+		c.waiting = append(c.waiting, l.Clone())
+	case !c.hasTick:
+		return c.remarkLine(l, record.NoTickYet)
+	default:
+		if !c.carrying {
+			c.carrying = true
+			c.file.Note("Lines without a tick were given that of an earlier line.")
+		}
+		return c.emit(l, c.tick, c.label, true)
+	}
+	return nil
+}
+
+// mention makes the line's tick the one for lines that have none, unless it is
+// a kind of line that speaks of other ticks.
+func (c *console) mention() {
+	p, h := &c.phrases, &c.habits
+	if p.shape != h.source && (c.locked && len(p.items) == 0 || len(h.distrusted) > 0 && h.distrusted[p.shape]) {
+		return
+	}
+	c.hasTick, c.tick, c.label, c.used = true, p.tick, p.tickLabel, c.used[:0]
+	c.locked = p.shape == h.source && len(p.items) == 0
+}
+
+func (c *console) emitWaiting() error {
+	c.file.Note("Each checksum was given the tick of the line after it, since the first comes before any tick.")
+	for _, l := range c.waiting {
+		if err := new(block).read(&c.phrases, l); err != nil {
+			return err
+		}
+		if err := c.emit(l, c.tick, c.label, true); err != nil {
+			return err
+		}
+	}
+	c.waiting = c.waiting[:0]
+	return nil
+}
+
+// emit adds the items of a line, as a record for each entity.
+func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) error {
+	f, items := c.file, c.phrases.items
+	if label != c.noted {
+		c.noted = label
+		f.Sources.Add(&f.Sources.Tick, label)
+	}
+	if c.locked = false; !carried {
+		c.used = c.used[:0]
+	}
+	for first := true; len(items) > 0; first = false {
+		o := &items[0].owner
+		if o.label != nil && !o.label.Noted {
+			o.label.Noted, c.habits.entity = true, cmp.Or(c.habits.entity, o.label.Lower)
+			f.Sources.Add(&f.Sources.Entity, o.label.Lower)
+		}
+		entity, err := entityID(f, o, c.habits.entity)
+		for c.cells = c.cells[:0]; err == nil && len(items) > 0 && items[0].owner.is(o); items = items[1:] {
+			var column *record.Column
+			if column, err = c.column(&items[0], carried); err == nil {
+				c.cells = append(c.cells, record.Cell{})
+				v := &c.cells[len(c.cells)-1]
+				v.Column, v.Text = column, items[0].text
+			}
+		}
+		if err != nil {
+			return record.LineError(l, err)
+		}
+		r := &record.Row{Tick: tick, Entity: entity, Cells: c.cells}
+		if first {
+			r.Left = c.remarkRow(l, tick, entity)
+		}
+		if err := f.Add(l, r); err != nil {
+			return err
+		}
+		if first {
+			c.leaveOutNamed(l, tick, entity)
+		}
+	}
+	return nil
+}
+
+// column returns an item's column. A name that comes again on a line, or a
+// checksum's name under one tick line, is another column, so that nothing is
+// overwritten.
+func (c *console) column(it *item, carried bool) (col *record.Column, err error) {
+	f, m := c.file, it.meaning
+	if m.Role == vocab.ChecksumRole {
+		m.Rank = max(m.Rank, vocab.WeakRank)
+	}
+	if col = it.column; col == nil {
+		if col, err = f.Column(numeral.View(it.name), m); err != nil {
+			return nil, err
+		}
+		it.column = col
+	}
+	taken := func() bool {
+		return slices.Contains(c.used, col) && it.owner.label == nil || slices.ContainsFunc(c.cells, func(v record.Cell) bool { return v.Column == col })
+	}
+	for n := 2; len(c.cells)+len(c.used) > 0 && err == nil && taken(); n++ {
+		col, err = f.Column(fmt.Sprintf("%s #%d", it.name, n), m)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if it.isChecksum() && it.owner.label == nil {
+		c.used = append(c.used, col)
+	}
+	col.MayBeTiming = true
+	col.Inline = col.Inline || !carried
+	col.Loose = it.owner.label == nil && !it.isChecksum() && !it.wanted
+	return col, nil
+}
+
+// Format takes any text.
+func Format(f *record.File, head []*lineio.Line) record.ReadFunc {
+	return func(r *lineio.Lines) error {
+		r.Unwrap = lineio.WrapsLists(head)
+		return newConsole(f).read(r)
+	}
+}

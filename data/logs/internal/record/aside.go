@@ -1,0 +1,108 @@
+package record
+
+import (
+	"strings"
+
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/lex"
+	"github.com/ulplab/ulplab/data/logs/internal/limits"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
+	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/internal/leftover"
+)
+
+// NamedValue is a value that is not a column.
+type NamedValue struct {
+	Name   string
+	Nature vocab.Nature
+	Text   []byte
+	column *Column // or nil
+}
+
+// AsideAs returns the name under which a value is set aside whatever it is in the other log, or "".
+func (v *NamedValue) AsideAs(entity int64) string {
+	ofWorld := entity == data.World
+	switch {
+	case v.Nature == vocab.Timestamp && (ofWorld || !isShortNumber(v.Text)), v.Nature != vocab.Message && lex.HasDate(v.Text):
+		return lex.AsideTimestamps
+	case v.Nature == vocab.Performance, v.Nature == vocab.Timing && ofWorld:
+		return lex.AsideTimings
+	case v.Nature == vocab.ProcessID && ofWorld:
+		return lex.AsideIDs
+	case v.Nature == vocab.Severity && vocab.IsLogLevel(v.Text):
+		return lex.AsideLevels
+	case v.Nature == vocab.Suspect && lex.IsAddress(v.Text):
+		return lex.AsideAddresses
+	case v.Nature == vocab.Suspect && ofWorld && lex.HasTimeOfDay(v.Text):
+		return lex.AsideTimestamps
+	}
+	return ""
+}
+
+func isShortNumber(text []byte) bool {
+	_, ok := numeral.Small(text)
+	return ok && len(text) < 4
+}
+
+// LeaveOut accounts for a value that is no column: it is set aside, or compared as text.
+func (f *File) LeaveOut(v NamedValue, l *lineio.Line, tick, entity int64) {
+	aside := v.AsideAs(entity)
+	if aside != "" {
+		f.Remarks.SetAside(aside, v.Text)
+		return
+	}
+	class := leftover.Suspect
+	if v.Nature == vocab.Severity || v.Nature == vocab.Message || v.Nature == vocab.Counter && entity != data.World {
+		class = leftover.Value
+	}
+	if v.Nature == vocab.Message {
+		v.Text = f.MaskedText(v.Text)
+	}
+	f.remarkValue(class, v, l, tick, entity)
+}
+
+func (f *File) remarkValue(class leftover.Class, v NamedValue, l *lineio.Line, tick, entity int64) {
+	if !f.Remarks.Names[v.Name] && len(f.Remarks.Names) < 4*limits.MaxColumns {
+		f.Remarks.Names[v.Name] = true
+	}
+	m := Remark{Class: class, Tick: tick, Entity: entity, Line: l.Number, column: v.column, name: v.Name, Text: v.Text}
+	if f.Ending.Line != nil && f.Ending.Line.Number == l.Number || l.Open {
+		m.Flags = MayBeCut
+	}
+	if entity != data.World && oftenState[v.Name] && isShortNumber(v.Text) {
+		m.Flags |= HoldsState
+	}
+	f.Remarks.Add(&m)
+}
+
+// oftenState are suspect names that an entity with a small whole number under them most likely owns.
+var oftenState = vocab.WordSet("source duration clock")
+
+// remarkCell accounts for a cell of a column that is left out, or may be once all files are read.
+func (f *File) remarkCell(v *Cell, r *Row, l *lineio.Line) {
+	c := v.Column
+	mayBeLeftOut := c.Loose || c.IsWorldText() && !c.Optional || c.Hashes != nil && !c.Inline && f.IsConsole()
+	if c.LeftOut == Ignored || c.LeftOut == "" && !mayBeLeftOut || len(v.Text) == 0 && v.binary == nil {
+		return
+	}
+	value := NamedValue{Name: c.Name, Nature: c.Meaning.Nature, Text: v.Text}
+	if v.binary != nil {
+		value.Text = []byte(v.binary.String())
+	}
+	if c.LeftOut != "" {
+		f.LeaveOut(value, l, r.Tick, r.Entity)
+		return
+	}
+	value.column = c
+	f.remarkValue(leftover.Value, value, l, r.Tick, r.Entity)
+}
+
+// reconsider leaves a column out if its first value is the wall clock's time or an address.
+func (c *Column) reconsider(text []byte) {
+	isNew := c.Count == 0 && c.LeftOut == "" && c.Hashes == nil && c.Meaning.Rank < vocab.GivenRank
+	isClock := lex.HasDate(text) || lex.HasTimeOfDay(text) && strings.Contains(c.Name, "time")
+	if isNew && (isClock && lex.HasTimeOfDay(text) || lex.IsAddress(text)) {
+		c.LeftOut, c.Meaning = "a timestamp or an address", vocab.Meaning{Role: vocab.Incidental}
+	}
+}

@@ -1,0 +1,147 @@
+package record
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+)
+
+// StyleError stops the reading of a file that needs another style.
+type StyleError struct{ Needs vocab.TickStyle }
+
+func (StyleError) Error() string { return "its ticks are not all of one kind" }
+
+// needKind returns the error for a tick that is not of the kind being read.
+func (f *File) needKind(kind vocab.TickKind, text []byte) error {
+	style := f.Options.Ticks
+	if style.Kind != vocab.WholeTicks {
+		return fmt.Errorf("the tick %.40q is not of the same kind as the others; --tick names another column", text)
+	}
+	style.Kind = kind
+	return StyleError{style}
+}
+
+const maxTimes = 1 << 24 // fractional ticks of one file
+
+// clock is what a file has shown of ticks that are not whole numbers.
+type clock struct {
+	Keyed    bool      // a time or a tick in parts has been given a key
+	Times    []float64 // as they came, without immediate repeats
+	last     tickParts
+	Greatest tickParts // of each part
+	Names    []string  // of the parts, where columns give them
+	hasLast  bool
+}
+
+// Tick returns the key of a tick: a whole number, a hexadecimal one, a fraction,
+// or parts such as 3:120. Keys ascend as the ticks do, and those of whole numbers
+// are the numbers. The caller must hand any error on, wrapped or not, since it may
+// ask for the files to be read again. kindOf tests a text without doing so.
+func (f *File) Tick(text []byte) (int64, error) {
+	reading := f.Options.Ticks.Kind
+	if n, ok := numeral.Small(text); ok && reading == vocab.WholeTicks {
+		return n, nil
+	}
+	kind, ok := f.kindOf(text)
+	switch {
+	case !ok && isHex(text):
+		return 0, fmt.Errorf("the tick %.40q is not a number; if it is hexadecimal give --radix 16, or else --tick names another column", text)
+	case !ok:
+		return 0, fmt.Errorf("the tick %.40q is not a number, or is past the limit of 2^61; --tick names another column", text)
+	case reading == vocab.TimeTicks && (kind == vocab.TimeTicks || kind == vocab.WholeTicks):
+		return f.timeTick(text)
+	case reading == vocab.HexTicks && isHex(text):
+		n, _ := strconv.ParseInt(numeral.View(text), 16, 64) // isHex has checked it
+		f.Note("Its ticks were read as hexadecimal, and are shown in decimal.")
+		return n, nil
+	case kind == vocab.WholeTicks && (reading == vocab.WholeTicks || reading == vocab.HexTicks):
+		n, _ := f.parseWholeTick(text)
+		return n, nil
+	case kind == reading:
+		parts, _ := parseParts(text)
+		return f.partsTick(parts)
+	}
+	return 0, f.needKind(kind, text)
+}
+
+// kindOf returns the simplest kind of tick that text can be.
+func (f *File) kindOf(text []byte) (kind vocab.TickKind, ok bool) {
+	if _, ok := numeral.Small(text); ok {
+		return vocab.WholeTicks, true
+	}
+	if f.Options.Radix == 16 && isHex(text) {
+		return vocab.HexTicks, true
+	}
+	if _, ok := f.parseWholeTick(text); ok {
+		return vocab.WholeTicks, true
+	}
+	if x, ok := parseTime(text, f.Options.Decimal); ok {
+		return vocab.TimeTicks, x != math.Trunc(x)
+	}
+	_, count := parseParts(text)
+	return partsKind(count), count > 1
+}
+
+func isHex(text []byte) bool {
+	n, err := strconv.ParseUint(numeral.View(text), 16, 64)
+	return err == nil && n <= numeral.MaxTick
+}
+
+func (f *File) parseWholeTick(text []byte) (int64, bool) {
+	decimal := f.Options.Decimal
+	point := bytes.IndexByte(text, '.')
+	groupsThousands := point > 0 && len(text)-point == 4 && text[0] != '0' // 1.000
+	if decimal == "" && f.Semicolons && groupsThousands {
+		decimal = "comma"
+	}
+	n, err := numeral.ParseWhole(text, decimal)
+	return n, err == nil && n <= numeral.MaxTick && n >= -numeral.MaxTick
+}
+
+// parseTime reads a finite number. Among fractions, 1,250 is one too.
+func parseTime(text []byte, decimal string) (float64, bool) {
+	var n numeral.Number
+	ok := decimal != "comma" && n.ParseDecimal(text)
+	if !ok {
+		_, ok = n.ParseLocal(text, decimal)
+	}
+	ok = ok || n.ParseSpecial(text) && n.Tag != numeral.TagHex
+	x := n.Float()
+	return x, ok && !math.IsNaN(x) && !math.IsInf(x, 0)
+}
+
+func (f *File) timeTick(text []byte) (int64, error) {
+	x, ok := parseTime(text, f.Options.Decimal)
+	if !ok {
+		return 0, f.needKind(vocab.WholeTicks, text)
+	}
+	times := f.Clock.Times
+	if len(times) == 0 || times[len(times)-1] != x {
+		if len(times) == maxTimes {
+			return 0, fmt.Errorf("it has more than the limit of %d fractional ticks; --tick names a column of whole numbers", maxTimes)
+		}
+		f.Clock.Times = append(times, x)
+	}
+	f.Clock.Keyed = true
+	return timeKey(x), nil
+}
+
+// timeKey orders times exactly, since the bits of positive floats ascend as their values do.
+func timeKey(x float64) int64 {
+	key := int64(math.Float64bits(math.Abs(x)))
+	if x < 0 {
+		return -key
+	}
+	return key
+}
+
+func KeyTime(key int64) float64 {
+	if key < 0 {
+		return -math.Float64frombits(uint64(-key))
+	}
+	return math.Float64frombits(uint64(key))
+}

@@ -1,0 +1,171 @@
+package record
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/lex"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
+	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/internal/leftover"
+)
+
+// Masker works out what is left of a tokenised line: its text, with a blank for
+// each value that was taken and each part that is set aside.
+type Masker struct {
+	*lex.Tokeniser
+	File      *File
+	Masked    []byte // the line, with 0 in the blanks
+	left      []byte
+	Head      int  // the tokens before the line's tick, entity and values
+	OfEntity  bool // the line has an entity, whose durations are state
+	HadTiming bool
+	Named     []NamedValue // that have incidental names, for the caller to account for
+}
+
+func (m *Masker) Begin(z *lex.Tokeniser) {
+	m.Tokeniser, m.Masked = z, append(m.Masked[:0], z.Text...)
+	m.Head, m.OfEntity, m.HadTiming, m.Named = len(z.Tokens), false, false, m.Named[:0]
+}
+
+func (m *Masker) Blank(start, end int32) { clear(m.Masked[start:end]) }
+
+func (m *Masker) setAside(name string, start, end int32) {
+	m.File.Remarks.SetAside(name, m.Text[start:end])
+	m.HadTiming = m.HadTiming || name == lex.AsideTimings
+	m.Blank(start, end)
+}
+
+// Finish blanks what is incidental. It returns the text that is left, and the size of its head.
+func (m *Masker) Finish() (left []byte, headSize int) {
+	for _, a := range m.Preamble.Asides {
+		if m.Masked[a.Start] != 0 {
+			m.setAside(a.Name, a.Start, a.End)
+		}
+	}
+	for i := range m.Tokens {
+		t := &m.Tokens[i]
+		switch {
+		case m.Masked[t.Start] == 0 || t.Tag:
+		case t.Number:
+			m.maskNumber(i)
+		case t.Word.Role == vocab.Incidental || t.Word.Ignored || t.Word.Lower == "time":
+			m.maskNamed(i)
+		}
+	}
+	headEnd := len(m.Masked)
+	if m.Head < len(m.Tokens) {
+		headEnd = int(m.Tokens[m.Head].Start)
+	}
+	m.left = squeeze(m.left[:0], m.Masked[:headEnd])
+	headSize = len(m.left)
+	m.left = squeeze(m.left, m.Masked[headEnd:])
+	return m.left, headSize
+}
+
+// squeeze appends a masked text with one 0 for each blank, and a space only between two words.
+func squeeze(out, masked []byte) []byte {
+	last, spaced := byte(' '), false
+	if len(out) > 0 {
+		last, spaced = out[len(out)-1], true
+	}
+	for _, c := range masked {
+		if c == ' ' || c == '\t' {
+			spaced = true
+			continue
+		}
+		if c == 0 && last == 0 && len(out) > 0 {
+			continue
+		}
+		if spaced && lex.ByteClass[last]&(lex.IsWordByte|lex.IsSign) != 0 && lex.ByteClass[c]&(lex.IsWordByte|lex.IsSign) != 0 {
+			out = append(out, ' ')
+		}
+		out, last, spaced = append(out, c), c, false
+	}
+	return out
+}
+
+func (m *Masker) isBlank(i int) bool {
+	return 0 <= i && i < len(m.Tokens) && m.Masked[m.Tokens[i].Start] == 0
+}
+
+func (m *Masker) HasNumberLeft() bool {
+	return slices.ContainsFunc(m.Tokens, func(t lex.Token) bool { return t.Number && m.Masked[t.Start] != 0 })
+}
+
+func (m *Masker) maskNumber(i int) {
+	t := &m.Tokens[i]
+	rest, inHead := m.Text[t.Start:], i < m.Head
+	isState := m.OfEntity && !inHead
+	switch {
+	case lex.HasDate(rest), lex.HasTimeOfDay(rest) && !isState:
+		m.setAside(lex.AsideTimestamps, t.Start, lex.EndOfClock(m.Text, t.Start))
+	case lex.IsAddress(m.Bytes(i)):
+		m.setAside(lex.AsideAddresses, t.Start, t.End)
+	case !isState && m.HasTimeUnit(i):
+		m.setAside(lex.AsideTimings, t.Start, m.Tokens[i+1].End)
+	}
+}
+
+// maskNamed takes the value after an incidental or ignored name.
+func (m *Masker) maskNamed(i int) {
+	w, g := m.Tokens[i].Word, m.Gap(i+1)
+	if !g.Joins || m.isBlank(i+1) {
+		return
+	}
+	value := &m.Tokens[i+1]
+	if !g.Has(lex.IsAssign) && (!value.Number || w.Nature == vocab.Suspect && !w.Ignored) {
+		return
+	}
+	start, end := value.Start, m.endOfValue(value.Start)
+	v := NamedValue{Name: w.Lower, Nature: w.Nature, Text: m.Text[start:end]}
+	entity := data.World
+	if m.OfEntity && i >= m.Head {
+		entity = 0
+	}
+	switch aside := v.AsideAs(entity); {
+	case w.Ignored:
+		m.File.Remarks.Names[w.Lower] = true
+		m.Blank(start, end)
+	case aside != "":
+		m.setAside(aside, start, end)
+	case w.Nature != vocab.Severity && w.Nature != vocab.Message && !w.Given && m.Head < len(m.Tokens):
+		m.Named = append(m.Named, v)
+		m.Blank(start, end)
+	}
+}
+
+// endOfValue returns the end of a value that is in quotes or brackets, or else has no space or comma.
+func (m *Masker) endOfValue(start int32) int32 {
+	ends := " \t,;)]}\x00"
+	if i := strings.IndexByte(`"'([`, m.Text[start-1]); i >= 0 {
+		ends = `"')]`[i:i+1] + "\x00"
+	}
+	size := bytes.IndexAny(m.Masked[start:], ends)
+	if size < 0 {
+		return int32(len(m.Text))
+	}
+	return start + int32(size)
+}
+
+// MaskedText returns a text with a blank for each incidental part, valid until the next call.
+func (f *File) MaskedText(text []byte) []byte {
+	err := f.plain.Scan(text)
+	if err != nil {
+		return text // too long to have parts
+	}
+	f.masker.Begin(&f.plain)
+	left, _ := f.masker.Finish()
+	return left
+}
+
+// remarkOther accounts for a line that a format passes over.
+func (f *File) remarkOther(l *lineio.Line) {
+	m := Remark{Class: leftover.Other, Line: l.Number, Text: f.MaskedText(l.Text), Source: l.Text}
+	if l.Open {
+		m.Flags = MayBeCut
+	}
+	f.Remarks.AddOther(&m)
+}

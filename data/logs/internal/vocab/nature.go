@@ -1,0 +1,44 @@
+package vocab
+
+import (
+	"strings"
+
+	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+)
+
+// Nature is what an incidental name suggests about its values.
+type Nature uint8
+
+const (
+	Suspect     Nature = iota // a clock, a host or the like, or else state: the evidence decides
+	Timestamp                 // the wall clock
+	Performance               // how fast the machine or the network is
+	Timing                    // a duration or a use of memory, unless an entity has it
+	ProcessID                 // unless an entity has it
+	Severity                  // a log level, if its value is one
+	Message
+	Counter // of something other than the tick: state if an entity has it
+)
+
+var natures = func() map[string]Nature {
+	byName := map[string]Nature{}
+	for n, list := range map[Nature]string{
+		Timestamp:   "timestamp ts date datetime wall walltime wallclock realtime",
+		Performance: "took uptime fps tps ping rtt eta cpuleft timeremaining",
+		Timing:      "elapsed cpu ms us ns msec millis latency dur mem rss kb mb",
+		ProcessID:   "thread tid pid",
+		Severity:    "level lvl severity",
+		Message:     "msg message",
+	} {
+		for name := range strings.FieldsSeq(list) {
+			byName[name] = n
+		}
+	}
+	return byName
+}()
+
+var LogLevels = WordSet("trace trc debug dbg verbose info inf information display notice log warn wrn warning error err fatal critical")
+
+func IsLogLevel(text []byte) bool {
+	return len(text) < 12 && LogLevels[strings.ToLower(numeral.View(text))]
+}

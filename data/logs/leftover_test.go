@@ -1,0 +1,99 @@
+package logs_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/ulplab/ulplab/data/logs"
+)
+
+// withLine returns nine ticks of checksums, with a line after that of one tick.
+func withLine(after int, line string) string {
+	return sums(plainSums, 0, after+1, never) + line + "\n" + sums(plainSums, after+1, 9, never)
+}
+
+func TestEachDoubtNamesFlagsThatSettleItEitherWay(t *testing.T) {
+	durations := func(from int) string {
+		return "tick,id,x,duration\n" + each(0, 9, func(i int) string {
+			if i >= from {
+				return fmt.Sprintf("%d,1,%[1]d,7\n", i)
+			}
+			return fmt.Sprintf("%d,1,%[1]d,5\n", i)
+		})
+	}
+	plain := sums(plainSums, 0, 9, never)
+	for name, c := range map[string]struct{ a, b, flag, quoted string }{
+		"another line":       {withLine(4, "energy = 1.5"), withLine(4, "energy = 2.5"), "@lines", "energy = »2.5«"},
+		"a line of one log":  {withLine(4, "tick 4 explosion"), plain, "@text", "tick 4 explosion"},
+		"a doubtful name":    {durations(9), durations(1), "duration", "duration=»7«"},
+		"a checksum repeats": {withLine(3, "tick 4 checksum 0xABCDEF0123456789"), plain, "@repeats", "ABCDEF0123456789"},
+	} {
+		paths := write(t, c.a, c.b)
+		expect(t, name, answer(t, logs.Options{}, 0, paths...), inconclusive+"|--ignore "+c.flag+"|--values "+c.flag+"|"+c.quoted)
+		expect(t, name, answer(t, logs.Options{Ignore: []string{c.flag}}, 0, paths...), same)
+		expect(t, name, answer(t, logs.Options{Values: []string{c.flag}}, 0, paths...), `"verdict":"diverged"`)
+	}
+}
+
+func TestTextThatDiffersIsShownWithItsPlaceMarked(t *testing.T) {
+	log := func(clock, mode string) string {
+		return fmt.Sprintf("%[1]s tick 0 unit 7 x=0.5 mode: Idle\n%[1]s tick 1 unit 7 x=1.5 mode: %[2]s\n", clock, mode)
+	}
+	got := answer(t, logs.Options{}, 0, write(t, log("12:00:01", "Idle"), log("13:30:59", "Attack"))...)
+	expect(t, "mode", got, splitAt(1)+`|"entity":"7","field":"mode","a":"Idle","b":"Attack"|"b":"13:30:59 tick 1 unit 7 x=1.5 mode: »Attack«"|Set aside: timestamps.`)
+}
+
+func TestTheBannerIsListedAndDecidesNothing(t *testing.T) {
+	plain := sums(plainSums, 0, 9, never)
+	got := answer(t, logs.Options{}, 0, write(t, "Using 4 threads\n"+plain, "Using 8 threads\n"+plain)...)
+	expect(t, "threads", got, same+"|set up differently|Using »8« threads")
+	got = answer(t, logs.Options{}, 0, write(t, "map checksum 0xAB12CD34\n"+plain, "map checksum 0xAB12CD35\n"+plain)...)
+	expect(t, "a checksum", got, inconclusive+"|»0xAB12CD35«")
+}
+
+func TestAToleranceAlsoHoldsInText(t *testing.T) {
+	log := func(energy string) string {
+		return "tick 0 unit 1 x=1\ntick 0 energy=1.5\ntick 1 unit 1 x=2\ntick 1 energy=" + energy + "\n"
+	}
+	paths := write(t, log("1.5"), log("1.5001"))
+	expect(t, "within", answer(t, logs.Options{}, 0.001, paths...), same)
+	expect(t, "beyond", answer(t, logs.Options{}, 0.00001, paths...), splitAt(1))
+}
+
+func TestAnOffsetMovesTheTextToo(t *testing.T) {
+	log := func(first, diedAt int) string {
+		return each(0, 9, func(i int) string {
+			event := map[bool]string{true: "died", false: "moved"}[i == diedAt]
+			return fmt.Sprintf("tick %d unit 1 x=%d\ntick %[1]d unit 1 %[3]s\n", first+i, i, event)
+		})
+	}
+	expect(t, "equal", answer(t, logs.Options{Offset: -2}, 0, write(t, log(0, 5), log(2, 5))...), same)
+	expect(t, "unequal", answer(t, logs.Options{Offset: -2}, 0, write(t, log(0, 5), log(2, 6))...), splitAt(5))
+}
+
+func TestALabelMayHaveSeveralWords(t *testing.T) {
+	const format = "Block No %d has State Root %016x\n"
+	o := logs.Options{Tick: []string{"block no"}, Checksum: []string{"state root"}}
+	expect(t, format, answer(t, o, 0, write(t, sums(format, 0, 9, never), sums(format, 0, 9, 4))...), splitAt(4)+`|"checksums":{`)
+}
+
+func TestATableWithoutTicksGoesByPosition(t *testing.T) {
+	got := answer(t, logs.Options{}, 0, write(t, "a,b\n1,2\n3,4\n5,6\n", "a,b\n1,2\n3,4\n5,7\n")...)
+	expect(t, "table", got, splitAt(3)+`|"field":"b"|go by position`)
+}
+
+func BenchmarkItemsOnOneLine(b *testing.B) {
+	for _, items := range []int{100, 1000} {
+		log := each(0, 20, func(i int) string { return fmt.Sprintf("tick %d%s\n", i, strings.Repeat(" {x=1.5 y=2.5}", items/2)) })
+		b.Run(fmt.Sprint(items), func(b *testing.B) {
+			for b.Loop() {
+				set, err := logs.Open(b.Context(), logs.Options{Stdin: strings.NewReader(log)}, "-")
+				if err != nil {
+					b.Fatal(err)
+				}
+				set.Close()
+			}
+		})
+	}
+}
