@@ -20,12 +20,12 @@ import (
 
 // output is what a run gave to compare. Runs that gave the same bytes share one.
 type output struct {
-	path    string
-	runs    []analysis.Run // a program may print several, each from its first tick
-	cut     bool           // the program failed, so its last tick may be partial
-	shared  bool           // by several runs
-	notes   []string       // of the reader
-	hollow  bool           // agreement with it would show nothing; the notes say why
+	path   string
+	runs   []analysis.Run // a program may print several, each from its first tick
+	cut    bool           // the program failed, so its last tick may be partial
+	shared bool           // by several runs
+	notes  []string       // of the reader
+	hollow bool           // agreement with it would show nothing; the notes say why
 	// against remembers comparisons with other outputs.
 	against map[*output]difference
 }

@@ -46,7 +46,7 @@ type runs [2]*experiments.Live
 // Run runs A and B side by side, and records them if the lab keeps traces.
 func (p Pair) Run(ctx context.Context, lab *experiments.Lab) (*Result, error) {
 	if p.A.Ticks != p.B.Ticks {
-		return nil, fmt.Errorf("A has %d ticks and B has %d, but twins need one length", p.A.Ticks, p.B.Ticks)
+		return nil, fmt.Errorf("run A has %d ticks and B has %d, but twins need one length", p.A.Ticks, p.B.Ticks)
 	}
 	p.A.Name, p.B.Name = cmp.Or(p.A.Name, "a"), cmp.Or(p.B.Name, "b")
 	var both runs
@@ -96,7 +96,7 @@ func (both runs) checkApart() error {
 	for i := range min(len(a), len(b)) {
 		shared := a[i].Len() > 0 && unsafe.SliceData(a[i].Bytes()) == unsafe.SliceData(b[i].Bytes())
 		if shared {
-			return fmt.Errorf("A and B share the memory of the column %s, so they cannot differ in it; give each run a copy, as slices.Clone does", a[i].Name)
+			return fmt.Errorf("runs A and B share the memory of the column %s, so they cannot differ in it; give each run a copy, as slices.Clone does", a[i].Name)
 		}
 	}
 	return nil

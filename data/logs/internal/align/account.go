@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs/internal/console"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/spool"
 	"github.com/ulplab/ulplab/internal/leftover"
@@ -17,7 +16,7 @@ import (
 func (r *Run) account() *leftover.Account {
 	f, all := r.File, &r.File.Remarks
 	a := &leftover.Account{
-		File: f.Path, Rules: f.Options.Rules(), Ticks: r.remarkTicks, HasRemarks: all.Any, ByPosition: f.Kind == console.UntimedKind,
+		File: f.Path, Rules: f.Options.Rules(), Ticks: r.remarkTicks, HasRemarks: all.Any, ByPosition: f.Kind == record.UntimedKind,
 		First: r.Span.First, Last: r.Span.Last, Final: r.Span.Last, Digest: all.Digest + uint64(r.Span.FirstRow) + uint64(r.choice),
 		Aside: all.Aside, Layouts: all.Layouts, Names: all.Names, Prefix: strings.TrimRight(all.Prefix.Text, leftover.Openers), Unmatched: f.Lacking,
 	}

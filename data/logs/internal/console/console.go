@@ -30,6 +30,8 @@ type console struct {
 	used     []*record.Column // the checksums that this tick's line has had
 	waiting  []*lineio.Line   // checksums whose tick is yet to come
 	cells    []record.Cell
+	row      int64  // counts the rows
+	uses     []use  // by column
 	noted    string // the last label that went into the file's sources
 	carrying bool
 	label    string // of the last tick that was used
@@ -158,6 +160,7 @@ func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) e
 	}
 	for first := true; len(items) > 0; first = false {
 		o := &items[0].owner
+		c.row++
 		if o.label != nil && !o.label.Noted {
 			o.label.Noted, c.habits.entity = true, cmp.Or(c.habits.entity, o.label.Lower)
 			f.Sources.Add(&f.Sources.Entity, o.label.Lower)
@@ -196,21 +199,20 @@ func (c *console) column(it *item, carried bool) (col *record.Column, err error)
 	if m.Role == vocab.ChecksumRole {
 		m.Rank = max(m.Rank, vocab.WeakRank)
 	}
-	if col = it.column; col == nil {
-		if col, err = f.Column(numeral.View(it.name), m); err != nil {
-			return nil, err
-		}
-		it.column = col
-	}
-	taken := func() bool {
-		return slices.Contains(c.used, col) && it.owner.label == nil || slices.ContainsFunc(c.cells, func(v record.Cell) bool { return v.Column == col })
-	}
-	for n := 2; len(c.cells)+len(c.used) > 0 && err == nil && taken(); n++ {
-		col, err = f.Column(fmt.Sprintf("%s #%d", it.name, n), m)
-	}
+	first, err := f.Column(numeral.View(it.name), m)
 	if err != nil {
 		return nil, err
 	}
+	col = first
+	for c.useOf(col).count > 0 || it.owner.label == nil && slices.Contains(c.used, col) {
+		use := c.useOf(first)
+		use.count = max(use.count, 1) + 1
+		col, err = f.Column(fmt.Sprintf("%s #%d", it.name, use.count), m)
+		if err != nil {
+			return nil, err
+		}
+	}
+	c.useOf(col).count++
 	if it.isChecksum() && it.owner.label == nil {
 		c.used = append(c.used, col)
 	}
@@ -218,6 +220,24 @@ func (c *console) column(it *item, carried bool) (col *record.Column, err error)
 	col.Inline = col.Inline || !carried
 	col.Loose = it.owner.label == nil && !it.isChecksum() && !it.wanted
 	return col, nil
+}
+
+// use counts the values that one row gives under a column's name.
+type use struct {
+	row   int64
+	count int
+}
+
+// useOf returns the use of a column by the row that is being gathered.
+func (c *console) useOf(col *record.Column) *use {
+	for len(c.uses) <= col.Index {
+		c.uses = append(c.uses, use{})
+	}
+	u := &c.uses[col.Index]
+	if u.row != c.row {
+		*u = use{row: c.row}
+	}
+	return u
 }
 
 // Format takes any text.

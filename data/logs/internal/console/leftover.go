@@ -107,10 +107,6 @@ func (c *console) leaveOutNamed(l *lineio.Line, tick, entity int64) {
 	}
 }
 
-// NetcodeWords mark a line as a peer's own business, though it names a tick.
-var NetcodeWords = vocab.WordSet(`rollback rollbacks rolling rolled resim resimulate resimulating resimulated rewind rewinding
-	restore restoring restored mispredicted misprediction autosave autosaved autosaving`)
-
 // remarkLine accounts for a line that gives no values.
 func (c *console) remarkLine(l *lineio.Line, why record.Reason) error {
 	f, p := c.file, &c.phrases
@@ -176,6 +172,6 @@ func (c *console) isChatter() bool {
 	}
 	hasValue := slices.Contains(p.Text[p.tickSpan.End:], '=')
 	return slices.ContainsFunc(p.Tokens, func(t lex.Token) bool {
-		return NetcodeWords[t.Word.Lower] || !hasValue && (t.Word.Foreign || t.Word.Lower == "confirmed")
+		return vocab.NetcodeWords[t.Word.Lower] || !hasValue && (t.Word.Foreign || t.Word.Lower == "confirmed")
 	})
 }

@@ -72,8 +72,7 @@ type item struct {
 	meaning  vocab.Meaning
 	float    bool
 	assigned bool
-	column   *record.Column // once it is known
-	wanted   bool           // by its name, also with no entity
+	wanted   bool // by its name, also with no entity
 }
 
 func (it *item) isChecksum() bool { return it.meaning.Role == vocab.ChecksumRole }

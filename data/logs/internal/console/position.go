@@ -14,8 +14,6 @@ import (
 	"github.com/ulplab/ulplab/internal/leftover"
 )
 
-const UntimedKind = "log without ticks"
-
 // hasValue reports whether a line of a log without ticks gives some value.
 func hasValue(masked []byte) bool {
 	at := bytes.IndexAny(masked, "=: ")
@@ -43,7 +41,7 @@ func (c *console) goesByPosition(head []*lineio.Line) bool {
 
 // readByPosition takes each line with a value as a tick, and a hash of its text as that tick's checksum.
 func readByPosition(f *record.File, r *lineio.Lines) error {
-	f.Kind = UntimedKind
+	f.Kind = record.UntimedKind
 	f.Note("It has no ticks, so its lines with values go by position: tick 1 is the first of them. --tick or --pattern finds ticks under other names.")
 	f.Sources.Add(&f.Sources.Tick, "the line's position")
 	hashes, err := f.Column("line hash", vocab.Vocabulary["checksum"])

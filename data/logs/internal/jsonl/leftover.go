@@ -6,7 +6,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs/internal/console"
 	"github.com/ulplab/ulplab/data/logs/internal/lex"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
@@ -51,7 +50,7 @@ func (j *jsonReader) remarkEvent(l *lineio.Line, s *shape, tick int64, texts [][
 	if len(text) == 0 {
 		m.Flags = record.OnlyNamesTick
 	}
-	isChatter := slices.ContainsFunc(vocab.SplitName(numeral.View(text)), func(word string) bool { return console.NetcodeWords[word] })
+	isChatter := slices.ContainsFunc(vocab.SplitName(numeral.View(text)), func(word string) bool { return vocab.NetcodeWords[word] })
 	if isChatter {
 		f.Remarks.AddOther(&m)
 		return

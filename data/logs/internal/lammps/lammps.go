@@ -14,7 +14,6 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/table"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 )
 
@@ -119,7 +118,7 @@ func (d *dump) line(l *lineio.Line) error {
 	if isTitle {
 		return d.begin(l, string(title))
 	}
-	d.texts = table.SplitSpaces(d.texts[:0], l.Text)
+	d.texts = lineio.SplitSpaces(d.texts[:0], l.Text)
 	if len(d.texts) == 0 {
 		return nil
 	}

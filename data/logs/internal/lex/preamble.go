@@ -142,7 +142,7 @@ func (z *Tokeniser) loggersNumber(i int) int {
 	const epochDigits = 10
 	t := &z.Tokens[i]
 	text, rest := z.Bytes(i), z.Text[t.Start:]
-	if HasDate(rest) || HasTimeOfDay(rest) || bytes.HasPrefix(digitShape(rest, new([40]byte)), []byte("00:00")) {
+	if HasDate(rest) || HasTimeOfDay(rest) || hasShape(rest, "00:00") {
 		return z.putAside(AsideTimestamps, i, EndOfClock(z.Text, t.Start))
 	}
 	_, isWhole := numeral.Small(text)

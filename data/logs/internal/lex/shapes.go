@@ -21,50 +21,48 @@ func IsAddress(text []byte) bool {
 	return kinds&numeral.NotHex == 0 && slices.ContainsFunc(starts, func(s string) bool { return strings.HasPrefix(bare, s) })
 }
 
-// digitShape returns the start of a text with 0 for each digit.
-func digitShape(text []byte, buf *[40]byte) []byte {
-	shape := buf[:copy(buf[:], text)]
-	for i, c := range shape {
-		if c-'0' <= 9 {
-			shape[i] = '0'
+// hasShape reports whether a text starts with a shape, in which 0 stands for any digit.
+func hasShape(text []byte, shape string) bool {
+	if len(text) < len(shape) {
+		return false
+	}
+	for i := len(shape) - 1; i >= 0; i-- {
+		if shape[i] == '0' && text[i]-'0' > 9 || shape[i] != '0' && text[i] != shape[i] {
+			return false
 		}
 	}
-	return shape
+	return true
+}
+
+func hasAnyShape(text []byte, shapes ...string) bool {
+	return slices.ContainsFunc(shapes, func(shape string) bool { return hasShape(text, shape) })
 }
 
 // HasDate reports whether a text starts with a date.
 func HasDate(text []byte) bool {
-	if len(text) < 8 || text[0]-'0' > 9 {
-		return false
+	digits := 0
+	for digits < len(text) && text[digits]-'0' <= 9 {
+		digits++
 	}
-	shape := numeral.View(digitShape(text, new([40]byte)))
-	return slices.ContainsFunc([]string{"0000-00-00", "0000.00.00", "0000/00/00", "00/00/00", "0/00/0000", "00/0/0000", "0/0/0000", "00.00.0000", "00/00 00:00", "00-00 00:00"},
-		func(date string) bool { return strings.HasPrefix(shape, date) })
+	switch digits {
+	case 4:
+		return hasAnyShape(text, "0000-00-00", "0000.00.00", "0000/00/00")
+	case 2:
+		return hasAnyShape(text, "00/00/00", "00/0/0000", "00.00.0000", "00/00 00:00", "00-00 00:00")
+	}
+	return digits == 1 && hasAnyShape(text, "0/00/0000", "0/0/0000")
 }
 
 // HasTimeOfDay reports whether a text starts with a time of day, or with a date and one.
 func HasTimeOfDay(text []byte) bool {
-	if len(text) < 6 || text[0]-'0' > 9 {
-		return false
-	}
-	shape := numeral.View(digitShape(text, new([40]byte)))
+	const longestDate = 14
 	if HasDate(text) {
-		return strings.Contains(shape, "0:00") || strings.Contains(shape, "-00.00.00")
+		return bytes.IndexByte(text[:min(len(text), longestDate)], ':') > 0 || hasShape(text, "0000.00.00-00.00.00")
 	}
-	shape = strings.TrimPrefix(shape[1:], "0")
-	return strings.HasPrefix(shape, ":00:00") || strings.HasPrefix(shape, ":00AM") || strings.HasPrefix(shape, ":00PM")
-}
-
-var longTimeUnits = vocab.WordSet("µs μs secs seconds millis milliseconds microseconds it")
-
-// HasTimeUnit reports whether the number at token i is a duration or a rate, such as 4ms or 3.1 it/s.
-func (z *Tokeniser) HasTimeUnit(i int) bool {
-	joined := z.Gap(i+1).Text == "" || z.Gap(i+1).Text == " "
-	if i+1 == len(z.Tokens) || !joined || strings.Contains(z.Gap(i+2).Text, "=") || strings.HasPrefix(z.Gap(i+2).Text, ":") {
-		return false
+	if hasShape(text, "00") {
+		text = text[1:]
 	}
-	unit := z.Tokens[i+1].Word
-	return unit.TimeUnit || longTimeUnits[unit.Lower] && (unit.Lower != "it" || z.Gap(i+2).Text == "/")
+	return hasShape(text, "0:") && hasAnyShape(text, "0:00:00", "0:00AM", "0:00PM")
 }
 
 // EndOfClock returns the end of the date or time that starts at a byte.
@@ -83,6 +81,18 @@ func EndOfClock(text []byte, start int32) int32 {
 		end++
 	}
 	return int32(end)
+}
+
+var longTimeUnits = vocab.WordSet("µs μs secs seconds millis milliseconds microseconds it")
+
+// HasTimeUnit reports whether the number at token i is a duration or a rate, such as 4ms or 3.1 it/s.
+func (z *Tokeniser) HasTimeUnit(i int) bool {
+	joined := z.Gap(i+1).Text == "" || z.Gap(i+1).Text == " "
+	if i+1 == len(z.Tokens) || !joined || strings.Contains(z.Gap(i+2).Text, "=") || strings.HasPrefix(z.Gap(i+2).Text, ":") {
+		return false
+	}
+	unit := z.Tokens[i+1].Word
+	return unit.TimeUnit || longTimeUnits[unit.Lower] && (unit.Lower != "it" || z.Gap(i+2).Text == "/")
 }
 
 var timeUnits = vocab.WordSet("ms us ns msec s sec fps")

@@ -164,7 +164,7 @@ func unitStart(text []byte, start, end int) int {
 		i--
 	}
 	var n numeral.Number
-	if i == end || n.ParseSpecial(text[start:end]) || !n.ParseDecimal(text[start:i]) {
+	if i == end || !n.ParseDecimal(text[start:i]) || n.ParseSpecial(text[start:end]) {
 		return end
 	}
 	if bytes.IndexByte(text[start:i], '.') >= 0 || start > 0 && text[start-1] == '=' && !strings.ContainsRune("abcdefxl_", rune(text[i]|0x20)) && !strings.EqualFold(numeral.View(text[i:end]), "ul") {

@@ -160,3 +160,17 @@ func (r *Lines) Head(most int) (head []*Line) {
 	r.Pushed = slices.Concat(head, r.Pushed)
 	return head
 }
+
+// SplitSpaces appends the words of a line.
+func SplitSpaces(cells [][]byte, text []byte) [][]byte {
+	for i := 0; i < len(text) && len(cells) <= 2*limits.MaxColumns; i++ {
+		start := i
+		for i < len(text) && text[i] > ' ' {
+			i++
+		}
+		if i > start {
+			cells = append(cells, text[start:i])
+		}
+	}
+	return cells
+}

@@ -7,7 +7,6 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/table"
 )
 
 // Gro reads the .gro files of GROMACS. A frame is a title, the number of
@@ -138,7 +137,7 @@ func (g *groReader) box(l *lineio.Line) error {
 	isBox := func(texts [][]byte) bool {
 		return (len(texts) == 3 || len(texts) == 9) && !slices.ContainsFunc(texts, func(text []byte) bool { return !isNumber(text) })
 	}
-	g.texts = table.SplitSpaces(g.texts[:0], l.Text)
+	g.texts = lineio.SplitSpaces(g.texts[:0], l.Text)
 	if !isBox(g.texts) {
 		g.texts = g.texts[:0]
 		for number := range slices.Chunk(l.Text, width) {

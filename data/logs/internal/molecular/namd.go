@@ -8,7 +8,6 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/table"
 )
 
 const namdTitle, namdRow = "ETITLE:", "ENERGY:"
@@ -49,7 +48,7 @@ func readNAMD(f *record.File, r *lineio.Lines, title *lineio.Line) error {
 	for l, ok := r.Next(); ok; l, ok = r.Next() {
 		names := namdNames(l)
 		row, isRow := bytes.CutPrefix(l.Text, []byte(namdRow))
-		texts = table.SplitSpaces(texts[:0], row)
+		texts = lineio.SplitSpaces(texts[:0], row)
 		fits := len(texts) == 1+len(columns)
 		switch {
 		case names != nil:

@@ -11,7 +11,6 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/table"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 )
 
@@ -20,7 +19,7 @@ import (
 func XVG(f *record.File, head []*lineio.Line) record.ReadFunc {
 	commanded := false
 	for _, l := range head {
-		texts := table.SplitSpaces(nil, l.Text)
+		texts := lineio.SplitSpaces(nil, l.Text)
 		switch {
 		case len(texts) == 0 || texts[0][0] == '#':
 		case texts[0][0] == '@':
@@ -57,7 +56,7 @@ func (x *xvgReader) read(r *lineio.Lines) error {
 	f.Kind = "GROMACS .xvg file"
 	var texts [][]byte
 	for l, ok := r.Next(); ok; l, ok = r.Next() {
-		texts = table.SplitSpaces(texts[:0], l.Text)
+		texts = lineio.SplitSpaces(texts[:0], l.Text)
 		switch {
 		case len(texts) == 0:
 		case texts[0][0] == '#' || texts[0][0] == '@':

@@ -10,7 +10,6 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/table"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 )
 
@@ -29,7 +28,7 @@ func XYZ(f *record.File, head []*lineio.Line) record.ReadFunc {
 		return nil
 	}
 	extended := bytes.Contains(bytes.ToLower(head[1].Text), []byte("properties="))
-	cells := table.SplitSpaces(nil, head[2].Text)
+	cells := lineio.SplitSpaces(nil, head[2].Text)
 	isAtom := atoms > 0 && len(cells) >= 4 && isNumber(cells[1]) && isNumber(cells[2]) && isNumber(cells[3])
 	// A table may also stand under a count, but no second count follows its rows.
 	if next := atoms + 2; next < int64(len(head)) && len(head[next].Text) > 0 {
@@ -142,7 +141,7 @@ func (x *xyzReader) declare(properties string) (err error) {
 
 func (x *xyzReader) atom(l *lineio.Line) (err error) {
 	f := x.file
-	x.texts = table.SplitSpaces(x.texts[:0], l.Text)
+	x.texts = lineio.SplitSpaces(x.texts[:0], l.Text)
 	if len(x.texts) < x.declared {
 		return x.unfitAtom(l)
 	}

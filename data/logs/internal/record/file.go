@@ -21,8 +21,11 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-// ConsoleKind is the Kind of a console log.
-const ConsoleKind = "console log"
+// The kinds of file that later stages tell apart.
+const (
+	ConsoleKind = "console log"
+	UntimedKind = "log without ticks"
+)
 
 // File is a log that has been read into a spool. The formats give it rows.
 type File struct {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs/internal/console"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -20,7 +19,7 @@ func checkPositions(f *record.File, files []*record.File, traces []data.Info) er
 }
 
 func columnList(f *record.File) string {
-	if f.Kind == console.UntimedKind {
+	if f.Kind == record.UntimedKind {
 		return ""
 	}
 	var names []string

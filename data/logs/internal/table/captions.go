@@ -26,7 +26,7 @@ func (c *captions) take(f *record.File, l *lineio.Line, texts [][]byte) (bool, e
 	start := 0
 	for _, text := range texts {
 		var n numeral.Number
-		end := cap(l.Text) - cap(text) + len(text)
+		end := start + bytes.Index(l.Text[start:], text) + len(text)
 		if !n.ParseDecimal(text) || n.Tag != numeral.TagFloat || end > len(above) || above[end-1] == ' ' || end < len(above) && above[end] != ' ' {
 			return false, nil
 		}

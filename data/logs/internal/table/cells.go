@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 )
 
@@ -14,7 +15,7 @@ import (
 // would allocate for each row, and knows no runs of spaces.
 func (t *table) split(cells [][]byte, text []byte) (_ [][]byte, unclosed bool) {
 	if t.separator == ' ' {
-		return SplitSpaces(cells, text), false
+		return lineio.SplitSpaces(cells, text), false
 	}
 	for len(cells) <= 2*limits.MaxColumns {
 		for len(text) > 0 && text[0] == ' ' {
@@ -57,19 +58,6 @@ func closingQuote(text []byte) int {
 		i++
 	}
 	return -1
-}
-
-func SplitSpaces(cells [][]byte, text []byte) [][]byte {
-	for i := 0; i < len(text) && len(cells) <= 2*limits.MaxColumns; i++ {
-		start := i
-		for i < len(text) && text[i] > ' ' {
-			i++
-		}
-		if i > start {
-			cells = append(cells, text[start:i])
-		}
-	}
-	return cells
 }
 
 // indexShort returns the index of c, or the length of text. Over a few bytes it

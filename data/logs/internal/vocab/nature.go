@@ -42,3 +42,7 @@ var LogLevels = WordSet("trace trc debug dbg verbose info inf information displa
 func IsLogLevel(text []byte) bool {
 	return len(text) < 12 && LogLevels[strings.ToLower(numeral.View(text))]
 }
+
+// NetcodeWords mark a line as a peer's own business, though it names a tick.
+var NetcodeWords = WordSet(`rollback rollbacks rolling rolled resim resimulate resimulating resimulated rewind rewinding
+	restore restoring restored mispredicted misprediction autosave autosaved autosaving`)
