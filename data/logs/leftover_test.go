@@ -97,3 +97,52 @@ func BenchmarkItemsOnOneLine(b *testing.B) {
 		})
 	}
 }
+
+// Each line is printed at six ticks, with %s as "usual", and in the second log as "other" from a tick on.
+func TestWhatIsStateAndWhatIsIncidental(t *testing.T) {
+	for _, c := range []struct {
+		line, usual, other string
+		from               int
+		want               string
+	}{
+		{"orc took %s damage", "5", "7", 3, splitAt(3)},
+		{"date=%s", "1444-11-02", "1444-11-03", 3, splitAt(3)},
+		{"game clock %s", "00:10:12", "00:10:13", 3, splitAt(3)},
+		{"dt=%s", "0.02s", "0.03s", 3, splitAt(3)},
+		{"elapsed=%s", "0.12345678912", "0.12345678913", 3, splitAt(3)},
+		{"rng=%s", "0x7f1234560010", "0x7f1234560011", 3, splitAt(3)},
+		{"buffer=%s", "0x7f1234560010", "0x7f9934560010", 0, same},
+		{"(%s)", "894µs", "852µs", 0, same},
+		{"took %s", "4ms", "5ms", 3, same},
+		{"50/50 [%s, 16.97it/s]", "00:01<00:00", "00:08<00:01", 0, same},
+		{"elapsed time per iteration (ms): %s", "16.97", "17.2", 0, same},
+		{"by com.game.World@%s", "41822ab", "7adf9f5f", 0, same},
+		{"samples_per_sec=%s", "418.5", "399.1", 0, same},
+		{"\n%s wins", "Red", "Blue", 5, inconclusive},
+		{"\n%s", "Idle", "Attack", 5, inconclusive},
+		{"\n%s", "", "damage=5 target=orc", 5, inconclusive},
+		{"\n%s", "", "Player 3 died", 5, inconclusive},
+		{"\n%s", "", "Player 3 joined", 5, same},
+		{"\nreal\t%s", "0m1.203s", "0m1.377s", 0, same},
+		{"\nJob ended %s", "Fri Mar 1 10:00:00", "Sat Mar 2 11:00:00", 0, same},
+	} {
+		log := func(from int) string {
+			return each(0, 6, func(i int) string {
+				part := c.usual
+				if i >= from {
+					part = c.other
+				}
+				return fmt.Sprintf("tick %d checksum 0xAB%02d "+c.line+"\n", i, i, part)
+			})
+		}
+		expect(t, c.line+" "+c.other, answer(t, logs.Options{}, 0, write(t, log(6), log(c.from))...), c.want)
+	}
+}
+
+func TestALogWithTicksAndOnlyTextIsStillCompared(t *testing.T) {
+	log := func(last string) string {
+		return "--- Turn 1 ---\nGoblin uses Idle\nturn 2: Hero has 99 HP left\nturn 3: Hero has " + last + " HP left\n"
+	}
+	expect(t, "unequal", answer(t, logs.Options{}, 0, write(t, log("98"), log("97"))...), splitAt(3))
+	expect(t, "equal", answer(t, logs.Options{}, 0, write(t, log("98"), log("98"))...), inconclusive+"|only its text")
+}

@@ -12,7 +12,7 @@ import (
 type lineWatch struct {
 	agreed  map[string]int64 // counts the equal lines of each kind that has a value
 	chatter int64            // lines that only one log has
-	clashes int64            // ticks at which both have such lines
+	clashes int64            // those that stand where the other log has one too
 	clash   string           // the first two, cited
 }
 
@@ -26,6 +26,10 @@ func (c *comparer) compareLines(left sides) {
 		if c.rules.LinesAreState && len(remarks) > 0 && !c.isPastEdge(side, &remarks[0]) {
 			c.divergeAlone(c.tick, side, &remarks[0])
 		}
+		i := slices.IndexFunc(remarks, func(r Remark) bool { return r.Stateful && !r.Open && !c.isPastEdge(side, &r) })
+		if i >= 0 && c.Related && c.first(topic{class: Other}) {
+			c.Doubts = append(c.Doubts, fmt.Sprintf("After tick %d, only one log has this line: %s. %s", c.tick, c.cite(side, &remarks[i]), settles(LinesName)))
+		}
 	}
 	c.lines.chatter += int64(len(left[0]) + len(left[1]))
 	if len(left[0]) == 0 || len(left[1]) == 0 {
@@ -34,7 +38,7 @@ func (c *comparer) compareLines(left sides) {
 	if c.lines.clashes == 0 {
 		c.lines.clash = c.citeBoth(&left[0][0], &left[1][0])
 	}
-	c.lines.clashes++
+	c.lines.clashes += int64(len(left[0]) + len(left[1]))
 }
 
 // pairAlike calls each for lines of the same kind, and returns the others.
@@ -74,10 +78,10 @@ func (c *comparer) replacedLine(a, b *Remark) {
 
 func (c *comparer) concludeLines() {
 	w := &c.lines
-	const regularOf10 = 8
+	const mostOf10 = 8
 	switch {
-	case w.clashes > 1 && 10*w.clashes >= regularOf10*c.common:
-		c.doubt(topic{class: Other}, "At most ticks the logs have different lines. First, %s. %s", w.clash, settles(LinesName))
+	case w.clashes > 0 && 10*w.clashes >= mostOf10*w.chatter: // chatter seldom comes at the same ticks
+		c.doubt(topic{class: Other}, "The logs have different lines at the same place: %s. %s", w.clash, settles(LinesName))
 	case w.chatter > 0:
 		c.aside["chatter that only one log has ("+words.Count(w.chatter, "line")+")"] = true
 	}

@@ -168,7 +168,7 @@ func kindOf(text string) string {
 	return withoutNumbers(text)
 }
 
-// similar reports whether two lines differ only in numbers and in one word, not the first.
+// similar reports whether two lines differ only in numbers and in one word.
 func similar(a, b string) bool {
 	x, y := splitWords(a), splitWords(b)
 	if len(x) != len(y) || len(x) < 2 {
@@ -180,9 +180,6 @@ func similar(a, b string) bool {
 			continue
 		}
 		differing++
-		if i == 0 && len(x) < 4 {
-			return false
-		}
 	}
 	return differing <= 1
 }

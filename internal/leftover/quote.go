@@ -59,7 +59,7 @@ func (r *Remark) quote(at int) Quote {
 	}
 	source := cmp.Or(r.Source, r.Text)
 	start := locate(source, r.Text[:at])
-	for start < len(source) && source[start] == ' ' {
+	for start < len(source) && source[start] <= ' ' {
 		start++
 	}
 	end := start

@@ -24,6 +24,7 @@ type console struct {
 	masker  record.Masker
 	remark  record.Remark
 
+	textOnly bool // its start names ticks, but has no checksum or value
 	hasTick  bool
 	tick     int64
 	locked   bool             // the tick is from the source, and no checksum has used it
@@ -44,12 +45,15 @@ func newConsole(f *record.File) *console {
 
 func (c *console) read(r *lineio.Lines) error {
 	// A long start-up is passed over, in search of lines to learn from.
-	const mostSurveys = 16
+	const mostSurveys, tickLinesOneIn = 16, 4
 	for round := 0; round < mostSurveys && c.habits.ticks < 2 && (round == 0 || !r.Eof); round++ {
 		head := r.Head(limits.SurveyBytes / 16)
 		c.habits = survey(c.file.Options, head, r.Eof && r.At == r.End)
 		if round == 0 && c.habits.ticks == 0 && c.goesByPosition(head) {
 			return readByPosition(c.file, r)
+		}
+		if round == 0 && c.habits.ticks == 0 && c.habits.namesTicks && c.habits.tickLines*tickLinesOneIn >= len(head) {
+			c.textOnly = true
 		}
 		p, h := &c.phrases, &c.habits
 		p.leeway, p.subjects, p.dialect = h.leeway, h.subjects, h.dialect
@@ -68,6 +72,9 @@ func (c *console) read(r *lineio.Lines) error {
 	}
 	for _, l := range c.waiting {
 		c.file.Skip(l, record.NoTickYet)
+	}
+	if c.textOnly && len(c.file.Columns) == 1 {
+		c.file.Doubts = append(c.file.Doubts, "No checksum or value was recognised in it, so only its text was compared. --checksum, --values or --pattern names one.")
 	}
 	c.file.Passed = c.phrases.passed
 	return nil

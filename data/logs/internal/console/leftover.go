@@ -2,6 +2,8 @@ package console
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/lex"
@@ -128,13 +130,22 @@ func (c *console) remarkLine(l *lineio.Line, why record.Reason) error {
 	case p.hasTick:
 		r.Tick = p.tick
 	case !c.hasTick:
-		if len(p.items) > 0 {
+		if slices.ContainsFunc(p.items, func(it item) bool { return it.meaning.Role != vocab.Incidental }) {
 			r.Flags, r.Text = r.Flags|record.HoldsState, f.MaskedText(l.Text)
 		}
 		f.Remarks.AddOther(r)
 		return nil
 	case c.masker.OfEntity, c.standsUnderTick():
 		r.Class = leftover.Event
+	}
+	if c.looksLikeState() {
+		r.Flags |= record.HoldsState
+	}
+	if c.textOnly && r.Class == leftover.Event && p.hasTick {
+		err := c.addTick(l)
+		if err != nil {
+			return err
+		}
 	}
 	if subject := c.subject(); r.Class == leftover.Event && subject != nil {
 		entity, err := entityID(f, subject, c.habits.entity)
@@ -154,6 +165,32 @@ func (c *console) remarkLine(l *lineio.Line, why record.Reason) error {
 	f.Remarks.Add(r)
 	c.leaveOutNamed(l, r.Tick, r.Entity)
 	return nil
+}
+
+// looksLikeState reports whether a line starts with a value or tells of an entity, so that it is no chatter.
+func (c *console) looksLikeState() bool {
+	p := &c.phrases
+	first := p.Preamble.End
+	isValue := first+1 < len(p.Tokens) && p.Tokens[first].Word.Role == vocab.Plain && strings.TrimSpace(p.Gap(first+1).Text) == "="
+	isSession := slices.ContainsFunc(p.Tokens, func(t lex.Token) bool { return vocab.SessionWords[t.Word.Lower] })
+	isAbout := p.owner.label != nil && (p.owner.label.Rank >= vocab.WeakRank || p.owner.label.Lower == "player") && !isSession
+	return !c.masker.HadTiming && (isValue || isAbout)
+}
+
+// addTick gives a row to a tick of a log that has only text, so that its text is lined up by tick.
+func (c *console) addTick(l *lineio.Line) error {
+	f, p := c.file, &c.phrases
+	f.Remarks.Layouts[uint64(p.Tokens[p.tickLabelAt].Word.Hash)]++
+	if f.Rows > 0 && f.Order.Tick == p.tick {
+		return nil
+	}
+	column, err := f.Column("tick", vocab.Meaning{})
+	if err != nil {
+		return err
+	}
+	f.Sources.Add(&f.Sources.Tick, p.tickLabel)
+	cells := []record.Cell{{Column: column, Text: strconv.AppendInt(nil, p.tick, 10)}}
+	return f.Add(l, &record.Row{Tick: p.tick, Entity: data.World, Cells: cells})
 }
 
 // standsUnderTick reports whether a line is a value, indented under the line of its tick.

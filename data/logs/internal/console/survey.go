@@ -18,7 +18,8 @@ type habits struct {
 	subjects   subjects
 	dialect    dialect
 	members    map[string]bool // as in block
-	namesTicks bool            // some two lines give different ticks
+	tickLines  int
+	namesTicks bool // some two lines give different ticks
 	// For lines without a tick of their own:
 	source        uint32          // the shape of the lines that they take it from
 	distrusted    map[uint32]bool // shapes that name another tick in between
@@ -87,6 +88,7 @@ func (p *phrases) habits(lines []*lineio.Line, l leeway, whole bool) habits {
 	ticks, last := map[int64]bool{}, event{}
 	for _, e := range events {
 		if e.hasTick {
+			h.tickLines++
 			h.namesTicks = h.namesTicks || last.hasTick && last.tick != e.tick
 			last = e
 		}

@@ -40,7 +40,7 @@ func (z *Tokeniser) findPreamble() {
 	}
 	from := 0
 	if p.End > 0 {
-		from = int(z.Tokens[p.End-1].after)
+		from = int(z.Tokens[p.End-1].After)
 		from += len(z.Text[from:]) - len(bytes.TrimLeft(z.Text[from:], "]):"))
 		from = min(from+1, len(z.Text))
 	}
@@ -71,11 +71,11 @@ func (z *Tokeniser) loggersPart(i int) int {
 		return z.putAside(AsideLevels, i, t.End)
 	case len(text) == 5 && t.Stem == t.Start+1 && HasTimeOfDay(z.Text[z.Tokens[i+1].Start:]): // glog's I0102
 		return z.putAside(AsideTimestamps, i, t.End)
-	case w.calendar && (z.afterAside(i) || z.Tokens[i+1].Number || z.Tokens[i+1].Word.calendar):
+	case w.Calendar && (z.afterAside(i) || z.Tokens[i+1].Number || z.Tokens[i+1].Word.Calendar):
 		return z.putAside(AsideTimestamps, i, t.End)
 	case z.opensBracket(i):
 		return z.loggersTag(i)
-	case w.thread && next.Text == "-" && z.Tokens[i+1].Number:
+	case w.thread && z.Tokens[i+1].Number && (next.Text == "-" || z.afterAside(i) && strings.HasPrefix(z.Gap(i+2).Text, ":")):
 		return z.putAside(AsideIDs, i, z.Tokens[i+1].End)
 	case w.Role != vocab.Plain || w.Axis:
 	case z.isSyslogName(i), next.Text == " " && z.afterAside(i) && z.isSyslogName(i+1):
@@ -107,7 +107,7 @@ func (z *Tokeniser) opensBracket(i int) bool {
 }
 
 func (z *Tokeniser) closesBracket(i int) bool {
-	after := int(z.Tokens[i].after)
+	after := int(z.Tokens[i].After)
 	return after < len(z.Text) && (z.Text[after] == ']' || z.Text[after] == ')')
 }
 
@@ -152,9 +152,9 @@ func (z *Tokeniser) loggersNumber(i int) int {
 	switch {
 	case i+1 == len(z.Tokens):
 	case isClock && (bracketed || i == 0 && beforeWord):
-		return z.putAside(AsideTimestamps, i, t.after)
+		return z.putAside(AsideTimestamps, i, t.After)
 	case !isWhole:
-	case z.afterAside(i) && (z.Tokens[i-1].Word.calendar || strings.HasPrefix(z.Gap(i).Text, "][")):
+	case z.afterAside(i) && (z.Tokens[i-1].Word.Calendar || strings.HasPrefix(z.Gap(i).Text, "][")):
 		return z.putAside(AsideTimestamps, i, t.End)
 	case bracketed, z.afterAside(i) && len(text) >= 3 && beforeWord && z.Gap(i+1).Text == " ":
 		return z.putAside(AsideIDs, i, t.End)

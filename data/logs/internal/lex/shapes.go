@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
@@ -96,3 +97,28 @@ func (z *Tokeniser) HasTimeUnit(i int) bool {
 }
 
 var timeUnits = vocab.WordSet("ms us ns msec s sec fps")
+
+// IsDuration reports whether a word is a duration with its units, such as 894µs or 0m1.203s.
+func IsDuration(word []byte) bool {
+	if len(word) < 2 || word[len(word)-1] != 's' {
+		return false
+	}
+	_, err := time.ParseDuration(numeral.View(word))
+	return err == nil
+}
+
+// IsProgressTime reports whether token i starts a time in a progress bar's "00:01<00:07".
+func (z *Tokeniser) IsProgressTime(i int) bool {
+	start := z.Tokens[i].Start
+	return hasShape(z.Text[start:], "00:00<") || start > 0 && hasShape(z.Text[start-1:], "<00:00")
+}
+
+// IsIdentityHash reports whether token i is what Java prints after a class's name, as in Unit@41822ab.
+func (z *Tokeniser) IsIdentityHash(i int) bool {
+	t := &z.Tokens[i]
+	if i == 0 || z.Text[t.Start-1] != '@' || z.Tokens[i-1].End != t.Start-1 || z.Tokens[i-1].Number {
+		return false
+	}
+	_, kinds := numeral.ScanHex(z.Text[t.Start:t.After])
+	return kinds&numeral.NotHex == 0 && t.After-t.Start >= 6
+}

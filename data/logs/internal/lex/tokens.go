@@ -13,7 +13,7 @@ import (
 // Token is a word or a number of a console line.
 type Token struct {
 	Start, End int32
-	after      int32 // the end of a number's unit, or else end
+	After      int32 // the end of a number's unit, or else end
 	Number     bool  // it starts as a number does
 	Used       bool
 	Tag        bool  // a word in a logger's brackets
@@ -33,7 +33,7 @@ type Word struct {
 	Numeric                    bool // such as NaN
 	Axis                       bool // it names a position or the like
 	Given, Ignored             bool // in the settings' Values; in their Ignore
-	level, calendar            bool // such as INFO; such as Jan
+	level, Calendar            bool // such as INFO; such as Jan
 	thread                     bool // it names one
 	TimeUnit                   bool
 	EndsInID                   bool
@@ -105,7 +105,7 @@ func (z *Tokeniser) Scan(text []byte) error {
 			i = z.scanWord(&t, i)
 			t.End = int32(i)
 		}
-		t.after, z.Roles = int32(i), z.Roles|1<<t.Word.Role
+		t.After, z.Roles = int32(i), z.Roles|1<<t.Word.Role
 		tokens = append(tokens, t)
 	}
 	z.Tokens = tokens
@@ -217,7 +217,7 @@ func (z *Tokeniser) lookUp(text []byte, hash uint32) *Word {
 	w.Lower = strings.ToLower(strings.TrimRight(w.Text, "_"))
 	w.Meaning, w.Given = z.Options.MeaningOf(w.Text), vocab.AnyCovers(z.Options.Values, w.Lower)
 	w.Filler = vocab.Filler[w.Lower] || len(w.Lower) > 4 && (strings.HasSuffix(w.Lower, "ed") || strings.HasSuffix(w.Lower, "ing"))
-	w.Ignored, w.level, w.calendar = vocab.AnyCovers(z.Options.Ignore, w.Lower), vocab.LogLevels[w.Lower], calendarWords[w.Lower]
+	w.Ignored, w.level, w.Calendar = vocab.AnyCovers(z.Options.Ignore, w.Lower), vocab.LogLevels[w.Lower], calendarWords[w.Lower]
 	w.thread, w.TimeUnit = threadWords[strings.TrimRight(w.Lower, "0123456789")], timeUnits[w.Lower]
 	parts := vocab.SplitName(w.Text)
 	w.EndsInID = len(parts) > 1 && parts[len(parts)-1] == "id"
@@ -250,7 +250,7 @@ func (z *Tokeniser) Gap(i int) gap {
 	if i == 0 || i >= len(z.Tokens) {
 		return gap{}
 	}
-	g := gap{Text: numeral.View(z.Text[z.Tokens[i-1].after:z.Tokens[i].Start]), Joins: true}
+	g := gap{Text: numeral.View(z.Text[z.Tokens[i-1].After:z.Tokens[i].Start]), Joins: true}
 	for j := range len(g.Text) {
 		class := ByteClass[g.Text[j]]
 		g.classes, g.Joins = g.classes|class, g.Joins && class&isJoiner != 0

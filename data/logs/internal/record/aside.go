@@ -24,6 +24,8 @@ type NamedValue struct {
 func (v *NamedValue) AsideAs(entity int64) string {
 	ofWorld := entity == data.World
 	switch {
+	case v.Nature == vocab.Unsure, lex.HasDate(v.Text) && !lex.HasTimeOfDay(v.Text): // a game has dates too
+	case v.Nature == vocab.Timing && isPrecise(v.Text): // two timings never agree in so many digits
 	case v.Nature == vocab.Timestamp && (ofWorld || !isShortNumber(v.Text)), v.Nature != vocab.Message && lex.HasDate(v.Text):
 		return lex.AsideTimestamps
 	case v.Nature == vocab.Performance, v.Nature == vocab.Timing && ofWorld:
@@ -34,10 +36,16 @@ func (v *NamedValue) AsideAs(entity int64) string {
 		return lex.AsideLevels
 	case v.Nature == vocab.Suspect && lex.IsAddress(v.Text):
 		return lex.AsideAddresses
-	case v.Nature == vocab.Suspect && ofWorld && lex.HasTimeOfDay(v.Text):
+	case v.Nature == vocab.Suspect && ofWorld && v.Name != "clock" && lex.HasTimeOfDay(v.Text):
 		return lex.AsideTimestamps
 	}
 	return ""
+}
+
+func isPrecise(text []byte) bool {
+	const leastDigits = 9
+	var n numeral.Number
+	return n.ParseDecimal(text) && n.Digits >= leastDigits
 }
 
 func isShortNumber(text []byte) bool {
@@ -70,7 +78,7 @@ func (f *File) remarkValue(class leftover.Class, v NamedValue, l *lineio.Line, t
 	if f.Ending.Line != nil && f.Ending.Line.Number == l.Number || l.Open {
 		m.Flags = MayBeCut
 	}
-	if entity != data.World && oftenState[v.Name] && isShortNumber(v.Text) {
+	if entity != data.World && (oftenState[v.Name] || v.Nature == vocab.Timing) && isShortNumber(v.Text) {
 		m.Flags |= HoldsState
 	}
 	f.Remarks.Add(&m)
@@ -102,7 +110,10 @@ func (f *File) remarkCell(v *Cell, r *Row, l *lineio.Line) {
 func (c *Column) reconsider(text []byte) {
 	isNew := c.Count == 0 && c.LeftOut == "" && c.Hashes == nil && c.Meaning.Rank < vocab.GivenRank
 	isClock := lex.HasDate(text) || lex.HasTimeOfDay(text) && strings.Contains(c.Name, "time")
-	if isNew && (isClock && lex.HasTimeOfDay(text) || lex.IsAddress(text)) {
-		c.LeftOut, c.Meaning = "a timestamp or an address", vocab.Meaning{Role: vocab.Incidental}
+	switch {
+	case isNew && isClock && lex.HasTimeOfDay(text):
+		c.LeftOut, c.Meaning = "a timestamp", vocab.Meaning{Role: vocab.Incidental}
+	case isNew && lex.IsAddress(text):
+		c.LeftOut, c.Meaning = "it looks like an address", vocab.Meaning{Role: vocab.Incidental, Nature: vocab.Unsure}
 	}
 }

@@ -49,6 +49,8 @@ func (m *Masker) Finish() (left []byte, headSize int) {
 		t := &m.Tokens[i]
 		switch {
 		case m.Masked[t.Start] == 0 || t.Tag:
+		case m.IsIdentityHash(i):
+			m.setAside(lex.AsideAddresses, t.Start, t.After)
 		case t.Number:
 			m.maskNumber(i)
 		case t.Word.Role == vocab.Incidental || t.Word.Ignored || t.Word.Lower == "time":
@@ -95,28 +97,73 @@ func (m *Masker) HasNumberLeft() bool {
 	return slices.ContainsFunc(m.Tokens, func(t lex.Token) bool { return t.Number && m.Masked[t.Start] != 0 })
 }
 
+// nameOf returns the word that token i is the value of, or [lex.NoWord].
+func (m *Masker) nameOf(i int) *lex.Word {
+	if i <= m.Preamble.End || !m.Gap(i).Joins || m.isBlank(i-1) {
+		return lex.NoWord
+	}
+	return m.Tokens[i-1].Word
+}
+
+// maskNumber takes a number that has the shape of a timestamp, a duration or an address.
 func (m *Masker) maskNumber(i int) {
 	t := &m.Tokens[i]
-	rest, inHead := m.Text[t.Start:], i < m.Head
-	isState := m.OfEntity && !inHead
+	rest, name := m.Text[t.Start:], m.nameOf(i)
+	inMessage := i >= m.Head
+	isState := m.OfEntity && inMessage || vocab.SimulatedTimes[name.Lower]
+	hasName := inMessage && name != lex.NoWord && !name.Filler && (name.Role == vocab.Plain || name.Lower == "clock")
 	switch {
-	case lex.HasDate(rest), lex.HasTimeOfDay(rest) && !isState:
+	case name.Given:
+	case lex.HasDate(rest) && (!inMessage || lex.HasTimeOfDay(rest)):
 		m.setAside(lex.AsideTimestamps, t.Start, lex.EndOfClock(m.Text, t.Start))
+	case lex.HasTimeOfDay(rest) && !isState && hasName:
+		m.leaveToEvidence(name, t.Start, lex.EndOfClock(m.Text, t.Start))
+	case lex.HasTimeOfDay(rest) && !isState:
+		m.setAside(lex.AsideTimestamps, t.Start, lex.EndOfClock(m.Text, t.Start))
+		m.maskCalendar(i)
+	case lex.IsAddress(m.Bytes(i)) && hasName && !vocab.PointerNames[name.Lower]:
+		m.leaveToEvidence(name, t.Start, t.End)
 	case lex.IsAddress(m.Bytes(i)):
 		m.setAside(lex.AsideAddresses, t.Start, t.End)
-	case !isState && m.HasTimeUnit(i):
+	case isState:
+	case m.HasTimeUnit(i):
 		m.setAside(lex.AsideTimings, t.Start, m.Tokens[i+1].End)
+	case lex.IsDuration(m.Text[t.Start:t.After]):
+		m.setAside(lex.AsideTimings, t.Start, t.After)
+	case m.IsProgressTime(i):
+		m.setAside(lex.AsideTimings, t.Start, lex.EndOfClock(m.Text, t.Start))
 	}
+}
+
+// maskCalendar takes the "Fri Mar 1" before the time of day at token i.
+func (m *Masker) maskCalendar(i int) {
+	if i < 2 || !m.Tokens[i-1].Number || !m.Tokens[i-2].Word.Calendar {
+		return
+	}
+	first := i - 2
+	if first > 0 && m.Tokens[first-1].Word.Calendar {
+		first--
+	}
+	m.setAside(lex.AsideTimestamps, m.Tokens[first].Start, m.Tokens[i-1].End)
+}
+
+// leaveToEvidence takes a value that is set aside only if it differs from the first rows on.
+func (m *Masker) leaveToEvidence(name *lex.Word, start, end int32) {
+	m.Named = append(m.Named, NamedValue{Name: name.Lower, Nature: vocab.Unsure, Text: m.Text[start:end]})
+	m.Blank(start, end)
 }
 
 // maskNamed takes the value after an incidental or ignored name.
 func (m *Masker) maskNamed(i int) {
 	w, g := m.Tokens[i].Word, m.Gap(i+1)
-	if !g.Joins || m.isBlank(i+1) {
+	afterUnit := strings.HasPrefix(g.Text, "):") // as in "time (ms): 5"
+	if !g.Joins && !afterUnit || m.isBlank(i+1) {
 		return
 	}
 	value := &m.Tokens[i+1]
-	if !g.Has(lex.IsAssign) && (!value.Number || w.Nature == vocab.Suspect && !w.Ignored) {
+	// "took 5 damage" names no timing, and "took 5 ms" is known by its unit.
+	needsAssignment := !w.Ignored && (w.Nature == vocab.Suspect || w.Lower == "took" && m.Gap(i+2).Text == " ")
+	if !g.Has(lex.IsAssign) && (!value.Number || needsAssignment) {
 		return
 	}
 	start, end := value.Start, m.endOfValue(value.Start)
@@ -125,13 +172,18 @@ func (m *Masker) maskNamed(i int) {
 	if m.OfEntity && i >= m.Head {
 		entity = 0
 	}
+	hasTick := m.Head < len(m.Tokens)
 	switch aside := v.AsideAs(entity); {
 	case w.Ignored:
 		m.File.Remarks.Names[w.Lower] = true
 		m.Blank(start, end)
 	case aside != "":
 		m.setAside(aside, start, end)
-	case w.Nature != vocab.Severity && w.Nature != vocab.Message && !w.Given && m.Head < len(m.Tokens):
+	case w.Nature == vocab.Timing && !hasTick:
+		m.setAside(lex.AsideTimings, start, end)
+	case w.Nature == vocab.Timestamp && !hasTick:
+		m.setAside(lex.AsideTimestamps, start, end)
+	case w.Nature != vocab.Severity && w.Nature != vocab.Message && !w.Given && hasTick:
 		m.Named = append(m.Named, v)
 		m.Blank(start, end)
 	}

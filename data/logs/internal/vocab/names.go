@@ -49,7 +49,7 @@ var Vocabulary = func() map[string]Meaning {
 		Incidental: `timestamp ts date datetime wall walltime wallclock clock realtime elapsed took duration uptime cpu fps tps
 			ms us ns msec millis ping rtt latency level lvl severity logger msg message thread tid pid host hostname
 			machine platform file filename line caller source session run
-			dur eta cpuleft timeremaining mem rss kb mb addr address ptr pointer`,
+			goroutine traceid spanid requestid dur eta cpuleft timeremaining mem rss kb mb addr address ptr pointer`,
 	} {
 		rank := 100
 		for word := range strings.FieldsSeq(list) {
@@ -124,6 +124,12 @@ func (o *Settings) MeaningOf(name string) Meaning {
 	if strings.HasSuffix(lower, "/day)") { // the speed of an MD code
 		return Vocabulary["fps"]
 	}
+	if isRateName(lower) {
+		return Vocabulary["fps"]
+	}
+	if strings.HasSuffix(lower, "time (ms)") || strings.HasSuffix(lower, "time(ms)") {
+		return Vocabulary["clock"]
+	}
 	if before, _, ok := strings.Cut(name, "("); ok && before != "" { // a unit, or "(hex)"
 		name = before
 	}
@@ -192,6 +198,14 @@ func Component(i, n int) string {
 
 // ForeignChecksum is the meaning of another run's checksum, or another tick's.
 var ForeignChecksum = Meaning{Role: Incidental, Rank: WeakRank}
+
+// isRateName reports whether a name is how much work the machine did in a second, as samples_per_sec is.
+func isRateName(lower string) bool {
+	work, isRate := strings.CutSuffix(strings.TrimSuffix(lower, "ond"), "_per_sec")
+	return isRate && countedWork[work[strings.LastIndexAny(work, "_/")+1:]]
+}
+
+var countedWork = WordSet("samples tokens tok steps iterations iters it frames ticks images batches examples")
 
 var timedWork = WordSet(`frame data cpu gpu wall real render execution exec clock elapsed compute iter batch step tick
 	update draw loop solve load wait run`)

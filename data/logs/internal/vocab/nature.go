@@ -17,6 +17,7 @@ const (
 	ProcessID                 // unless an entity has it
 	Severity                  // a log level, if its value is one
 	Message
+	Unsure  // only its shape is that of a clock or an address: the evidence decides
 	Counter // of something other than the tick: state if an entity has it
 )
 
@@ -26,7 +27,7 @@ var natures = func() map[string]Nature {
 		Timestamp:   "timestamp ts date datetime wall walltime wallclock realtime",
 		Performance: "took uptime fps tps ping rtt eta cpuleft timeremaining",
 		Timing:      "elapsed cpu ms us ns msec millis latency dur mem rss kb mb",
-		ProcessID:   "thread tid pid",
+		ProcessID:   "thread tid pid goroutine traceid spanid requestid",
 		Severity:    "level lvl severity",
 		Message:     "msg message",
 	} {
@@ -46,3 +47,12 @@ func IsLogLevel(text []byte) bool {
 // NetcodeWords mark a line as a peer's own business, though it names a tick.
 var NetcodeWords = WordSet(`rollback rollbacks rolling rolled resim resimulate resimulating resimulated rewind rewinding
 	restore restoring restored mispredicted misprediction autosave autosaved autosaving`)
+
+// SimulatedTimes name a duration that is state, though no entity has it.
+var SimulatedTimes = WordSet("dt timestep timer cooldown ttl lifetime")
+
+// PointerNames stand before an address.
+var PointerNames = WordSet("this self obj object handle")
+
+// SessionWords mark a line about a player as one about the connection.
+var SessionWords = WordSet("joined left connected disconnected reconnected connecting lag lagging timeout timed ping ready authenticated")
