@@ -102,6 +102,9 @@ func Compare(ctx context.Context, o Options, runs ...data.Stream) (*Comparison, 
 			}
 		}
 	}
+	if c.Pair != nil {
+		respell(ctx, c.Differences, c.pair(c.Pair[0], c.Pair[1]).logs)
+	}
 	c.conclude()
 	result := c.Comparison // a copy, which lets the streams go
 	return &result, nil

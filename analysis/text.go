@@ -121,6 +121,9 @@ func (c *Comparison) SplitText() string {
 	text := fmt.Sprintf("A is %s and B is %s. ", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
 	if c.LastEqualTick.OK {
 		text += fmt.Sprintf("They are equal at tick %v and differ at tick %v", c.LastEqualTick, c.FirstDivergentTick)
+		if seconds := c.TickSeconds(); seconds > 0 && c.logged {
+			text += fmt.Sprintf(" (%s %s)", words.Number(float64(c.FirstDivergentTick.N)*seconds), c.TimeUnit())
+		}
 	} else {
 		text += fmt.Sprintf("They differ from the first tick compared, %v", c.FirstDivergentTick)
 	}

@@ -115,6 +115,7 @@ func TestWhatIsStateAndWhatIsIncidental(t *testing.T) {
 		{"(%s)", "894µs", "852µs", 0, same},
 		{"took %s", "4ms", "5ms", 3, same},
 		{"50/50 [%s, 16.97it/s]", "00:01<00:00", "00:08<00:01", 0, same},
+		{"[00:01<00:00, %s]", "16.97it/s", "19.34it/s", 0, same},
 		{"elapsed time per iteration (ms): %s", "16.97", "17.2", 0, same},
 		{"by com.game.World@%s", "41822ab", "7adf9f5f", 0, same},
 		{"samples_per_sec=%s", "418.5", "399.1", 0, same},
@@ -145,4 +146,16 @@ func TestALogWithTicksAndOnlyTextIsStillCompared(t *testing.T) {
 	}
 	expect(t, "unequal", answer(t, logs.Options{}, 0, write(t, log("98"), log("97"))...), splitAt(3))
 	expect(t, "equal", answer(t, logs.Options{}, 0, write(t, log("98"), log("98"))...), inconclusive+"|only its text")
+}
+
+func TestValuesAreShownAsTheyStandInTheFile(t *testing.T) {
+	for _, c := range [][3]string{
+		{"tick,id,x\n0,1,1.0\n1,1,%s\n", "2.500000e+01", "2.512500e+01"},
+		{"tick;id;x\n0;1;1,5\n1;1;%s\n", "2,50", "2,75"},
+		{"tick 0 unit 1 x=0x3F800000\ntick 1 unit 1 x=%s\n", "0x40400000", "0x40400001"},
+		{"tick 0 unit 1 y=7.0 x=1.0\ntick 1 unit 1 y=7.0 x=%s\n", "-0.100", "-0.200"},
+	} {
+		got := answer(t, logs.Options{}, 0, write(t, fmt.Sprintf(c[0], c[1]), fmt.Sprintf(c[0], c[2]))...)
+		expect(t, c[0], got, fmt.Sprintf(`"a":%q,"b":%q`, c[1], c[2]))
+	}
 }

@@ -3,7 +3,10 @@
 // name. So recognising less makes an answer less exact, but never "same".
 package leftover
 
-import "iter"
+import (
+	"context"
+	"iter"
+)
 
 // The names for --ignore and --values that stand for parts of a log other than fields.
 const (
@@ -76,10 +79,12 @@ type Account struct {
 	Digest      uint64            // equal for accounts with equal ticks
 	Banner      []Remark          // the lines before the first tick
 	Aside       map[string]uint64 // for each thing that was set aside, a digest of it
-	Layouts     map[uint64]int64  // counts the rows of each layout
-	Unmatched   []string          // its fields of text that some other run lacks
-	Names       map[string]bool   // of its values
-	Prefix      string            // the words that all its lines of state begin with
+	// Lines returns the lines with these numbers, as far as the file can be read again.
+	Lines     func(ctx context.Context, numbers []int64) map[int64]string
+	Layouts   map[uint64]int64 // counts the rows of each layout
+	Unmatched []string         // its fields of text that some other run lacks
+	Names     map[string]bool  // of its values
+	Prefix    string           // the words that all its lines of state begin with
 }
 
 // Renumbered returns the account with other ticks. a may be nil.

@@ -1,12 +1,14 @@
 package align
 
 import (
+	"context"
 	"io"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/spool"
 	"github.com/ulplab/ulplab/internal/leftover"
@@ -19,6 +21,9 @@ func (r *Run) account() *leftover.Account {
 		File: f.Path, Rules: f.Options.Rules(), Ticks: r.remarkTicks, HasRemarks: all.Any, ByPosition: f.Kind == record.UntimedKind,
 		First: r.Span.First, Last: r.Span.Last, Final: r.Span.Last, Digest: all.Digest + uint64(r.Span.FirstRow) + uint64(r.choice),
 		Aside: all.Aside, Layouts: all.Layouts, Names: all.Names, Prefix: strings.TrimRight(all.Prefix.Text, leftover.Openers), Unmatched: f.Lacking,
+	}
+	a.Lines = func(ctx context.Context, numbers []int64) map[int64]string {
+		return lineio.ReadAgain(ctx, f.Path, numbers)
 	}
 	if r.Span.FirstRow == 0 {
 		a.Banner = all.Banner

@@ -128,7 +128,7 @@ func (m *Masker) maskNumber(i int) {
 	case isState:
 	case m.HasTimeUnit(i):
 		m.setAside(lex.AsideTimings, t.Start, m.Tokens[i+1].End)
-	case lex.IsDuration(m.Text[t.Start:t.After]):
+	case lex.IsDuration(m.Text[t.Start:t.After]), bytes.HasPrefix(m.Text[t.End:], []byte("it/s")):
 		m.setAside(lex.AsideTimings, t.Start, t.After)
 	case m.IsProgressTime(i):
 		m.setAside(lex.AsideTimings, t.Start, lex.EndOfClock(m.Text, t.Start))
