@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ulplab/ulplab/internal/leftover"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -66,7 +65,7 @@ func (c *comparer) noteDivergence() {
 	}
 	switch {
 	case c.onlyText():
-		c.note("The runs split in text that was not read as a value. If that is not state, --ignore leaves out its name, or with %s all such text.", leftover.TextName)
+		c.note("The runs split in text that was not read as a value. If that is not state, --ignore %s leaves it out.", words.Shell(c.Differences[0].Field))
 	case len(c.Growth) == 0 && c.pair(c.Pair[0], c.Pair[1]).logged: // advise says what to print
 	case len(c.Growth) == 0:
 		c.note("State was not kept for both runs after they split, so which values differ, and whether that shows, is unknown.")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -46,7 +47,7 @@ func (c *checker) settleGolden(ctx context.Context) error {
 		say("not-compared", "%s was not compared, since %s gave no steady output.", c.Golden, reference.Name)
 		return nil
 	}
-	runs, err := c.points(ctx, reference.out)
+	runs, fields, err := points(ctx, c.Reading, reference.out)
 	if err != nil {
 		return err
 	}
@@ -54,7 +55,13 @@ func (c *checker) settleGolden(ctx context.Context) error {
 		say("updated", "%s was updated.", c.Golden)
 		return golden.Write(c.Golden, runs...)
 	}
-	switch m := c.golden.Compare(runs...); {
+	m := c.golden.Compare(runs...)
+	if m.Differs {
+		m, err = c.compareWithoutDumpItems(ctx, m, fields)
+	}
+	switch {
+	case err != nil:
+		return err
 	case m.Differs:
 		say("differs", "%s differs from %s, first %s.", reference.Name, c.Golden, m.Where())
 		if r.Verdict = analysis.Diverged; !r.FirstDivergentTick.OK || m.Last < r.FirstDivergentTick.N {
@@ -62,7 +69,7 @@ func (c *checker) settleGolden(ctx context.Context) error {
 		}
 		r.Causes = append(r.Causes, Cause{
 			Kind: Platform, Legs: []string{reference.Name}, Tick: analysis.At(m.Last),
-			Evidence: r.Golden.Text + " The cause was not shown: the simulation has changed, or the file was written on a machine that computes otherwise.",
+			Evidence: r.Golden.Text + " The cause was not shown: the simulation has changed, the file was written on a machine that computes otherwise, or an earlier ulplab wrote it and read less of the output.",
 			Advice:   "If the change is meant, --update rewrites the file.",
 		})
 	case m.Uncovered != "":
@@ -75,12 +82,36 @@ func (c *checker) settleGolden(ctx context.Context) error {
 	return nil
 }
 
+// dumpItems are the fields of a LAMMPS dump that older golden files do not cover.
+var dumpItems = []string{"box.boundary", "time", "units"}
+
+// compareWithoutDumpItems returns the match of an older golden file of a dump, or else m.
+func (c *checker) compareWithoutDumpItems(ctx context.Context, m golden.Match, fields []data.Field) (golden.Match, error) {
+	has := func(name string) bool {
+		return slices.ContainsFunc(fields, func(f data.Field) bool { return f.Name == name })
+	}
+	if !has(dumpItems[0]) {
+		return m, nil
+	}
+	reading := c.Reading
+	reading.Ignore = slices.Concat(reading.Ignore, slices.DeleteFunc(slices.Clone(dumpItems), func(name string) bool { return !has(name) }))
+	runs, _, err := points(ctx, reading, c.legs[0].out)
+	if err != nil {
+		return m, err
+	}
+	older := c.golden.Compare(runs...)
+	if older.Differs && older.Last <= m.Last {
+		return m, nil
+	}
+	return older, nil
+}
+
 // points hashes each tick of an output: its checksum's four words, then the hashes
 // of its state and its entities, as little-endian bytes.
-func (c *checker) points(ctx context.Context, o *output) (runs []golden.Run, err error) {
-	set, err := logs.Open(ctx, c.Reading, o.path, o.path) // as it is read for a comparison
+func points(ctx context.Context, reading logs.Options, o *output) (runs []golden.Run, fields []data.Field, err error) {
+	set, err := logs.Open(ctx, reading, o.path, o.path) // as it is read for a comparison
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer set.Close()
 	var raw []byte
@@ -88,7 +119,7 @@ func (c *checker) points(ctx context.Context, o *output) (runs []golden.Run, err
 		var run golden.Run
 		for f, err := range data.Frames(stream) {
 			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			sum, hashes := f.Checksum.Words(), f.Hashes()
 			raw = raw[:0]
@@ -102,13 +133,13 @@ func (c *checker) points(ctx context.Context, o *output) (runs []golden.Run, err
 	for _, stream := range set.Runs[:len(o.runs)] {
 		text, err := textPoints(ctx, stream.Info().Log)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if len(text) > 0 {
 			runs = append(runs, text)
 		}
 	}
-	return runs, nil
+	return runs, set.Runs[0].Info().Fields, nil
 }
 
 // textPoints hashes what is left of each tick's lines, if that ever changes. It

@@ -8,6 +8,7 @@ package lanes
 // checking that they are unchanged.
 type Ahead struct {
 	x, y, z []float32
+	//lint:ignore U1000 only the assembly uses it
 	sum     Vec // of the first three quarters
 	quarter int // a whole number of vectors
 }
