@@ -109,10 +109,11 @@ func (f *File) remarkCell(v *Cell, r *Row, l *lineio.Line) {
 // reconsider leaves a column out if its first value is the wall clock's time or an address.
 func (c *Column) reconsider(text []byte) {
 	isNew := c.Count == 0 && c.LeftOut == "" && c.Hashes == nil && c.Meaning.Rank < vocab.GivenRank
-	isClock := lex.HasDate(text) || lex.HasTimeOfDay(text) && strings.Contains(c.Name, "time")
 	switch {
-	case isNew && isClock && lex.HasTimeOfDay(text):
+	case isNew && lex.HasTimeOfDay(text) && strings.Contains(c.Name, "time"):
 		c.LeftOut, c.Meaning = "a timestamp", vocab.Meaning{Role: vocab.Incidental}
+	case isNew && lex.HasTimeOfDay(text) && lex.HasDate(text):
+		c.LeftOut, c.Meaning = "it looks like a timestamp", vocab.Meaning{Role: vocab.Incidental, Nature: vocab.Unsure}
 	case isNew && lex.IsAddress(text):
 		c.LeftOut, c.Meaning = "it looks like an address", vocab.Meaning{Role: vocab.Incidental, Nature: vocab.Unsure}
 	}
