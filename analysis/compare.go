@@ -174,10 +174,12 @@ func (c *comparer) read(i int) error {
 	}
 	c.heads[i] = f
 	c.shifts[i].see(f, c.logs[i] != nil)
-	if run.LastTick = At(f.Tick); run.Ticks == 0 {
+	run.LastTick = At(f.Tick)
+	if run.Ticks == 0 {
 		run.FirstTick = run.LastTick
 	}
-	if run.Ticks++; f.Checksum.IsSet() {
+	run.Ticks++
+	if f.Checksum.IsSet() {
 		run.Checksum = f.Checksum
 	}
 	return nil
@@ -198,7 +200,8 @@ func (c *comparer) gather() (tick int64, ok bool) {
 		}
 	}
 	for i, f := range c.heads {
-		if c.frames[i] = nil; f != nil && f.Tick == tick {
+		c.frames[i] = nil
+		if f != nil && f.Tick == tick {
 			c.frames[i] = f
 		}
 	}
@@ -222,7 +225,8 @@ func (c *comparer) compare(tick int64) error {
 			differing = cmp.Or(differing, p)
 		}
 		if (p.now == unequal || p.tolerated) && !c.FirstBitTick.OK {
-			if c.FirstBitTick = At(tick); p.tolerance > 0 {
+			c.FirstBitTick = At(tick)
+			if p.tolerance > 0 {
 				c.BitDifferences, _ = c.describe(p, 0)
 			}
 		}
@@ -232,7 +236,8 @@ func (c *comparer) compare(tick int64) error {
 		return nil
 	}
 	c.TicksCompared++
-	if c.LastComparedTick = At(tick); c.TicksCompared == 1 {
+	c.LastComparedTick = At(tick)
+	if c.TicksCompared == 1 {
 		c.FirstComparedTick = At(tick)
 	}
 	c.life.see(compared, c.frames[compared.a], c.frames[compared.b])
@@ -340,7 +345,8 @@ func (c *comparer) noteSplit(tick int64) {
 	}
 	group := c.grouping
 	for b, f := range c.frames {
-		if group[b] = b; f == nil {
+		group[b] = b
+		if f == nil {
 			group[b] = -1
 		}
 		for a := 0; a < b && group[b] == b; a++ {

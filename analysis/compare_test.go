@@ -43,7 +43,8 @@ func run(edit func(f *data.Frame, x, v []float32)) *script {
 			edit(&f, x, v)
 		}
 		f.Checksum = data.NewDigest(uint64(math.Float32bits(x[0] + 2*x[1])))
-		if s.info.Fields = f.Fields(); f.Tick >= 0 {
+		s.info.Fields = f.Fields()
+		if f.Tick >= 0 {
 			s.frames = append(s.frames, f)
 		}
 	}

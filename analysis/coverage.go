@@ -23,7 +23,8 @@ var noEntities = (&data.Frame{Columns: []data.Column{{}}}).Hashes()
 func (w *lifeWatch) see(p *pair, a, b *data.Frame) {
 	hasState := func(f *data.Frame) bool { return f.HasState() || f.Stored.State.IsSet() }
 	state := hasState(a) && hasState(b) && (!p.logged || p.haveValues(a, b))
-	if w.stateSeen = w.stateSeen || state; w.changed && w.peopled {
+	w.stateSeen = w.stateSeen || state
+	if w.changed && w.peopled {
 		return
 	}
 	checksums := a.Checksum.IsSet() && b.Checksum.IsSet()
@@ -59,7 +60,8 @@ func (c *comparer) noteCoverage() {
 		if p.compared && !p.partial && len(p.unmatched) == 0 {
 			continue
 		}
-		switch told++; {
+		told++
+		switch {
 		case told > mostPairs:
 			c.doubt("More pairs of runs could not be compared in full.")
 		case p.logged && p.met:

@@ -98,7 +98,8 @@ func (d *Difference) explain(logs [2]*data.Log, a, b *data.Frame) {
 	inA, inB := logs[0].Format(d.Field), logs[1].Format(d.Field)
 	d.text = [2]string{logs[0].Spell(d.Field, d.A), logs[1].Spell(d.Field, d.B)}
 	x, y := math.Abs(d.A.Float()), math.Abs(d.B.Float())
-	if d.opaque = inA.Text || inA.Hash || inB.Hash; d.opaque {
+	d.opaque = inA.Text || inA.Hash || inB.Hash
+	if d.opaque {
 		d.Kind = KindValue
 	} else if d.Kind == KindValue && inA.Single && inB.Single && min(x, y) == 0 && max(x, y) < 0x1p-126 {
 		d.Kind = KindSubnormal

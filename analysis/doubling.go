@@ -82,7 +82,8 @@ func risingStretch(series []TickStats, most float64) []TickStats {
 	series = series[:slices.IndexFunc(append(series, TickStats{MaxAbs: most}), func(s TickStats) bool { return s.MaxAbs >= most/belowCeiling })]
 	least, from := math.Inf(1), 0
 	for i, s := range series {
-		if least = min(least, s.MaxAbs); s.MaxAbs <= aboveFloor*least {
+		least = min(least, s.MaxAbs)
+		if s.MaxAbs <= aboveFloor*least {
 			from = i
 		}
 	}

@@ -25,7 +25,8 @@ func TestStatisticsOfPlantedDistances(t *testing.T) {
 			a64[i], b64[i] = 1, math.Float64frombits(0x3FF0000000000000+steps64)
 			planted = append(planted, uint64(steps32), steps64)
 			distance := max(float64(a32[i])-float64(b32[i]), b64[i]-a64[i])
-			if want.MaxAbs = max(want.MaxAbs, distance); distance > 0 {
+			want.MaxAbs = max(want.MaxAbs, distance)
+			if distance > 0 {
 				want.Differing++
 			}
 			if distance > 0.01 {
@@ -33,7 +34,8 @@ func TestStatisticsOfPlantedDistances(t *testing.T) {
 			}
 		}
 		planted = slices.DeleteFunc(planted, func(u uint64) bool { return u == 0 })
-		if slices.Sort(planted); len(planted) == 0 {
+		slices.Sort(planted)
+		if len(planted) == 0 {
 			continue
 		}
 		got := compare(t, analysis.Options{},
@@ -93,7 +95,8 @@ func TestALongRunIsThinnedButItsEventsAreExact(t *testing.T) {
 
 func TestOnsetsCountEachEntityOnce(t *testing.T) {
 	flicker := run(func(f *data.Frame, x, _ []float32) {
-		if x[1] += float32(f.Tick % 2); f.Tick >= 6 {
+		x[1] += float32(f.Tick % 2)
+		if f.Tick >= 6 {
 			f.Entities = []int64{0, 1, 7}
 		}
 	})

@@ -94,17 +94,20 @@ func (p *pair) judge(tick int64, a, b *data.Frame) {
 	if p.now == absent {
 		return
 	}
-	if p.compared, p.healed = true, cmp.Or(p.healed, At(a.Tick)); p.now != equal {
+	p.compared, p.healed = true, cmp.Or(p.healed, At(a.Tick))
+	if p.now != equal {
 		p.healed = Tick{}
 	}
 	p.partial = p.partial || p.now == partlyEqual
-	if p.differed = p.differed || p.now == unequal; !p.differed {
+	p.differed = p.differed || p.now == unequal
+	if !p.differed {
 		p.lastEqual = At(a.Tick)
 	}
 }
 
 func (p *pair) agreement(a, b *data.Frame) agreement {
-	if p.tolerated = false; a == nil || b == nil {
+	p.tolerated = false
+	if a == nil || b == nil {
 		return absent
 	}
 	checksums := a.Checksum.IsSet() && b.Checksum.IsSet()
@@ -127,7 +130,8 @@ func (p *pair) agreement(a, b *data.Frame) agreement {
 		now = p.valueAgreement(a, b)
 	} else if p.sameShape {
 		if ha, hb := a.Hashes(), b.Hashes(); ha.State.IsSet() && hb.State.IsSet() {
-			if now = equal; ha != hb {
+			now = equal
+			if ha != hb {
 				now = unequal
 			}
 		}
@@ -186,7 +190,8 @@ type checksumWatch struct {
 }
 
 func (w *checksumWatch) see(f *data.Frame) {
-	if w.count++; w.count == 1 {
+	w.count++
+	if w.count == 1 {
 		w.first, w.last = f.Checksum, f.Tick
 	}
 	w.changed, w.gap, w.last = w.changed || f.Checksum != w.first, max(w.gap, f.Tick-w.last), f.Tick

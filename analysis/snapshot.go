@@ -70,7 +70,8 @@ func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 	}
 	stride, few := max((n+snapshotEntities-1)/snapshotEntities, 1), 0 < visible && visible <= snapshotEntities/8
 	step := stride
-	if c.rows = c.rows[:0]; few {
+	c.rows = c.rows[:0]
+	if few {
 		step = 1
 	}
 	for row := first; row < first+n; row += step {

@@ -91,7 +91,8 @@ func (r *ranker) locate(histogram []int, n int, percent int64) bin {
 // among returns the value of the bin's rank, narrowing it down by eight bits at a time.
 func (b bin) among(left, scratch []uint64) uint64 {
 	for prefix, shift, rank := b.prefix, b.shift, b.rank; ; {
-		if left = keepPrefix(scratch, left, shift, prefix); shift == 0 || len(left) == 1 {
+		left = keepPrefix(scratch, left, shift, prefix)
+		if shift == 0 || len(left) == 1 {
 			return left[0]
 		}
 		more := min(shift, 8)

@@ -20,7 +20,8 @@ func TestPercentilesAreThoseOfASort(t *testing.T) {
 		}
 		sorted, n := slices.Sorted(slices.Values(ulps)), len(ulps)
 		want.Median, want.P99, want.Max = sorted[(n-1)/2], sorted[n-1-n/100], sorted[n-1]
-		if want.Histogram = want.Histogram[:bits.Len64(want.Max)+1]; !reflect.DeepEqual(r.summarise(ulps), want) {
+		want.Histogram = want.Histogram[:bits.Len64(want.Max)+1]
+		if !reflect.DeepEqual(r.summarise(ulps), want) {
 			t.Fatalf("%v: got %+v, want %+v", ulps, r.summarise(ulps), want)
 		}
 	}

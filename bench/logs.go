@@ -54,7 +54,8 @@ func (b *bench) writePair(name string, bytes int, s style) (job, error) {
 	w, r := bufio.NewWriterSize(io.MultiWriter(one, two), 1<<20), rand.New(rand.NewPCG(1, 2))
 	for tick, size := 0, 0; size < bytes; tick++ {
 		n := s(w, tick, r)
-		if size += n; n == 0 {
+		size += n
+		if n == 0 {
 			break // Flush has the error
 		}
 	}

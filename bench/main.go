@@ -61,7 +61,8 @@ func run(names []string) error {
 	}
 	defer os.RemoveAll(dir)
 	b := &bench{dir: filepath.Join(dir, "work"), table: table.New("work", "against", "result")}
-	if b.program, err = buildUlplab(dir); err != nil {
+	b.program, err = buildUlplab(dir)
+	if err != nil {
 		return err
 	}
 	var failures []error

@@ -117,7 +117,8 @@ func raceFor(rounds int, contenders ...contender) ([]float64, error) {
 			if err != nil {
 				return nil, err
 			}
-			if want = cmp.Or(want, checksum); checksum != want {
+			want = cmp.Or(want, checksum)
+			if checksum != want {
 				return nil, fmt.Errorf("the checksums %s and %s differ", want, checksum)
 			}
 			if round == 0 || ns < best[i] {

@@ -44,7 +44,8 @@ func compete(rounds int, jobs ...job) ([]cost, error) {
 			if cmd.ProcessState == nil || !bytes.Contains(out, []byte(j.want)) {
 				return nil, fmt.Errorf("%s did not print %q: %v\n%s", j.command[0], j.want, err, out)
 			}
-			if c.output, c.megabytes = out, max(c.megabytes, peakBytes(cmd.ProcessState)/1e6); round == 0 || seconds < c.seconds {
+			c.output, c.megabytes = out, max(c.megabytes, peakBytes(cmd.ProcessState)/1e6)
+			if round == 0 || seconds < c.seconds {
 				c.seconds = seconds
 			}
 		}

@@ -87,7 +87,8 @@ func TestACancelledRunLeavesAnIncompleteTrace(t *testing.T) {
 	s.Ticks = 9
 	live, err := s.Start(ctx, experiments.Keep{Dir: cut})
 	for tick := 0; err == nil; tick++ {
-		if _, err = live.Next(); tick == 4 {
+		_, err = live.Next()
+		if tick == 4 {
 			cancel()
 		}
 	}

@@ -65,7 +65,8 @@ func describeTrace(ctx context.Context, dir string) (*report.Report, error) {
 		if n := ticks - 1; n >= 0 && n&(n-1) == 0 {
 			add()
 		}
-		if last, ticks = *f, ticks+1; f.HasState() {
+		last, ticks = *f, ticks+1
+		if f.HasState() {
 			withState++
 		}
 	}

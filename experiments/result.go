@@ -154,7 +154,8 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 func mergeObjects(objects ...[]byte) []byte {
 	var members [][]byte
 	for _, o := range objects {
-		if o = bytes.TrimSpace(o); len(o) > 2 {
+		o = bytes.TrimSpace(o)
+		if len(o) > 2 {
 			members = append(members, o[1:len(o)-1])
 		}
 	}

@@ -49,7 +49,8 @@ const ownerVariable = "ULPLAB_PIPE_TAKEN"
 func (c *client) display(id string, content map[string][]byte) {
 	d := wire.Display{Data: map[wire.MIMEType]any{}, DisplayID: id}
 	for mime, raw := range content {
-		if d.Data[wire.MIMEType(mime)] = string(raw); isBinary(mime) {
+		d.Data[wire.MIMEType(mime)] = string(raw)
+		if isBinary(mime) {
 			d.Data[wire.MIMEType(mime)] = raw
 		}
 	}

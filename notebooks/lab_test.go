@@ -52,7 +52,8 @@ func TestLabOffersToInstallJupyter(t *testing.T) {
 
 	u.write("ulplab-notebooks/02-one-ulp.ipynb", "edited")
 	out := u.run(0, ulplab, "lab")
-	if u.expect(out, "edits to 02-one-ulp.ipynb were kept"); strings.Contains(out, "asked to") || u.read("ulplab-notebooks/02-one-ulp.ipynb") != "edited" {
+	u.expect(out, "edits to 02-one-ulp.ipynb were kept")
+	if strings.Contains(out, "asked to") || u.read("ulplab-notebooks/02-one-ulp.ipynb") != "edited" {
 		t.Errorf("the second start installed again, or replaced an edit:\n%s", out)
 	}
 }
@@ -69,7 +70,8 @@ func (u *user) startLab() string {
 	u.Cleanup(func() {
 		lab.Process.Signal(os.Interrupt)
 		io.Copy(io.Discard, out)
-		if lab.Wait(); u.Failed() {
+		lab.Wait()
+		if u.Failed() {
 			u.Log(&log)
 		}
 	})

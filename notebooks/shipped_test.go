@@ -67,7 +67,8 @@ func (u *user) outputs(name string) (text string, images []string) {
 			if slices.Contains(c.Metadata.Tags, "varies") {
 				continue
 			}
-			if text += string(o.Text + o.Evalue); o.Data["text/plain"] != "" {
+			text += string(o.Text + o.Evalue)
+			if o.Data["text/plain"] != "" {
 				text += string(o.Data["text/plain"]) + "\n"
 			}
 			if encoded := o.Data["image/png"]; encoded != "" {
@@ -107,7 +108,8 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			if t.Parallel(); strings.Contains(name, "check") && (!testenv.HasV3() || runtime.GOOS != "linux" || runtime.NumCPU() == 1) {
+			t.Parallel()
+			if strings.Contains(name, "check") && (!testenv.HasV3() || runtime.GOOS != "linux" || runtime.NumCPU() == 1) {
 				testenv.Missing(t, "its outputs are those of an amd64 Linux machine with FMA and several cores")
 			}
 			u := newUser(t)

@@ -26,7 +26,8 @@ var shipped = []string{"README.md", "CONTRIBUTING.md", "docs", "examples", "note
 func main() {
 	log.SetFlags(0)
 	out := flag.String("out", "dist", "the folder for the archives")
-	if flag.Parse(); flag.NArg() > 0 {
+	flag.Parse()
+	if flag.NArg() > 0 {
 		targets = flag.Args()
 	}
 	if err := release(".", *out, targets, "CGO_ENABLED=0", "GOAMD64=v1", "GOFLAGS=-trimpath"); err != nil {
@@ -41,7 +42,8 @@ func release(root, out string, targets []string, env ...string) error {
 	}
 	defer os.RemoveAll(scratch)
 	common, err := documents(root)
-	if err = errors.Join(err, os.MkdirAll(out, 0o777)); err != nil {
+	err = errors.Join(err, os.MkdirAll(out, 0o777))
+	if err != nil {
 		return err
 	}
 	var sums []byte

@@ -17,7 +17,8 @@ func TestEmulatedModesAreTheHardwares(t *testing.T) {
 		fp.FTZ: {FlushInputs: true, FlushResults: true},
 	} {
 		for _, p := range everyKind(300) {
-			if p.Workers = 1; p.Sum == sim.Exact {
+			p.Workers = 1
+			if p.Sum == sim.Exact {
 				continue // it is integer arithmetic, which no register changes
 			}
 			real := newWorld(t, p)

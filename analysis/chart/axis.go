@@ -50,12 +50,14 @@ func (a Axis) extent(s span, padded bool) span {
 		s = span{math.Floor(s.lo), math.Ceil(s.hi)}
 		s.hi = max(s.hi, s.lo+1)
 	} else if size := max(-s.lo, s.hi); s.hi-s.lo <= max(size*1e-12, 1e-300) {
-		if s.hi += max(size*1e-3, 1); s.lo != 0 {
+		s.hi += max(size*1e-3, 1)
+		if s.lo != 0 {
 			s.lo -= max(size*1e-3, 1)
 		}
 	}
 	if pad := (s.hi - s.lo) * 0.03; padded {
-		if s.hi += pad; a.Log || s.lo != 0 {
+		s.hi += pad
+		if a.Log || s.lo != 0 {
 			s.lo -= pad
 		}
 	}

@@ -126,7 +126,8 @@ func (vs *Values) UnmarshalJSON(text []byte) error {
 	}
 	*vs = make(Values, len(numbers))
 	for i, n := range numbers {
-		if (*vs)[i] = math.NaN(); n != nil {
+		(*vs)[i] = math.NaN()
+		if n != nil {
 			(*vs)[i] = *n
 		}
 	}

@@ -103,7 +103,8 @@ func TestFormats(t *testing.T) {
 	if image, err := png.Decode(bytes.NewReader(raw)); err != nil || image.Bounds().Dx() != 1440 {
 		t.Errorf("the PNG: %v", err)
 	}
-	if raw, err = c.Render(chart.PDF); err != nil || !bytes.HasPrefix(raw, []byte("%PDF-")) {
+	raw, err = c.Render(chart.PDF)
+	if err != nil || !bytes.HasPrefix(raw, []byte("%PDF-")) {
 		t.Errorf("the PDF: %v", err)
 	}
 }

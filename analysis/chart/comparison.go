@@ -46,7 +46,8 @@ func begin(c *analysis.Comparison, name string) (Chart, bool) {
 		message = "Only hashes were kept. Record both runs with their state to see distances."
 	case len(c.Onsets) == 0 && !slices.ContainsFunc(c.Growth, func(s analysis.TickStats) bool { return s.Values > 0 }):
 		chart.Title = fmt.Sprintf("The runs differ at tick %v, but not in %s", c.FirstDivergentTick, words.List(c.MeasuredFields))
-		if message = "No measured field differs at a tick whose state was kept."; c.Origin != nil {
+		message = "No measured field differs at a tick whose state was kept."
+		if c.Origin != nil {
 			message += fmt.Sprintf(" The first to differ is %s: measure that to see it.", c.Origin.Field)
 		}
 	default:
@@ -87,7 +88,8 @@ func shortNames(c *analysis.Comparison) (names []string) {
 
 func tickAxis(c *analysis.Comparison) Axis {
 	a := Axis{Label: "tick", Whole: true, TickSeconds: c.TickSeconds(), TimeUnit: c.TimeUnit()}
-	if a.Include = (Values{float64(c.FirstComparedTick.N), float64(c.LastComparedTick.N)}); a.TickSeconds > 0 {
+	a.Include = (Values{float64(c.FirstComparedTick.N), float64(c.LastComparedTick.N)})
+	if a.TickSeconds > 0 {
 		a.Label = "tick and simulated time"
 	}
 	return a

@@ -43,7 +43,8 @@ func ULPHistogram(c *analysis.Comparison) Chart {
 		chart.Panels[i].X = Axis{Label: "distance (ULP)", Log: true, Include: Values{1, widest}}
 		chart.Panels[i].Y = Axis{Label: "differing values (count)", Whole: true}
 	}
-	switch chart.Across = len(ticks) > 1; len(medians) {
+	chart.Across = len(ticks) > 1
+	switch len(medians) {
 	case 0:
 		chart.Title = "There are no ULP distances to count"
 	case 1:
@@ -125,7 +126,8 @@ func FirstDivergence(c *analysis.Comparison) Chart {
 	room := float64(max((last-first)/10, 5))
 	p.X.Include = Values{max(x.Include[0], float64(first)-room), min(x.Include[1], float64(last)+room)}
 	p.X.Label = "first divergent " + x.Label
-	if chart.Title = fmt.Sprintf("From tick %d the difference reaches %d of %s", first, total, all); first < last {
+	chart.Title = fmt.Sprintf("From tick %d the difference reaches %d of %s", first, total, all)
+	if first < last {
 		chart.Title += fmt.Sprintf(", half of those by tick %d", c.Onsets[half].Tick)
 		p.Marks = []Mark{{float64(c.Onsets[half].Tick), fmt.Sprintf("half by %d", c.Onsets[half].Tick)}}
 	}

@@ -41,7 +41,8 @@ func (p page) draw(c draw.Canvas) {
 	c.Fill(c.Rectangle.Path())
 	c = draw.Crop(c, margin, -margin, 0, 0)
 	for _, b := range p {
-		if c.Min.Y = c.Max.Y - b.height; b.draw != nil {
+		c.Min.Y = c.Max.Y - b.height
+		if b.draw != nil {
 			b.draw(c)
 		}
 		c.Max.Y = c.Min.Y
@@ -97,7 +98,8 @@ func panelBands(c Chart) (bands []band) {
 		height = 175
 	}
 	if c.Across {
-		if perRow = min(len(panels), 3); len(panels) == 4 {
+		perRow = min(len(panels), 3)
+		if len(panels) == 4 {
 			perRow = 2
 		}
 	}

@@ -60,7 +60,8 @@ func layOutPanel(p Panel, width, height vg.Length) *drawnPanel {
 func (p Panel) dataSpans() (x, y span) {
 	x, y = emptySpan, emptySpan
 	add := func(vx, vy float64) {
-		if vx, vy = p.X.place(vx), p.Y.place(vy); finite(vx) && finite(vy) {
+		vx, vy = p.X.place(vx), p.Y.place(vy)
+		if finite(vx) && finite(vy) {
 			x.add(vx)
 			y.add(vy)
 		}
@@ -68,7 +69,8 @@ func (p Panel) dataSpans() (x, y span) {
 	for _, s := range p.Series {
 		for i := range s.X {
 			add(s.X[i], s.Y.at(i))
-			if add(s.X2.at(i), s.Y2.at(i)); s.Style == Band {
+			add(s.X2.at(i), s.Y2.at(i))
+			if s.Style == Band {
 				add(s.X[i], s.Y2.at(i))
 			}
 		}

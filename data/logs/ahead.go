@@ -39,7 +39,8 @@ func newAhead(source data.Stream) *ahead {
 		defer close(a.ready)
 		for p, ok := wait.Receive(a.empty); ok; p, ok = wait.Receive(a.empty) {
 			err := p.fill(source)
-			if a.ready <- p; err != nil {
+			a.ready <- p
+			if err != nil {
 				return
 			}
 		}
@@ -51,7 +52,8 @@ func (p *parcel) fill(source data.Stream) error {
 	p.frames, p.state = p.frames[:0], p.state[:0]
 	for len(p.state) < parcelBytes && len(p.frames) < parcelFrames {
 		var f *data.Frame
-		if f, p.err = source.Next(); p.err != nil {
+		f, p.err = source.Next()
+		if p.err != nil {
 			break
 		}
 		kept := *f

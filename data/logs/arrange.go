@@ -56,7 +56,8 @@ func (s *Set) arrange(ctx context.Context, picks []pick) error {
 		s.Runs[i] = &align.Shifted{Stream: s.Runs[i], By: s.options.Offset}
 	}
 	for _, r := range logged {
-		if r.Others, r.Late = last, r.Span.First > first; s.settings.SyncTest {
+		r.Others, r.Late = last, r.Span.First > first
+		if s.settings.SyncTest {
 			if err := s.addRepeats(ctx, r, alone); err != nil {
 				return err
 			}
@@ -114,7 +115,8 @@ func (s *Set) trimmed(trace data.Stream) data.Stream {
 			t.keep = append(t.keep, i)
 		}
 	}
-	if t.whole = len(t.keep) == len(fields); t.whole && !t.noChecksum {
+	t.whole = len(t.keep) == len(fields)
+	if t.whole && !t.noChecksum {
 		return trace
 	}
 	return t
@@ -134,7 +136,8 @@ func (t *trimmed) Next() (*data.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.frame, t.columns = *f, t.columns[:0]; t.noChecksum {
+	t.frame, t.columns = *f, t.columns[:0]
+	if t.noChecksum {
 		t.frame.Checksum = data.Digest{}
 	}
 	if !t.whole {

@@ -34,7 +34,8 @@ func TestTheCases(t *testing.T) {
 		}
 		want := []string{same, `"verdict":"diverged"`, "Looked for", inconclusive}[c.Exit]
 		for key, value := range c.Want {
-			if want += fmt.Sprintf("|%q:%s,", key, strings.ReplaceAll(string(value), " ", "")); key == "entity" {
+			want += fmt.Sprintf("|%q:%s,", key, strings.ReplaceAll(string(value), " ", ""))
+			if key == "entity" {
 				want += fmt.Sprintf(`|"differences":[{"entity":%s`, value)
 			}
 		}
@@ -155,7 +156,8 @@ func TestChecksumsOfEveryWidthAndSign(t *testing.T) {
 				for i := range 4 {
 					n.Lsh(n, 64).Or(n, new(big.Int).SetUint64(sum(4*tick+i)))
 				}
-				if n.Rsh(n, 256-bits); tick == off {
+				n.Rsh(n, 256-bits)
+				if tick == off {
 					n.SetBit(n, int(bits)-2, n.Bit(int(bits)-2)^1)
 				}
 				if signed && n.Bit(int(bits)-1) == 1 {

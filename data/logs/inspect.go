@@ -133,7 +133,8 @@ func (in *Inspection) measure(ctx context.Context, s data.Stream) error {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if e.Ticks++; e.Ticks == 1 {
+		e.Ticks++
+		if e.Ticks == 1 {
 			e.FirstTick = f.Tick
 		}
 		if f.Checksum.IsSet() {
@@ -141,7 +142,8 @@ func (in *Inspection) measure(ctx context.Context, s data.Stream) error {
 		}
 		entities := f.Len()
 		if f.HasState() {
-			if e.WithValues++; entities > 0 && f.Entity(0) == data.World {
+			e.WithValues++
+			if entities > 0 && f.Entity(0) == data.World {
 				entities--
 			}
 		}

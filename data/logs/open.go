@@ -114,7 +114,8 @@ func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 			errs[i] = errors.New("standard input can be given only once")
 		} else if isTrace || firsts[i] == i {
 			group.Go(func() error {
-				if errs[i] = s.readOne(own, p, isTrace); errs[i] != nil {
+				errs[i] = s.readOne(own, p, isTrace)
+				if errs[i] != nil {
 					cancel()
 				}
 				return nil
@@ -150,7 +151,8 @@ func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
 	if opened, ok := raw.(*os.File); ok {
 		defer opened.Close()
 	}
-	if p.file, err = readFile(ctx, name, raw, s.settings); err != nil {
+	p.file, err = readFile(ctx, name, raw, s.settings)
+	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil

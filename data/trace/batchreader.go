@@ -39,7 +39,8 @@ func openBatches(ctx context.Context, path string, m *manifest) (_ *batchReader,
 		return nil, damaged(path, "it is not a plain file")
 	}
 	r := &batchReader{path: path}
-	if r.file, err = os.Open(path); err != nil {
+	r.file, err = os.Open(path)
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -61,7 +62,8 @@ func openBatches(ctx context.Context, path string, m *manifest) (_ *batchReader,
 	} else if err != nil {
 		return nil, r.explain(err)
 	}
-	if r.header, err = parseHeader(path, r.ipc.Schema().Metadata()); err != nil {
+	r.header, err = parseHeader(path, r.ipc.Schema().Metadata())
+	if err != nil {
 		return nil, err
 	}
 	return r, nil

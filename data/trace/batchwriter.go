@@ -37,7 +37,8 @@ func createBatches(path string, fields []data.Field, m arrow.Metadata) (*batchWr
 		return nil, w.explain(err)
 	}
 	w.file, w.sink = file, &sink{file: file}
-	if w.ipc, err = ipc.NewFileWriter(w.sink, ipc.WithSchema(w.schema)); err != nil {
+	w.ipc, err = ipc.NewFileWriter(w.sink, ipc.WithSchema(w.schema))
+	if err != nil {
 		file.Close()
 		return nil, w.explain(err)
 	}

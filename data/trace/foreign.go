@@ -144,11 +144,13 @@ func checkFooter(file io.ReaderAt, size int64) error {
 		for i := range listLength(footer, list) {
 			block := start(footer, list) + 24*flatbuffers.UOffsetT(i)
 			length, body := int64(footer.GetInt32(block+8)), footer.GetInt64(block+16)
-			if total += length + body; body < 0 || body > size || total > size {
+			total += length + body
+			if body < 0 || body > size || total > size {
 				return errors.New("its footer lists more than the file holds")
 			}
 			m.at = footer.GetInt64(block)
-			if m.meta, err = m.read(m.meta, length, maxHeaderBytes); err != nil {
+			m.meta, err = m.read(m.meta, length, maxHeaderBytes)
+			if err != nil {
 				return err
 			}
 			if binary.LittleEndian.Uint32(m.meta) != messageStart {

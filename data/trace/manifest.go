@@ -99,7 +99,8 @@ var folder = outdir.Kind{Name: "trace", Marker: manifestFile, InPlace: true, Own
 	m, err := readManifest(dir)
 	if m == nil && !errors.Is(err, ErrNewer) {
 		var f *batchReader
-		if f, err = openBatches(context.Background(), filepath.Join(dir, checksumsFile), nil); err == nil {
+		f, err = openBatches(context.Background(), filepath.Join(dir, checksumsFile), nil)
+		if err == nil {
 			f.close()
 		}
 	}

@@ -61,7 +61,8 @@ func (m *messages) Message() (*ipc.Message, error) {
 	}
 	first, start := m.at == m.start, m.at
 	var err error
-	if m.meta, err = m.read(m.meta, 8, 8); err != nil {
+	m.meta, err = m.read(m.meta, 8, 8)
+	if err != nil {
 		return nil, err
 	}
 	token, length := binary.LittleEndian.Uint32(m.meta), int64(binary.LittleEndian.Uint32(m.meta[4:]))
@@ -74,11 +75,13 @@ func (m *messages) Message() (*ipc.Message, error) {
 	case token != messageStart:
 		return nil, fmt.Errorf("no batch starts at byte %d", start)
 	}
-	if m.meta, err = m.read(m.meta, length, maxHeaderBytes); err != nil {
+	m.meta, err = m.read(m.meta, length, maxHeaderBytes)
+	if err != nil {
 		return nil, err
 	}
 	root := rootOf(m.meta)
-	if m.footerRoom += 24; first {
+	m.footerRoom += 24
+	if first {
 		m.footerRoom += length + 256
 		if err := checkSchema(child(root, messageHeader), m.foreign); err != nil {
 			return nil, err
@@ -86,7 +89,8 @@ func (m *messages) Message() (*ipc.Message, error) {
 	} else if err := checkBatch(root); err != nil {
 		return nil, err
 	}
-	if m.body, err = m.read(m.body, root.GetInt64Slot(messageBodyLength, 0), maxBodyBytes); err != nil {
+	m.body, err = m.read(m.body, root.GetInt64Slot(messageBodyLength, 0), maxBodyBytes)
+	if err != nil {
 		return nil, err
 	}
 	return ipc.NewMessage(memory.NewBufferBytes(m.meta), memory.NewBufferBytes(m.body)), nil

@@ -45,10 +45,12 @@ func Open(ctx context.Context, dir string) (_ *Reader, err error) {
 			r.Close()
 		}
 	}()
-	if r.manifest, err = readManifest(dir); err != nil {
+	r.manifest, err = readManifest(dir)
+	if err != nil {
 		return nil, err
 	}
-	if r.checksums, err = r.open(ctx, checksumsFile); err != nil {
+	r.checksums, err = r.open(ctx, checksumsFile)
+	if err != nil {
 		return nil, err
 	}
 	if r.checksums == nil {
@@ -67,7 +69,8 @@ func Open(ctx context.Context, dir string) (_ *Reader, err error) {
 	if r.header.layout.StateEvery == 0 {
 		return r, nil
 	}
-	if r.state, err = r.open(ctx, stateFile); err != nil {
+	r.state, err = r.open(ctx, stateFile)
+	if err != nil {
 		return nil, err
 	}
 	if r.state != nil {
@@ -209,7 +212,8 @@ func (r *Reader) end() error {
 func (r *Reader) readState() (err error) {
 	more := false
 	if r.state != nil {
-		if more, err = r.state.more(); err != nil {
+		more, err = r.state.more()
+		if err != nil {
 			return err
 		}
 	}

@@ -217,7 +217,8 @@ func (r *Recorder) finish() (err error) {
 		m.Labels = r.layout.Log.Labels
 	}
 	for _, w := range r.writers() {
-		if m.Files[filepath.Base(w.path)], err = w.finish(); err != nil {
+		m.Files[filepath.Base(w.path)], err = w.finish()
+		if err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,8 @@ type schemaCheck struct {
 // list checks a table that has a list of fields and one of metadata.
 func (c *schemaCheck) list(t flatbuffers.Table, fields, metadata flatbuffers.VOffsetT, depth int) error {
 	const maxDepth, maxMetadata, key, value = 8, 1024, 4, 6
-	if c.fields -= listLength(t, fields); c.fields < 0 || depth > maxDepth || listLength(t, metadata) > maxMetadata {
+	c.fields -= listLength(t, fields)
+	if c.fields < 0 || depth > maxDepth || listLength(t, metadata) > maxMetadata {
 		return fmt.Errorf("its schema is past the limit of %d columns, nested %d deep", MaxColumns, maxDepth)
 	}
 	for i := range listLength(t, metadata) {

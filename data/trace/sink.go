@@ -90,7 +90,8 @@ func (s *sink) write(block []byte) error {
 
 // flush returns once the system has all that was written.
 func (s *sink) flush() error {
-	if s.await(0); s.err == nil && len(s.block) > 0 {
+	s.await(0)
+	if s.err == nil && len(s.block) > 0 {
 		s.err = s.write(s.block)
 	}
 	s.block = s.block[:0]
@@ -98,7 +99,8 @@ func (s *sink) flush() error {
 }
 
 func (s *sink) close() error {
-	if s.flush(); s.queue != nil {
+	s.flush()
+	if s.queue != nil {
 		close(s.queue)
 		s.queue = nil
 	}

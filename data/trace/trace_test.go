@@ -245,7 +245,8 @@ type smallDisk struct {
 
 func (d smallDisk) Write(p []byte) (int, error) {
 	n, _ := d.File.Write(p[:min(len(p), *d.room)])
-	if *d.room -= n; n < len(p) {
+	*d.room -= n
+	if n < len(p) {
 		return n, &os.PathError{Op: "write", Path: d.Name(), Err: syscall.ENOSPC}
 	}
 	return n, nil

@@ -73,7 +73,8 @@ func (b *bisection) narrow(forced, sites []*site, effect difference) error {
 // complete is false if the trials ran out.
 func (in *investigation) bisect(ctx context.Context, s *subject, f debugFlag, sites []*site) (found []culprit, complete bool, err error) {
 	b := &bisection{try: func(on []*site) (difference, error) {
-		if in.trials++; in.trials > in.Trials {
+		in.trials++
+		if in.trials > in.Trials {
 			return difference{}, errOutOfTrials
 		}
 		in.Progress(fmt.Sprintf("searching %d lines on %s, trial %d", len(sites), s.Name, in.trials))
@@ -84,7 +85,8 @@ func (in *investigation) bisect(ctx context.Context, s *subject, f debugFlag, si
 		defer in.forget(out)
 		return in.compare(ctx, s.now, out)
 	}}
-	switch err = b.search(sites); {
+	err = b.search(sites)
+	switch {
 	case err == errOutOfTrials:
 		in.note("The search for lines stopped after %d trials, so more may matter. Mend these and check again, or raise --trials.", in.Trials)
 	case errors.Is(err, errUndecided):

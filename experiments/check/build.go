@@ -56,7 +56,8 @@ func (b *builder) command(ctx context.Context, env []string, args ...string) (st
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = b.dir, &out, &complaints
 	cmd.Env = slices.Concat(cmd.Environ(), env, []string{"GOTMPDIR=" + b.scratch})
-	if err = procgroup.Run(ctx, cmd); err != nil && ctx.Err() == nil {
+	err = procgroup.Run(ctx, cmd)
+	if err != nil && ctx.Err() == nil {
 		err = &buildError{cmp.Or(complaints.String(), err.Error())}
 	}
 	return out.Bytes(), complaints.Bytes(), err
@@ -75,7 +76,8 @@ func newBuilder(ctx context.Context, scratch, name string, flags []string, nativ
 	for i, place := range places {
 		b.dir, b.target = place.dir, place.target
 		list, listErr := b.packages(ctx, native)
-		if packages = list; listErr == nil || i == 0 || strings.Contains(err.Error(), "main module") {
+		packages = list
+		if listErr == nil || i == 0 || strings.Contains(err.Error(), "main module") {
 			err = listErr
 		}
 		if err == nil {
@@ -172,7 +174,8 @@ func (b *builder) build(ctx context.Context, p *platform, v variant) (path strin
 	if err != nil {
 		return "", nil, err
 	}
-	if args = slices.Concat(args, b.flags, ours); v.overlay != nil {
+	args = slices.Concat(args, b.flags, ours)
+	if v.overlay != nil {
 		text, _ := json.Marshal(struct{ Replace map[string]string }{v.overlay}) // strings cannot fail
 		if err := os.WriteFile(path+".json", text, 0o666); err != nil {
 			return "", nil, err

@@ -43,7 +43,8 @@ func (c *checker) explain(ctx context.Context) error {
 	unexplained := slices.DeleteFunc(slices.Clone(suspects), func(l *leg) bool { return !l.failed })
 	if sound := slices.DeleteFunc(suspects, func(l *leg) bool { return l.failed }); len(sound) > 0 {
 		left, err := c.investigate(ctx, sound)
-		if unexplained = append(unexplained, left...); err != nil {
+		unexplained = append(unexplained, left...)
+		if err != nil {
 			return err
 		}
 	}
@@ -75,7 +76,8 @@ func (c *checker) explainWorkers(ctx context.Context, platforms []*leg) (rest []
 		matched := false
 		for i := 0; l.program.wasm && i < len(legs) && !matched; i++ { // it has one core
 			d, err := c.compare(ctx, legs[i].out, l.out)
-			if matched = !d.changed(); err != nil {
+			matched = !d.changed()
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -39,7 +39,8 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	if c.scratch, err = filepath.Abs(scratch); err != nil {
+	c.scratch, err = filepath.Abs(scratch)
+	if err != nil {
 		return nil, err
 	}
 	for _, step := range []func(context.Context) error{c.readGolden, c.plan, c.runLegs, c.explain, c.group, c.judge, c.settleGolden} {

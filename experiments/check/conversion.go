@@ -88,7 +88,8 @@ func (in *investigation) levelConversions(ctx context.Context, found []culprit) 
 	overlay := map[string]string{}
 	maps.Copy(overlay, in.reference.variant.overlay)
 	for path, list := range edits {
-		if overlay[path], err = in.builder.write(source.files[path].edited(list)); err != nil {
+		overlay[path], err = in.builder.write(source.files[path].edited(list))
+		if err != nil {
 			return nil, err
 		}
 	}

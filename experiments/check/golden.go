@@ -64,7 +64,8 @@ func (c *checker) settleGolden(ctx context.Context) error {
 		return err
 	case m.Differs:
 		say("differs", "%s differs from %s, first %s.", reference.Name, c.Golden, m.Where())
-		if r.Verdict = analysis.Diverged; !r.FirstDivergentTick.OK || m.Last < r.FirstDivergentTick.N {
+		r.Verdict = analysis.Diverged
+		if !r.FirstDivergentTick.OK || m.Last < r.FirstDivergentTick.N {
 			r.FirstDivergentTick = analysis.At(m.Last)
 		}
 		r.Causes = append(r.Causes, Cause{
@@ -73,7 +74,8 @@ func (c *checker) settleGolden(ctx context.Context) error {
 			Advice:   "If the change is meant, --update rewrites the file.",
 		})
 	case m.Uncovered != "":
-		if say("incomplete", "%s matches as far as it can be compared, but %s. --update rewrites it.", c.Golden, m.Uncovered); r.Verdict == analysis.Same {
+		say("incomplete", "%s matches as far as it can be compared, but %s. --update rewrites it.", c.Golden, m.Uncovered)
+		if r.Verdict == analysis.Same {
 			r.Verdict = analysis.Inconclusive
 		}
 	default:

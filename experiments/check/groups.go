@@ -49,7 +49,8 @@ func (c *checker) compareGroups(ctx context.Context, firsts []*leg) error {
 	} else if len(firsts) > 1 {
 		run = firsts[1].diff.run
 		for i, l := range firsts {
-			if outputs, names = append(outputs, l.out), append(names, l.Name); len(c.result.Groups[i].Legs) > 1 {
+			outputs, names = append(outputs, l.out), append(names, l.Name)
+			if len(c.result.Groups[i].Legs) > 1 {
 				names[i] += fmt.Sprintf(" (+%d)", len(c.result.Groups[i].Legs)-1)
 			}
 		}

@@ -53,7 +53,8 @@ func (c *checker) investigate(ctx context.Context, legs []*leg) (left []*leg, er
 		in.subjects = slices.DeleteFunc(in.subjects, func(s *subject) bool { return !s.left.changed() })
 	}
 	for _, s := range in.subjects {
-		if left = append(left, s.leg); s.left.diverged {
+		left = append(left, s.leg)
+		if s.left.diverged {
 			s.diff = s.left
 		}
 	}
@@ -102,7 +103,8 @@ func (in *investigation) alter(ctx context.Context, edit func(*subject) (variant
 		var err error
 		if v, matters := edit(s); matters {
 			after.variant = v
-			if after.now, ch.printed, err = in.experiment(ctx, s, v); err == nil {
+			after.now, ch.printed, err = in.experiment(ctx, s, v)
+			if err == nil {
 				ch.effect, err = in.compare(ctx, s.now, after.now)
 			}
 		}

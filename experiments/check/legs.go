@@ -143,9 +143,11 @@ func (c *checker) runLeg(ctx context.Context, l *leg, times int) error {
 			l.skip(failed.reason, "check that this machine can run it")
 			return nil
 		}
-		if l.Runs++; out != nil {
+		l.Runs++
+		if out != nil {
 			doubt, err := c.weigh(ctx, l, out)
-			if failed = cmp.Or(failed, doubt); err != nil {
+			failed = cmp.Or(failed, doubt)
+			if err != nil {
 				return err
 			}
 		}

@@ -69,7 +69,8 @@ func (in *investigation) mathLibrary(ctx context.Context) error {
 		} else if ch.left.sameStart(ch.before) && !(overlay == nil && ch.effect.changed()) {
 			continue
 		}
-		if cause.Legs = append(cause.Legs, ch.Name); len(cause.Legs) == 1 {
+		cause.Legs = append(cause.Legs, ch.Name)
+		if len(cause.Legs) == 1 {
 			cause.Tick = ch.before.first
 		}
 		if ch.platform.noFMA {
@@ -84,7 +85,8 @@ func (in *investigation) mathLibrary(ctx context.Context) error {
 	} else {
 		evidence = append(evidence, fmt.Sprintf("Built %s, the output of %s differs in another way than before.", how, words.List(cause.Legs)))
 	}
-	if cause.Evidence = strings.Join(evidence, " "); len(calls) > 0 {
+	cause.Evidence = strings.Join(evidence, " ")
+	if len(calls) > 0 {
 		cause.File, cause.Line = calls[0].File, calls[0].Line
 	}
 	in.result.Causes = append(in.result.Causes, cause)

@@ -24,7 +24,8 @@ func (in *investigation) mend(ctx context.Context, s *subject, sites []*site) (p
 		var texts map[string][]byte
 		texts, patches = source.mended(sites, thorough)
 		for path, text := range texts {
-			if v.overlay[path], err = in.builder.write(text); err != nil {
+			v.overlay[path], err = in.builder.write(text)
+			if err != nil {
 				return nil, false, err
 			}
 		}
@@ -36,7 +37,8 @@ func (in *investigation) mend(ctx context.Context, s *subject, sites []*site) (p
 		}
 		still, err := in.sites(ctx, s, fmaFlag, printed)
 		d, errCompare := in.compare(ctx, s.now, out)
-		if err = errors.Join(err, errCompare); err != nil || !d.changed() {
+		err = errors.Join(err, errCompare)
+		if err != nil || !d.changed() {
 			return patches, true, err
 		}
 		for _, at := range still {
@@ -91,7 +93,8 @@ func (f sourceFile) conversions(at *site, thorough bool) (list []insertion) {
 		}
 		chosen := slices.DeleteFunc(slices.Clone(operands), func(e ast.Expr) bool { return !isProduct(e) })
 		if _, assigns := n.(*ast.AssignStmt); assigns {
-			if chosen = operands[1:]; thorough {
+			chosen = operands[1:]
+			if thorough {
 				list = append(list, insertion{place, 2, fmt.Sprintf("= %s(%s) %.1s", name, types.ExprString(operands[0]), op)})
 			}
 		} else if thorough || len(chosen) == 0 {

@@ -149,7 +149,8 @@ type named struct {
 
 func (n named) Info() data.Info {
 	info := n.Stream.Info()
-	if info.Name = n.name; info.Log != nil {
+	info.Name = n.name
+	if info.Log != nil {
 		info.Log = new(*info.Log)
 		info.Log.File = "output"
 	}

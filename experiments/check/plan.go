@@ -59,7 +59,8 @@ func (c *checker) plan(ctx context.Context) error {
 			return fmt.Errorf("two legs are called %q", v.Name)
 		}
 		l := &leg{Leg: Leg{Name: v.Name, Status: Native, Required: true, How: words.Command(slices.Concat(v.Env, v.Command)...)}, role: ownLeg, program: reference.program}
-		if l.program.env = slices.Concat(l.program.env, v.Env); len(v.Command) > 0 {
+		l.program.env = slices.Concat(l.program.env, v.Env)
+		if len(v.Command) > 0 {
 			l.program.path, l.program.args = v.Command[0], v.Command[1:]
 		} else {
 			l.platform, l.buildEnv = reference.platform, v.Env
@@ -96,7 +97,8 @@ func (c *checker) planPlatforms(ctx context.Context) (legs []*leg, err error) {
 		return nil, err
 	}
 	c.Progress("building for " + platforms[0].name)
-	if c.builder, err = newBuilder(ctx, c.scratch, c.Package, c.BuildFlags, platforms[0]); err != nil {
+	c.builder, err = newBuilder(ctx, c.scratch, c.Package, c.BuildFlags, platforms[0])
+	if err != nil {
 		return nil, err
 	}
 	for _, p := range platforms {
@@ -117,7 +119,8 @@ func (c *checker) planPlatforms(ctx context.Context) (legs []*leg, err error) {
 		legs = append(legs, l)
 	}
 	legs[0].role = referenceLeg
-	if legs[0].program.path, _, err = c.builder.build(ctx, platforms[0], variant{}); err != nil {
+	legs[0].program.path, _, err = c.builder.build(ctx, platforms[0], variant{})
+	if err != nil {
 		return nil, fmt.Errorf("%s does not build: %w", c.Package, err)
 	}
 	left := slices.DeleteFunc(Platforms(), func(name string) bool {

@@ -80,7 +80,8 @@ func (c *checker) launch(ctx context.Context, p program, dir string) (path strin
 	kept := &capped{left: maxOutputBytes, stop: stop}
 	if path == "" {
 		path = filepath.Join(dir, "stdout")
-		if kept.file, err = os.Create(path); err != nil {
+		kept.file, err = os.Create(path)
+		if err != nil {
 			return "", nil, nil, err
 		}
 		defer kept.file.Close()
@@ -142,7 +143,8 @@ type capped struct {
 }
 
 func (w *capped) Write(p []byte) (int, error) {
-	if w.left -= int64(len(p)); w.left < 0 {
+	w.left -= int64(len(p))
+	if w.left < 0 {
 		w.stop(errFlood)
 	} else if _, err := w.file.Write(p); err != nil {
 		w.err = err
@@ -156,7 +158,8 @@ type tail struct{ text []byte }
 
 func (t *tail) Write(p []byte) (int, error) {
 	const keep = 8 << 10
-	if t.text = append(t.text, p[max(len(p)-keep, 0):]...); len(t.text) > 2*keep {
+	t.text = append(t.text, p[max(len(p)-keep, 0):]...)
+	if len(t.text) > 2*keep {
 		t.text = t.text[:copy(t.text, t.text[len(t.text)-keep:])]
 	}
 	return len(p), nil
@@ -168,7 +171,8 @@ func lastLines(text []byte) (lines []string) {
 	const most, longest = 8, 200
 	crash := -1
 	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			continue
 		}
 		if crash < 0 && (bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: "))) {

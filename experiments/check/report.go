@@ -107,7 +107,8 @@ func (r *Result) legNotes() (notes []string) {
 		if l.Remedy != "" {
 			text += " Remedy: " + l.Remedy + "."
 		}
-		if legs[text] = append(legs[text], l.Name); len(legs[text]) == 1 {
+		legs[text] = append(legs[text], l.Name)
+		if len(legs[text]) == 1 {
 			reasons = append(reasons, text)
 		}
 	}

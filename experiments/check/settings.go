@@ -25,7 +25,8 @@ func (b *builder) readSettings(ctx context.Context, main goPackage) error {
 	for _, value := range b.given("gcflags") {
 		paths := []string{main.ImportPath}
 		if pattern, flags, ok := strings.Cut(value, "="); ok && !strings.HasPrefix(value, "-") {
-			if paths, err = b.matching(ctx, pattern); err != nil {
+			paths, err = b.matching(ctx, pattern)
+			if err != nil {
 				return err
 			}
 			value = flags

@@ -32,7 +32,8 @@ func (c *checker) runWasm(ctx context.Context, path string, args, env []string, 
 		_, err = wasi_snapshot_preview1.Instantiate(ctx, engine)
 	}
 	here, errHere := os.Getwd()
-	if err = errors.Join(err, errHere); err != nil {
+	err = errors.Join(err, errHere)
+	if err != nil {
 		return startError{err}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, errTimeout)

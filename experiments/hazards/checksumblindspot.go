@@ -33,7 +33,8 @@ func checksumBlindSpot() *hazard {
 					break
 				}
 				for body := range timers[i] {
-					if timers[i][body]++; timers[i][body] >= period {
+					timers[i][body]++
+					if timers[i][body] >= period {
 						timers[i][body], w.vy[body] = 0, w.vy[body]+1
 					}
 				}

@@ -16,7 +16,8 @@ func denormals() *hazard {
 		w, k := s.collide(), float32(damping)
 		move := func() {
 			for i, v := range w.vx {
-				if w.vx[i] = v * k; w.vx[i] == 0 {
+				w.vx[i] = v * k
+				if w.vx[i] == 0 {
 					w.vx[i] = w.vy[i]
 				}
 			}
@@ -25,7 +26,8 @@ func denormals() *hazard {
 			if fp.WithControl(fp.Control{FlushInputs: flush, FlushResults: flush}, move) != nil {
 				unit := map[bool]fp.Arith{false: fp.Strict, true: fp.FTZ}[flush].Unit()
 				for i, v := range w.vx {
-					if w.vx[i] = unit.Store(unit.Mul(fp.Reg(v), fp.Reg(k))); w.vx[i] == 0 {
+					w.vx[i] = unit.Store(unit.Mul(fp.Reg(v), fp.Reg(k)))
+					if w.vx[i] == 0 {
 						w.vx[i] = w.vy[i]
 					}
 				}

@@ -32,7 +32,8 @@ func epsilon() *hazard {
 			w, health := s.collide(), make([]float32, s.bodies)
 			health[0] = []float32{host, client}[i]
 			peers = append(peers, s.peer(name, func(tick int) {
-				if w.Step(); tick >= hitAt && dies(health[0], tolerance) {
+				w.Step()
+				if tick >= hitAt && dies(health[0], tolerance) {
 					w.vx[0], w.vy[0], w.vz[0] = 0, 0, 0
 				}
 			}, append(w.columns(), data.NewColumn("health", health))...))

@@ -100,7 +100,8 @@ func TestLockstepNamesTheTickOfAnyHazard(t *testing.T) {
 	for _, r := range local[1:] {
 		s := small(t, lockstepHazard, "hazard="+r().name, "ticks=130", "bodies=300")
 		broken, fixed := s.compare(s.broken(s)...), s.compare(s.fixed(s)...)
-		if s.facts(s); s.err != nil || fixed.Verdict != "same" {
+		s.facts(s)
+		if s.err != nil || fixed.Verdict != "same" {
 			t.Fatalf("%s: the fixed match is %s (%v)", r().name, fixed.Verdict, s.err)
 		}
 		want := fmt.Sprintf("names tick %v,", broken.FirstDivergentTick)

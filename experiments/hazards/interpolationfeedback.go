@@ -21,7 +21,8 @@ func interpolationFeedback() *hazard {
 				for ; due == 0; due = clock.Advance(frame()) {
 					for i, x := range w.x {
 						pose := clock.Interpolate(previous[i], x)
-						if drawn[i] = pose * coarse(1/(w.z[i]+30), 11+vendor); writeBack {
+						drawn[i] = pose * coarse(1/(w.z[i]+30), 11+vendor)
+						if writeBack {
 							w.x[i] = pose
 						}
 					}

@@ -24,7 +24,8 @@ func replay() *hazard {
 		}
 		file, err := log.MarshalBinary()
 		var loaded lockstep.Replay
-		if size = len(file); !s.check(errors.Join(s.err, err, loaded.UnmarshalBinary(file))) {
+		size = len(file)
+		if !s.check(errors.Join(s.err, err, loaded.UnmarshalBinary(file))) {
 			return nil
 		}
 		if s.lab.Keeps() {

@@ -15,12 +15,14 @@ func stateReplication() *hazard {
 		var packet []byte
 		return []*peer{
 			s.peer("server", func(tick int) {
-				if server.Step(); corrected && tick%every == 0 {
+				server.Step()
+				if corrected && tick%every == 0 {
 					packet = server.Save(packet[:0])
 				}
 			}, server.columns()...),
 			s.peer("client, in "+string(arith), func(tick int) {
-				if client.Step(); corrected && tick%every == 0 {
+				client.Step()
+				if corrected && tick%every == 0 {
 					s.check(client.Restore(packet))
 				}
 			}, client.columns()...),

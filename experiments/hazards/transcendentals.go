@@ -68,7 +68,8 @@ func floatSin(x float32) float32 {
 	for _, c := range []float32{1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6} {
 		series = float32((series + c) * float32(r*r))
 	}
-	if r += float32(r * series); fp.SaturateInt32(float64(turns))%2 != 0 {
+	r += float32(r * series)
+	if fp.SaturateInt32(float64(turns))%2 != 0 {
 		return -r
 	}
 	return r

@@ -21,7 +21,8 @@ func uninitialised() *hazard {
 				wind = wanted
 			}
 			for i := range w.vx {
-				if w.vx[i] = (w.vx[i] + bias) - bias; wind > 0 {
+				w.vx[i] = (w.vx[i] + bias) - bias
+				if wind > 0 {
 					w.vy[i] += float32(wind * dt)
 				}
 			}

@@ -26,7 +26,8 @@ func (p *probe) stability() (err error) {
 		table.Add(r.Name, r.Checksum.String(), fmt.Sprint(r.Shared), fmt.Sprint(r.OutOfOrder))
 		shared, outOfOrder = shared+r.Shared, outOfOrder+r.OutOfOrder
 	}
-	if p.control, err = p.compare(p.details.Stable...); err != nil {
+	p.control, err = p.compare(p.details.Stable...)
+	if err != nil {
 		return err
 	}
 

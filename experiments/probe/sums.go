@@ -89,7 +89,8 @@ func (p *probe) repeat(sum sim.Sum) (result sumRuns, c *analysis.Comparison, err
 		candidate := sum == sim.Arrival && (p.split == nil || p.split.Verdict != analysis.Diverged)
 		r, err := p.record(s, fmt.Sprintf("%s-%d", sum, i+1), candidate)
 		if err == nil && candidate && i > 0 {
-			if p.split, err = p.compare(result.Runs[0], r); err == nil && p.split.Verdict != analysis.Diverged && i < sumRunsEach-1 {
+			p.split, err = p.compare(result.Runs[0], r)
+			if err == nil && p.split.Verdict != analysis.Diverged && i < sumRunsEach-1 {
 				err = trace.DropState(p.ctx, p.lab.TraceDir(r.Name))
 			}
 		}
@@ -98,7 +99,8 @@ func (p *probe) repeat(sum sim.Sum) (result sumRuns, c *analysis.Comparison, err
 		}
 		result.Runs, result.OutOfOrder, distinct[r.Checksum] = append(result.Runs, r), result.OutOfOrder+r.OutOfOrder, true
 	}
-	if c, err = p.compare(result.Runs...); err != nil {
+	c, err = p.compare(result.Runs...)
+	if err != nil {
 		return result, nil, err
 	}
 	result.Distinct, result.FirstSplit = len(distinct), c.FirstDivergentTick

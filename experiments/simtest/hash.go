@@ -47,7 +47,8 @@ type reference struct {
 }
 
 func (h *hasher) word(w uint64) {
-	if h.pending = binary.LittleEndian.AppendUint64(h.pending, w); len(h.pending) >= 4096 {
+	h.pending = binary.LittleEndian.AppendUint64(h.pending, w)
+	if len(h.pending) >= 4096 {
 		h.sum.Write(h.pending)
 		h.pending = h.pending[:0]
 	}
@@ -116,13 +117,15 @@ func (h *hasher) follow(v reflect.Value, reach int) {
 	} else if v.IsNil() {
 		r.length = 0
 	}
-	if h.word(uint64(r.length)); r.length == 0 {
+	h.word(uint64(r.length))
+	if r.length == 0 {
 		return
 	}
 	// Things of no size may or may not share an address.
 	if r.of.Elem().Size() > 0 || v.Kind() == reflect.Map {
 		number := h.seen[r]
-		if h.word(number); number > 0 {
+		h.word(number)
+		if number > 0 {
 			return
 		} else if h.seen == nil {
 			h.seen = map[reference]uint64{}

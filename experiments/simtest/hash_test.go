@@ -68,7 +68,8 @@ func TestHashSeesStateAndNothingElse(t *testing.T) {
 		"a dynamic type":    {func(n *node) { n.payload = int64(1) }, true},
 	} {
 		n := graph()
-		if c.change(n); (Hash(n) != want) != c.matters {
+		c.change(n)
+		if (Hash(n) != want) != c.matters {
 			t.Errorf("%s: matters should be %v", name, c.matters)
 		}
 	}

@@ -45,7 +45,8 @@ func growthChart(groups []group) (c chart.Chart, ok bool) {
 			continue
 		}
 		positive := slices.DeleteFunc(slices.Concat(band.Y, band.Y2, y.Include), func(v float64) bool { return v <= 0 })
-		if ends = append(ends, median.Y[len(median.Y)-1]); len(positive) > 0 {
+		ends = append(ends, median.Y[len(median.Y)-1])
+		if len(positive) > 0 {
 			y.Include = chart.Values{slices.Min(positive), slices.Max(positive)}
 		}
 		c.Panels = append(c.Panels, chart.Panel{Title: g.label, X: chart.Axis{Label: "tick", Whole: true}, Series: []chart.Series{band, median}})
@@ -75,7 +76,8 @@ func histograms(m metric, groups []group) chart.Chart {
 	lo, hi, with, without := math.Inf(1), math.Inf(-1), 0, 0
 	for _, g := range groups {
 		s := sampleOf(g.rows, m)
-		if with, without = with+s.with, without+s.without; s.with > 0 {
+		with, without = with+s.with, without+s.without
+		if s.with > 0 {
 			lo, hi = min(lo, s.values[0]), max(hi, s.values[s.with-1])
 		}
 	}

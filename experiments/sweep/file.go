@@ -83,7 +83,8 @@ func ReadFile(path string) (f File, err error) {
 		case "experiment":
 			f.Experiment, f.Where = fmt.Sprint(value), s.where(key)
 		case "traces":
-			if f.Traces = Traces(strings.ToLower(fmt.Sprint(value))); f.Traces.rank() < 0 {
+			f.Traces = Traces(strings.ToLower(fmt.Sprint(value)))
+			if f.Traces.rank() < 0 {
 				return fmt.Errorf("%w: it takes none, checksums or all", errShape)
 			}
 		case repeatsKey:

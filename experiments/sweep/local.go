@@ -121,7 +121,8 @@ func (s *Sweep) runJob(ctx context.Context, j job) (r *record) {
 		r.Checksum = result.Checksum.String()
 	}
 	for _, m := range result.Metrics {
-		if r.Metrics = append(r.Metrics, metric{m.Name, m.Help, nil, m.Tick}); m.OK() {
+		r.Metrics = append(r.Metrics, metric{m.Name, m.Help, nil, m.Tick})
+		if m.OK() {
 			r.Metrics[len(r.Metrics)-1].Value = &m.Value
 		}
 	}

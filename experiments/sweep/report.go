@@ -133,7 +133,8 @@ func (r *Results) section(m metric, groups []group) report.Section {
 		if lo, hi, ok := v.interval(); ok {
 			interval = strings.Join(slices.Compact([]string{show(lo), show(hi)}), " to ")
 		}
-		if valued = valued || v.with > 0; len(t.Rows) < mostTableRows {
+		valued = valued || v.with > 0
+		if len(t.Rows) < mostTableRows {
 			t.Add(g.label, fmt.Sprint(len(g.rows)), fmt.Sprint(v.without), show(v.median()), interval, g.outcomes())
 			outcomes = outcomes || g.outcomes() != ""
 		}

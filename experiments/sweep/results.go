@@ -185,7 +185,8 @@ func (r *Results) table() (columns []trace.TableColumn, rows [][]string) {
 		columns, cells = append(columns, trace.TableColumn{Name: name, Type: kind}), append(cells, cell)
 	}
 	for k, c := range r.plan.Axes {
-		if add(c.Name, c.Type, func(row Row, _ *record) string { return row.params[k].Value }); c.Name == replicateKey {
+		add(c.Name, c.Type, func(row Row, _ *record) string { return row.params[k].Value })
+		if c.Name == replicateKey {
 			add("seed", "int", func(row Row, _ *record) string { return row.seed() })
 		}
 	}

@@ -71,7 +71,8 @@ func (s *Sweep) runOnSlurm(ctx context.Context) (notes []string, err error) {
 			earlier = append(earlier, u.Arrays...)
 		}
 	}
-	if earlier, err = queued(earlier); err != nil {
+	earlier, err = queued(earlier)
+	if err != nil {
 		return nil, err
 	}
 	if len(earlier) > 0 && s.options.Slurm.Detach {
@@ -180,7 +181,8 @@ func (s *Sweep) await(ctx context.Context, arrays []string) error {
 			return ctx.Err()
 		}
 		active, err := queued(arrays)
-		if failures++; err == nil {
+		failures++
+		if err == nil {
 			arrays, failures = active, 0
 		} else if failures == mostFailures {
 			return fmt.Errorf("%w; the jobs are left in the queue", err)
@@ -194,7 +196,8 @@ func (s *Sweep) await(ctx context.Context, arrays []string) error {
 				finished, failed = finished+1, failed || r.Error != ""
 			}
 		}
-		if s.progress(finished, max(len(jobs), 1)); failed && s.options.FailFast {
+		s.progress(finished, max(len(jobs), 1))
+		if failed && s.options.FailFast {
 			cancel(arrays)
 		}
 	}

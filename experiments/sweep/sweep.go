@@ -70,7 +70,8 @@ func New(e experiments.Experiment, grid []Axis, o Options) (*Sweep, error) {
 		return nil, err
 	}
 	s := &Sweep{experiment: e, options: o}
-	if s.plan, err = newPlan(e, grid, o.Traces, code); err != nil {
+	s.plan, err = newPlan(e, grid, o.Traces, code)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkFolder(o.Out, e.Name); err != nil {
@@ -157,7 +158,8 @@ func (s *Sweep) Run(ctx context.Context) (*Results, error) {
 	r := newResults(s.plan, s.ledger)
 	r.Warnings = slices.Insert(r.Warnings, 0, notes...)
 	for _, i := range jobs {
-		if r.Ran++; s.unfinished(i) {
+		r.Ran++
+		if s.unfinished(i) {
 			r.Ran, r.Unfinished = r.Ran-1, r.Unfinished+1
 		}
 	}

@@ -110,7 +110,8 @@ func TestAJournalCutAnywhereResumes(t *testing.T) {
 	for at := range whole {
 		os.Remove(logs[0])
 		os.WriteFile(logs[0], []byte(whole[:at]), 0o666)
-		if s.ledger, err = readLedger(o.Out); err != nil || len(s.missing()) != 2-strings.Count(whole[:at], "\n") {
+		s.ledger, err = readLedger(o.Out)
+		if err != nil || len(s.missing()) != 2-strings.Count(whole[:at], "\n") {
 			t.Fatalf("cut at %d: the jobs %v are missing (%v)", at, s.missing(), err)
 		}
 	}
@@ -159,7 +160,8 @@ func TestASecondSweepIsKeptOut(t *testing.T) {
 	var second error
 	first := o
 	first.Progress = func(string, float64) { _, second = Run(t.Context(), e, o, "n=2") }
-	if run(t, e, first, "n=1"); !errors.Is(second, outdir.ErrBusy) {
+	run(t, e, first, "n=1")
+	if !errors.Is(second, outdir.ErrBusy) {
 		t.Errorf("got %v", second)
 	}
 }

@@ -61,7 +61,8 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 			return &sim.ParamError{Name: "platforms", Takes: "the names of platforms"}
 		}
 		o.Package, o.Command, o.Reading = strings.Join(args[:dash], ""), args[dash:], *reading
-		if o.BuildFlags, err = splitWords("build-flags", buildFlags); tags != "" {
+		o.BuildFlags, err = splitWords("build-flags", buildFlags)
+		if tags != "" {
 			o.BuildFlags = append(o.BuildFlags, "-tags="+tags)
 		}
 		if err := cmp.Or(err, setLegs(&o, legs), setWorkers(&o, workers), outdir.CheckOverwrite(*page)); err != nil {
@@ -70,7 +71,8 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		bar := newProgress(cmd)
 		o.Progress = func(stage string) { bar.show(stage, -1) }
 		r, err := check.Run(cmd.Context(), o)
-		if bar.clear(); err != nil {
+		bar.clear()
+		if err != nil {
 			return err
 		}
 		return printVerdict(cmd, r.Report(), *page, *asJSON, r, r.Verdict)

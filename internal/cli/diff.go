@@ -51,7 +51,8 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 			c, err = o.compare(cmd, paths)
 		} else {
 			err = outdir.Write(perTick, func(w io.Writer) (err error) {
-				if o.EachTick, err = report.TickCSV(w); err == nil {
+				o.EachTick, err = report.TickCSV(w)
+				if err == nil {
 					c, err = o.compare(cmd, paths)
 				}
 				return err

@@ -39,7 +39,8 @@ func TestTheManualsExamples(t *testing.T) {
 		for line := range strings.Lines(strings.Join(codeBlocks(t, page, "console"), "")) {
 			if args, ok := strings.CutPrefix(line, "$ ulplab "); ok {
 				cmd := exec.Command("ulplab", strings.Fields(args)...)
-				if cmd.Dir = dir; strings.HasPrefix(args, "check ./examples") {
+				cmd.Dir = dir
+				if strings.HasPrefix(args, "check ./examples") {
 					cmd.Dir = "../.."
 				}
 				out, err := cmd.CombinedOutput()

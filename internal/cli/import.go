@@ -50,7 +50,8 @@ func importCommand() *cobra.Command {
 		}
 		info := run.Info()
 		notes := append(append([]string{}, info.Notes...), info.Doubts...)
-		if warn(cmd, notes...); *asJSON {
+		warn(cmd, notes...)
+		if *asJSON {
 			return printJSON(cmd, struct {
 				Trace    string   `json:"trace"`
 				Ticks    int64    `json:"ticks"`

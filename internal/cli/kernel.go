@@ -55,7 +55,8 @@ func startCommand(embedded fs.FS) *cobra.Command {
 	addPath(cmd, &source.Dir, "source", "folder", "the checkout that cells import ulplab from")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if source.Dir == "" {
-			if source, err = host.FindSource(embedded); err != nil {
+			source, err = host.FindSource(embedded)
+			if err != nil {
 				return err
 			}
 		}

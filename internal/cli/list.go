@@ -49,7 +49,8 @@ func listCommand() *cobra.Command {
 				entry.Params = append(entry.Params, listedParam{p.Name, p.String(), p.Takes, p.Help})
 				details.Add(p.Name, p.String(), p.Takes, p.Help)
 			}
-			if listed, text = append(listed, entry), text+e.Name+": "+e.Summary+"\n"; len(args) > 0 {
+			listed, text = append(listed, entry), text+e.Name+": "+e.Summary+"\n"
+			if len(args) > 0 {
 				text += details.String()
 			} else {
 				text += "    " + params.Values().String() + "\n"

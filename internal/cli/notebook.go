@@ -40,7 +40,8 @@ Each -p gives a new value to a variable or constant of the cell that is tagged
 			return err
 		}
 		bar := newProgress(cmd)
-		if b.In, b.Progress = args[0], bar.show; b.Out == "" && b.HTML == "" && !*asJSON {
+		b.In, b.Progress = args[0], bar.show
+		if b.Out == "" && b.HTML == "" && !*asJSON {
 			b.Echo, b.Progress = cmd.OutOrStdout(), nil
 		}
 		err = b.Run(cmd.Context(), source)

@@ -40,7 +40,8 @@ func findExperiment(ctx context.Context, embedded fs.FS, name string, axes []swe
 		names = append(names, a.Name)
 	}
 	slices.Sort(names)
-	if e.Name, err = filepath.Abs(name); err != nil {
+	e.Name, err = filepath.Abs(name)
+	if err != nil {
 		return e, err
 	}
 	e.New = func() experiments.Job { return &notebookJob{source, e.Name, names, make([]string, len(names))} }

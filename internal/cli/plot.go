@@ -53,7 +53,8 @@ func plotCommand() *cobra.Command {
 		} else if _, err := chart.FormatOf(out); err != nil {
 			return &sim.ParamError{Name: "out", Takes: "a file name that ends in .png, .svg or .pdf", Got: out}
 		}
-		if o.At, err = parseTicks(*at); err != nil {
+		o.At, err = parseTicks(*at)
+		if err != nil {
 			return err
 		}
 		if len(o.At) > 0 && names[kind] != "ulp-histogram" && names[kind] != "snapshot" {

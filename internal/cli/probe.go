@@ -64,13 +64,15 @@ then set its parameters, as ulplab list run names them.`,
 			// The result is written even if the history cannot be.
 			o.Amend = func(r *experiments.Result) {
 				var s report.Section
-				if s, historyErr = history.Append(cmd.Context(), historyFile, r, time.Now()); historyErr == nil {
+				s, historyErr = history.Append(cmd.Context(), historyFile, r, time.Now())
+				if historyErr == nil {
 					r.Sections = append(r.Sections, s)
 				}
 			}
 		}
 		r, err := e.RunJob(cmd.Context(), o, job)
-		if bar.clear(); err != nil {
+		bar.clear()
+		if err != nil {
 			return err
 		}
 		return cmp.Or(printResult(cmd, r, *asJSON), historyErr)

@@ -92,7 +92,8 @@ Running it again does only what is missing. It exits with 2 if a job failed.`,
 			return printPreview(cmd, s.Preview(), *asJSON)
 		}
 		r, err := s.Run(cmd.Context())
-		if bar.clear(); err != nil {
+		bar.clear()
+		if err != nil {
 			return err
 		}
 		if err := printSweep(cmd, r, *asJSON); err != nil || r.Unfinished == 0 || slurm.Detach {
@@ -140,7 +141,8 @@ func printSweep(cmd *cobra.Command, r *sweep.Results, asJSON bool) (err error) {
 	} else {
 		err = printText(cmd, fmt.Sprintf("%s\nRan %s now. Results: %s (also as results.arrow)\n%s", r.Report().Text(), words.Count(r.Ran, "job"), words.Printable(filepath.Join(r.Dir, "results.csv")), wroteReport(r.Dir)))
 	}
-	switch warn(cmd, r.Warnings...); {
+	warn(cmd, r.Warnings...)
+	switch {
 	case err == nil && r.Failed > 0:
 		return exitError
 	case err == nil && r.Conflicts > 0:

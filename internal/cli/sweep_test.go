@@ -66,7 +66,8 @@ func TestAKilledSweepResumes(t *testing.T) {
 		cmd.Process.Kill()
 		cmd.Wait()
 	}
-	if ulplab(t, 0, sweepArgs(killed)...); results(killed) != results(whole) || strings.Count(results(whole), ",done,") != 24 {
+	ulplab(t, 0, sweepArgs(killed)...)
+	if results(killed) != results(whole) || strings.Count(results(whole), ",done,") != 24 {
 		t.Errorf("got\n%s\nwant\n%s", results(killed), results(whole))
 	}
 	traces, _ := filepath.Glob(filepath.Join(whole, "traces/*/injected"))
@@ -141,7 +142,8 @@ func startSlurm(t *testing.T) {
 		}
 		t.Cleanup(func() {
 			syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-			if cmd.Wait(); t.Failed() {
+			cmd.Wait()
+			if t.Failed() {
 				t.Logf("%s: %.2000s", program, log)
 			}
 		})
@@ -187,7 +189,8 @@ func TestASweepOnSlurm(t *testing.T) {
 	exec.Command("scontrol", "update", "nodename=node", "state=resume").Run() // in case that drained it
 
 	expect(ulplab(t, 0, onSlurm("--jobs-per-task", "5", "--time", "5", "--partition", "short", "--detach")...), `Submitted 5 tasks as Slurm job \d+ and \d+\.`)
-	if ulplab(t, 0, onSlurm()...); results(cluster) != results(local) {
+	ulplab(t, 0, onSlurm()...)
+	if results(cluster) != results(local) {
 		t.Errorf("got\n%s\nwant\n%s", results(cluster), results(local))
 	}
 	if journals, _ := os.ReadDir(filepath.Join(cluster, "jobs")); len(journals) != 5 {

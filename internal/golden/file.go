@@ -30,7 +30,8 @@ func Read(path string) (*File, error) {
 		switch cells := strings.Fields(line); {
 		case len(cells) == 0:
 		case !signed:
-			if signed, err = true, checkFormat(path, strings.Join(cells, " ")); err != nil {
+			signed, err = true, checkFormat(path, strings.Join(cells, " "))
+			if err != nil {
 				return nil, err
 			}
 		case cells[0] == "run":

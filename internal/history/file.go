@@ -42,7 +42,8 @@ type entry struct {
 func read(path string) (*file, error) {
 	f := &file{path: path, comma: ','}
 	var err error
-	if f.text, f.encoding, err = textfile.ReadEncoded(path, maxBytes); errors.Is(err, fs.ErrNotExist) {
+	f.text, f.encoding, err = textfile.ReadEncoded(path, maxBytes)
+	if errors.Is(err, fs.ErrNotExist) {
 		f.encoding = encoding.Nop
 	} else if err != nil {
 		return nil, err
@@ -96,7 +97,8 @@ func (f *file) add(row []string) (err error) {
 		if !ok {
 			return fmt.Errorf("the row ends before the column %s", name)
 		}
-		if e.numbers[name], err = parseWhole(cell); err != nil {
+		e.numbers[name], err = parseWhole(cell)
+		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}

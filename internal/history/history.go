@@ -70,7 +70,8 @@ func row(r *experiments.Result, now time.Time) (columns []string, cells map[stri
 	add := func(name, value string) { columns, cells[name] = append(columns, name), value }
 	add("time", now.UTC().Format(time.RFC3339))
 	for _, m := range r.Metrics {
-		if add(m.Name, ""); m.OK() {
+		add(m.Name, "")
+		if m.OK() {
 			cells[m.Name] = m.String()
 		}
 	}

@@ -50,7 +50,8 @@ func writeTo(path, name string, flags int, fill func(io.Writer) error) error {
 	f, err := os.OpenFile(path, flags, 0o666)
 	if err == nil {
 		w := bufio.NewWriter(f)
-		if err = fill(w); err == nil {
+		err = fill(w)
+		if err == nil {
 			err = w.Flush()
 		}
 		if closeErr := f.Close(); err == nil {

@@ -29,7 +29,8 @@ func TryLock(path string) (*flock.Flock, error) {
 	held, err := lock.Stat()
 	if err == nil {
 		var current fs.FileInfo
-		if current, err = os.Stat(path); err == nil && os.SameFile(held, current) {
+		current, err = os.Stat(path)
+		if err == nil && os.SameFile(held, current) {
 			return lock, nil
 		}
 	}

@@ -58,7 +58,8 @@ func Claim(path string, kind Kind) (*Dir, error) {
 		return nil, err
 	}
 	lockPath := filepath.Join(path, kind.LockName())
-	if d.old, err = kind.Owned(path); err != nil {
+	d.old, err = kind.Owned(path)
+	if err != nil {
 		return nil, err
 	}
 	if len(entries) > 0 && len(d.old) == 0 && !Exists(lockPath) {
@@ -67,11 +68,13 @@ func Claim(path string, kind Kind) (*Dir, error) {
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, err
 	}
-	if d.lock, err = TryLock(lockPath); err != nil {
+	d.lock, err = TryLock(lockPath)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	// Another writer may have finished between the first look and the lock.
-	if d.old, err = kind.Owned(path); err == nil {
+	d.old, err = kind.Owned(path)
+	if err == nil {
 		err = os.RemoveAll(d.work)
 	}
 	if kind.InPlace && len(d.old) == 0 {

@@ -186,7 +186,8 @@ func (b Batch) execute(ctx context.Context, engine *cell.Engine, n *ipynb.Notebo
 		if failure == nil {
 			continue
 		}
-		if c.Fail(failure); stopped || !c.Tagged(mayFailTag) {
+		c.Fail(failure)
+		if stopped || !c.Tagged(mayFailTag) {
 			return cmp.Or(save(), error(&CellError{b.In, i + 1, failure.Traceback()}))
 		}
 	}
@@ -207,7 +208,8 @@ func (b Batch) executeCell(ctx context.Context, engine *cell.Engine, n *ipynb.No
 				b.Metric(text[:at], value)
 			}
 		}
-		if n.Add(c, o); b.Echo != nil && o.Stream != "" {
+		n.Add(c, o)
+		if b.Echo != nil && o.Stream != "" {
 			io.WriteString(b.Echo, o.Text)
 		} else if text := ipynb.Content(o.Data, "text/plain"); b.Echo != nil && o.DisplayID == "" && text != "" {
 			fmt.Fprintln(b.Echo, strings.TrimSuffix(text, "\n"))

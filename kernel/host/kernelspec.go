@@ -97,10 +97,12 @@ func absolute(program string) (string, error) {
 // findGoNB asks for the flag that it needs rather than for the version, since
 // later releases still call themselves v0.11.1.
 func findGoNB(ctx context.Context, source Source) (gonb, goimports string, err error) {
-	if gonb, err = absolute("gonb"); err != nil {
+	gonb, err = absolute("gonb")
+	if err != nil {
 		return "", "", err
 	}
-	if goimports, err = absolute("goimports"); err != nil {
+	goimports, err = absolute("goimports")
+	if err != nil {
 		return "", "", fmt.Errorf("GoNB needs goimports, and %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)

@@ -58,14 +58,16 @@ func (l Lab) Run(ctx context.Context, source Source) error {
 	if source.Checkout {
 		l.Dir = cmp.Or(l.Dir, shipped)
 	}
-	if l.Dir, err = filepath.Abs(cmp.Or(l.Dir, "ulplab-notebooks")); err != nil {
+	l.Dir, err = filepath.Abs(cmp.Or(l.Dir, "ulplab-notebooks"))
+	if err != nil {
 		return err
 	}
 	all, kept, err := copyNotebooks(shipped, l.Dir)
 	if err != nil {
 		return err
 	}
-	if l.say("The notebooks are in %s.", l.Dir); len(kept) > 0 {
+	l.say("The notebooks are in %s.", l.Dir)
+	if len(kept) > 0 {
 		l.say("Your edits to %s were kept. Move a notebook away to get it anew.", words.List(kept))
 	}
 	if err := l.warm(ctx, source); err != nil {
@@ -134,7 +136,8 @@ func (l Lab) serve(ctx context.Context, jupyter []string, first string) error {
 		case <-poll:
 			if c, err := net.Dial("tcp", address.String()); err == nil {
 				c.Close()
-				if poll = nil; l.Ready != nil {
+				poll = nil
+				if l.Ready != nil {
 					l.Ready(fmt.Sprintf("http://%v%s?token=%s", address, first, token))
 				}
 			}

@@ -19,7 +19,8 @@ const ledgerFile = ".ulplab-notebooks.json"
 // file only if that is still an earlier copy, byte for byte. It returns the
 // names of all, and of those that were left as the user has them.
 func copyNotebooks(from, to string) (all, kept []string, err error) {
-	if all, err = fs.Glob(os.DirFS(from), "*.ipynb"); err != nil || outdir.Same(from, to) {
+	all, err = fs.Glob(os.DirFS(from), "*.ipynb")
+	if err != nil || outdir.Same(from, to) {
 		return all, nil, err
 	}
 	hash := func(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }

@@ -84,7 +84,8 @@ func (u Unit) sum(a, b float64) Reg {
 	fromB := s - a
 	lost := (a - (s - fromB)) + (b - fromB) // NaN if s is not finite
 	if bits := math.Float64bits(s); bits&1 == 0 && (lost < 0 || lost > 0) {
-		if s = math.Float64frombits(bits + 1); (lost > 0) != (s > 0) {
+		s = math.Float64frombits(bits + 1)
+		if (lost > 0) != (s > 0) {
 			s = math.Float64frombits(bits - 1)
 		}
 	}

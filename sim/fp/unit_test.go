@@ -147,7 +147,8 @@ func TestX87(t *testing.T) {
 	if got := p.Add(p.Load(1), p.Load(0x1p-53+0x1p-78)); got.Float64() != 1 || got.String() != "1.00000000000000011102e+00" {
 		t.Errorf("1 + 2^-53 + 2^-78 is %v, stored as %v", got, got.Float64())
 	}
-	if p = 24; p.Div(p.Mul(p.Load(0x1p100), p.Load(0x1p100)), p.Load(0x1p99)).Float32() != 0x1p101 {
+	p = 24
+	if p.Div(p.Mul(p.Load(0x1p100), p.Load(0x1p100)), p.Load(0x1p99)).Float32() != 0x1p101 {
 		t.Error("24 bits of precision narrowed the exponent")
 	}
 	if !hostfp.Available {

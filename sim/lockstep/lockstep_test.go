@@ -24,7 +24,8 @@ func (c *counter) Step(inputs []lockstep.Input) {
 		c.state = c.state*1000003 + uint64(in) + 1
 	}
 	clear(inputs) // which must not reach the log
-	if c.tick++; c.tick == c.faultAt {
+	c.tick++
+	if c.tick == c.faultAt {
 		c.state++
 	}
 }

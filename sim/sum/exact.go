@@ -105,7 +105,8 @@ func (e *Exact[F]) deposit(size uint64, shift uint, negative bool) {
 	d[0] += sign * int64(low&digitMask)
 	d[1] += sign * int64(low>>digitBits)
 	d[2] += sign * int64(high)
-	if e.deposits++; e.deposits >= carryEvery {
+	e.deposits++
+	if e.deposits >= carryEvery {
 		e.carry()
 	}
 }

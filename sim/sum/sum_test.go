@@ -81,7 +81,8 @@ func TestMethodsOnOneLargeTerm(t *testing.T) {
 	if !slices.Equal(got, []float32{0, 6, 8}) {
 		t.Errorf("ordered, tree and Kahan kept %v of the ones", got)
 	}
-	if k.Add(float32(math.Inf(1)), 1); !math.IsInf(float64(k.Sum()), 1) {
+	k.Add(float32(math.Inf(1)), 1)
+	if !math.IsInf(float64(k.Sum()), 1) {
 		t.Errorf("Kahan with an infinite term gave %v", k.Sum())
 	}
 }

@@ -127,7 +127,8 @@ func (e *Engine) list() {
 			lines = append(lines, fmt.Sprintf("%-6s %s", d.keyword, key))
 		}
 	}
-	if slices.Sort(lines); len(lines) == 0 {
+	slices.Sort(lines)
+	if len(lines) == 0 {
 		lines = []string{"Nothing is declared."}
 	}
 	e.print(lines...)
@@ -157,7 +158,8 @@ func (e *Engine) shell(ctx context.Context, script string) error {
 		shell = "/bin/sh"
 	}
 	cmd := exec.Command(shell, "-c", script)
-	if cmd.Dir, cmd.Env = e.cwd, e.environ(); inModule {
+	cmd.Dir, cmd.Env = e.cwd, e.environ()
+	if inModule {
 		cmd.Dir, cmd.Env = e.scratch, e.buildEnv()
 	}
 	_, err = e.run(ctx, cmd, false)

@@ -29,7 +29,8 @@ func newEngine(t *testing.T) *Engine {
 func transcript(ctx context.Context, e *Engine, count int, source string) string {
 	var out strings.Builder
 	failure := e.Execute(ctx, count, source, func(o Output) {
-		if out.WriteString(o.Text); o.Data != nil {
+		out.WriteString(o.Text)
+		if o.Data != nil {
 			fmt.Fprintf(&out, "[%s]", o.Data["text/plain"])
 		}
 	})

@@ -104,12 +104,14 @@ func (c *collector) take(s *stream, fd uintptr) int {
 		}
 	}
 	text := strings.ToValidUTF8(string(raw[:whole]), "\uFFFD")
-	if s.partial = append([]byte(nil), raw[whole:]...); s.name == "stderr" {
+	s.partial = append([]byte(nil), raw[whole:]...)
+	if s.name == "stderr" {
 		c.stderr += text
 		c.stderr = c.stderr[max(len(c.stderr)-keptStderr, 0):]
 	}
 	if before := c.text; before <= maxText && text != "" {
-		if c.text += len(text); c.text > maxText {
+		c.text += len(text)
+		if c.text > maxText {
 			text += fmt.Sprintf("\n[The output passed %d MiB, so the rest is left out.]\n", maxText>>20)
 		}
 		c.emit(Output{Stream: s.name, Text: text})

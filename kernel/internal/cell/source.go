@@ -42,7 +42,8 @@ func split(name, text string) source {
 		}
 		s.commands = append(s.commands, c)
 	}
-	if s.code = code.String(); inMain {
+	s.code = code.String()
+	if inMain {
 		s.code += "}\n"
 	}
 	return s

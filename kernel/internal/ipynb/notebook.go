@@ -133,7 +133,8 @@ var validID = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
 // conform fills in what nbformat 4.5 requires.
 func (n *Notebook) conform() {
-	if n.Major, n.Minor = 4, 5; n.Metadata == nil {
+	n.Major, n.Minor = 4, 5
+	if n.Metadata == nil {
 		n.Metadata = Metadata{}
 	}
 	owner := map[string]*Cell{}
@@ -142,7 +143,8 @@ func (n *Notebook) conform() {
 	}
 	for i, c := range n.Cells {
 		for try := i + 1; !validID.MatchString(c.ID) || owner[c.ID] != c; try++ {
-			if c.ID = fmt.Sprint("cell-", try); owner[c.ID] == nil {
+			c.ID = fmt.Sprint("cell-", try)
+			if owner[c.ID] == nil {
 				owner[c.ID] = c
 			}
 		}
@@ -152,7 +154,8 @@ func (n *Notebook) conform() {
 		if c.Type != Code {
 			continue
 		}
-		if c.Attachments, c.Outputs = nil, append([]*Output{}, c.Outputs...); c.Count == nil {
+		c.Attachments, c.Outputs = nil, append([]*Output{}, c.Outputs...)
+		if c.Count == nil {
 			c.Count = json.RawMessage("null")
 		}
 	}

@@ -40,7 +40,8 @@ func (n *Notebook) Add(c *Cell, o cell.Output) {
 	for _, other := range n.Cells {
 		i := slices.IndexFunc(other.Outputs, func(old *Output) bool { return o.DisplayID != "" && old.displayID == o.DisplayID })
 		if i >= 0 {
-			if other.Outputs[i] = display; blank {
+			other.Outputs[i] = display
+			if blank {
 				other.Outputs = slices.Delete(other.Outputs, i, i+1)
 			}
 			return

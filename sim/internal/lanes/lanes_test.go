@@ -81,7 +81,8 @@ func collideAllPairs(b *Bodies, reach float32) {
 	for axis := range 3 {
 		p, v := b.Columns()[axis], b.Columns()[axis+3]
 		for i := range p {
-			if p[i] += float32(v[i] * Dt); p[i] > 10 || p[i] < -10 {
+			p[i] += float32(v[i] * Dt)
+			if p[i] > 10 || p[i] < -10 {
 				p[i], v[i] = float32(math.Copysign(10, float64(p[i]))), -v[i]
 			}
 		}

@@ -91,7 +91,8 @@ func (u Soft) Move(g *Grid, b *Bodies, lo, hi int) {
 		for axis, rate := range [3]float32{a.X, a.Y, a.Z} {
 			p, v := &columns[axis][i], &columns[3+axis][i]
 			u.advance(v, rate)
-			if u.advance(p, *v); *p > Wall || *p < -Wall {
+			u.advance(p, *v)
+			if *p > Wall || *p < -Wall {
 				*p, *v = max(min(*p, Wall), -Wall), -*v
 			}
 		}

@@ -84,7 +84,8 @@ func (g *gatherer) hasState(entity int64, cells []byte) bool {
 	onlyChecksum := false
 	for rest := cells; len(rest) > 0; {
 		var i int
-		if i, _, _, rest = spool.NextCell(rest); g.places[i] >= 0 {
+		i, _, _, rest = spool.NextCell(rest)
+		if g.places[i] >= 0 {
 			return true
 		}
 		onlyChecksum = onlyChecksum || g.File.Columns[i].Hashes != nil
@@ -127,7 +128,8 @@ func (g *gatherer) gather(d *draft) error {
 			}
 		}
 		if slot >= 0 {
-			if g.visitOf[slot] = r.visit; g.firstVisit[slot] < 0 {
+			g.visitOf[slot] = r.visit
+			if g.firstVisit[slot] < 0 {
 				g.firstVisit[slot] = r.visit
 			}
 		}
@@ -195,14 +197,16 @@ func (g *gatherer) slot(entity int64, guess int) int {
 
 func (g *gatherer) setAgain(place, slot int, bits uint64, visit int32) {
 	at := &g.values[place][slot]
-	if g.repeated = true; *at == bits {
+	g.repeated = true
+	if *at == bits {
 		return
 	}
 	g.changed, g.crowded = true, g.crowded || g.visitOf[slot] == visit
 	if g.choice == firstValues || g.settled[[2]int{place, slot}] {
 		return
 	}
-	if *at = bits; g.choice == Repeats {
+	*at = bits
+	if g.choice == Repeats {
 		if g.settled == nil {
 			g.settled = map[[2]int]bool{}
 		}
@@ -267,10 +271,12 @@ func (g *gatherer) Line(entity int64, field string) (line int64) {
 		}
 		for rest := g.draft.cellsOf(k); r.entity == entity && place >= 0 && len(rest) > 0; {
 			i, t, value, after := spool.NextCell(rest)
-			if rest = after; g.places[i] != place || settle.Convert(g.File, g.fields[place], t, value) != g.values[place][g.slot(entity, 0)] {
+			rest = after
+			if g.places[i] != place || settle.Convert(g.File, g.fields[place], t, value) != g.values[place][g.slot(entity, 0)] {
 				continue
 			}
-			if line = r.line; g.choice != lastValues {
+			line = r.line
+			if g.choice != lastValues {
 				return line
 			}
 		}

@@ -91,7 +91,8 @@ func (r *Run) Next() (*data.Frame, error) {
 			return nil, cmp.Or(r.conclude(), io.EOF)
 		}
 		d := r.pending[0]
-		if r.held -= d.size(); len(r.pending) > 8 {
+		r.held -= d.size()
+		if len(r.pending) > 8 {
 			r.pending = r.pending[1:]
 		} else {
 			r.pending = r.pending[:copy(r.pending, r.pending[1:])]
@@ -116,8 +117,10 @@ func (r *Run) nextChecksum() (*data.Frame, error) {
 		}
 		for rest := next.Cells; len(rest) > 0; {
 			i, t, value, after := spool.NextCell(rest)
-			if rest = after; r.File.Columns[i] == r.checksum {
-				if r.frame.Tick, r.checksumLine = next.Tick, next.Line; t == numeral.TagHex && !r.checksum.Hashes.Extended {
+			rest = after
+			if r.File.Columns[i] == r.checksum {
+				r.frame.Tick, r.checksumLine = next.Tick, next.Line
+				if t == numeral.TagHex && !r.checksum.Hashes.Extended {
 					r.frame.Checksum = data.NewDigest(binary.LittleEndian.Uint64(value))
 				} else {
 					r.frame.Checksum = settle.Digest(r.checksum, t, value)
@@ -137,7 +140,8 @@ func (r *Run) fill() error {
 	var next spool.Row
 	for !r.ended && len(r.pending) <= max(r.Span.Depth, 1) {
 		err := r.cursor.Read(&next)
-		if r.ended = err == io.EOF; r.ended {
+		r.ended = err == io.EOF
+		if r.ended {
 			break
 		} else if err != nil {
 			return err
@@ -149,7 +153,8 @@ func (r *Run) fill() error {
 			r.current = r.draftOf(next.Tick, unsorted)
 		}
 		r.current.add(&next)
-		if r.held += len(next.Cells) + draftRowBytes; r.held > limits.MaxHeldBytes {
+		r.held += len(next.Cells) + draftRowBytes
+		if r.held > limits.MaxHeldBytes {
 			return fmt.Errorf("putting its ticks in order takes more than the limit of %d MiB; sort it by tick first", limits.MaxHeldBytes>>20)
 		}
 	}
@@ -169,7 +174,8 @@ func (r *Run) draftOf(tick int64, unsorted map[int64]*draft) *draft {
 	i := len(r.pending)
 	if i > 0 && tick <= r.pending[i-1].tick {
 		var known bool
-		if i, known = slices.BinarySearchFunc(r.pending, tick, func(d *draft, t int64) int { return cmp.Compare(d.tick, t) }); known {
+		i, known = slices.BinarySearchFunc(r.pending, tick, func(d *draft, t int64) int { return cmp.Compare(d.tick, t) })
+		if known {
 			d := r.pending[i]
 			d.visit++
 			return d

@@ -26,7 +26,8 @@ func Read(ctx context.Context, f *record.File, in *lineio.Input, raw io.Reader) 
 			return spool.TempError(err)
 		}
 		defer spool.CloseTemp(copied)
-		if size, err = io.Copy(copied, in); err != nil {
+		size, err = io.Copy(copied, in)
+		if err != nil {
 			return err
 		}
 		source = copied
@@ -35,11 +36,13 @@ func Read(ctx context.Context, f *record.File, in *lineio.Input, raw io.Reader) 
 	var bound []string
 	var texts [][]byte
 	_, err := trace.ReadTable(source, size, func(names []string, row []trace.Cell) (err error) {
-		if f.Lines++; f.Lines%4096 == 0 && ctx.Err() != nil {
+		f.Lines++
+		if f.Lines%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if !slices.Equal(names, bound) {
-			if b, err = f.Bind(nameComponents(names), false); err != nil {
+			b, err = f.Bind(nameComponents(names), false)
+			if err != nil {
 				return err
 			} else if b.Tick < 0 {
 				return record.NoTickColumn(names)

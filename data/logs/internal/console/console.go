@@ -162,7 +162,8 @@ func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) e
 		c.noted = label
 		f.Sources.Add(&f.Sources.Tick, label)
 	}
-	if c.locked = false; !carried {
+	c.locked = false
+	if !carried {
 		c.used = c.used[:0]
 	}
 	for first := true; len(items) > 0; first = false {
@@ -175,7 +176,8 @@ func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) e
 		entity, err := entityID(f, o, c.habits.entity)
 		for c.cells = c.cells[:0]; err == nil && len(items) > 0 && items[0].owner.is(o); items = items[1:] {
 			var column *record.Column
-			if column, err = c.column(&items[0], carried); err == nil {
+			column, err = c.column(&items[0], carried)
+			if err == nil {
 				c.cells = append(c.cells, record.Cell{})
 				v := &c.cells[len(c.cells)-1]
 				v.Column, v.Text = column, items[0].text

@@ -138,10 +138,12 @@ func (p *phrases) whole(i int) (n int64, last int, ok bool) {
 	if next := i + 1; p.Gap(next).Joins && (vocab.Counting[p.Tokens[next].Word.Lower] || p.Tokens[next].Word.Role == t.Word.Role || p.Tokens[next].Word.Lower == "some" || p.Tokens[next].Word.Lower == "info") {
 		i++
 	}
-	if last = i + 1; !p.Gap(last).Joins {
+	last = i + 1
+	if !p.Gap(last).Joins {
 		return 0, 0, false
 	}
-	if n, ok = numeral.Small(p.Bytes(last)); !ok && bytes.HasPrefix(p.Bytes(last), []byte("0x")) && len(p.Bytes(last)) <= 10 {
+	n, ok = numeral.Small(p.Bytes(last))
+	if !ok && bytes.HasPrefix(p.Bytes(last), []byte("0x")) && len(p.Bytes(last)) <= 10 {
 		low, kinds := numeral.ScanHex(p.Bytes(last)[2:])
 		n, ok = int64(low), kinds&numeral.NotHex == 0
 	}
@@ -179,7 +181,8 @@ func (p *phrases) findTick() {
 		if p.Before(i).Elsewhere && rank < vocab.GivenRank {
 			rank = min(rank, vocab.WeakRank)
 		}
-		if shape = w.Hash; i > 0 && p.Tokens[i-1].Stem == p.Tokens[i-1].End {
+		shape = w.Hash
+		if i > 0 && p.Tokens[i-1].Stem == p.Tokens[i-1].End {
 			shape = shape*31 + p.Tokens[i-1].Word.Hash
 		}
 		if last+1 < len(p.Tokens) {
@@ -242,7 +245,8 @@ func (p *phrases) findItems() {
 			last = p.checksumAt(i)
 		}
 		if last < 0 {
-			if last = p.entityAt(i); last >= 0 {
+			last = p.entityAt(i)
+			if last >= 0 {
 				p.firstOwnerAt = min(p.firstOwnerAt, i)
 				within, last = nil, p.unnamedAt(last+1)
 			}

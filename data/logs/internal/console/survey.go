@@ -74,7 +74,8 @@ func (p *phrases) habits(lines []*lineio.Line, l leeway, whole bool) habits {
 			if len(events) < subjectEvents {
 				e.name, e.text, e.words = string(p.items[0].name), string(it.text), p.leadingWords()
 			}
-			if e.payload, e.entity = true, string(it.owner.text); it.isChecksum() {
+			e.payload, e.entity = true, string(it.owner.text)
+			if it.isChecksum() {
 				e.checksum = string(it.name)
 			}
 		}

@@ -39,7 +39,8 @@ func (p *phrases) valueAt(i int, within *[]byte) int {
 		p.names = append(p.names, ']')
 	}
 	axis := it.word.Axis
-	if it.name = p.names[start:]; end > i || *within != nil || p.Tokens[i].Stem < p.Tokens[i].End || it.word == lex.NoWord {
+	it.name = p.names[start:]
+	if end > i || *within != nil || p.Tokens[i].Stem < p.Tokens[i].End || it.word == lex.NoWord {
 		it.word = nil
 	}
 	// A type's name, as in Vec3(…), says nothing.
@@ -118,7 +119,8 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 			}
 			break
 		}
-		if points = points || bytes.IndexByte(p.Bytes(last+1), '.') >= 0; g.Text == "," {
+		points = points || bytes.IndexByte(p.Bytes(last+1), '.') >= 0
+		if g.Text == "," {
 			tight, pairs = tight+1, pairs && (last == i || p.Gap(last).Text != ",")
 		} else {
 			loose++
@@ -148,13 +150,15 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 		}
 		if size > 1 || name == nil {
 			from := len(p.names)
-			if p.names = append(p.names, name...); name != nil {
+			p.names = append(p.names, name...)
+			if name != nil {
 				p.names = append(p.names, '.')
 			}
 			p.names = append(p.names, vocab.Component(k, size)...)
 			it.name, it.word = p.names[from:], nil
 		}
-		if it.wanted = it.wanted || axis && it.float; it.assigned || it.float || axis || it.word == nil || !it.word.Filler {
+		it.wanted = it.wanted || axis && it.float
+		if it.assigned || it.float || axis || it.word == nil || !it.word.Filler {
 			p.items = append(p.items, it)
 		}
 	}

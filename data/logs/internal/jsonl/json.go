@@ -214,8 +214,10 @@ func (j *jsonReader) hasTick(s *shape, texts [][]byte) bool {
 }
 
 func (s *jsonSurvey) count(ticked, strong bool) {
-	if s.records++; ticked {
-		if s.ticked++; strong {
+	s.records++
+	if ticked {
+		s.ticked++
+		if strong {
 			s.strong++
 		}
 	}
@@ -223,7 +225,8 @@ func (s *jsonSurvey) count(ticked, strong bool) {
 
 func (j *jsonReader) take(l *lineio.Line, s *shape, tick, entity int64, texts [][]byte) (err error) {
 	if s.binding == nil {
-		if s.binding, err = j.file.Bind(s.names, s.tick < 0); err != nil {
+		s.binding, err = j.file.Bind(s.names, s.tick < 0)
+		if err != nil {
 			return record.LineError(l, err)
 		}
 		s.binding.Nulls = true
@@ -237,7 +240,8 @@ func (j *jsonReader) entities(l *lineio.Line, list, depth int, tick *int64, seve
 	place := int64(-1)
 	for c := range j.scanner.children(list) {
 		n := &j.scanner.nodes[c]
-		if place++; n.kind != '{' {
+		place++
+		if n.kind != '{' {
 			continue
 		}
 		entity, name := place, n.key
@@ -249,7 +253,8 @@ func (j *jsonReader) entities(l *lineio.Line, list, depth int, tick *int64, seve
 		} else if name != nil && j.survey == nil {
 			entity, err = j.file.Entity(name)
 		}
-		if err = cmp.Or(record.LineError(l, err), j.object(l, c, depth, tick, entity)); err != nil {
+		err = cmp.Or(record.LineError(l, err), j.object(l, c, depth, tick, entity))
+		if err != nil {
 			return err
 		}
 	}
@@ -265,7 +270,8 @@ func (j *jsonReader) flatten(v *level, i int) {
 	}
 	for c := i + 1; c < nodes[i].end && len(v.texts) <= 2*limits.MaxColumns; c, place = nodes[c].end, place+1 {
 		n := &nodes[c]
-		if v.path = append(v.path[:stem], n.key[:min(len(n.key), limits.MaxNameBytes+1)]...); size > 0 {
+		v.path = append(v.path[:stem], n.key[:min(len(n.key), limits.MaxNameBytes+1)]...)
+		if size > 0 {
 			v.path = append(v.path, vocab.Component(place, size)...)
 		}
 		switch holdsObjects := n.end > c+1 && nodes[c+1].kind == '{'; {
@@ -310,11 +316,13 @@ func (j *jsonReader) shape(v *level) (*shape, error) {
 		clear(j.shapes)
 	}
 	s := &shape{names: strings.Split(string(v.names[1:]), "\x00")}
-	if s.names = s.names[:len(s.names)-1]; len(s.names) != len(v.texts) {
+	s.names = s.names[:len(s.names)-1]
+	if len(s.names) != len(v.texts) {
 		return nil, errors.New("a key holds a zero byte")
 	}
 	meanings := record.Meanings(j.file.Options, s.names)
-	if s.tick = record.Best(meanings, vocab.TickRole); v.names[0] == 1 {
+	s.tick = record.Best(meanings, vocab.TickRole)
+	if v.names[0] == 1 {
 		s.tick = -1 // an entity's own counter
 	}
 	s.ticks = record.FindTickCells(j.file.Options, s.names, s.tick)

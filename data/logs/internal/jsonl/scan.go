@@ -68,8 +68,10 @@ func (s *jsonScanner) value(key []byte, depth int) (err error) {
 	}
 	s.nodes = append(s.nodes, node{key: key, kind: open})
 	for s.at++; s.peek() != closing; {
-		if key = nil; open == '{' {
-			if key, err = s.scalar(); err != nil {
+		key = nil
+		if open == '{' {
+			key, err = s.scalar()
+			if err != nil {
 				return err
 			}
 			if err := s.expect(':'); err != nil {

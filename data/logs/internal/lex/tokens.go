@@ -98,7 +98,8 @@ func (z *Tokeniser) Scan(text []byte) error {
 		if t.Number {
 			end := numberEnd(text, i+1)
 			i = unitStart(text, i, end)
-			if t.End = int32(i); !timeUnits[numeral.View(text[i:end])] { // those are words of their own
+			t.End = int32(i)
+			if !timeUnits[numeral.View(text[i:end])] { // those are words of their own
 				i = end
 			}
 		} else {

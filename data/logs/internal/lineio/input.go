@@ -47,7 +47,8 @@ func OpenInput(ctx context.Context, raw io.Reader) (*Input, error) {
 	head, err := peek(r)
 	if bytes.HasPrefix(head, []byte("\x1F\x8B")) {
 		var unpacked *gzip.Reader
-		if unpacked, err = gzip.NewReader(r); err != nil {
+		unpacked, err = gzip.NewReader(r)
+		if err != nil {
 			return nil, fmt.Errorf("it starts as a gzip file does, but is damaged: %w", err)
 		}
 		in.Wrapping, in.Meter = append(in.Wrapping, "gzip"), &meter{ctx: ctx, from: unpacked, packed: in.Meter}
@@ -136,7 +137,8 @@ func (m *meter) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := m.from.Read(p)
-	switch m.count += int64(n); {
+	m.count += int64(n)
+	switch {
 	case m.count > limits.MaxInputBytes:
 		return 0, fmt.Errorf("it is larger than the limit of %d GiB", limits.MaxInputBytes>>30)
 	case m.packed == nil || err == io.EOF:

@@ -92,7 +92,8 @@ func (r *Lines) one() (*Line, bool) {
 		if r.Eof {
 			// A crash can leave zeros where the rest of a file should be.
 			text := bytes.TrimRight(r.buf[r.At:r.End], "\x00\x1A")
-			if r.At = r.End; len(text) == 0 || r.Err != nil {
+			r.At = r.End
+			if len(text) == 0 || r.Err != nil {
 				return nil, false
 			}
 			return r.finish(text, text[len(text)-1] != '\r'), true
@@ -130,7 +131,8 @@ func (r *Lines) fill() {
 		r.buf = slices.Grow(r.buf, len(r.buf))[:min(2*len(r.buf), limits.MaxLineBytes+2)]
 	}
 	n, err := r.from.Read(r.buf[r.End:])
-	if r.Eof = err != nil; err != io.EOF {
+	r.Eof = err != nil
+	if err != io.EOF {
 		r.Err = err
 	}
 	r.markup = r.markup || hasMarkup(r.buf[max(r.End-1, 0):r.End+n])

@@ -10,7 +10,8 @@ var richText = regexp.MustCompile(`</?(?:[biu]|color|size|mark)(?:=[^<>]*)?>|</>
 
 // dropMarkup removes colour codes and rich text tags.
 func dropMarkup(text []byte) []byte {
-	if text = dropEscapes(text); bytes.Contains(text, []byte("</")) {
+	text = dropEscapes(text)
+	if bytes.Contains(text, []byte("</")) {
 		return richText.ReplaceAll(text, nil)
 	}
 	return text

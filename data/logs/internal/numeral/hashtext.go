@@ -78,7 +78,8 @@ type HashText struct {
 
 func ParseHash(text []byte) (h HashText, ok bool) {
 	var kinds uint8
-	if h.Low, kinds = ScanHex(text); kinds&NotHex != 0 {
+	h.Low, kinds = ScanHex(text)
+	if kinds&NotHex != 0 {
 		if digits, ok := ByteList(text); ok {
 			text, h.Hex = digits, true
 		}

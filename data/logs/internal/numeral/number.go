@@ -120,7 +120,8 @@ func (n *Number) ParseDecimal(text []byte) bool {
 		x *= PowersOfTen[exponent]
 	default:
 		var err error
-		if x, err = strconv.ParseFloat(View(text[start:]), 64); err != nil {
+		x, err = strconv.ParseFloat(View(text[start:]), 64)
+		if err != nil {
 			return false
 		}
 	}
@@ -219,10 +220,12 @@ func (n *Number) ParseLocal(text []byte, decimal string) (m Marks, ok bool) {
 			return 0, false
 		}
 	}
-	if whole = strings.Join(groups, ""); !hasMark {
+	whole = strings.Join(groups, "")
+	if !hasMark {
 		return 0, n.ParseDecimal([]byte(whole))
 	}
-	switch m = DecimalComma; {
+	m = DecimalComma
+	switch {
 	case mark == ".":
 		m = DecimalPoint
 	case decimal == "" && len(groups) == 1 && leadsGroups && len(fraction) == 3:

@@ -44,7 +44,8 @@ func readPattern(f *record.File, r *lineio.Lines) error {
 	position := make([]int, pattern.NumSubexp()+1) // of each group in names, or -1
 	for i, name := range pattern.SubexpNames() {
 		name = strings.ToLower(name)
-		if position[i] = slices.Index(names, name); position[i] < 0 && name != "" {
+		position[i] = slices.Index(names, name)
+		if position[i] < 0 && name != "" {
 			position[i], names = len(names), append(names, name)
 		}
 	}

@@ -68,7 +68,8 @@ func (f *File) Bind(names []string, hasTick bool) (*Binding, error) {
 	named := func(choices ...string) int {
 		return slices.IndexFunc(names, func(n string) bool { return slices.Contains(choices, strings.ToLower(n)) })
 	}
-	if b.field, b.value = named("field", "key", "property", "variable", "attribute"), named("value", "val"); b.field < 0 || b.value < 0 {
+	b.field, b.value = named("field", "key", "property", "variable", "attribute"), named("value", "val")
+	if b.field < 0 || b.value < 0 {
 		b.field, b.value = -1, -1
 	}
 	b.chooseEntity(meanings)
@@ -95,7 +96,8 @@ func (f *File) Bind(names []string, hasTick bool) (*Binding, error) {
 			m.Role = vocab.Plain
 		}
 		var err error
-		if b.Columns[i], err = f.Column(name, m); err != nil {
+		b.Columns[i], err = f.Column(name, m)
+		if err != nil {
 			return nil, err
 		}
 		b.Columns[i].MayBeTiming = true
@@ -136,7 +138,8 @@ func (b *Binding) chooseEntity(meanings []vocab.Meaning) {
 // Take adds a row of text. tick and entity apply where the row has none.
 func (b *Binding) Take(l *lineio.Line, tick, entity int64, texts [][]byte) (err error) {
 	if b.Tick >= 0 {
-		if tick, err = b.file.RowTick(&b.TickCells, texts); err != nil {
+		tick, err = b.file.RowTick(&b.TickCells, texts)
+		if err != nil {
 			return LineError(l, err)
 		}
 	}
@@ -164,7 +167,8 @@ func (b *Binding) finish(l *lineio.Line, tick, entity int64, texts [][]byte, num
 	}
 	if b.field >= 0 && len(texts[b.field]) > 0 && err == nil {
 		value := Cell{Text: texts[b.value], binary: number}
-		if value.Column = f.ByName[numeral.View(texts[b.field])]; value.Column == nil {
+		value.Column = f.ByName[numeral.View(texts[b.field])]
+		if value.Column == nil {
 			m := f.Options.MeaningOf(numeral.View(texts[b.field]))
 			if m.Role != vocab.ChecksumRole || m.Rank < vocab.WeakRank {
 				m = vocab.Meaning{}

@@ -37,7 +37,8 @@ func (c *Checksums) see(tick int64, h numeral.HashText) error {
 		return fmt.Errorf("the checksum %.80s is hexadecimal, but the first %d were all digits and were read as decimal; if they are hexadecimal, give --radix 16", h.Digits, limits.RadixPrefix)
 	}
 	n := len(h.Digits)
-	if c.Count++; c.Count == 1 || n < c.Shortest {
+	c.Count++
+	if c.Count == 1 || n < c.Shortest {
 		c.Shortest = n
 	}
 	c.Hex, c.Longest, c.Negative = c.Hex || h.Hex, max(c.Longest, n), c.Negative || h.Negative
@@ -120,7 +121,8 @@ func (c *Checksums) guessRadix(given int) (radix int, sure bool) {
 // run's is hexadecimal, the reading under which they agree more often is taken.
 func (c *Checksums) ChooseRadix(given int, others []*Checksums) error {
 	var sure bool
-	if c.Radix, sure = c.guessRadix(given); !c.Hex && given == 0 && !c.Negative {
+	c.Radix, sure = c.guessRadix(given)
+	if !c.Hex && given == 0 && !c.Negative {
 		for _, other := range others {
 			radix, _ := other.guessRadix(given)
 			asHex, asDecimal := c.meetings(16, other, radix), c.meetings(10, other, radix)

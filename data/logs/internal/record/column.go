@@ -111,7 +111,8 @@ func (f *File) addValue(c *Column, text []byte, line int64) error {
 	m := numeral.DecimalPoint
 	if !decimal {
 		var ok bool
-		if m, ok = n.ParseLocal(text, f.Options.Decimal); !ok && !n.ParseSpecial(text) {
+		m, ok = n.ParseLocal(text, f.Options.Decimal)
+		if !ok && !n.ParseSpecial(text) {
 			return f.addLabel(c, text, line)
 		}
 	}
@@ -177,7 +178,8 @@ func (f *File) addVerbatim(c *Column, text []byte, line int64) error {
 
 // tally counts a cell.
 func (c *Column) tally(t numeral.Tag, text []byte, line int64) {
-	if c.Seen[t]++; c.Seen[t] == 1 {
+	c.Seen[t]++
+	if c.Seen[t] == 1 {
 		c.Example[t] = example{line, string(text[:min(len(text), 60)])}
 	}
 }

@@ -226,9 +226,11 @@ func (f *File) Add(l *lineio.Line, r *Row) error {
 		return LineError(l, err)
 	}
 	f.Remarks.seeRow(f.Rows, r.Tick, r.Entity, r.Cells[max(first, 0)].Column.Index)
-	if f.Rows++; f.lastLine != l.Number {
+	f.Rows++
+	if f.lastLine != l.Number {
 		f.lastLine = l.Number
-		if f.Sources.Lines++; len(f.Sources.Examples) < mostExamples && len(l.Text) > 0 {
+		f.Sources.Lines++
+		if len(f.Sources.Examples) < mostExamples && len(l.Text) > 0 {
 			f.Sources.Examples = append(f.Sources.Examples, exampleLine(l))
 		}
 	}
@@ -259,7 +261,8 @@ func (f *File) addCell(v *Cell, r *Row, line int64) error {
 	if !v.counts() {
 		return nil
 	}
-	if c.Count++; c.Count == 1 {
+	c.Count++
+	if c.Count == 1 {
 		c.Owner = r.Entity
 	}
 	if c.Name == "time" && v.binary == nil {

@@ -56,11 +56,13 @@ func (o *order) see(tick, entity int64, column int, line int64, at spool.Positio
 	case tick == o.Tick:
 		o.Runs[len(o.Runs)-1].Repeats = true
 		o.Jumbled = o.Jumbled || entity < o.Entity
-		if o.rows++; o.rows >= limits.MaxTickRows {
+		o.rows++
+		if o.rows >= limits.MaxTickRows {
 			return fmt.Errorf("tick %d has more than the limit of %d rows", tick, limits.MaxTickRows)
 		}
 	default:
-		if o.rows = 0; entity == o.Entity {
+		o.rows = 0
+		if entity == o.Entity {
 			o.sameOne++
 		}
 		if tick > o.Tick {
@@ -84,7 +86,8 @@ func (o *order) see(tick, entity int64, column int, line int64, at spool.Positio
 func (o *order) move(tick int64, key firstKey, line int64, at spool.Position) error {
 	run := &o.Runs[len(o.Runs)-1]
 	if tick > run.Last {
-		if run.Last = tick; len(o.recent) >= 2*o.window+2 {
+		run.Last = tick
+		if len(o.recent) >= 2*o.window+2 {
 			o.recent = o.recent[:copy(o.recent, o.recent[o.window+1:])]
 		}
 		o.recent = append(o.recent, tick)
@@ -99,7 +102,8 @@ func (o *order) move(tick int64, key firstKey, line int64, at spool.Position) er
 		o.below++
 	}
 	if (recurs || fresh) && !(o.syncTest && depth <= o.window) {
-		if o.begin(tick, line, at); len(o.Runs) > limits.MaxRuns && o.below < 2 {
+		o.begin(tick, line, at)
+		if len(o.Runs) > limits.MaxRuns && o.below < 2 {
 			return fmt.Errorf("it starts again more than the limit of %d times; if the rows are of different entities, --entity names their column", limits.MaxRuns)
 		}
 		if len(o.Runs) > limits.MaxRuns { // descending ticks: they are sorted in the end
@@ -109,7 +113,8 @@ func (o *order) move(tick int64, key firstKey, line int64, at spool.Position) er
 	}
 	run.Repeats = true
 	run.Unsorted = run.Unsorted || tick == o.first && !recurs && key.entity != o.Entity
-	if run.First, run.Depth = min(run.First, tick), max(run.Depth, depth); depth > o.window && run.tooDeep == nil {
+	run.First, run.Depth = min(run.First, tick), max(run.Depth, depth)
+	if depth > o.window && run.tooDeep == nil {
 		run.tooDeep = fmt.Errorf("line %d: it goes back from tick %d to %d, past the window of %d logged ticks; give a larger --window", line, run.Last, tick, o.window)
 	}
 	if !known && run.tooDeep == nil {
@@ -144,7 +149,8 @@ func (o *order) Finish(end spool.Position) error {
 	for i := range o.Runs {
 		run := &o.Runs[i]
 		byEntity := o.sameOne*2 > moves && o.Entity != data.World
-		if run.Unsorted = run.Unsorted || run.tooDeep != nil && (scrambled || byEntity); !run.Unsorted && run.tooDeep != nil {
+		run.Unsorted = run.Unsorted || run.tooDeep != nil && (scrambled || byEntity)
+		if !run.Unsorted && run.tooDeep != nil {
 			return run.tooDeep
 		}
 	}

@@ -88,7 +88,8 @@ func (f *File) CountSkipped(l *lineio.Line, why Reason) {
 		return
 	}
 	s := &f.Skipped[why]
-	if s.Lines++; len(s.Examples) < mostExamples {
+	s.Lines++
+	if len(s.Examples) < mostExamples {
 		s.Reason, s.Worrying, s.Examples = reasonTexts[why], why >= NoTickYet, append(s.Examples, exampleLine(l))
 	}
 }

@@ -117,7 +117,8 @@ func spelling(f *record.File, r *record.Row, like *record.Column) (text string) 
 	for rows.Read(&at) == nil {
 		for rest := at.Cells; at.Tick == r.Tick && at.Entity == r.Entity && len(rest) > 0; {
 			i, t, value, after := spool.NextCell(rest)
-			if rest = after; !matches(f.Columns[i]) {
+			rest = after
+			if !matches(f.Columns[i]) {
 				continue
 			}
 			if t == numeral.TagText {

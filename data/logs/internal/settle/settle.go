@@ -114,7 +114,8 @@ func chooseChecksum(f *record.File, files []*record.File) error {
 			return !slices.ContainsFunc(wholeState(g), func(d *record.Column) bool { return d.Name == c.Name })
 		})
 		for _, good := range []bool{c.Meaning.Rank >= vocab.GivenRank, c.Count*4 >= most, everywhere} {
-			if n *= 2; good {
+			n *= 2
+			if good {
 				n++
 			}
 		}
@@ -225,7 +226,8 @@ func chooseFields(f *record.File, files []*record.File, traces []data.Info) erro
 			f.Note("Its negative checksums were read as signed %d-bit integers.", h.SignedWidth)
 		}
 		if c == f.Checksum {
-			if c.Hashes.ChooseExtended(peers); c.Hashes.Extended {
+			c.Hashes.ChooseExtended(peers)
+			if c.Hashes.Extended {
 				f.Note("Its checksums were read as 32-bit integers whose sign was extended to 64.")
 			}
 		}

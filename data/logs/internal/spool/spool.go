@@ -97,7 +97,8 @@ func (s *Spool) chunk(i int, buf []byte) ([]byte, error) {
 	if i < len(s.memory) {
 		return s.memory[i], nil
 	}
-	if i -= len(s.memory); i == len(s.ends) {
+	i -= len(s.memory)
+	if i == len(s.ends) {
 		return s.Current, nil
 	}
 	size := int(s.ends[i] - s.start(i))
@@ -124,7 +125,8 @@ func (c *Cursor) Read(r *Row) (err error) {
 		if c.Next.chunk > c.End.chunk {
 			return io.EOF
 		}
-		if c.left, err = c.Spool.chunk(c.Next.chunk, c.buf); err != nil {
+		c.left, err = c.Spool.chunk(c.Next.chunk, c.buf)
+		if err != nil {
 			return err
 		}
 		if inFile := c.Next.chunk - len(c.Spool.memory); inFile >= 0 && inFile < len(c.Spool.ends) {

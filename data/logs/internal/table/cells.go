@@ -39,7 +39,8 @@ func (t *table) split(cells [][]byte, text []byte) (_ [][]byte, unclosed bool) {
 				cell = cell[:len(cell)-1]
 			}
 		}
-		if cells = append(cells, cell); end == len(text) {
+		cells = append(cells, cell)
+		if end == len(text) {
 			break
 		}
 		text = text[end+1:]

@@ -119,7 +119,8 @@ func (t *table) rowsFollow(next []*lineio.Line, tick int) bool {
 				return true
 			}
 		}
-		if tried++; tried > mostBetween || t.separator == ' ' && len(cells) != len(t.names) && len(cells) > 1 {
+		tried++
+		if tried > mostBetween || t.separator == ' ' && len(cells) != len(t.names) && len(cells) > 1 {
 			break
 		}
 	}
@@ -171,7 +172,8 @@ func (t *table) read(r *lineio.Lines) (err error) {
 		if bytes.IndexByte(l.Text, '"') >= 0 {
 			l = t.joinQuoted(l, r)
 		}
-		if t.texts, unclosed = t.split(t.texts[:0], l.Text); unclosed && !l.Open {
+		t.texts, unclosed = t.split(t.texts[:0], l.Text)
+		if unclosed && !l.Open {
 			return record.LineError(l, errors.New("a quotation mark is never closed"))
 		}
 		if err := t.row(l, unclosed); err != nil {

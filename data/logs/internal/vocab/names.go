@@ -53,7 +53,8 @@ var Vocabulary = func() map[string]Meaning {
 	} {
 		rank := 100
 		for word := range strings.FieldsSeq(list) {
-			if rank--; word == "|" {
+			rank--
+			if word == "|" {
 				rank = WeakRank
 			} else {
 				words[word] = Meaning{r, max(rank, 1), natures[word]}
@@ -154,7 +155,8 @@ func (o *Settings) MeaningOf(name string) Meaning {
 	}
 	for _, suffix := range []string{"checksum", "hash", "tick", "frame", "id"} {
 		if stem, ok := strings.CutSuffix(last, suffix); !known && ok && len(stem) > 2 {
-			if m, known = Vocabulary[suffix], true; suffix == "id" {
+			m, known = Vocabulary[suffix], true
+			if suffix == "id" {
 				m, counted = Vocabulary[stem], true // entityid
 			}
 		}
