@@ -52,7 +52,7 @@ func TestTheStagesOfReadingALogImportOnlyEarlierOnes(t *testing.T) {
 	const folder, formats = module + "data/logs/internal/", 2
 	stage := func(pkg string) int {
 		switch pkg {
-		case "limits", "lineio", "numeral", "spool", "vocab", "lex":
+		case "limits", "lineio", "numeral", "spool", "vocab", "lex", "hashes", "precision", "order", "clock":
 			return 0
 		case "record":
 			return 1

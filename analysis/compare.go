@@ -357,7 +357,9 @@ func (c *comparer) noteSplit(tick int64) {
 	}
 	if n := len(c.Splits); n > 0 && slices.Equal(c.Splits[n-1].Group, group) {
 		c.Splits[n-1].To = tick
-	} else if c.splitsFull = n == maxSplits; !c.splitsFull {
+	} else if n == maxSplits {
+		c.splitsFull = true
+	} else {
 		c.Splits = append(c.Splits, Split{tick, tick, slices.Clone(group)})
 	}
 }

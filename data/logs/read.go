@@ -8,6 +8,7 @@ import (
 
 	"github.com/ulplab/ulplab/data/logs/internal/align"
 	"github.com/ulplab/ulplab/data/logs/internal/arrow"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
@@ -19,7 +20,7 @@ import (
 func (s *Set) readAll(ctx context.Context, paths []string) ([]pick, error) {
 	for {
 		picks, err := s.read(ctx, paths)
-		var other record.StyleError
+		var other clock.StyleError
 		if !errors.As(err, &other) {
 			return picks, err
 		}
@@ -48,6 +49,9 @@ func readFile(ctx context.Context, path string, raw io.Reader, o *vocab.Settings
 	}
 	if len(in.Wrapping) > 0 {
 		f.Kind += " (" + strings.Join(in.Wrapping, ", ") + ")"
+	}
+	if f.Clock.ReadHex {
+		f.Note("Its ticks were read as hexadecimal, and are shown in decimal.")
 	}
 	if in.Meter.Cut {
 		f.Ending.Cut = true

@@ -20,7 +20,10 @@ func sampleOf(rows []Row, m metric) (s sample) {
 	for _, row := range rows {
 		if v := row.value(m.Name); v.OK() {
 			s.values, s.with = append(s.values, v.Value), s.with+1
-		} else if s.without++; m.Tick {
+			continue
+		}
+		s.without++
+		if m.Tick {
 			s.values = append(s.values, math.Inf(1))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 )
@@ -41,8 +42,8 @@ func NewNumbering(files []*record.File, kind vocab.TickKind) (*Numbering, error)
 }
 
 func numberParts(files []*record.File, kind vocab.TickKind) *Numbering {
-	count, _ := record.PartsLayout(kind)
-	var widths [record.MaxParts]int
+	count, _ := clock.PartsLayout(kind)
+	var widths [clock.MaxParts]int
 	var names []string
 	for _, f := range files {
 		for i, greatest := range f.Clock.Greatest {
@@ -54,7 +55,7 @@ func numberParts(files []*record.File, kind vocab.TickKind) *Numbering {
 	}
 	n := &Numbering{kind: kind}
 	n.tick = func(key int64) (tick int64) {
-		parts := record.KeyParts(key, kind)
+		parts := clock.KeyParts(key, kind)
 		for i, part := range parts[:count] {
 			tick = tick*int64(math.Pow10(widths[i])) + part
 		}
@@ -90,9 +91,9 @@ func numberTimes(files []*record.File) (*Numbering, error) {
 		return nil, err
 	}
 	n := &Numbering{kind: vocab.TimeTicks, seconds: math.Pow10(-scale.decimals), unit: unitOf(name)}
-	n.tick = func(key int64) int64 { return scale.tick(record.KeyTime(key)) }
+	n.tick = func(key int64) int64 { return scale.tick(clock.KeyTime(key)) }
 	last := files[0].Order.Tick
-	n.note = fmt.Sprintf("Each tick is the value of %s without its point: tick %d is %.*f.", name, n.tick(last), scale.decimals, record.KeyTime(last))
+	n.note = fmt.Sprintf("Each tick is the value of %s without its point: tick %d is %.*f.", name, n.tick(last), scale.decimals, clock.KeyTime(last))
 	for _, f := range files[1:] {
 		a, b := files[0].Clock.Times, f.Clock.Times
 		onlyA, inA := scale.firstUnshared(a, b)
@@ -117,13 +118,13 @@ func tickName(f *record.File) string {
 func countsSteps(f *record.File) bool {
 	hasFraction := slices.ContainsFunc(f.Clock.Times, func(x float64) bool { return x != math.Trunc(x) })
 	name := tickName(f)
-	return !hasFraction && !record.TimeNames[record.BareName(name)] && f.Options.MeaningOf(name).Rank < vocab.GivenRank
+	return !hasFraction && !clock.TimeNames[clock.BareName(name)] && f.Options.MeaningOf(name).Rank < vocab.GivenRank
 }
 
 // unitOf returns the ps of "Time (ps)". A time without a unit is not taken for seconds.
 func unitOf(name string) string {
 	_, unit, _ := strings.Cut(name, "(")
-	if record.BareName(name) == "epoch" {
+	if clock.BareName(name) == "epoch" {
 		return "epochs"
 	}
 	return cmp.Or(strings.TrimSuffix(unit, ")"), "units")
@@ -208,10 +209,10 @@ func (s timeScale) even(times []float64) bool {
 // spellKey returns the time or the parts that a key stands for.
 func spellKey(key int64, kind vocab.TickKind) string {
 	if kind == vocab.TimeTicks {
-		return strconv.FormatFloat(record.KeyTime(key), 'f', -1, 64)
+		return strconv.FormatFloat(clock.KeyTime(key), 'f', -1, 64)
 	}
-	count, _ := record.PartsLayout(kind)
-	parts := record.KeyParts(key, kind)
+	count, _ := clock.PartsLayout(kind)
+	parts := clock.KeyParts(key, kind)
 	var texts []string
 	for _, part := range parts[:count] {
 		texts = append(texts, strconv.FormatInt(part, 10))

@@ -12,6 +12,7 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/order"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/settle"
 	"github.com/ulplab/ulplab/data/logs/internal/spool"
@@ -23,7 +24,7 @@ import (
 type Run struct {
 	gatherer
 	Name   string
-	Span   record.Span
+	Span   order.Span
 	Peer   *int64 // the only entity whose rows count, or nil
 	Others int64  // the last tick of any other run
 	Late   bool   // another run starts earlier
@@ -44,7 +45,7 @@ type Run struct {
 	Notes, doubts            []string
 }
 
-func NewRun(f *record.File, name string, s record.Span, c choice) *Run {
+func NewRun(f *record.File, name string, s order.Span, c choice) *Run {
 	r := &Run{Name: name, Span: s, Others: s.Last, cursor: spool.Cursor{Spool: &f.Spool, Next: s.Start, End: s.End}}
 	r.gatherer = gatherer{
 		File: f, choice: c, checksum: f.Checksum, fields: f.Fields, places: slices.Repeat([]int{-1}, len(f.Columns)),

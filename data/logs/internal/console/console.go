@@ -2,6 +2,7 @@
 package console
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -87,7 +88,7 @@ func (c *console) line(l *lineio.Line) error {
 	}
 	if p.hasTick && (p.fraction || c.file.Options.Ticks.Kind != vocab.WholeTicks) {
 		var err error
-		p.tick, err = c.file.Tick(p.Text[p.tickSpan.Start:p.tickSpan.End])
+		p.tick, err = c.file.Clock.Tick(p.Text[p.tickSpan.Start:p.tickSpan.End])
 		if err != nil {
 			return record.LineError(l, err)
 		}
@@ -174,8 +175,10 @@ func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) e
 			f.Sources.Add(&f.Sources.Entity, o.label.Lower)
 		}
 		entity, err := entityID(f, o, c.habits.entity)
+		var end int32 // of the last cell
 		for c.cells = c.cells[:0]; err == nil && len(items) > 0 && items[0].owner.is(o); items = items[1:] {
 			var column *record.Column
+			end = items[0].at.End
 			column, err = c.column(&items[0], carried)
 			if err == nil {
 				c.cells = append(c.cells, record.Cell{})
@@ -186,7 +189,7 @@ func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) e
 		if err != nil {
 			return record.LineError(l, err)
 		}
-		r := &record.Row{Tick: tick, Entity: entity, Cells: c.cells}
+		r := &record.Row{Tick: tick, Entity: entity, Cells: c.cells, Trailed: l.Open && len(bytes.TrimRight(l.Text[end:], ".,")) > 0}
 		if first {
 			r.Left = c.remarkRow(l, tick, entity)
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
@@ -61,7 +62,7 @@ type level struct {
 type shape struct {
 	names   []string
 	tick    int
-	ticks   record.TickCells
+	ticks   clock.Cells
 	strong  bool
 	binding *record.Binding
 
@@ -159,7 +160,7 @@ func (j *jsonReader) object(l *lineio.Line, i, depth int, tick *int64, entity in
 		return record.LineError(l, err)
 	}
 	if j.hasTick(s, v.texts) {
-		own, err := j.file.RowTick(&s.ticks, v.texts)
+		own, err := j.file.Clock.RowTick(&s.ticks, v.texts)
 		if err != nil && j.survey == nil {
 			return record.LineError(l, err)
 		}
@@ -200,7 +201,7 @@ func (j *jsonReader) hasTick(s *shape, texts [][]byte) bool {
 	if s.tick < 0 || len(texts[s.tick]) == 0 {
 		return false
 	}
-	isTick := j.file.IsTick(&s.ticks, texts[s.tick])
+	isTick := j.file.Clock.IsTick(&s.ticks, texts[s.tick])
 	if s.ticks.Sure {
 		j.counted = j.counted || isTick
 		return isTick || j.survey == nil // reading it then says what is wrong with it
@@ -320,15 +321,15 @@ func (j *jsonReader) shape(v *level) (*shape, error) {
 	if len(s.names) != len(v.texts) {
 		return nil, errors.New("a key holds a zero byte")
 	}
-	meanings := record.Meanings(j.file.Options, s.names)
-	s.tick = record.Best(meanings, vocab.TickRole)
+	meanings := j.file.Options.Meanings(s.names)
+	s.tick = vocab.Best(meanings, vocab.TickRole)
 	if v.names[0] == 1 {
 		s.tick = -1 // an entity's own counter
 	}
-	s.ticks = record.FindTickCells(j.file.Options, s.names, s.tick)
-	checksum := record.Best(meanings, vocab.ChecksumRole)
+	s.ticks = clock.FindCells(j.file.Options, s.names, s.tick)
+	checksum := vocab.Best(meanings, vocab.ChecksumRole)
 	s.hasChecksum = checksum >= 0 && meanings[checksum].Rank >= vocab.WeakRank
-	s.strong = s.hasChecksum || record.Best(meanings, vocab.EntityRole) >= 0
+	s.strong = s.hasChecksum || vocab.Best(meanings, vocab.EntityRole) >= 0
 	s.meanings, s.layout = meanings, record.LayoutOf(j.file.Kind, s.names)
 	for i, name := range s.names {
 		s.lower, s.byName = append(s.lower, strings.ToLower(name)), append(s.byName, i)

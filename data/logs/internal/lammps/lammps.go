@@ -181,7 +181,7 @@ func (d *dump) hold(name string, l *lineio.Line) {
 }
 
 func (d *dump) timestep(l *lineio.Line) (err error) {
-	d.tick, err = d.file.Tick(d.texts[0])
+	d.tick, err = d.file.Clock.Tick(d.texts[0])
 	if err != nil {
 		return record.LineError(l, err)
 	}

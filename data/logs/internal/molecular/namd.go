@@ -63,7 +63,7 @@ func readNAMD(f *record.File, r *lineio.Lines, title *lineio.Line) error {
 		case !fits:
 			f.Skip(l, record.NotARow)
 		default:
-			tick, err := f.Tick(texts[0])
+			tick, err := f.Clock.Tick(texts[0])
 			if err != nil {
 				return record.LineError(l, err)
 			}

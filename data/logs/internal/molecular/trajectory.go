@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
@@ -138,25 +139,25 @@ func (t *trajectory) advance(values []titleValue) error {
 	if t.tickName != "" {
 		i := slices.IndexFunc(values, func(v titleValue) bool { return v.name == t.tickName && !v.isText })
 		if i < 0 {
-			return record.StyleError{Needs: vocab.TickStyle{ByPosition: true}}
+			return clock.StyleError{Needs: vocab.TickStyle{ByPosition: true}}
 		}
 		text = values[i].text
 		f.Sources.Add(&f.Sources.Tick, t.tickName)
 	} else {
 		if t.frames == 0 && !f.Options.Ticks.ByPosition {
-			return record.StyleError{Needs: vocab.TickStyle{ByPosition: true}} // so that the other files count their frames too
+			return clock.StyleError{Needs: vocab.TickStyle{ByPosition: true}} // so that the other files count their frames too
 		}
 		f.Sources.Add(&f.Sources.Tick, "the frame's place, from 0")
 		if t.frames == 1 {
 			f.Note("Its frames were counted from 0, since not every file gives each frame a step or time of its own.")
 		}
 	}
-	tick, err := f.Tick(text)
+	tick, err := f.Clock.Tick(text)
 	if err != nil {
 		return err
 	}
 	if t.frames == 1 && tick == t.tick { // every title has the same number
-		return record.StyleError{Needs: vocab.TickStyle{ByPosition: true}}
+		return clock.StyleError{Needs: vocab.TickStyle{ByPosition: true}}
 	}
 	t.tick = tick
 	t.frames++
@@ -175,7 +176,7 @@ func titleTick(o *vocab.Settings, values []titleValue) (name string) {
 			rank = m.Rank
 		case v.name == "i": // CP2K's step
 			rank = 2
-		case record.TimeNames[record.BareName(v.name)] && v.name != "T": // T is a temperature
+		case clock.TimeNames[clock.BareName(v.name)] && v.name != "T": // T is a temperature
 			rank = 1
 		}
 		if rank > bestRank {

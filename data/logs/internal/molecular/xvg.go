@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
@@ -94,7 +95,7 @@ func (x *xvgReader) command(text []byte) {
 // like the others, since it need not ascend, and the rows are then counted.
 func (x *xvgReader) timed() bool {
 	o := x.file.Options
-	isTime := strings.HasPrefix(record.BareName(x.axis), "time") || o.MeaningOf(x.axis).Role == vocab.TickRole
+	isTime := strings.HasPrefix(clock.BareName(x.axis), "time") || o.MeaningOf(x.axis).Role == vocab.TickRole
 	return isTime && !o.Ticks.ByPosition
 }
 
@@ -131,12 +132,12 @@ func (x *xvgReader) row(l *lineio.Line, texts [][]byte) error {
 	if x.columns[0] != nil {
 		text = strconv.AppendInt(nil, x.rows, 10)
 	}
-	tick, err := f.Tick(text)
+	tick, err := f.Clock.Tick(text)
 	if err != nil {
 		return record.LineError(l, err)
 	}
 	if x.rows == 1 && tick == x.tick { // every row has the same time
-		return record.StyleError{Needs: vocab.TickStyle{ByPosition: true}}
+		return clock.StyleError{Needs: vocab.TickStyle{ByPosition: true}}
 	}
 	x.tick = tick
 	x.rows++

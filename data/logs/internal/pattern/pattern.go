@@ -81,10 +81,12 @@ func readPattern(f *record.File, r *lineio.Lines) error {
 			}
 			if texts[b.Tick] != nil {
 				tick = append(tick[:0], texts[b.Tick]...)
-			} else if texts[b.Tick] = tick; tick == nil {
+			}
+			if tick == nil {
 				f.Skip(l, record.NoTickYet)
 				continue
 			}
+			texts[b.Tick] = tick
 			if err := b.Take(l, 0, data.World, texts); err != nil {
 				return err
 			}

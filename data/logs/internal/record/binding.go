@@ -10,6 +10,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
@@ -24,7 +25,7 @@ import (
 type Binding struct {
 	file         *File
 	Tick         int // or -1
-	TickCells    TickCells
+	TickCells    clock.Cells
 	entity       []int     // several make one name
 	byRow        bool      // the entity is the row's place in its tick
 	field, value int       // of a table with a row for each value, or -1
@@ -36,34 +37,15 @@ type Binding struct {
 	Nulls        bool // an empty cell is a null, which says that there is no value
 }
 
-// Best returns the position of the name of highest rank in a role, or -1.
-func Best(meanings []vocab.Meaning, r vocab.Role) int {
-	at := -1
-	for i, m := range meanings {
-		if m.Role == r && (at < 0 || m.Rank > meanings[at].Rank) {
-			at = i
-		}
-	}
-	return at
-}
-
-func Meanings(o *vocab.Settings, names []string) []vocab.Meaning {
-	list := make([]vocab.Meaning, len(names))
-	for i, name := range names {
-		list[i] = o.MeaningOf(name)
-	}
-	return list
-}
-
 // Bind works out the roles of names. With hasTick, the tick is given elsewhere.
 func (f *File) Bind(names []string, hasTick bool) (*Binding, error) {
 	if len(names) > limits.MaxColumns+2 {
 		return nil, fmt.Errorf("it has more than the limit of %d columns", limits.MaxColumns)
 	}
-	meanings := Meanings(f.Options, names)
+	meanings := f.Options.Meanings(names)
 	b := &Binding{file: f, Tick: -1, Columns: make([]*Column, len(names)), byRow: slices.Contains(f.Options.Entity, "row")}
 	if !hasTick {
-		b.Tick = Best(meanings, vocab.TickRole)
+		b.Tick = vocab.Best(meanings, vocab.TickRole)
 	}
 	named := func(choices ...string) int {
 		return slices.IndexFunc(names, func(n string) bool { return slices.Contains(choices, strings.ToLower(n)) })
@@ -73,11 +55,11 @@ func (f *File) Bind(names []string, hasTick bool) (*Binding, error) {
 		b.field, b.value = -1, -1
 	}
 	b.chooseEntity(meanings)
-	b.TickCells = FindTickCells(f.Options, names, b.Tick)
-	checksum := Best(meanings, vocab.ChecksumRole)
+	b.TickCells = clock.FindCells(f.Options, names, b.Tick)
+	checksum := vocab.Best(meanings, vocab.ChecksumRole)
 	for i, name := range names {
 		m := meanings[i]
-		if i == b.Tick || b.TickCells.isPart(i) || i == b.field || i == b.value || slices.Contains(b.entity, i) || name == "" || isPandasIndex(name) {
+		if i == b.Tick || b.TickCells.IsPart(i) || i == b.field || i == b.value || slices.Contains(b.entity, i) || name == "" || isPandasIndex(name) {
 			continue
 		}
 		if j := slices.IndexFunc(names[:i], func(n string) bool { return strings.EqualFold(n, name) }); j >= 0 {
@@ -127,7 +109,7 @@ func (b *Binding) chooseEntity(meanings []vocab.Meaning) {
 		values = values || m.Role == vocab.Plain
 	}
 	slices.SortFunc(b.entity, func(i, j int) int { return meanings[j].Rank - meanings[i].Rank })
-	i := Best(meanings, vocab.EntityRole)
+	i := vocab.Best(meanings, vocab.EntityRole)
 	// Beside only a checksum, an id is more likely that of a message than of an
 	// entity. A player or a peer may be either, which is settled later.
 	if len(b.entity) == 0 && !b.byRow && i >= 0 && (values || meanings[i] != vocab.Vocabulary["id"] && meanings[i] != vocab.Vocabulary["index"]) {
@@ -138,7 +120,7 @@ func (b *Binding) chooseEntity(meanings []vocab.Meaning) {
 // Take adds a row of text. tick and entity apply where the row has none.
 func (b *Binding) Take(l *lineio.Line, tick, entity int64, texts [][]byte) (err error) {
 	if b.Tick >= 0 {
-		tick, err = b.file.RowTick(&b.TickCells, texts)
+		tick, err = b.file.Clock.RowTick(&b.TickCells, texts)
 		if err != nil {
 			return LineError(l, err)
 		}
@@ -180,11 +162,17 @@ func (b *Binding) finish(l *lineio.Line, tick, entity int64, texts [][]byte, num
 	if err != nil {
 		return LineError(l, err)
 	}
-	err = f.Add(l, &Row{Tick: tick, Entity: entity, Cells: b.cells})
+	err = f.Add(l, &Row{Tick: tick, Entity: entity, Cells: b.cells, Trailed: l.Open && b.endsInKey(l, texts)})
 	if b.Nulls && entity != data.World {
 		b.remarkNulls(l, tick, entity)
 	}
 	return err
+}
+
+// endsInKey reports whether a line ends in its tick or its entity.
+func (b *Binding) endsInKey(l *lineio.Line, texts [][]byte) bool {
+	last := len(b.Columns) - 1
+	return last >= 0 && b.Columns[last] == nil && last != b.value && endsWith(l.Text, texts[last])
 }
 
 // remarkNulls accounts for an entity's nulls, so that one against a value is a difference.
@@ -224,7 +212,7 @@ func (b *Binding) TakeBinary(l *lineio.Line, row []trace.Cell, texts [][]byte) e
 			texts[i] = strconv.AppendUint(texts[i], c.Number.Bits, 10)
 		}
 	}
-	tick, err := b.file.RowTick(&b.TickCells, texts)
+	tick, err := b.file.Clock.RowTick(&b.TickCells, texts)
 	if err != nil {
 		return fmt.Errorf("row %d: %w", l.Number, err)
 	}

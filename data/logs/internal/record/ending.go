@@ -17,19 +17,23 @@ type ending struct {
 	Tail *Cell // the held cell that ends where the file does, or nil
 }
 
+// hold keeps a row of the last line.
 func (e *ending) hold(l *lineio.Line, given *Row) {
-	text := bytes.TrimRight(l.Text, ".,") // a number may stop at its decimal mark
 	r := &Row{Tick: given.Tick, Entity: given.Entity, Cells: slices.Clone(given.Cells)}
 	if given.Left != nil {
 		r.Left = new(*given.Left)
 		r.Left.Text, r.Left.Source = bytes.Clone(r.Left.Text), bytes.Clone(r.Left.Source)
 	}
-	e.Tail = nil
 	for i, c := range r.Cells {
-		if n, m := len(c.Text), len(text); n > 0 && m > 0 && (&c.Text[n-1] == &text[m-1] || &c.Text[n-1] == &l.Text[len(l.Text)-1]) {
-			e.Tail = &r.Cells[i]
-		}
 		r.Cells[i].Text = bytes.Clone(c.Text)
+	}
+	e.Tail = nil
+	last := len(r.Cells) - 1
+	for last > 0 && len(r.Cells[last].Text) == 0 {
+		last--
+	}
+	if last >= 0 && !given.Trailed && endsWith(l.Text, r.Cells[last].Text) {
+		e.Tail = &r.Cells[last]
 	}
 	if len(e.Held) == 0 {
 		e.Line = l.Clone()
@@ -37,4 +41,10 @@ func (e *ending) hold(l *lineio.Line, given *Row) {
 	e.Held = append(e.Held, r)
 }
 
+// endsWith reports whether a value ends a line, which may stop at a number's decimal mark.
+func endsWith(line, value []byte) bool {
+	return len(value) > 0 && (bytes.HasSuffix(line, value) || bytes.HasSuffix(bytes.TrimRight(line, ".,"), value))
+}
+
+// Drop leaves out a last line that is known to be cut off.
 func (e *ending) Drop(l *lineio.Line) { e.Cut, e.Line, e.Held, e.Tail = true, l.Clone(), nil, nil }

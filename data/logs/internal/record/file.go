@@ -3,22 +3,16 @@
 package record
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/lex"
-	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
-	"github.com/ulplab/ulplab/data/logs/internal/numeral"
-	"github.com/ulplab/ulplab/data/logs/internal/spool"
+	"github.com/ulplab/ulplab/data/logs/internal/order"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
-	"github.com/ulplab/ulplab/internal/words"
 )
 
 // The kinds of file that later stages tell apart.
@@ -36,8 +30,8 @@ type File struct {
 	Table
 	Settled
 
-	Clock   clock
-	Order   order
+	Clock   clock.Clock
+	Order   order.Watch
 	Ending  ending
 	Remarks remarks
 	plain   lex.Tokeniser // for text that is not a console log's
@@ -60,19 +54,6 @@ type Findings struct {
 	Passed        []string // names of values in a console log that are compared as text
 }
 
-// Table is the values of a file.
-type Table struct {
-	Columns   []*Column
-	ByName    map[string]*Column
-	Labels    map[int64]string
-	Spool     spool.Spool
-	Rows      int64
-	LastCells int   // of the last row
-	lastLine  int64 // that gave a row
-	// numbered gives entities to the rows of each tick, for the entity "row".
-	numbered struct{ tick, next int64 }
-}
-
 // Settled is what is decided once all files are read.
 type Settled struct {
 	Picked   bool      // one of its runs is asked for by number
@@ -87,13 +68,14 @@ type Row struct {
 	Tick, Entity int64
 	Cells        []Cell
 	Left         *Remark // of its line, or nil
+	Trailed      bool    // on its line, something else follows its last cell
 }
 
 // NewFile returns an empty file. Close it when done.
 func NewFile(path string, o *vocab.Settings) *File {
 	f := &File{Path: path, Options: o, Remarks: newRemarks()}
 	f.ByName, f.Labels = map[string]*Column{}, map[int64]string{}
-	f.Order.window, f.Order.syncTest = o.Window, o.SyncTest
+	f.Clock, f.Order, f.Table.options = clock.New(o), order.New(o.Window, o.SyncTest), o
 	f.plain.Options, f.masker.File = o, f
 	return f
 }
@@ -124,83 +106,6 @@ func LineError(l *lineio.Line, err error) error {
 	return fmt.Errorf("line %d: %w", l.Number, err)
 }
 
-// Column returns the column of a name in the file, making it if it is new.
-func (f *File) Column(source string, m vocab.Meaning) (*Column, error) {
-	if c := f.ByName[source]; c != nil {
-		return c, nil
-	}
-	if len(source) > limits.MaxNameBytes {
-		return nil, fmt.Errorf("the name %.40q… is longer than the limit of %d bytes", source, limits.MaxNameBytes)
-	}
-	source = strings.Clone(source)
-	name, isBits := vocab.FieldName(source)
-	i := slices.IndexFunc(f.Columns, func(c *Column) bool { return c.Name == name && c.IsBits == isBits })
-	if i < 0 && len(f.Columns) == limits.MaxColumns || len(f.ByName) > 4*limits.MaxColumns {
-		return nil, fmt.Errorf("it has more than the limit of %d columns", limits.MaxColumns)
-	} else if i >= 0 {
-		f.ByName[source] = f.Columns[i]
-		return f.Columns[i], nil
-	}
-	c := &Column{Index: len(f.Columns), Name: name, Source: source, Meaning: m, IsBits: isBits}
-	switch {
-	case vocab.AnyCovers(f.Options.Ignore, name) || vocab.AnyCovers(f.Options.Ignore, source):
-		c.LeftOut = Ignored
-	case m.Role == vocab.Incidental:
-		c.LeftOut = "incidental by its name or unit"
-	case m.Role == vocab.ChecksumRole:
-		c.Hashes = new(Checksums)
-	}
-	f.Columns, f.ByName[source] = append(f.Columns, c), c
-	return c, nil
-}
-
-// Two reasons for leaving a column out, after which it is not compared as text either.
-const (
-	Ignored = "--ignore"
-	Timed   = "a timing, by how it changes"
-)
-
-// LabelKey lies far below any entity's number.
-func LabelKey(text []byte) int64 { return int64(xxh3.Hash(text)>>2|1) + data.World }
-
-// Label returns the key of a text, and remembers the text.
-func (f *File) Label(text []byte) (int64, error) {
-	key := LabelKey(text)
-	if _, known := f.Labels[key]; !known {
-		if len(f.Labels) == limits.MaxLabels {
-			return 0, fmt.Errorf("it has more than the limit of %d different names and texts; --ignore leaves a column out", limits.MaxLabels)
-		}
-		f.Labels[key] = strings.ToValidUTF8(string(text[:min(len(text), limits.MaxNameBytes)]), "?")
-	}
-	return key, nil
-}
-
-// Entity returns the entity that a cell names.
-func (f *File) Entity(text []byte) (int64, error) {
-	if n, ok := numeral.Small(text); ok {
-		return n, nil
-	}
-	if len(text) == 0 {
-		return data.World, nil
-	}
-	var n numeral.Number
-	if n.ParseDecimal(text) && (n.Tag == numeral.TagInt || strings.HasSuffix(numeral.View(text), ".0") || n.Scientific && bytes.ContainsAny(text, "+")) {
-		if whole, err := numeral.ParseWhole(text, ""); err == nil && whole > -numeral.MaxTick {
-			return whole, nil
-		}
-	}
-	return f.Label(text)
-}
-
-// nextRow numbers a row within its tick.
-func (f *File) nextRow(tick int64) int64 {
-	if f.numbered.tick != tick {
-		f.numbered.tick, f.numbered.next = tick, 0
-	}
-	f.numbered.next++
-	return f.numbered.next - 1
-}
-
 // Add takes a record of a line. The records of a last line that may be cut off
 // wait until that is settled.
 func (f *File) Add(l *lineio.Line, r *Row) error {
@@ -222,7 +127,7 @@ func (f *File) Add(l *lineio.Line, r *Row) error {
 		f.remarkRecord(l, r)
 		return nil
 	}
-	if err := f.Order.see(r.Tick, r.Entity, r.Cells[max(first, 0)].Column.Index, l.Number, f.Spool.Position()); err != nil {
+	if err := f.Order.See(r.Tick, r.Entity, r.Cells[max(first, 0)].Column.Index, l.Number, f.Spool.Position()); err != nil {
 		return LineError(l, err)
 	}
 	f.Remarks.seeRow(f.Rows, r.Tick, r.Entity, r.Cells[max(first, 0)].Column.Index)
@@ -254,38 +159,4 @@ func (f *File) remarkRecord(l *lineio.Line, r *Row) {
 	for i := range r.Cells {
 		f.remarkCell(&r.Cells[i], r, l)
 	}
-}
-
-func (f *File) addCell(v *Cell, r *Row, line int64) error {
-	c := v.Column
-	if !v.counts() {
-		return nil
-	}
-	c.Count++
-	if c.Count == 1 {
-		c.Owner = r.Entity
-	}
-	if c.Name == "time" && v.binary == nil {
-		c.Time.see(v.Text, r.Tick)
-	}
-	c.ManyOwners = c.ManyOwners || r.Entity != c.Owner
-	if c.Hashes != nil && r.Entity != data.World && len(c.Owners) <= limits.MostPeers && !slices.Contains(c.Owners, r.Entity) {
-		c.Owners = append(c.Owners, r.Entity)
-	}
-	switch {
-	case v.binary == nil && c.Hashes == nil:
-		if f.addFloat(c, v.Text) {
-			return nil
-		}
-		return f.addValue(c, v.Text, line)
-	case v.binary == nil:
-		return f.addChecksum(c, v.Text, r.Tick, line)
-	case c.Hashes != nil && v.binary.Type.IsFloat():
-		return fmt.Errorf("the checksums in %s are floats, and may have lost bits; if they are meant to be floats give --values %s", c.Source, words.Shell(c.Source))
-	case c.Hashes != nil:
-		bits := v.binary.Bits // of a signed one, in its own width
-		return f.addChecksum(c, strconv.AppendUint([]byte("0x"), bits, 16), r.Tick, line)
-	}
-	f.addBinary(c, *v.binary)
-	return nil
 }

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/hashes"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/precision"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/spool"
 )
@@ -66,14 +68,14 @@ func looksCut(f *record.File, others []*record.File) bool {
 			continue
 		}
 		if c.Hashes != nil {
-			if mine := strings.ToLower(string(record.TrimZeros(h.Digits))); strings.HasPrefix(theirs, mine) {
+			if mine := strings.ToLower(string(hashes.TrimZeros(h.Digits))); strings.HasPrefix(theirs, mine) {
 				return len(theirs) > len(mine)
 			}
 		} else if x, err := strconv.ParseFloat(theirs, 64); err == nil {
 			// The digits that were lost can only have made it larger, by under a unit.
 			more := math.Abs(x) - math.Abs(n.Float())
 			isStart := strings.HasPrefix(theirs, string(text)) || more > 0 && more < math.Pow10(n.Exponent) && n.Exponent < 0
-			sameSingle := single(c) && float32(x) == float32(n.Float()) && record.PrintsFloat32(math.Abs(n.Float()), &n)
+			sameSingle := single(c) && float32(x) == float32(n.Float()) && precision.PrintsFloat32(math.Abs(n.Float()), &n)
 			return more != 0 && isStart && n.Digits < c.Precision.MostDigits() && !sameSingle
 		}
 	}
@@ -81,7 +83,7 @@ func looksCut(f *record.File, others []*record.File) bool {
 	if c.Hashes != nil {
 		return c.Hashes.Count > 4 && len(h.Digits) <= c.Hashes.Shortest-shorterBy
 	}
-	return c.Precision.Inexact && n.Digits <= record.Commonest(&c.Precision.Digits)-shorterBy
+	return c.Precision.Inexact && n.Digits <= precision.Commonest(&c.Precision.Digits)-shorterBy
 }
 
 // startsLabel reports whether text is new, and the start of a known one.
@@ -103,7 +105,7 @@ func spelling(f *record.File, r *record.Row, like *record.Column) (text string) 
 	}
 	clean := func(raw []byte) string {
 		if h, ok := numeral.ParseHash(raw); ok && like.Hashes != nil {
-			return strings.ToLower(string(record.TrimZeros(h.Digits)))
+			return strings.ToLower(string(hashes.TrimZeros(h.Digits)))
 		}
 		return strings.Replace(string(raw), ",", ".", 1)
 	}

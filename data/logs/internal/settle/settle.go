@@ -11,8 +11,10 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/hashes"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/order"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 	"github.com/ulplab/ulplab/internal/words"
@@ -53,7 +55,7 @@ func settleOrder(f *record.File) error {
 	if err := cmp.Or(f.Remarks.Finish(), f.Order.Finish(f.Spool.Position())); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(f.Order.Runs, func(s record.Span) bool { return s.Unsorted }) && f.Rows > limits.MaxSortedRows {
+	if slices.ContainsFunc(f.Order.Runs, func(s order.Span) bool { return s.Unsorted }) && f.Rows > limits.MaxSortedRows {
 		return fmt.Errorf("its %d rows are not in the order of their ticks, and the limit for sorting is %d; sort it by tick first", f.Rows, limits.MaxSortedRows)
 	}
 	return nil
@@ -72,7 +74,7 @@ func mergeRestart(f *record.File, files []*record.File) error {
 	whole := runs[1]
 	whole.Start, whole.Line, whole.FirstRow, whole.Repeats = runs[0].Start, runs[0].Line, 0, true
 	whole.Depth = max(whole.Depth, deepest)
-	f.Order.Runs = []record.Span{whole}
+	f.Order.Runs = []order.Span{whole}
 	return nil
 }
 
@@ -193,21 +195,25 @@ func counterparts(f *record.File, c *record.Column, files []*record.File) (list 
 	return list
 }
 
+func checksumsOf(columns []*record.Column) (list []*hashes.Watch) {
+	for _, c := range columns {
+		if c.Hashes != nil {
+			list = append(list, c.Hashes)
+		}
+	}
+	return list
+}
+
 func chooseRadices(f *record.File, files []*record.File) error {
 	for _, c := range f.Columns {
 		if !c.Compared() || c.Hashes == nil {
 			continue
 		}
-		var others []*record.Checksums
-		for _, d := range counterparts(f, c, files) {
-			if d.Hashes != nil && d != c {
-				others = append(others, d.Hashes)
-			}
-		}
+		others := slices.DeleteFunc(checksumsOf(counterparts(f, c, files)), func(h *hashes.Watch) bool { return h == c.Hashes })
 		if err := c.Hashes.ChooseRadix(f.Options.Radix, others); err != nil {
 			return fmt.Errorf("%s: %w", c.Source, err)
 		}
-		if c.Hashes.Radix == 10 && slices.ContainsFunc(others, func(h *record.Checksums) bool { return h.Hex }) {
+		if c.Hashes.Radix == 10 && slices.ContainsFunc(others, func(h *hashes.Watch) bool { return h.Hex }) {
 			f.Note("Its checksums are all digits, and were read as decimal; --radix says otherwise.")
 		}
 	}
@@ -222,11 +228,11 @@ func chooseFields(f *record.File, files []*record.File, traces []data.Info) erro
 		}
 		peers := counterparts(f, c, files)
 		if h := c.Hashes; h != nil && h.Negative {
-			h.ChooseWidth(peers)
+			h.ChooseWidth(checksumsOf(peers))
 			f.Note("Its negative checksums were read as signed %d-bit integers.", h.SignedWidth)
 		}
 		if c == f.Checksum {
-			c.Hashes.ChooseExtended(peers)
+			c.Hashes.ChooseExtended(checksumsOf(peers))
 			if c.Hashes.Extended {
 				f.Note("Its checksums were read as 32-bit integers whose sign was extended to 64.")
 			}

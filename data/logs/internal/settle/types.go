@@ -11,6 +11,7 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/precision"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 	"github.com/ulplab/ulplab/internal/words"
@@ -24,7 +25,7 @@ const (
 	floats
 	patterns // hexadecimal, of a float's width: the bits of floats unless another run has integers
 	texts
-	hashes
+	checksums
 )
 
 var integerNames = vocab.WordSet("flags flag mask seed rng random rand state id input inputs buttons colour color raw fixed addr ptr")
@@ -33,7 +34,7 @@ func classOf(c *record.Column) class {
 	hex := c.Seen[numeral.TagHex] > 0 || c.AsHex
 	switch {
 	case c.Hashes != nil:
-		return hashes
+		return checksums
 	case c.Seen[numeral.TagLabel] > 0:
 		return texts
 	case c.IsBits || c.Seen[numeral.TagFloat]+c.Seen[numeral.TagFloat32] > 0 || !hex && c.Precision.Scientific:
@@ -78,7 +79,13 @@ func chooseTypes(f *record.File, files []*record.File, traces []data.Info) {
 		}
 	}
 	printed := func(c *record.Column) bool { return c.Field.Type.IsFloat() && !c.BitsGiven }
-	by := record.PrinterOf(slices.DeleteFunc(slices.Clone(f.Fields), func(c *record.Column) bool { return !printed(c) }))
+	var columns []precision.Column
+	for _, c := range f.Fields {
+		if printed(c) {
+			columns = append(columns, precision.Column{Watch: &c.Precision, Type: c.Field.Type, Apart: c.Optional})
+		}
+	}
+	by := precision.PrinterOf(columns)
 	for _, c := range f.Fields {
 		c.Format = data.Format{Text: classOf(c) == texts, Hash: c.Hashes != nil}
 		if printed(c) {
@@ -97,7 +104,7 @@ func chooseType(c *record.Column, peers []*record.Column, recorded []data.Type) 
 	}
 	anyFloat := some(floats) || slices.ContainsFunc(recorded, data.Type.IsFloat)
 	switch k := classOf(c); {
-	case k == texts || k == hashes:
+	case k == texts || k == checksums:
 		return data.Uint64
 	case k == floats, k == patterns && (anyFloat || !some(integers) && len(recorded) == 0), k == integers && anyFloat && c.Precision.Greatest < 1<<53:
 	case c.Negative || c.Seen[numeral.TagUint]+c.Seen[numeral.TagHex] == 0 && !c.AsHex:

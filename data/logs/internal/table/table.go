@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
@@ -57,7 +58,7 @@ func newTable(f *record.File, head []*lineio.Line) *table {
 				continue
 			}
 			t.start, t.names = l.Number, t.header(l.Text)
-			tick := record.Best(record.Meanings(f.Options, t.names), vocab.TickRole)
+			tick := vocab.Best(f.Options.Meanings(t.names), vocab.TickRole)
 			rows := head[i+1:]
 			if t.numbered {
 				rows = head[i:]
@@ -114,8 +115,8 @@ func (t *table) rowsFollow(next []*lineio.Line, tick int) bool {
 			if tick < 0 {
 				return true
 			}
-			ticks := record.FindTickCells(t.file.Options, t.names, tick)
-			if t.separator != ' ' && ticks.Sure || tick < len(cells) && t.file.IsTick(&ticks, cells[tick]) {
+			ticks := clock.FindCells(t.file.Options, t.names, tick)
+			if t.separator != ' ' && ticks.Sure || tick < len(cells) && t.file.Clock.IsTick(&ticks, cells[tick]) {
 				return true
 			}
 		}
@@ -158,6 +159,7 @@ func (t *table) read(r *lineio.Lines) (err error) {
 	f := t.file
 	f.Kind = map[byte]string{',': "CSV table", ';': "CSV table with semicolons", '\t': "TSV table", '|': "table with bars", ' ': "table with spaces"}[t.separator]
 	f.Semicolons = t.separator == ';'
+	f.Clock.PointsGroup = f.Semicolons
 	if err := t.bind(t.names); err != nil {
 		return err
 	}
@@ -217,7 +219,7 @@ func (t *table) row(l *lineio.Line, unclosed bool) error {
 		return nil
 	}
 	if at < len(t.texts) {
-		hasTick = f.IsTick(&t.binding.TickCells, t.texts[at])
+		hasTick = f.Clock.IsTick(&t.binding.TickCells, t.texts[at])
 	}
 	switch {
 	case fits && hasTick && (t.separator != ' ' || t.mostlyNumbers()):

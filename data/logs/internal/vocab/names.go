@@ -231,3 +231,23 @@ func IsTrainerTiming(name string) bool {
 	}
 	return false
 }
+
+// Meanings returns what each of some names stands for.
+func (o *Settings) Meanings(names []string) []Meaning {
+	list := make([]Meaning, len(names))
+	for i, name := range names {
+		list[i] = o.MeaningOf(name)
+	}
+	return list
+}
+
+// Best returns the position of the name of highest rank in a role, or -1.
+func Best(meanings []Meaning, r Role) int {
+	at := -1
+	for i, m := range meanings {
+		if m.Role == r && (at < 0 || m.Rank > meanings[at].Rank) {
+			at = i
+		}
+	}
+	return at
+}

@@ -1,4 +1,5 @@
-package record
+// Package hashes settles the radix, the width and the sign of a column of checksums.
+package hashes
 
 import (
 	"bytes"
@@ -12,8 +13,8 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 )
 
-// Checksums watches a column of checksums, to settle their radix and width.
-type Checksums struct {
+// Watch follows a column of checksums, to settle their radix and width.
+type Watch struct {
 	Count              int64
 	Hex                bool
 	Shortest, Longest  int // in digits
@@ -32,7 +33,8 @@ type sample struct {
 
 const mostSamples = 64
 
-func (c *Checksums) see(tick int64, h numeral.HashText) error {
+// See takes the checksum of a tick.
+func (c *Watch) See(tick int64, h numeral.HashText) error {
 	if h.Hex && !c.Hex && c.Count >= limits.RadixPrefix {
 		return fmt.Errorf("the checksum %.80s is hexadecimal, but the first %d were all digits and were read as decimal; if they are hexadecimal, give --radix 16", h.Digits, limits.RadixPrefix)
 	}
@@ -62,12 +64,13 @@ func (c *Checksums) see(tick int64, h numeral.HashText) error {
 	return nil
 }
 
-// routine reports whether one more hexadecimal checksum of so many digits would
+// Routine reports whether one more hexadecimal checksum of so many digits would
 // tell nothing new about the column.
-func (c *Checksums) routine(digits int) bool {
+func (c *Watch) Routine(digits int) bool {
 	return c.Hex && c.Count >= mostSamples && !c.Negative && c.Shortest <= digits && digits <= min(len(c.highest), 16)
 }
 
+// TrimZeros returns digits without their leading zeros.
 func TrimZeros(digits []byte) []byte {
 	for len(digits) > 1 && digits[0] == '0' {
 		digits = digits[1:]
@@ -85,13 +88,13 @@ func greater(a, b []byte) bool {
 }
 
 // FixedWidth reports whether all checksums so far are equally long by design.
-func (c *Checksums) FixedWidth() bool {
+func (c *Watch) FixedWidth() bool {
 	return c.Shortest == c.Longest && !c.Negative && c.Count > 1 && (c.zeroPadded || c.Hex && c.Longest%8 == 0)
 }
 
 // surelyDecimal reports whether so many digits came without a letter that a
 // hexadecimal hash would do that less than once in a million times.
-func (c *Checksums) surelyDecimal() bool {
+func (c *Watch) surelyDecimal() bool {
 	distinct := map[string]bool{}
 	digits := 0
 	for _, s := range c.samples {
@@ -103,7 +106,7 @@ func (c *Checksums) surelyDecimal() bool {
 }
 
 // guessRadix goes by the column alone. sure is false if it is only likely.
-func (c *Checksums) guessRadix(given int) (radix int, sure bool) {
+func (c *Watch) guessRadix(given int) (radix int, sure bool) {
 	switch {
 	case c.Hex:
 		return 16, true
@@ -119,7 +122,7 @@ func (c *Checksums) guessRadix(given int) (radix int, sure bool) {
 
 // ChooseRadix settles the radix. Where the column is all digits and another
 // run's is hexadecimal, the reading under which they agree more often is taken.
-func (c *Checksums) ChooseRadix(given int, others []*Checksums) error {
+func (c *Watch) ChooseRadix(given int, others []*Watch) error {
 	var sure bool
 	c.Radix, sure = c.guessRadix(given)
 	if !c.Hex && given == 0 && !c.Negative {
@@ -143,7 +146,7 @@ func (c *Checksums) ChooseRadix(given int, others []*Checksums) error {
 }
 
 // meetings counts the ticks at which two columns agree, read in these radices.
-func (c *Checksums) meetings(radix int, other *Checksums, otherRadix int) (n int) {
+func (c *Watch) meetings(radix int, other *Watch, otherRadix int) (n int) {
 	for _, mine := range c.samples {
 		for _, theirs := range other.samples {
 			if mine.tick == theirs.tick && sizeOf(mine.text.Digits, radix).Cmp(sizeOf(theirs.text.Digits, otherRadix)) == 0 {
@@ -156,12 +159,11 @@ func (c *Checksums) meetings(radix int, other *Checksums, otherRadix int) (n int
 
 // ChooseWidth settles the width in which negative checksums wrap around: that
 // of the widest signed column, or of the first checksums of an unsigned one.
-func (c *Checksums) ChooseWidth(peers []*Column) {
+func (c *Watch) ChooseWidth(peers []*Watch) {
 	c.SignedWidth = c.width()
 	shown := false
-	for _, peer := range peers {
-		switch h := peer.Hashes; {
-		case h == nil:
+	for _, h := range peers {
+		switch {
 		case h.Negative:
 			c.SignedWidth = max(c.SignedWidth, h.width())
 		default:
@@ -176,16 +178,16 @@ func (c *Checksums) ChooseWidth(peers []*Column) {
 }
 
 // ChooseExtended notices checksums such as ffffffffcf1860b6 beside a run's cf1860b6.
-func (c *Checksums) ChooseExtended(peers []*Column) {
+func (c *Watch) ChooseExtended(peers []*Watch) {
 	wide := func(s sample) bool { return c.word(s) != uint64(int32(c.word(s))) }
 	c.Extended = c.width() == 64 && !c.Negative && len(c.samples) > 3 && !slices.ContainsFunc(c.samples, wide) &&
-		slices.ContainsFunc(peers, func(p *Column) bool { return p.Hashes != nil && !p.Hashes.Negative && p.Hashes.width() == 32 })
+		slices.ContainsFunc(peers, func(p *Watch) bool { return !p.Negative && p.width() == 32 })
 }
 
-func (c *Checksums) word(s sample) uint64 { return c.Words(s.text.Digits)[0] }
+func (c *Watch) word(s sample) uint64 { return c.Words(s.text.Digits)[0] }
 
 // Bits returns how many bits the settled checksums take.
-func (c *Checksums) Bits() int { return max(c.width(), c.SignedWidth) }
+func (c *Watch) Bits() int { return max(c.width(), c.SignedWidth) }
 
 func sizeOf(digits []byte, radix int) *big.Int {
 	n, ok := new(big.Int).SetString(string(digits), radix)
@@ -196,7 +198,7 @@ func sizeOf(digits []byte, radix int) *big.Int {
 }
 
 // width returns the least of 16, 32, 64, 128 and 256 bits that holds every value.
-func (c *Checksums) width() int {
+func (c *Watch) width() int {
 	size := sizeOf(c.highest, c.Radix).BitLen()
 	if c.Negative {
 		lowest := sizeOf(c.lowest, c.Radix)
@@ -209,7 +211,7 @@ func widthFor(size int) int { return max(1<<bits.Len(uint(max(size, 1)-1)), 16) 
 
 // Words returns a checksum that was spooled as text, a negative one in two's
 // complement.
-func (c *Checksums) Words(text []byte) (w [4]uint64) {
+func (c *Watch) Words(text []byte) (w [4]uint64) {
 	digits, negative := bytes.CutPrefix(text, []byte("-"))
 	if c.Radix == 16 {
 		for i := 0; len(digits) > 0 && i < len(w); i++ {

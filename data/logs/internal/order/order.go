@@ -1,4 +1,5 @@
-package record
+// Package order finds where the runs of a file begin, and how far back each rolls.
+package order
 
 import (
 	"fmt"
@@ -9,9 +10,9 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/spool"
 )
 
-// order watches the ticks of a file's rows. It finds where runs begin, how far
+// Watch follows the ticks of a file's rows. It finds where runs begin, how far
 // back each rolls, and whether the rows have to be sorted.
-type order struct {
+type Watch struct {
 	window   int
 	syncTest bool
 
@@ -49,7 +50,12 @@ type Span struct {
 	LastTick         int64 // of its last row
 }
 
-func (o *order) see(tick, entity int64, column int, line int64, at spool.Position) error {
+// New returns a watch that allows rollbacks of up to window logged ticks. In a sync
+// test, such a return to the first tick does not begin a run.
+func New(window int, syncTest bool) Watch { return Watch{window: window, syncTest: syncTest} }
+
+// See takes a row, by its first column and its place in the spool.
+func (o *Watch) See(tick, entity int64, column int, line int64, at spool.Position) error {
 	switch {
 	case len(o.Runs) == 0:
 		o.begin(tick, line, at)
@@ -83,7 +89,7 @@ func (o *order) see(tick, entity int64, column int, line int64, at spool.Positio
 	return nil
 }
 
-func (o *order) move(tick int64, key firstKey, line int64, at spool.Position) error {
+func (o *Watch) move(tick int64, key firstKey, line int64, at spool.Position) error {
 	run := &o.Runs[len(o.Runs)-1]
 	if tick > run.Last {
 		run.Last = tick
@@ -123,7 +129,7 @@ func (o *order) move(tick int64, key firstKey, line int64, at spool.Position) er
 	return nil
 }
 
-func (o *order) begin(tick, line int64, at spool.Position) {
+func (o *Watch) begin(tick, line int64, at spool.Position) {
 	if n := len(o.Runs); n > 0 {
 		o.Runs[n-1].End, o.Runs[n-1].EndRow, o.Runs[n-1].LastTick = at, o.seen, o.Tick
 	}
@@ -132,7 +138,7 @@ func (o *order) begin(tick, line int64, at spool.Position) {
 }
 
 // Finish settles the runs, once the last row is in the spool.
-func (o *order) Finish(end spool.Position) error {
+func (o *Watch) Finish(end spool.Position) error {
 	n := len(o.Runs)
 	o.Runs[n-1].End, o.Runs[n-1].EndRow, o.Runs[n-1].LastTick = end, o.seen, o.Tick
 	moves := o.forward + o.backward

@@ -1,4 +1,4 @@
-package record
+package clock
 
 import (
 	"slices"
@@ -6,8 +6,8 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 )
 
-// timeWatch follows a column called time, which may be the simulation's or the machine's.
-type timeWatch struct {
+// TimeWatch follows a column called time, which may be the simulation's or the machine's.
+type TimeWatch struct {
 	early []timeAt // the first few that are not 0
 	last  timeAt
 	Falls int64 // while the ticks rose
@@ -18,7 +18,8 @@ type timeAt struct {
 	value float64
 }
 
-func (w *timeWatch) see(text []byte, tick int64) {
+// See takes the time at a tick.
+func (w *TimeWatch) See(text []byte, tick int64) {
 	const mostEarly = 64
 	var n numeral.Number
 	if !n.ParseDecimal(text) || len(w.early) > 0 && tick <= w.last.tick {
@@ -35,7 +36,7 @@ func (w *timeWatch) see(text []byte, tick int64) {
 }
 
 // DiffersAtOnce reports whether two files give other times at the first tick that both have.
-func (w *timeWatch) DiffersAtOnce(other *timeWatch) bool {
+func (w *TimeWatch) DiffersAtOnce(other *TimeWatch) bool {
 	for _, mine := range w.early {
 		i := slices.IndexFunc(other.early, func(t timeAt) bool { return t.tick == mine.tick })
 		if i >= 0 {

@@ -1,4 +1,5 @@
-package record
+// Package clock turns the text of a tick into a key by which rows are ordered.
+package clock
 
 import (
 	"bytes"
@@ -16,8 +17,8 @@ type StyleError struct{ Needs vocab.TickStyle }
 func (StyleError) Error() string { return "its ticks are not all of one kind" }
 
 // needKind returns the error for a tick that is not of the kind being read.
-func (f *File) needKind(kind vocab.TickKind, text []byte) error {
-	style := f.Options.Ticks
+func (k *Clock) needKind(kind vocab.TickKind, text []byte) error {
+	style := k.options.Ticks
 	if style.Kind != vocab.WholeTicks {
 		return fmt.Errorf("the tick %.40q is not of the same kind as the others; --tick names another column", text)
 	}
@@ -27,13 +28,20 @@ func (f *File) needKind(kind vocab.TickKind, text []byte) error {
 
 const maxTimes = 1 << 24 // fractional ticks of one file
 
-// clock is what a file has shown of ticks that are not whole numbers.
-type clock struct {
+// New returns the clock of a file.
+func New(o *vocab.Settings) Clock { return Clock{options: o} }
+
+// Clock reads the ticks of one file, and keeps what it has shown of those that are not whole numbers.
+type Clock struct {
+	options     *vocab.Settings
+	PointsGroup bool // 1.000 is a thousand, as in a table with semicolons
+	ReadHex     bool // some tick was read as hexadecimal without 0x
+
 	Keyed    bool      // a time or a tick in parts has been given a key
 	Times    []float64 // as they came, without immediate repeats
-	last     tickParts
-	Greatest tickParts // of each part
-	Names    []string  // of the parts, where columns give them
+	last     Parts
+	Greatest Parts    // of each part
+	Names    []string // of the parts, where columns give them
 	hasLast  bool
 }
 
@@ -41,45 +49,45 @@ type clock struct {
 // or parts such as 3:120. Keys ascend as the ticks do, and those of whole numbers
 // are the numbers. The caller must hand any error on, wrapped or not, since it may
 // ask for the files to be read again. kindOf tests a text without doing so.
-func (f *File) Tick(text []byte) (int64, error) {
-	reading := f.Options.Ticks.Kind
+func (k *Clock) Tick(text []byte) (int64, error) {
+	reading := k.options.Ticks.Kind
 	if n, ok := numeral.Small(text); ok && reading == vocab.WholeTicks {
 		return n, nil
 	}
-	kind, ok := f.kindOf(text)
+	kind, ok := k.kindOf(text)
 	switch {
 	case !ok && isHex(text):
 		return 0, fmt.Errorf("the tick %.40q is not a number; if it is hexadecimal give --radix 16, or else --tick names another column", text)
 	case !ok:
 		return 0, fmt.Errorf("the tick %.40q is not a number, or is past the limit of 2^61; --tick names another column", text)
 	case reading == vocab.TimeTicks && (kind == vocab.TimeTicks || kind == vocab.WholeTicks):
-		return f.timeTick(text)
+		return k.timeTick(text)
 	case reading == vocab.HexTicks && isHex(text):
 		n, _ := strconv.ParseInt(numeral.View(text), 16, 64) // isHex has checked it
-		f.Note("Its ticks were read as hexadecimal, and are shown in decimal.")
+		k.ReadHex = true
 		return n, nil
 	case kind == vocab.WholeTicks && (reading == vocab.WholeTicks || reading == vocab.HexTicks):
-		n, _ := f.parseWholeTick(text)
+		n, _ := k.parseWholeTick(text)
 		return n, nil
 	case kind == reading:
 		parts, _ := parseParts(text)
-		return f.partsTick(parts)
+		return k.partsTick(parts)
 	}
-	return 0, f.needKind(kind, text)
+	return 0, k.needKind(kind, text)
 }
 
 // kindOf returns the simplest kind of tick that text can be.
-func (f *File) kindOf(text []byte) (kind vocab.TickKind, ok bool) {
+func (k *Clock) kindOf(text []byte) (kind vocab.TickKind, ok bool) {
 	if _, ok := numeral.Small(text); ok {
 		return vocab.WholeTicks, true
 	}
-	if f.Options.Radix == 16 && isHex(text) {
+	if k.options.Radix == 16 && isHex(text) {
 		return vocab.HexTicks, true
 	}
-	if _, ok := f.parseWholeTick(text); ok {
+	if _, ok := k.parseWholeTick(text); ok {
 		return vocab.WholeTicks, true
 	}
-	if x, ok := parseTime(text, f.Options.Decimal); ok {
+	if x, ok := parseTime(text, k.options.Decimal); ok {
 		return vocab.TimeTicks, x != math.Trunc(x)
 	}
 	_, count := parseParts(text)
@@ -91,11 +99,11 @@ func isHex(text []byte) bool {
 	return err == nil && n <= numeral.MaxTick
 }
 
-func (f *File) parseWholeTick(text []byte) (int64, bool) {
-	decimal := f.Options.Decimal
+func (k *Clock) parseWholeTick(text []byte) (int64, bool) {
+	decimal := k.options.Decimal
 	point := bytes.IndexByte(text, '.')
 	groupsThousands := point > 0 && len(text)-point == 4 && text[0] != '0' // 1.000
-	if decimal == "" && f.Semicolons && groupsThousands {
+	if decimal == "" && k.PointsGroup && groupsThousands {
 		decimal = "comma"
 	}
 	n, err := numeral.ParseWhole(text, decimal)
@@ -114,19 +122,19 @@ func parseTime(text []byte, decimal string) (float64, bool) {
 	return x, ok && !math.IsNaN(x) && !math.IsInf(x, 0)
 }
 
-func (f *File) timeTick(text []byte) (int64, error) {
-	x, ok := parseTime(text, f.Options.Decimal)
+func (k *Clock) timeTick(text []byte) (int64, error) {
+	x, ok := parseTime(text, k.options.Decimal)
 	if !ok {
-		return 0, f.needKind(vocab.WholeTicks, text)
+		return 0, k.needKind(vocab.WholeTicks, text)
 	}
-	times := f.Clock.Times
+	times := k.Times
 	if len(times) == 0 || times[len(times)-1] != x {
 		if len(times) == maxTimes {
 			return 0, fmt.Errorf("it has more than the limit of %d fractional ticks; --tick names a column of whole numbers", maxTimes)
 		}
-		f.Clock.Times = append(times, x)
+		k.Times = append(times, x)
 	}
-	f.Clock.Keyed = true
+	k.Keyed = true
 	return timeKey(x), nil
 }
 
@@ -139,6 +147,7 @@ func timeKey(x float64) int64 {
 	return key
 }
 
+// KeyTime returns the time that a key stands for.
 func KeyTime(key int64) float64 {
 	if key < 0 {
 		return -math.Float64frombits(uint64(-key))

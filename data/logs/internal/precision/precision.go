@@ -1,4 +1,5 @@
-package record
+// Package precision tells from the digits of printed floats whether they pin down every bit.
+package precision
 
 import (
 	"math"
@@ -16,9 +17,9 @@ const (
 	convincing    = 8 // bits of evidence, which chance gives once in 256 times
 )
 
-// precision watches the decimals of a column, to tell whether they pin down
+// Watch follows the decimals of a column, to tell whether they pin down
 // the floats that were printed.
-type precision struct {
+type Watch struct {
 	Digits, decimals [longest + 1]int64 // how many values have each length
 	Count            int64
 	least, Greatest  float64 // sizes, apart from 0
@@ -34,7 +35,8 @@ type precision struct {
 	evidence32, evidence64 float64
 }
 
-func (p *precision) see(n *numeral.Number) {
+// See takes a printed number.
+func (p *Watch) See(n *numeral.Number) {
 	size := math.Abs(n.Float())
 	if size-size != 0 {
 		return
@@ -56,7 +58,7 @@ func (p *precision) see(n *numeral.Number) {
 }
 
 // seeEarly answers the questions that are soon settled for most columns.
-func (p *precision) seeEarly(size float64, n *numeral.Number) {
+func (p *Watch) seeEarly(size float64, n *numeral.Number) {
 	p.padded = p.padded || n.Exponent < -1 && n.Digits <= 19 && n.Mantissa%10 == 0
 	if !p.Inexact && n.Tag == numeral.TagFloat {
 		m, fives := n.Mantissa, -n.Exponent
@@ -134,9 +136,11 @@ func PrintsFloat32(size float64, n *numeral.Number) bool {
 	return off <= half+size*0x1p-53
 }
 
+// Commonest returns the length that the most values have.
 func Commonest(counts *[longest + 1]int64) int { return slices.Index(counts[:], slices.Max(counts[:])) }
 
-func (p *precision) MostDigits() int {
+// MostDigits returns the significant digits of the longest value.
+func (p *Watch) MostDigits() int {
 	most := longest
 	for most > 1 && p.Digits[most] == 0 {
 		most--
@@ -145,23 +149,29 @@ func (p *precision) MostDigits() int {
 }
 
 // fixed reports whether the values were printed with a fixed number of decimals.
-func (p *precision) fixed() bool {
+func (p *Watch) fixed() bool {
 	decimals := Commonest(&p.decimals)
 	sameDigits := p.Digits[Commonest(&p.Digits)] == p.Count
 	return !p.Scientific && decimals > 0 && p.decimals[decimals] == p.Count && (p.padded || !sameDigits && p.Inexact)
 }
 
-// printer is what all the columns of a file show of how its floats were printed.
-type printer struct {
+// Printer is what all the columns of a file show of how its floats were printed.
+type Printer struct {
 	shortest32 bool // float32 values of 8 digits are shortest prints
 	someFull   bool // some column is in full, which then goes for a constant like 0.1
 }
 
+// Column is printed floats, with the type that they were given.
+type Column struct {
+	*Watch
+	Type  data.Type
+	Apart bool // it may have a format of its own, as the box of a dump has
+}
+
 // PrinterOf judges the columns of a file that hold printed floats.
-func PrinterOf(columns []*Column) (found printer) {
+func PrinterOf(columns []Column) (found Printer) {
 	evidence, refuted := 0.0, false
-	for _, c := range columns {
-		p := &c.Precision
+	for _, p := range columns {
 		switch {
 		case p.fixed() || p.MostDigits() >= fullDigits(data.Float32):
 		case !p.NotSingle && !p.longerThan32:
@@ -171,10 +181,8 @@ func PrinterOf(columns []*Column) (found printer) {
 		}
 	}
 	found.shortest32 = !refuted && evidence >= convincing
-	found.someFull = slices.ContainsFunc(columns, func(c *Column) bool {
-		p := &c.Precision
-		// A dump prints its box in full, whatever the format of its atoms.
-		return !c.Optional && p.Inexact && !p.fixed() && p.full(c.Field.Type, found)
+	found.someFull = slices.ContainsFunc(columns, func(p Column) bool {
+		return !p.Apart && p.Inexact && !p.fixed() && p.full(p.Type, found)
 	})
 	return found
 }
@@ -183,7 +191,7 @@ func PrinterOf(columns []*Column) (found printer) {
 // One digit less is enough in a shortest print. Doubles are often rounded to 8
 // digits, so there that takes evidence. They are seldom rounded to 16, so there
 // it holds until the evidence is against it.
-func (p *precision) full(t data.Type, by printer) bool {
+func (p *Watch) full(t data.Type, by Printer) bool {
 	switch most := p.MostDigits(); {
 	case most != fullDigits(t)-1:
 		return most >= fullDigits(t)
@@ -195,14 +203,14 @@ func (p *precision) full(t data.Type, by printer) bool {
 
 // constants reports whether the values look like a few that somebody chose,
 // rather than the rounded results of arithmetic.
-func (p *precision) constants() bool {
+func (p *Watch) constants() bool {
 	const mostTypedDigits = 4
 	repeated := p.Count >= 2*int64(len(p.distinct))
 	return len(p.distinct) <= fewValues && (repeated || p.MostDigits() <= mostTypedDigits)
 }
 
 // Format describes the column as floats of a type.
-func (p *precision) Format(t data.Type, by printer) data.Format {
+func (p *Watch) Format(t data.Type, by Printer) data.Format {
 	if p.Count == 0 {
 		return data.Format{}
 	}

@@ -1,4 +1,4 @@
-package record
+package clock
 
 import (
 	"bytes"
@@ -10,10 +10,11 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 )
 
+// MaxParts is the most parts that a tick may have.
 const MaxParts = 3
 
-// tickParts is a tick such as epoch 3, iteration 120, the slowest part first.
-type tickParts [MaxParts]int64
+// Parts is a tick such as epoch 3, iteration 120, the slowest part first.
+type Parts [MaxParts]int64
 
 // partsBase starts the keys of ticks in parts, so that every key has 19 digits
 // and can be told from the other numbers in a message.
@@ -39,7 +40,7 @@ func PartsLayout(kind vocab.TickKind) (count int, bound int64) {
 
 // parseParts reads whole numbers with a mark between them: 3:120, 3/120 or 3-120.
 // count is 0 for any other text.
-func parseParts(text []byte) (parts tickParts, count int) {
+func parseParts(text []byte) (parts Parts, count int) {
 	for ; count < MaxParts; count++ {
 		end := bytes.IndexAny(text, ":/-_;")
 		if end < 0 {
@@ -59,21 +60,22 @@ func parseParts(text []byte) (parts tickParts, count int) {
 }
 
 // partsTick returns the key of a tick in parts: their digits, side by side.
-func (f *File) partsTick(parts tickParts) (int64, error) {
-	count, bound := PartsLayout(f.Options.Ticks.Kind)
+func (k *Clock) partsTick(parts Parts) (int64, error) {
+	count, bound := PartsLayout(k.options.Ticks.Kind)
 	var key int64
 	for i, part := range parts[:count] {
 		if part < 0 || part >= bound {
 			return 0, fmt.Errorf("%d is outside the limit of 0 to %d for each of a tick's %d parts", part, bound-1, count)
 		}
 		key = key*bound + part
-		f.Clock.Greatest[i] = max(f.Clock.Greatest[i], part)
+		k.Greatest[i] = max(k.Greatest[i], part)
 	}
-	f.Clock.Keyed = true
+	k.Keyed = true
 	return partsBase + key, nil
 }
 
-func KeyParts(key int64, kind vocab.TickKind) (parts tickParts) {
+// KeyParts returns the parts that a key stands for.
+func KeyParts(key int64, kind vocab.TickKind) (parts Parts) {
 	count, bound := PartsLayout(kind)
 	key -= partsBase
 	for i := count - 1; i >= 0; i-- {
@@ -83,8 +85,8 @@ func KeyParts(key int64, kind vocab.TickKind) (parts tickParts) {
 	return parts
 }
 
-// TickCells says which of a row's cells give its tick.
-type TickCells struct {
+// Cells says which of a row's cells give its tick.
+type Cells struct {
 	at      int  // the cell that is the tick if one is enough, or -1
 	Sure    bool // its name can hardly mean anything else
 	given   bool // the user named it
@@ -97,6 +99,7 @@ type TickCells struct {
 }
 
 var (
+	// TimeNames may stand before a tick that is a fraction.
 	TimeNames = vocab.WordSet("t time epoch")
 	// rounds start another counter anew. Those of entityRounds may also be an entity's own.
 	rounds       = vocab.WordSet("epoch episode")
@@ -111,13 +114,13 @@ func BareName(name string) string {
 	return strings.Join(vocab.SplitName(name), "")
 }
 
-// FindTickCells describes rows that have these names, and their tick in the cell at.
-func FindTickCells(o *vocab.Settings, names []string, at int) TickCells {
-	c := TickCells{at: at}
+// FindCells describes rows that have these names, and their tick in the cell at.
+func FindCells(o *vocab.Settings, names []string, at int) Cells {
+	c := Cells{at: at}
 	if at < 0 {
 		return c
 	}
-	meanings := Meanings(o, names)
+	meanings := o.Meanings(names)
 	c.Sure = meanings[at].Rank >= vocab.WeakRank
 	c.given = meanings[at].Rank >= vocab.GivenRank
 	c.timed = TimeNames[BareName(names[at])]
@@ -147,7 +150,7 @@ func findParts(o *vocab.Settings, names []string, meanings []vocab.Meaning, at i
 		return slices.IndexFunc(names, func(name string) bool { return set[BareName(name)] })
 	}
 	round, within := find(rounds), -1
-	if Best(meanings, vocab.EntityRole) < 0 { // beside an entity, a generation or a batch may be its own
+	if vocab.Best(meanings, vocab.EntityRole) < 0 { // beside an entity, a generation or a batch may be its own
 		within = find(subdivisions)
 		if round < 0 {
 			round = find(entityRounds)
@@ -162,21 +165,21 @@ func findParts(o *vocab.Settings, names []string, meanings []vocab.Meaning, at i
 	return []int{-1, at}
 }
 
-// isPart reports whether a cell is taken up by the tick.
-func (c *TickCells) isPart(i int) bool { return c.inParts && slices.Contains(c.parts, i) }
+// IsPart reports whether a cell is taken up by the tick.
+func (c *Cells) IsPart(i int) bool { return c.inParts && slices.Contains(c.parts, i) }
 
 // IsTick reports whether a cell can be the tick. A whole number always can. Any
 // other needs a name that allows it, or else every stray number would pass for one.
-func (f *File) IsTick(c *TickCells, text []byte) bool {
+func (k *Clock) IsTick(c *Cells, text []byte) bool {
 	const unixTimes = 1e9 // from here on, a time is the wall clock's
-	kind, ok := f.kindOf(text)
+	kind, ok := k.kindOf(text)
 	switch {
 	case !ok:
 		return false
 	case kind == vocab.WholeTicks || c.given:
 		return true
 	case kind == vocab.TimeTicks:
-		x, _ := parseTime(text, f.Options.Decimal)
+		x, _ := parseTime(text, k.options.Decimal)
 		return c.timed && x < unixTimes
 	}
 	return c.Sure
@@ -184,52 +187,52 @@ func (f *File) IsTick(c *TickCells, text []byte) bool {
 
 // RowTick returns the key of a row's tick. One cell is the tick for as long as it
 // keeps the rows apart and in order, so that such ticks keep their numbers.
-func (f *File) RowTick(c *TickCells, texts [][]byte) (int64, error) {
+func (k *Clock) RowTick(c *Cells, texts [][]byte) (int64, error) {
 	complete := len(c.names) == len(c.parts)
 	if !complete && !c.inParts {
-		return f.Tick(texts[c.at])
+		return k.Tick(texts[c.at])
 	}
-	before, hadOne := f.Clock.last, f.Clock.hasLast
-	parts, ok := f.readParts(c, texts)
+	before, hadOne := k.last, k.hasLast
+	parts, ok := k.readParts(c, texts)
 	if !ok {
-		return f.Tick(texts[c.at])
+		return k.Tick(texts[c.at])
 	}
-	f.Clock.last, f.Clock.hasLast = parts, true
+	k.last, k.hasLast = parts, true
 	kind := partsKind(len(c.parts))
-	if kind == f.Options.Ticks.Kind {
+	if kind == k.options.Ticks.Kind {
 		if complete {
-			f.Clock.Names = c.names
+			k.Names = c.names
 		}
-		return f.partsTick(parts)
+		return k.partsTick(parts)
 	}
 	own := slices.Index(c.parts, c.at)
 	startsOver := own > 0 && parts[0] > before[0] && parts[own] < before[own]
 	standsStill := own == 0 && parts[0] == before[0] && parts != before
-	if hadOne && (startsOver || standsStill) && f.Options.Ticks.Kind == vocab.WholeTicks {
-		return 0, f.needKind(kind, texts[c.at])
+	if hadOne && (startsOver || standsStill) && k.options.Ticks.Kind == vocab.WholeTicks {
+		return 0, k.needKind(kind, texts[c.at])
 	}
-	return f.Tick(texts[c.at])
+	return k.Tick(texts[c.at])
 }
 
 // readParts returns false unless the parts are whole numbers. A part that the row
 // lacks stays as it was, as in the summary that follows an epoch's last batch.
-func (f *File) readParts(c *TickCells, texts [][]byte) (parts tickParts, ok bool) {
+func (k *Clock) readParts(c *Cells, texts [][]byte) (parts Parts, ok bool) {
 	advanced := false
-	for k, i := range c.parts {
+	for n, i := range c.parts {
 		if i < 0 || len(texts[i]) == 0 {
 			if !advanced {
-				parts[k] = f.Clock.last[k]
+				parts[n] = k.last[n]
 			}
 			continue
 		}
-		parts[k], ok = numeral.Small(texts[i])
+		parts[n], ok = numeral.Small(texts[i])
 		if !ok {
-			parts[k], ok = f.parseWholeTick(texts[i])
+			parts[n], ok = k.parseWholeTick(texts[i])
 		}
 		if !ok {
 			return parts, false
 		}
-		advanced = advanced || parts[k] != f.Clock.last[k]
+		advanced = advanced || parts[n] != k.last[n]
 	}
 	return parts, ok && len(texts[c.at]) > 0
 }

@@ -1,0 +1,220 @@
+package record
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/limits"
+	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Cell is a value on its way into the spool: text, or else a binary number.
+type Cell struct {
+	Column *Column
+	Text   []byte
+	binary *data.Value // or nil
+}
+
+func (v *Cell) counts() bool { return v.Column.LeftOut == "" && (len(v.Text) > 0 || v.binary != nil) }
+
+func (t *Table) addCell(v *Cell, r *Row, line int64) error {
+	c := v.Column
+	if !v.counts() {
+		return nil
+	}
+	c.Count++
+	if c.Count == 1 {
+		c.Owner = r.Entity
+	}
+	if c.Name == "time" && v.binary == nil {
+		c.Time.See(v.Text, r.Tick)
+	}
+	c.ManyOwners = c.ManyOwners || r.Entity != c.Owner
+	if c.Hashes != nil && r.Entity != data.World && len(c.Owners) <= limits.MostPeers && !slices.Contains(c.Owners, r.Entity) {
+		c.Owners = append(c.Owners, r.Entity)
+	}
+	switch {
+	case v.binary == nil && c.Hashes == nil:
+		if t.addFloat(c, v.Text) {
+			return nil
+		}
+		return t.addValue(c, v.Text, line)
+	case v.binary == nil:
+		return t.addChecksum(c, v.Text, r.Tick, line)
+	case c.Hashes != nil && v.binary.Type.IsFloat():
+		return fmt.Errorf("the checksums in %s are floats, and may have lost bits; if they are meant to be floats give --values %s", c.Source, words.Shell(c.Source))
+	case c.Hashes != nil:
+		bits := v.binary.Bits // of a signed one, in its own width
+		return t.addChecksum(c, strconv.AppendUint([]byte("0x"), bits, 16), r.Tick, line)
+	}
+	t.addBinary(c, *v.binary)
+	return nil
+}
+
+var missing = vocab.WordSet("n/a na null none nil - -- #n/a <na> <nil> undefined")
+
+// addFloat spools the commonest cell, one more decimal in a column of floats. It
+// returns false for any other.
+func (t *Table) addFloat(c *Column, text []byte) bool {
+	var n numeral.Number
+	if c.Marks != numeral.DecimalPoint || !n.ParseDecimal(text) || n.Exponent >= 0 || n.Digits > 19 {
+		return false
+	}
+	c.Seen[numeral.TagFloat]++
+	c.Precision.See(&n)
+	t.Spool.AddBits(c.Index, numeral.TagFloat, n.Bits)
+	return true
+}
+
+// addValue spools a cell of an ordinary field.
+func (t *Table) addValue(c *Column, text []byte, line int64) error {
+	if c.IsText {
+		return t.addVerbatim(c, text, line)
+	}
+	var n numeral.Number
+	decimal := n.ParseDecimal(text)
+	if decimal && t.options.Decimal == "comma" && n.Exponent != 0 {
+		decimal = false
+	}
+	if len(text) == 8 || len(text) == 16 {
+		if _, kinds := numeral.ScanHex(text); kinds&numeral.NotHex == 0 {
+			// 41200000 is a number or the bits of 10: the rest of the column tells.
+			c.HexOnly, c.HexDigits = c.HexOnly || !decimal, max(c.HexDigits, len(text))
+			if decimal {
+				c.Precision.See(&n)
+			}
+			c.tally(numeral.TagText, text, line)
+			t.Spool.AddText(c.Index, text)
+			return nil
+		}
+	}
+	m := numeral.DecimalPoint
+	if !decimal {
+		var ok bool
+		m, ok = n.ParseLocal(text, t.options.Decimal)
+		if !ok && !n.ParseSpecial(text) {
+			return t.addLabel(c, text, line)
+		}
+	}
+	if n.Tag == numeral.TagFloat && n.Exponent == 0 && !n.Scientific && n.Digits > 19 {
+		return t.addLabel(c, text, line) // an integer that a float would round
+	}
+	if n.Tag == numeral.TagFloat && c.Marks&m == 0 && m != 0 && bytes.ContainsAny(text, ".,") {
+		c.Marks |= m
+		c.Marked[m/2] = example{line, string(text)}
+	}
+	switch {
+	case n.Decimal:
+		c.Precision.See(&n)
+	case n.Tag == numeral.TagHex:
+		c.HexDigits = max(c.HexDigits, n.Digits)
+	}
+	c.tally(n.Tag, text, line)
+	t.addNumber(c, n.Tag, n.Bits, n.Decimal)
+	return nil
+}
+
+func (t *Table) addNumber(c *Column, tag numeral.Tag, bits uint64, printed bool) {
+	if x := math.Float64frombits(bits); tag == numeral.TagFloat && !printed && float64(float32(x)) != x && x == x {
+		c.Double = true
+	}
+	c.Negative = c.Negative || tag == numeral.TagInt && int64(bits) < 0
+	c.Wide = c.Wide || tag == numeral.TagUint || tag == numeral.TagInt && (int64(bits) > math.MaxUint32 || int64(bits) < math.MinInt32)
+	t.Spool.AddBits(c.Index, tag, bits)
+}
+
+func (t *Table) addBinary(c *Column, v data.Value) {
+	tag, bits := numeral.TagInt, v.Bits
+	switch {
+	case v.Type == data.Float32:
+		tag = numeral.TagFloat32
+	case v.Type == data.Float64:
+		tag, c.Declared64 = numeral.TagFloat, true
+	case v.Type.IsSigned():
+		bits = uint64(v.Int())
+	case bits > math.MaxInt64:
+		tag = numeral.TagUint
+	}
+	c.Seen[tag]++
+	t.addNumber(c, tag, bits, false)
+}
+
+func (t *Table) addLabel(c *Column, text []byte, line int64) error {
+	if len(text) < 10 && missing[strings.ToLower(numeral.View(text))] {
+		return nil
+	}
+	if bytes.EqualFold(text, []byte("true")) || bytes.EqualFold(text, []byte("false")) {
+		text = bytes.ToLower(text)
+	}
+	return t.addVerbatim(c, text, line)
+}
+
+func (t *Table) addVerbatim(c *Column, text []byte, line int64) error {
+	key, err := t.Label(text)
+	c.tally(numeral.TagLabel, text, line)
+	t.Spool.AddBits(c.Index, numeral.TagLabel, uint64(key))
+	return err
+}
+
+// tally counts a cell.
+func (c *Column) tally(tag numeral.Tag, text []byte, line int64) {
+	c.Seen[tag]++
+	if c.Seen[tag] == 1 {
+		c.Example[tag] = example{line, string(text[:min(len(text), 60)])}
+	}
+}
+
+// addChecksum spools a cell of a column of checksums.
+func (t *Table) addChecksum(c *Column, text []byte, tick, line int64) error {
+	digits := text
+	if len(text) > 2 && text[1] == 'x' && text[0] == '0' {
+		digits = text[2:]
+	}
+	if low, kinds := numeral.ScanHex(digits); kinds&numeral.NotHex == 0 && c.Hashes.Routine(len(digits)) {
+		c.Hashes.Count++
+		t.Spool.AddBits(c.Index, numeral.TagHex, low)
+		return nil
+	}
+	// pandas writes 12345678.0 for a column with a gap. Up to 15 digits that is exact.
+	whole, pointed := bytes.CutSuffix(text, []byte(".0"))
+	if pointed && len(whole) <= 15 && (len(whole) > 6 || c.Hashes.Count > 0) {
+		text = whole
+	}
+	h, ok := numeral.ParseHash(text)
+	if !ok {
+		var n numeral.Number
+		_, local := n.ParseLocal(text, "")
+		switch isFloat := n.ParseDecimal(text) || n.ParseSpecial(text) || local; {
+		case missing[strings.ToLower(numeral.View(text))]:
+			return nil
+		case isFloat && (n.Scientific && n.Exponent > 0 || pointed && len(whole) > 15 || c.Hashes.Count > 0):
+			return fmt.Errorf("the checksum %.80q has passed through a float, as it does in a spreadsheet, and may have lost bits; save it as text, or if it is meant to be a float give --values %s", text, words.Shell(c.Source))
+		case isFloat: // such as a sum of positions
+			c.Hashes = nil
+			return t.addValue(c, text, line)
+		}
+		return fmt.Errorf("%.80q in the column %s is not a checksum in hexadecimal or decimal; to compare it as text give --values %s", text, c.Source, words.Shell(c.Source))
+	}
+	h.Hex = h.Hex || t.options.Radix == 16
+	if err := c.Hashes.See(tick, h); err != nil {
+		return err
+	}
+	c.Seen[numeral.TagText]++
+	switch {
+	case h.Negative:
+		var buf [80]byte
+		t.Spool.AddText(c.Index, append(append(buf[:0], '-'), h.Digits...))
+	case c.Hashes.Hex && len(h.Digits) <= 16:
+		t.Spool.AddBits(c.Index, numeral.TagHex, h.Low)
+	default:
+		t.Spool.AddText(c.Index, h.Digits)
+	}
+	return nil
+}
