@@ -281,7 +281,7 @@ func (c *comparer) diverge(tick int64, p *pair) {
 		c.summarise(rows, p)
 	}
 	c.addTextDifference(p)
-	if c.Lines != nil && p.logs[0] != nil && p.logs[0].Leftover.ByPosition {
+	if c.Lines != nil && c.Lines.byPosition {
 		c.Checksums = nil
 	}
 	c.shifts.again()

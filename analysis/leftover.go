@@ -15,6 +15,9 @@ type Lines struct {
 	A string `json:"a"`
 	B string `json:"b"`
 	Places
+
+	ignore     string // as in [leftover.Difference]
+	byPosition bool
 }
 
 // textWatch is what the text of a pair's logs shows.
@@ -85,7 +88,7 @@ func (c *comparer) addTextDifference(p *pair) {
 		return
 	}
 	a, b := found.Sides[0], found.Sides[1]
-	c.Lines = &Lines{A: a.Marked, B: b.Marked}
+	c.Lines = &Lines{A: a.Marked, B: b.Marked, ignore: found.Ignore, byPosition: p.text.accounts[0] != nil && p.text.accounts[0].ByPosition}
 	d := Difference{Entity: found.Entity, Label: entityName(p.logs, found.Entity), Field: found.Field, Kind: KindText, opaque: true, text: [2]string{a.Part, b.Part}}
 	if d.Field == "" {
 		d.Field = leftover.TextName

@@ -133,6 +133,8 @@ func (c *Comparison) SplitText() string {
 		text += ", in " + words.Count(*n, "place")
 	}
 	switch t := c.PairReconvergedTick; {
+	case t.OK && c.Lines != nil && c.Lines.byPosition:
+		text += fmt.Sprintf(". From tick %v on, their lines are equal again", t)
 	case t.OK && c.ChecksumsOnly:
 		text += fmt.Sprintf(". From tick %v on, their checksums are equal again", t)
 	case t.OK:

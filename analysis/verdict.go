@@ -64,8 +64,10 @@ func (c *comparer) noteDivergence() {
 		c.note("Values and growth are for %s and %s, the first two runs to split.", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
 	}
 	switch {
+	case c.onlyText() && c.Lines.ignore == "":
+		c.note("One log names the tick, and has no entities in it.")
 	case c.onlyText():
-		c.note("The runs split in text that was not read as a value. If that is not state, --ignore %s leaves it out.", words.Shell(c.Differences[0].Field))
+		c.note("The runs split in text that was not read as a value. If that is not state, --ignore %s leaves it out.", words.Shell(c.Lines.ignore))
 	case len(c.Growth) == 0 && c.pair(c.Pair[0], c.Pair[1]).logged: // advise says what to print
 	case len(c.Growth) == 0:
 		c.note("State was not kept for both runs after they split, so which values differ, and whether that shows, is unknown.")

@@ -101,3 +101,10 @@ func TestDigitsThatDoNotPinAFloatDown(t *testing.T) {
 		expect(t, name, answer(t, logs.Options{}, 0, write(t, c.text, c.text)...), c.want)
 	}
 }
+
+func TestAFrameWithoutAtomsIsAnEmptyWorld(t *testing.T) {
+	const frame = "ITEM: TIMESTEP\n%d\nITEM: NUMBER OF ATOMS\n%d\nITEM: BOX BOUNDS pp pp pp\n0 5\n0 5\n0 5\nITEM: ATOMS id x y z\n%s"
+	first := fmt.Sprintf(frame, 0, 1, "1 1 2 3\n")
+	got := answer(t, logs.Options{}, 0, write(t, first+fmt.Sprintf(frame, 10, 1, "1 2 2 3\n"), first+fmt.Sprintf(frame, 10, 0, ""))...)
+	expect(t, "lost atoms", got, splitAt(10))
+}

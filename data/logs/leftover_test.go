@@ -111,6 +111,18 @@ func TestWhatIsStateAndWhatIsIncidental(t *testing.T) {
 		{"dt=%s", "0.02s", "0.03s", 3, splitAt(3)},
 		{"elapsed=%s", "0.12345678912", "0.12345678913", 3, splitAt(3)},
 		{"rng=%s", "0x7f1234560010", "0x7f1234560011", 3, splitAt(3)},
+		{"rng=%s", "0x7f1234560010", "0x561234560011", 0, splitAt(0)},
+		{"pid=%s", "0.84", "0.89", 0, splitAt(0)},
+		{"pid=%s", "4182", "20977", 0, same},
+		{"tok/sec: %s", "41822", "52992", 0, same},
+		{"%s tokens/s", "418.5", "399.1", 0, same},
+		{"mfu %s", "18.9%", "17.5%", 0, same},
+		{"Time %s", "16.97 (0.189) Data 0.894 (0.023)", "19.34 (0.075) Data 0.852 (0.012)", 0, same},
+		{"render=%s", "3ms", "4ms", 0, same},
+		{"stun=%s", "300ms", "250ms", 3, inconclusive},
+		{"| entity 1 x=1.5 source=5 | entity 2 x=2.5 source=%s", "96", "95", 0, inconclusive},
+		{"entity 1 x=1.5 duration=%s", "1.5", "2.5", 0, inconclusive},
+		{"x\u00A0=\u00A0%s", "1.5", "2.5", 3, splitAt(3)},
 		{"buffer=%s", "0x7f1234560010", "0x7f9934560010", 0, same},
 		{"(%s)", "894µs", "852µs", 0, same},
 		{"took %s", "4ms", "5ms", 3, same},
@@ -158,4 +170,55 @@ func TestValuesAreShownAsTheyStandInTheFile(t *testing.T) {
 		got := answer(t, logs.Options{}, 0, write(t, fmt.Sprintf(c[0], c[1]), fmt.Sprintf(c[0], c[2]))...)
 		expect(t, c[0], got, fmt.Sprintf(`"a":%q,"b":%q`, c[1], c[2]))
 	}
+}
+
+func TestADurationThatChangesInStepIsState(t *testing.T) {
+	log := func(format string, off int) string {
+		return each(0, 9, func(i int) string {
+			left := 30 - i
+			if i == off {
+				left++
+			}
+			return fmt.Sprintf("tick %d checksum 0xAB0%[1]d "+format+"\n", i, left)
+		})
+	}
+	for format, want := range map[string]string{"stun=%dms": splitAt(6), "respawn in %ds": inconclusive + "|--ignore respawn", "took %dms": same} {
+		expect(t, format, answer(t, logs.Options{}, 0, write(t, log(format, never), log(format, 6))...), want)
+	}
+}
+
+func TestARunThatDiesIsNotTheSame(t *testing.T) {
+	whole, part := sums(plainSums, 0, 20, never), sums(plainSums, 0, 12, never)
+	for last, want := range map[string]string{
+		"Segmentation fault (core dumped)":           inconclusive + "|died after tick 11",
+		"thread 'main' panicked at src/main.rs:4:5:": inconclusive,
+		"Traceback (most recent call last):":         inconclusive,
+		"Goodbye":                                    same,
+	} {
+		expect(t, last, answer(t, logs.Options{}, 0, write(t, whole, part+last+"\n")...), want)
+	}
+}
+
+// The answer names a flag for a split in text. Given that flag, the split must be gone.
+func TestTheFlagThatASplitNamesLeavesItOut(t *testing.T) {
+	every := func(format string) func(last string) string {
+		return func(last string) string {
+			return each(0, 5, func(i int) string { return fmt.Sprintf(format, i, "1") }) + fmt.Sprintf(format, 5, last)
+		}
+	}
+	for flag, log := range map[string]func(string) string{
+		"mode":     every("tick %d checksum 0xAB0%[1]d mode: m%s\n"),
+		"@text":    every("tick %d checksum 0xAB0%[1]d orc%s\n"),
+		"@lines":   every("tick %d checksum 0xAB0%[1]d\nenergy: %s\n"),
+		"@repeats": every("tick %d unit 1 x=%s\ntick %[1]d unit 1 x=10%[1]d\n"),
+	} {
+		paths := write(t, log("1"), log("2"))
+		expect(t, flag, answer(t, logs.Options{}, 0, paths...), splitAt(5)+"|--ignore "+flag+" leaves")
+		expect(t, flag, answer(t, logs.Options{Ignore: []string{flag}}, 0, paths...), same)
+	}
+}
+
+func TestWhatIsSetAsideAnywayMayBeIgnored(t *testing.T) {
+	paths := write(t, sums("tick %d checksum %016x elapsed=3 tok/sec: 5\n", 0, 9, never), sums("tick %d checksum %016x elapsed=4 tok/sec: 6\n", 0, 9, never))
+	expect(t, "ignored", answer(t, logs.Options{Ignore: []string{"elapsed*", "tok/sec"}}, 0, paths...), same)
 }

@@ -2,6 +2,7 @@ package logs_test
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -145,4 +146,24 @@ func FuzzNAMD(f *testing.F) { fuzz(f, logs.Options{}, namdSample) }
 
 func FuzzPython(f *testing.F) {
 	fuzz(f, logs.Options{}, "{'epoch': 0.5, 'a': (1, None), 'b': array([1.5, 2]), 'c': T('x', (1,))}\n{'epoch': 1.0, 'a': (True,)}\n")
+}
+
+// In a box of 5, an atom at 4.99 is 0.02 from one at 0.01.
+func TestTrajectoriesTakeTheNearestImage(t *testing.T) {
+	const lattice = "1\nLattice=\"5 0 0 0 5 0 0 0 5\" step=%d"
+	for frame, want := range map[string]float64{
+		"water step= %d\n1\n    1SOL     OW    1%8.3f   1.000   1.000\n   5.00000   5.00000   5.00000\n": 0.02,
+		lattice + "\nAr %.3f 1.0 1.0\n":               0.02,
+		lattice + " pbc=\"F T T\"\nAr %.3f 1.0 1.0\n": 4.98,
+	} {
+		first := fmt.Sprintf(frame, 0, 4.9)
+		c, err := diffLogs(t.Context(), logs.Options{}, write(t, first+fmt.Sprintf(frame, 1, 4.99), first+fmt.Sprintf(frame, 1, 0.01))...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := float64(c.Final.MaxAbs)
+		if math.Abs(got-want) > 1e-6 {
+			t.Errorf("%q: the atoms are %v apart, want %v", frame, got, want)
+		}
+	}
 }

@@ -44,6 +44,7 @@ type Remark struct {
 	Open      bool   // it ends the file, and may be cut short
 	Bare      bool   // an event that only names its tick
 	Stateful  bool   // it looks like state, as a checksum in the banner does
+	Duration  bool   // a suspect that has a unit of time
 	Layout    uint64 // stands for the names of the values that a row gave
 	Name      string // of a value
 	Text      string // what is compared
@@ -116,6 +117,7 @@ type Difference struct {
 	Tick   int64
 	Entity int64
 	Field  string // "" if the place has no name
+	Ignore string // the name with which --ignore leaves it out, or ""
 	Sides  [2]Quote
 }
 

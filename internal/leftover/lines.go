@@ -2,6 +2,7 @@ package leftover
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,12 +27,10 @@ func (c *comparer) compareLines(left sides) {
 		if c.rules.LinesAreState && len(remarks) > 0 && !c.isPastEdge(side, &remarks[0]) {
 			c.divergeAlone(c.tick, side, &remarks[0])
 		}
-		i := slices.IndexFunc(remarks, func(r Remark) bool { return r.Stateful && !r.Open && !c.isPastEdge(side, &r) })
-		if i >= 0 && c.Related && c.first(topic{class: Other}) {
-			c.Doubts = append(c.Doubts, fmt.Sprintf("After tick %d, only one log has this line: %s. %s", c.tick, c.cite(side, &remarks[i]), settles(LinesName)))
+		for i := range remarks {
+			c.lonelyLine(side, &remarks[i])
 		}
 	}
-	c.lines.chatter += int64(len(left[0]) + len(left[1]))
 	if len(left[0]) == 0 || len(left[1]) == 0 {
 		return
 	}
@@ -39,6 +38,24 @@ func (c *comparer) compareLines(left sides) {
 		c.lines.clash = c.citeBoth(&left[0][0], &left[1][0])
 	}
 	c.lines.clashes += int64(len(left[0]) + len(left[1]))
+}
+
+// crashWords are what a shell or a runtime prints when a program dies.
+var crashWords = regexp.MustCompile(`(?i)segmentation fault|core dumped|\bpanic(ked)?\b|^traceback|^exception in|unhandled exception|` +
+	`\bfatal\b|assertion.*failed|^aborted|^killed$|\bsig(segv|abrt|fpe|bus|ill)\b|^error\b`)
+
+// lonelyLine takes a line that has no counterpart. It is chatter, unless it looks like state or ends a run that died.
+func (c *comparer) lonelyLine(side int, r *Remark) {
+	own, other := c.logs[side], c.logs[1-side]
+	stopsHere := c.tick >= own.Last && own.Last < other.Last
+	switch {
+	case stopsHere && crashWords.MatchString(r.Source):
+		c.doubt(topic{Other, "crash"}, "One run seems to have died after tick %d, while the other went on: %s. %s", c.tick, c.cite(side, r), settles(LinesName))
+	case r.Stateful && c.Related && !r.Open && !c.isPastEdge(side, r):
+		c.doubt(topic{class: Other}, "After tick %d, only one log has this line: %s. %s", c.tick, c.cite(side, r), settles(LinesName))
+	default:
+		c.lines.chatter++
+	}
 }
 
 // pairAlike calls each for lines of the same kind, and returns the others.

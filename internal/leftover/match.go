@@ -129,7 +129,7 @@ func (c *comparer) agree(r *Remark) {
 	const mostKinds = 1 << 14
 	switch {
 	case r.Class == Suspect:
-		c.suspect(r.Name).agreed++
+		c.suspect(r.Name).agree(r)
 	case r.Class == Event && !r.Bare && len(c.rows.agreed) < mostKinds:
 		c.rows.agreed[kindOf(r.Text)] = true
 	case r.Class == Other && strings.ContainsAny(r.Text, "=:") && len(c.lines.agreed) < mostKinds:

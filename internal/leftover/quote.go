@@ -10,7 +10,7 @@ import (
 // describe returns the difference between two remarks. Either may be nil.
 func describe(tick int64, a, b *Remark, prefixA, prefixB string) *Difference {
 	either := cmp.Or(a, b)
-	d := &Difference{Tick: tick, Entity: either.Entity, Field: either.Name}
+	d := &Difference{Tick: tick, Entity: either.Entity, Field: either.Name, Ignore: either.ignoreName()}
 	if a == nil || b == nil {
 		side := 0
 		if a == nil {
@@ -33,8 +33,24 @@ func describe(tick int64, a, b *Remark, prefixA, prefixB string) *Difference {
 	if d.Field == "" {
 		d.Field = nameBefore(x[:same])
 	}
+	if d.Ignore == TextName && d.Field != "" {
+		d.Ignore = d.Field
+	}
 	d.Sides = [2]Quote{a.quote(len(a.Text) - len(x) + same), b.quote(len(b.Text) - len(y) + same)}
 	return d
+}
+
+// ignoreName returns the name under which --ignore leaves a remark out, or "".
+func (r *Remark) ignoreName() string {
+	switch {
+	case r.Class == Repeat:
+		return RepeatsName
+	case r.Class == Other:
+		return LinesName
+	case r.Class == Empty || r.Bare:
+		return ""
+	}
+	return cmp.Or(r.Name, TextName)
 }
 
 // nameBefore returns the name in a text that ends as "hp=" or "mode: Mode::" does, or "".

@@ -49,6 +49,26 @@ type suspect struct {
 	counted          int64 // of agreed, up to the tick before
 	tick             int64 // of the first difference
 	a, b             Remark
+	durations        []string // the first different ones at which it agreed, before it differed
+}
+
+// leastDurations is the different durations that show one to be the simulation's.
+// A machine's timing can stand at 1ms in both logs, but does not change in step.
+const leastDurations = 4
+
+func (s *suspect) agree(r *Remark) {
+	s.agreed++
+	if r.Duration && s.differed == 0 && len(s.durations) < leastDurations && !slices.Contains(s.durations, r.Text) {
+		s.durations = append(s.durations, r.Text)
+	}
+}
+
+// isState reports whether the value agreed for long enough before it differed.
+func (s *suspect) isState() bool {
+	if s.a.Duration {
+		return len(s.durations) == leastDurations && s.a.Stateful
+	}
+	return s.ticksBefore >= leastAgreeing
 }
 
 // leastAgreeing is the ticks of agreement that show a value to be state.
@@ -71,7 +91,7 @@ func (c *comparer) compareSuspects(left sides) {
 			s.tick, s.a, s.b = c.tick, *a, *b
 		}
 		s.differed++
-		if s.ticksBefore >= leastAgreeing {
+		if s.isState() {
 			c.diverge(c.tick, a, b)
 		}
 		return true
@@ -92,9 +112,11 @@ func (c *comparer) concludeSuspects() {
 		s := c.suspects[name]
 		switch {
 		case s.differed == 0:
-		case s.ticksBefore >= leastAgreeing:
+		case s.isState():
 			delete(c.aside, name)
-		case s.ticksBefore == 0 && s.differed >= s.agreed && !s.a.Stateful:
+		case s.a.Duration && len(s.durations) < leastDurations && (!s.a.Stateful || s.ticksBefore < leastAgreeing):
+			c.aside[name] = true
+		case s.ticksBefore == 0 && s.differed >= s.agreed && !s.a.Stateful && !s.b.Stateful:
 			c.aside[name] = true
 		default:
 			delete(c.aside, name)

@@ -74,6 +74,9 @@ func (r *Run) remarkTicks(yield func(*leftover.Tick, error) bool) {
 			break
 		}
 		begun = begun || m.Class == record.VisitMark && m.Entity >= r.Span.FirstRow
+		if m.Class < record.VisitMark {
+			m.Entity = r.File.Alias(m.Entity)
+		}
 		if begun && (column < 0 || r.File.Columns[column].IsRemarked()) {
 			s.add(at.Tick, &m)
 		}

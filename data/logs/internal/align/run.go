@@ -147,6 +147,7 @@ func (r *Run) fill() error {
 		} else if err != nil {
 			return err
 		}
+		next.Entity = r.File.Alias(next.Entity)
 		if r.Peer != nil && next.Entity != *r.Peer {
 			continue
 		}

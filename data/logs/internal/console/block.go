@@ -1,6 +1,7 @@
 package console
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/ulplab/ulplab/data/logs/internal/lex"
@@ -19,8 +20,14 @@ type block struct {
 	members map[string]bool
 }
 
+// noBreakSpace is what a chat or a web page makes of the spaces in a pasted log.
+var noBreakSpace = []byte("\u00A0")
+
 // read parses a line, and leaves in p the items that count.
 func (b *block) read(p *phrases, l *lineio.Line) error {
+	if bytes.Contains(l.Text, noBreakSpace) {
+		l.Text = bytes.ReplaceAll(l.Text, noBreakSpace, []byte(" "))
+	}
 	err := p.read(l.Text, b.open != nil)
 	if err != nil {
 		return err
@@ -38,6 +45,7 @@ func (b *block) read(p *phrases, l *lineio.Line) error {
 	p.qualify()
 	switch label := p.owner.label; {
 	case p.continues || p.within:
+	case len(l.Text) == 0 && b.owner.label == nil: // a tick's values may follow a blank line
 	case label != nil && (label.Rank >= vocab.WeakRank || len(p.items) == 0 && p.endsWithOwner()):
 		b.open, b.owner.label, b.owner.text = label, label, append(b.owner.text[:0], p.owner.text...)
 		b.indent, b.interrupted = p.Preamble.Indent, false

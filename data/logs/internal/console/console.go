@@ -30,7 +30,7 @@ type console struct {
 	tick     int64
 	locked   bool             // the tick is from the source, and no checksum has used it
 	used     []*record.Column // the checksums that this tick's line has had
-	waiting  []*lineio.Line   // checksums whose tick is yet to come
+	waiting  []*lineio.Line   // lines whose tick is yet to come
 	cells    []record.Cell
 	row      int64  // counts the rows
 	uses     []use  // by column
@@ -53,7 +53,8 @@ func (c *console) read(r *lineio.Lines) error {
 		if round == 0 && c.habits.ticks == 0 && c.goesByPosition(head) {
 			return readByPosition(c.file, r)
 		}
-		if round == 0 && c.habits.ticks == 0 && c.habits.namesTicks && c.habits.tickLines*tickLinesOneIn >= len(head) {
+		isMostlyTicks := c.habits.tickLines*tickLinesOneIn >= len(head) || len(c.file.Options.Tick) > 0
+		if round == 0 && c.habits.ticks == 0 && c.habits.namesTicks && isMostlyTicks {
 			c.textOnly = true
 		}
 		p, h := &c.phrases, &c.habits
@@ -81,11 +82,60 @@ func (c *console) read(r *lineio.Lines) error {
 	return nil
 }
 
+// line takes the next line of the file. One whose tick comes after it waits for that.
 func (c *console) line(l *lineio.Line) error {
-	p, h := &c.phrases, &c.habits
-	if err := c.block.read(p, l); err != nil {
+	err := c.block.read(&c.phrases, l)
+	if err != nil {
 		return record.LineError(l, err)
 	}
+	if c.waits() {
+		c.waiting = append(c.waiting, l.Clone())
+		return nil
+	}
+	releases := len(c.waiting) > 0 && c.isAwaited(l)
+	err = c.take(l)
+	if err != nil || !releases {
+		return err
+	}
+	c.carrying = true
+	c.file.Note("Lines without a tick were given that of the line after them.")
+	for _, l := range c.waiting {
+		err := cmp.Or(c.block.read(&c.phrases, l), c.take(l))
+		if err != nil {
+			return err
+		}
+	}
+	c.waiting = c.waiting[:0]
+	return nil
+}
+
+// waits reports whether the line that was just parsed belongs to a tick that is yet to be named.
+func (c *console) waits() bool {
+	p, h := &c.phrases, &c.habits
+	switch {
+	case p.hasTick:
+		return false
+	case h.ticksLast:
+		return (len(p.items) > 0 || p.owner.label != nil || len(c.waiting) > 0) && len(c.waiting) < limits.MaxWaitingLines
+	}
+	return h.checksumFirst && len(p.items) > 0 && p.items[0].isChecksum() && len(c.waiting) < limits.MaxColumns
+}
+
+// isAwaited reports whether a line names the tick of those that wait.
+func (c *console) isAwaited(l *lineio.Line) bool {
+	p, h := &c.phrases, &c.habits
+	if !p.hasTick || p.shape != h.source {
+		return false
+	}
+	if len(p.items) > 0 {
+		return h.ticksLast
+	}
+	return !l.Open // its number may be cut short
+}
+
+// take accounts for the line that was just parsed.
+func (c *console) take(l *lineio.Line) error {
+	p := &c.phrases
 	if p.hasTick && (p.fraction || c.file.Options.Ticks.Kind != vocab.WholeTicks) {
 		var err error
 		p.tick, err = c.file.Clock.Tick(p.Text[p.tickSpan.Start:p.tickSpan.End])
@@ -107,9 +157,6 @@ func (c *console) line(l *lineio.Line) error {
 	case p.hasTick && len(p.items) > 0:
 		c.mention()
 		return c.emit(l, p.tick, p.tickLabel, false)
-	case p.hasTick && h.checksumFirst && p.shape == h.source && len(c.waiting) > 0 && !l.Open:
-		c.mention()
-		return cmp.Or(c.remarkLine(l, why), c.emitWaiting())
 	case p.hasTick:
 		if !l.Open { // its number may be cut short
 			c.mention()
@@ -117,8 +164,6 @@ func (c *console) line(l *lineio.Line) error {
 		return c.remarkLine(l, why)
 	case len(p.items) == 0:
 		return c.remarkLine(l, why)
-	case h.checksumFirst && p.items[0].isChecksum() && len(c.waiting) < limits.MaxColumns:
-		c.waiting = append(c.waiting, l.Clone())
 	case !c.hasTick:
 		return c.remarkLine(l, record.NoTickYet)
 	default:
@@ -128,7 +173,6 @@ func (c *console) line(l *lineio.Line) error {
 		}
 		return c.emit(l, c.tick, c.label, true)
 	}
-	return nil
 }
 
 // mention makes the line's tick the one for lines that have none, unless it is
@@ -142,20 +186,6 @@ func (c *console) mention() {
 	c.locked = p.shape == h.source && len(p.items) == 0
 }
 
-func (c *console) emitWaiting() error {
-	c.file.Note("Each checksum was given the tick of the line after it, since the first comes before any tick.")
-	for _, l := range c.waiting {
-		if err := new(block).read(&c.phrases, l); err != nil {
-			return err
-		}
-		if err := c.emit(l, c.tick, c.label, true); err != nil {
-			return err
-		}
-	}
-	c.waiting = c.waiting[:0]
-	return nil
-}
-
 // emit adds the items of a line, as a record for each entity.
 func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) error {
 	f, items := c.file, c.phrases.items
@@ -167,6 +197,7 @@ func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) e
 	if !carried {
 		c.used = c.used[:0]
 	}
+	var firstEntity int64
 	for first := true; len(items) > 0; first = false {
 		o := &items[0].owner
 		c.row++
@@ -191,16 +222,13 @@ func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) e
 		}
 		r := &record.Row{Tick: tick, Entity: entity, Cells: c.cells, Trailed: l.Open && len(bytes.TrimRight(l.Text[end:], ".,")) > 0}
 		if first {
-			r.Left = c.remarkRow(l, tick, entity)
+			r.Left, firstEntity = c.remarkRow(l, tick, entity), entity
 		}
 		if err := f.Add(l, r); err != nil {
 			return err
 		}
-		if first {
-			c.leaveOutNamed(l, tick, entity)
-		}
 	}
-	return nil
+	return c.leaveOutNamed(l, tick, firstEntity)
 }
 
 // column returns an item's column. A name that comes again on a line, or a

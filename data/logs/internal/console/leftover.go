@@ -2,7 +2,6 @@ package console
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
@@ -102,11 +101,24 @@ func (c *console) remarkRow(l *lineio.Line, tick, entity int64) *record.Remark {
 	return r
 }
 
-// leaveOutNamed accounts for the values with incidental names that the masker took from a line.
-func (c *console) leaveOutNamed(l *lineio.Line, tick, entity int64) {
+// leaveOutNamed accounts for the values with incidental names that the masker took from a
+// line. Each is of the entity that is named last before it, or else of the line's first.
+func (c *console) leaveOutNamed(l *lineio.Line, tick, entity int64) error {
+	items := c.phrases.items
 	for _, v := range c.masker.Named {
+		for ; len(items) > 0 && items[0].owner.at.End <= v.At; items = items[1:] {
+			if items[0].owner.label == nil {
+				continue
+			}
+			var err error
+			entity, err = entityID(c.file, &items[0].owner, c.habits.entity)
+			if err != nil {
+				return record.LineError(l, err)
+			}
+		}
 		c.file.LeaveOut(v, l, tick, entity)
 	}
+	return nil
 }
 
 // remarkLine accounts for a line that gives no values.
@@ -163,8 +175,7 @@ func (c *console) remarkLine(l *lineio.Line, why record.Reason) error {
 		r.Layout = uint64(p.Tokens[p.Preamble.End].Word.Hash)
 	}
 	f.Remarks.Add(r)
-	c.leaveOutNamed(l, r.Tick, r.Entity)
-	return nil
+	return c.leaveOutNamed(l, r.Tick, r.Entity)
 }
 
 // looksLikeState reports whether a line starts with a value or tells of an entity, so that it is no chatter.
@@ -181,16 +192,8 @@ func (c *console) looksLikeState() bool {
 func (c *console) addTick(l *lineio.Line) error {
 	f, p := c.file, &c.phrases
 	f.Remarks.Layouts[uint64(p.Tokens[p.tickLabelAt].Word.Hash)]++
-	if f.Rows > 0 && f.Order.Tick == p.tick {
-		return nil
-	}
-	column, err := f.Column("tick", vocab.Meaning{})
-	if err != nil {
-		return err
-	}
 	f.Sources.Add(&f.Sources.Tick, p.tickLabel)
-	cells := []record.Cell{{Column: column, Text: strconv.AppendInt(nil, p.tick, 10)}}
-	return f.Add(l, &record.Row{Tick: p.tick, Entity: data.World, Cells: cells})
+	return f.AddTick(l, p.tick)
 }
 
 // standsUnderTick reports whether a line is a value, indented under the line of its tick.

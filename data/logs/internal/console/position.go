@@ -8,7 +8,10 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/lex"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
+	"github.com/ulplab/ulplab/data/logs/internal/numeral"
+	"github.com/ulplab/ulplab/data/logs/internal/precision"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 	"github.com/ulplab/ulplab/internal/leftover"
@@ -50,6 +53,7 @@ func readByPosition(f *record.File, r *lineio.Lines) error {
 	}
 	f.ByPosition = true
 	var tick int64
+	var floats precision.Watch
 	for l, ok := r.Next(); ok; l, ok = r.Next() {
 		text := slices.Clone(f.MaskedText(l.Text))
 		if !hasValue(text) {
@@ -57,6 +61,7 @@ func readByPosition(f *record.File, r *lineio.Lines) error {
 			continue
 		}
 		tick++
+		seeFloats(&floats, text)
 		hash := strconv.AppendUint([]byte("0x"), xxh3.Hash(text)|1<<63, 16)
 		left := &record.Remark{Class: leftover.Row, Tick: tick, Entity: data.World, Line: l.Number, Text: text, Source: l.Text}
 		whole := &lineio.Line{Text: l.Text, Number: l.Number}
@@ -65,5 +70,19 @@ func readByPosition(f *record.File, r *lineio.Lines) error {
 			return err
 		}
 	}
+	if floats.Format(data.Float32, precision.Printer{}).Step > 0 {
+		f.Doubts = append(f.Doubts, "Its numbers have too few digits to tell one float from the next, so equal lines may hide a difference.")
+	}
 	return nil
+}
+
+// seeFloats takes the numbers of a text that have a decimal point.
+func seeFloats(floats *precision.Watch, text []byte) {
+	separates := func(r rune) bool { return r < 0x80 && lex.ByteClass[r]&(lex.IsWordByte|lex.IsSign) == 0 }
+	for word := range bytes.FieldsFuncSeq(text, separates) {
+		var n numeral.Number
+		if bytes.IndexByte(word, '.') >= 0 && n.ParseDecimal(word) {
+			floats.See(&n)
+		}
+	}
 }

@@ -20,10 +20,12 @@ type habits struct {
 	members    map[string]bool // as in block
 	tickLines  int
 	namesTicks bool // some two lines give different ticks
+	goesBack   bool // a tick is less than the one before
 	// For lines without a tick of their own:
 	source        uint32          // the shape of the lines that they take it from
 	distrusted    map[uint32]bool // shapes that name another tick in between
 	checksumFirst bool            // a checksum's tick comes after it
+	ticksLast     bool            // the source ends its tick, so all lines take the tick after them
 }
 
 // event is a line that has a tick, something to compare, or both.
@@ -32,6 +34,7 @@ type event struct {
 	hasTick    bool
 	tick       int64
 	shape      uint32
+	endsTick   bool
 	payload    bool
 	checksum   string // its name, if the payload starts with one
 	entity     string
@@ -48,15 +51,24 @@ func survey(o *vocab.Settings, lines []*lineio.Line, whole bool) habits {
 	p := &phrases{Tokeniser: lex.Tokeniser{Options: o}}
 	p.dialect = p.findDialect(lines)
 	chosen := p.habits(lines, 0, whole)
-	for _, l := range []leeway{weakTicks, weakChecksums, weakTicks | weakChecksums, bareChecksums, bareTicks, weakTicks | bareChecksums, bareTicks | bareChecksums, looseValues, weakTicks | looseValues} {
-		if chosen.ticks >= plenty {
+	for _, l := range guesses {
+		if chosen.ticks >= plenty || l&leadingTicks != 0 && chosen.namesTicks {
 			break
 		}
-		if h := p.habits(lines, l, whole); h.ticks > max(4*chosen.ticks, 1) {
+		h := p.habits(lines, l, whole)
+		isRankOrID := l&leadingTicks != 0 && h.goesBack
+		if h.ticks > max(4*chosen.ticks, 1) && !isRankOrID {
 			chosen = h
 		}
 	}
 	return chosen
+}
+
+// guesses are tried in order, the safest first.
+var guesses = []leeway{
+	weakTicks, weakChecksums, weakTicks | weakChecksums,
+	bareChecksums, bareTicks, weakTicks | bareChecksums, bareTicks | bareChecksums,
+	looseValues, weakTicks | looseValues, leadingTicks | looseValues,
 }
 
 func (p *phrases) habits(lines []*lineio.Line, l leeway, whole bool) habits {
@@ -68,7 +80,7 @@ func (p *phrases) habits(lines []*lineio.Line, l leeway, whole bool) habits {
 		if b.read(p, text) != nil || !p.hasTick && len(p.items) == 0 {
 			continue // the reading proper reports the error
 		}
-		e := event{line: text.Number, hasTick: p.hasTick, tick: p.tick, shape: p.shape}
+		e := event{line: text.Number, hasTick: p.hasTick, tick: p.tick, shape: p.shape, endsTick: p.hasTick && p.endsTick()}
 		if i := slices.IndexFunc(p.items, func(it item) bool { return it.meaning.Role != vocab.Incidental }); i >= 0 {
 			it := p.items[i]
 			if len(events) < subjectEvents {
@@ -84,12 +96,15 @@ func (p *phrases) habits(lines []*lineio.Line, l leeway, whole bool) habits {
 		}
 		events = append(events, e)
 	}
-	h := habits{leeway: l, members: b.members, dialect: p.dialect, entity: commonestKey(labels), source: sourceShape(events), subjects: findSubjects(events[:min(len(events), subjectEvents)])}
+	h := habits{leeway: l, members: b.members, dialect: p.dialect, entity: commonestKey(labels), source: sourceShape(events)}
+	h.subjects = findSubjects(events[:min(len(events), subjectEvents)])
 	h.distrusted, h.checksumFirst = distrustedShapes(events, h.source), checksumsComeFirst(events, h.source, whole)
 	ticks, last := map[int64]bool{}, event{}
 	for _, e := range events {
 		if e.hasTick {
 			h.tickLines++
+			h.goesBack = h.goesBack || last.hasTick && e.tick < last.tick
+			h.ticksLast = h.ticksLast || e.endsTick && e.shape == h.source
 			h.namesTicks = h.namesTicks || last.hasTick && last.tick != e.tick
 			last = e
 		}
@@ -98,6 +113,7 @@ func (p *phrases) habits(lines []*lineio.Line, l leeway, whole bool) habits {
 		}
 	}
 	h.ticks = len(ticks)
+	h.ticksLast = h.ticksLast && slices.ContainsFunc(events, event.carried)
 	return h
 }
 

@@ -48,7 +48,7 @@ func (p *phrases) valueAt(i int, within *[]byte) int {
 		at, g = at+1, p.Gap(at+1)
 	}
 	switch {
-	case it.meaning.Role == vocab.Incidental && !it.wanted && it.word != nil, lex.IsAddress(p.Bytes(at)) && !it.wanted:
+	case it.meaning.Role == vocab.Incidental && !it.wanted && it.word != nil, lex.IsAddress(p.Bytes(at)) && !it.wanted && !p.Tokens[end].Word.Random, p.IsMeter(i) && !it.wanted:
 		return at // the masker takes it, with all of its value
 	case p.isNumber(at):
 		return p.numbersAt(at, it, axis)
@@ -126,7 +126,7 @@ func (p *phrases) numbersAt(i int, it item, axis bool) int {
 			loose++
 		}
 	}
-	if p.HasTimeUnit(last) && p.Tokens[last+1].Word.TimeUnit && !it.wanted {
+	if p.HasTimeUnit(last) && (p.Tokens[last+1].Word.TimeUnit || p.Tokens[last+1].Word.Rate) && !it.wanted {
 		return last // a duration is left over with its unit
 	}
 	// 1,5 and (1,5; 2,5) have decimal commas, but (1,5) and 1,2,3 are vectors.
@@ -175,7 +175,7 @@ func (p *phrases) keepEvidence(worldValues bool) {
 		for ; to < len(p.items) && p.items[to].owner.is(&o); to++ {
 			it := &p.items[to]
 			loose = loose || it.wanted && it.float && p.hasTick && len(p.Options.Values) == 0 // what stands beside a position is state too
-			convincing = convincing || it.meaning.Role == vocab.Plain && o.label != nil && (it.float || it.assigned && (o.label.Rank >= vocab.WeakRank || it.word != nil && it.word.Axis))
+			convincing = convincing || p.showsEntity(it)
 		}
 		for _, it := range p.items[from:to] {
 			world := o.label == nil && worldValues && (it.wanted || loose && (it.assigned || it.float))
@@ -190,8 +190,14 @@ func (p *phrases) keepEvidence(worldValues bool) {
 	p.items = kept
 }
 
-func (o *owner) is(other *owner) bool {
-	return o == other || o.label == other.label && bytes.Equal(o.text, other.text)
+// showsEntity reports whether an item is evidence that its owner is an entity of the simulation.
+func (p *phrases) showsEntity(it *item) bool {
+	if it.owner.label == nil || it.meaning.Role != vocab.Plain {
+		return false
+	}
+	isSure := it.owner.label.Rank >= vocab.WeakRank || it.word != nil && it.word.Axis
+	isLoose := p.leeway&looseValues != 0 && p.hasTick
+	return it.float || it.assigned && (isSure || isLoose)
 }
 
 // passedOver remembers a value that the user may want after all.

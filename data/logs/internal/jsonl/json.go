@@ -37,13 +37,14 @@ type jsonReader struct {
 	scanner jsonScanner
 	// strict leaves out records with neither a checksum nor an entity, such as
 	// events, since the file has better ones.
-	strict    bool
-	counted   bool        // some record has a tick by a sure name, so a time is no tick
-	survey    *jsonSurvey // nil once the reading starts
-	shapes    map[string]*shape
-	levels    []*level
-	listNames map[string]bool // under which entities have stood
-	pending   []byte
+	strict     bool
+	counted    bool        // some record has a tick by a sure name, so a time is no tick
+	survey     *jsonSurvey // nil once the reading starts
+	shapes     map[string]*shape
+	levels     []*level
+	listNames  map[string]bool // under which entities have stood
+	pending    []byte
+	firstEmpty *record.Remark // the first record without entities
 }
 
 type jsonSurvey struct{ ticked, strong, records int }
@@ -114,6 +115,10 @@ func (j *jsonReader) read(r *lineio.Lines) error {
 			}
 			rest = bytes.TrimLeft(after, " \t,[]")
 		}
+	}
+	if j.file.Rows == 0 && j.firstEmpty != nil { // an empty world is a world
+		j.file.Doubts = append(j.file.Doubts, "It has no entities at any tick, so agreement with it shows nothing.")
+		return j.file.AddTick(&lineio.Line{Number: j.firstEmpty.Line}, j.firstEmpty.Tick)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -78,7 +79,9 @@ func (j *jsonReader) remarkOther(l *lineio.Line, s *shape, texts [][]byte) {
 
 // remarkEmpty accounts for a record whose lists of entities are all empty.
 func (j *jsonReader) remarkEmpty(l *lineio.Line, tick int64) {
-	j.file.Remarks.Add(&record.Remark{Class: leftover.Empty, Tick: tick, Entity: data.World, Line: l.Number, Source: l.Text})
+	m := &record.Remark{Class: leftover.Empty, Tick: tick, Entity: data.World, Line: l.Number, Source: l.Text}
+	j.firstEmpty = cmp.Or(j.firstEmpty, m)
+	j.file.Remarks.Add(m)
 }
 
 // remarkLists accounts for the names of a record's lists, which are not columns.

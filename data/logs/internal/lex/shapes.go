@@ -10,6 +10,10 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 )
 
+// addressStarts gives the first digits of addresses by their number of digits: those
+// of macOS, of Go's heap, of Windows, and of Linux.
+var addressStarts = map[int][]string{9: {"1"}, 10: {"c0", "40"}, 11: {"1", "2"}, 12: {"7", "5", "6", "a", "f"}}
+
 // IsAddress reports whether a text is where a common 64-bit system puts its heap or its stack.
 func IsAddress(text []byte) bool {
 	digits, prefixed := bytes.CutPrefix(text, []byte("0x"))
@@ -18,7 +22,7 @@ func IsAddress(text []byte) bool {
 	}
 	_, kinds := numeral.ScanHex(digits)
 	bare := numeral.View(bytes.TrimLeft(digits, "0"))
-	starts := map[int][]string{9: {"1"}, 10: {"c0", "40"}, 11: {"1", "2"}, 12: {"7", "5", "6", "a", "f"}}[len(bare)]
+	starts := addressStarts[len(bare)]
 	return kinds&numeral.NotHex == 0 && slices.ContainsFunc(starts, func(s string) bool { return strings.HasPrefix(bare, s) })
 }
 
@@ -84,7 +88,7 @@ func EndOfClock(text []byte, start int32) int32 {
 	return int32(end)
 }
 
-var longTimeUnits = vocab.WordSet("µs μs secs seconds millis milliseconds microseconds it")
+var longTimeUnits = vocab.WordSet("µs μs secs seconds millis milliseconds microseconds")
 
 // HasTimeUnit reports whether the number at token i is a duration or a rate, such as 4ms or 3.1 it/s.
 func (z *Tokeniser) HasTimeUnit(i int) bool {
@@ -93,7 +97,7 @@ func (z *Tokeniser) HasTimeUnit(i int) bool {
 		return false
 	}
 	unit := z.Tokens[i+1].Word
-	return unit.TimeUnit || longTimeUnits[unit.Lower] && (unit.Lower != "it" || z.Gap(i+2).Text == "/")
+	return unit.TimeUnit || unit.Rate || longTimeUnits[unit.Lower]
 }
 
 var timeUnits = vocab.WordSet("ms us ns msec s sec fps")
@@ -121,4 +125,21 @@ func (z *Tokeniser) IsIdentityHash(i int) bool {
 	}
 	_, kinds := numeral.ScanHex(z.Text[t.Start:t.After])
 	return kinds&numeral.NotHex == 0 && t.After-t.Start >= 6
+}
+
+// IsInstanceID reports whether token i is the number that Godot gives an object, as in <Node2D#27044873457>.
+func (z *Tokeniser) IsInstanceID(i int) bool {
+	const leastDigits = 8
+	t := &z.Tokens[i]
+	return t.End-t.Start >= leastDigits && z.Gap(i).Text == "#" && bytes.HasPrefix(z.Text[t.End:], []byte(">"))
+}
+
+// IsMeter reports whether token i starts a timing with its running average,
+// as PyTorch's examples print them: "Time 0.512 (0.498) Data 0.003 (0.011)".
+func (z *Tokeniser) IsMeter(i int) bool {
+	name := z.Tokens[i].Word.Text
+	if name != "Time" && name != "Data" || i+2 >= len(z.Tokens) {
+		return false
+	}
+	return z.Tokens[i+1].Number && z.Tokens[i+2].Number && z.opensBracket(i+2) && z.closesBracket(i+2)
 }

@@ -36,15 +36,22 @@ type Word struct {
 	level, Calendar            bool // such as INFO; such as Jan
 	thread                     bool // it names one
 	TimeUnit                   bool
+	Rate                       bool // of the machine's work, such as tok/sec
+	Counting                   bool // as in [vocab.Counting]
+	Linking                    bool // it may stand between a checksum and its label
+	SimulatedTime              bool // it names a duration that is state
+	Random                     bool // it names the state of a generator, which is no address
 	EndsInID                   bool
 	Passed                     bool // it was passed over as a value
 	Noted                      bool // as the label of an entity
 }
 
+// NoWord stands for the word of a token that has none.
 var NoWord = new(Word)
 
 var axes = vocab.WordSet("x y z vx vy vz px py pz pos position vel velocity rot rotation angle")
 
+// The classes of a byte.
 const (
 	IsWordByte = 1 << iota
 	IsDigit
@@ -55,6 +62,7 @@ const (
 	IsClose
 )
 
+// ByteClass has the classes of each byte.
 var ByteClass = func() (table [256]uint8) {
 	for c := range table {
 		if lower := c | 0x20; 'a' <= lower && lower <= 'z' || c == '_' || c >= 0x80 {
@@ -77,13 +85,17 @@ type Tokeniser struct {
 	Text     []byte
 	Tokens   []Token
 	Preamble preamble
-	Roles    uint8 // a bit for each role that a word of the line has
+	roles    uint8 // a bit for each role that a word of the line has
 	cache    [4096]*Word
 }
 
+// HasRole reports whether some word of the line has a role.
+func (z *Tokeniser) HasRole(r vocab.Role) bool { return z.roles&(1<<r) != 0 }
+
+// Scan cuts a line into Tokens, and finds its Preamble.
 func (z *Tokeniser) Scan(text []byte) error {
 	const maxTokens = 1 << 20
-	z.Text, z.Roles = text, 0
+	z.Text, z.roles = text, 0
 	tokens := z.Tokens[:0]
 	for i := 0; i < len(text); {
 		class := ByteClass[text[i]]
@@ -106,7 +118,7 @@ func (z *Tokeniser) Scan(text []byte) error {
 			i = z.scanWord(&t, i)
 			t.End = int32(i)
 		}
-		t.After, z.Roles = int32(i), z.Roles|1<<t.Word.Role
+		t.After, z.roles = int32(i), z.roles|1<<t.Word.Role
 		tokens = append(tokens, t)
 	}
 	z.Tokens = tokens
@@ -192,6 +204,15 @@ func (z *Tokeniser) scanWord(t *Token, i int) int {
 			digits++
 		}
 	}
+	if i+1 < len(text) && text[i] == '/' && text[i+1] == 's' { // tok/sec is one word
+		end := i + 1
+		for end < len(text) && ByteClass[text[end]]&IsWordByte != 0 {
+			end++
+		}
+		if vocab.IsRateName(strings.ToLower(numeral.View(text[start:end]))) {
+			i, stem = end, end
+		}
+	}
 	t.Stem = int32(i)
 	if hexKinds&numeral.NotHex == 0 && i-start > 5 || digits-(i-stem) > 2 || i-start > 64 {
 		return i // most likely a hash, and so not worth a place in the cache
@@ -225,16 +246,21 @@ func (z *Tokeniser) lookUp(text []byte, hash uint32) *Word {
 	if w.Lower == "height" && w.Meaning == (vocab.Meaning{}) { // of a chain of blocks
 		w.Meaning = vocab.Vocabulary["ticks"]
 	}
+	w.Counting, w.SimulatedTime, w.Random = vocab.Counting[w.Lower], vocab.SimulatedTimes[w.Lower], vocab.IsRandomName(w.Text)
+	w.Linking = vocab.Filler[w.Lower] || w.Counting || w.Lower == "some" || w.Lower == "after"
+	w.Rate = vocab.IsRateName(w.Lower)
 	w.Elsewhere, w.Foreign, w.Axis = vocab.Elsewhere[w.Lower], vocab.Foreign[w.Lower], axes[w.Lower]
 	w.Numeric = w.Lower == "nan" || w.Lower == "inf" || w.Lower == "infinity" || w.Lower == "∞" || strings.HasPrefix(w.Lower, "−")
 	z.cache[at], z.cache[at+1] = w, z.cache[at]
 	return w
 }
 
+// Extent returns the part of the line that some tokens span.
 func (z *Tokeniser) Extent(first, last int) Extent {
 	return Extent{z.Tokens[first].Start, z.Tokens[last].End}
 }
 
+// Bytes returns the text of token i, without a unit.
 func (z *Tokeniser) Bytes(i int) []byte { return z.Text[z.Tokens[i].Start:z.Tokens[i].End] }
 
 // gap is what stands between a token and the one before.
@@ -244,6 +270,7 @@ type gap struct {
 	Joins   bool  // it may stand between a label and its value
 }
 
+// Has reports whether some byte of the gap is of a class.
 func (g gap) Has(class uint8) bool { return g.classes&class != 0 }
 
 // Gap returns the gap before token i. Past the last token it joins nothing.

@@ -89,6 +89,7 @@ func (g *groReader) readFrames(r *lineio.Lines) error {
 		}
 	}
 	f.Ending.Cut = f.Ending.Cut || g.inFrame
+	g.firstBox.apply(f)
 	return nil
 }
 
@@ -150,6 +151,9 @@ func (g *groReader) box(l *lineio.Line) error {
 	columns, err := plainColumns(g.file, groBoxNames[:len(g.texts)]...)
 	if err != nil {
 		return record.LineError(l, err)
+	}
+	for axis := 0; axis < len(g.firstBox) && g.frames == 1; axis++ {
+		g.firstBox.setLength(axis, g.texts[axis])
 	}
 	g.inFrame = false
 	g.cells = cellsOf(g.cells, columns, g.texts)

@@ -27,6 +27,7 @@ type trajectory struct {
 	tick     int64
 	atoms    int64 // that this frame should have
 	read     int64 // of them
+	firstBox box
 }
 
 // titleValue is a named value on the title line of a frame.

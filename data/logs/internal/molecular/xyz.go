@@ -73,6 +73,7 @@ func (x *xyzReader) readFrames(r *lineio.Lines) error {
 		}
 	}
 	f.Ending.Cut = f.Ending.Cut || x.read < x.atoms
+	x.firstBox.apply(f)
 	return nil
 }
 
@@ -88,6 +89,9 @@ func (x *xyzReader) frame(r *lineio.Lines, atoms int64) error {
 		return nil
 	}
 	values := parseTitle(l.Text)
+	if x.frames == 0 {
+		x.firstBox = latticeBox(values)
+	}
 	properties := plainProperties
 	i := slices.IndexFunc(values, func(v titleValue) bool { return strings.EqualFold(v.name, "properties") })
 	if i >= 0 {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"math"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
@@ -14,23 +15,25 @@ import (
 
 // NamedValue is a value that is not a column.
 type NamedValue struct {
-	Name   string
-	Nature vocab.Nature
-	Text   []byte
-	column *Column // or nil
+	Name       string
+	Nature     vocab.Nature
+	Text       []byte
+	At         int32   // where it starts on a console line
+	column     *Column // or nil
+	isAssigned bool    // a duration follows =
 }
 
 // AsideAs returns the name under which a value is set aside whatever it is in the other log, or "".
 func (v *NamedValue) AsideAs(entity int64) string {
 	ofWorld := entity == data.World
 	switch {
-	case v.Nature == vocab.Unsure, lex.HasDate(v.Text) && !lex.HasTimeOfDay(v.Text): // a game has dates too
+	case v.Nature == vocab.Unsure, v.Nature == vocab.Duration, lex.HasDate(v.Text) && !lex.HasTimeOfDay(v.Text): // a game has dates too
 	case v.Nature == vocab.Timing && isPrecise(v.Text): // two timings never agree in so many digits
 	case v.Nature == vocab.Timestamp && (ofWorld || !isShortNumber(v.Text)), v.Nature != vocab.Message && lex.HasDate(v.Text):
 		return lex.AsideTimestamps
 	case v.Nature == vocab.Performance, v.Nature == vocab.Timing && ofWorld:
 		return lex.AsideTimings
-	case v.Nature == vocab.ProcessID && ofWorld:
+	case v.Nature == vocab.ProcessID && ofWorld && !isFraction(v.Text):
 		return lex.AsideIDs
 	case v.Nature == vocab.Severity && vocab.IsLogLevel(v.Text):
 		return lex.AsideLevels
@@ -48,6 +51,11 @@ func isPrecise(text []byte) bool {
 	return n.ParseDecimal(text) && n.Digits >= leastDigits
 }
 
+func isFraction(text []byte) bool {
+	var n numeral.Number
+	return n.ParseDecimal(text) && !n.Scientific && n.Float() != math.Trunc(n.Float())
+}
+
 func isShortNumber(text []byte) bool {
 	_, ok := numeral.Small(text)
 	return ok && len(text) < 4
@@ -61,7 +69,9 @@ func (f *File) LeaveOut(v NamedValue, l *lineio.Line, tick, entity int64) {
 		return
 	}
 	class := leftover.Suspect
-	if v.Nature == vocab.Severity || v.Nature == vocab.Message || v.Nature == vocab.Counter && entity != data.World {
+	isController := v.Nature == vocab.ProcessID && isFraction(v.Text) // the output of a PID controller
+	isOwnCounter := v.Nature == vocab.Counter && entity != data.World
+	if v.Nature == vocab.Severity || v.Nature == vocab.Message || isController || isOwnCounter {
 		class = leftover.Value
 	}
 	if v.Nature == vocab.Message {
@@ -78,14 +88,31 @@ func (f *File) remarkValue(class leftover.Class, v NamedValue, l *lineio.Line, t
 	if f.Ending.Line != nil && f.Ending.Line.Number == l.Number || l.Open {
 		m.Flags = MayBeCut
 	}
-	if entity != data.World && (oftenState[v.Name] || v.Nature == vocab.Timing) && isShortNumber(v.Text) {
+	if entity != data.World && v.looksLikeState() {
+		m.Flags |= HoldsState
+	}
+	if v.Nature == vocab.Duration {
+		m.Flags |= isDuration
+	}
+	if v.isAssigned {
 		m.Flags |= HoldsState
 	}
 	f.Remarks.Add(&m)
 }
 
-// oftenState are suspect names that an entity with a small whole number under them most likely owns.
+// oftenState are suspect names that an entity most likely owns.
 var oftenState = vocab.WordSet("source duration clock")
+
+// looksLikeState reports whether an entity's value may be its own, even if it differs from the first row on.
+// The machine's share of a tick is a fraction of a second, and its clock a large number.
+func (v *NamedValue) looksLikeState() bool {
+	const least, greatest = 0.1, 1e6
+	if v.Nature == vocab.Timing {
+		return isShortNumber(v.Text)
+	}
+	var n numeral.Number
+	return oftenState[v.Name] && n.ParseDecimal(v.Text) && (n.Tag == numeral.TagInt || n.Float() >= least) && n.Float() < greatest
+}
 
 // remarkCell accounts for a cell of a column that is left out, or may be once all files are read.
 func (f *File) remarkCell(v *Cell, r *Row, l *lineio.Line) {
@@ -114,7 +141,7 @@ func (c *Column) reconsider(text []byte) {
 		c.LeftOut, c.Meaning = "a timestamp", vocab.Meaning{Role: vocab.Incidental}
 	case isNew && lex.HasTimeOfDay(text) && lex.HasDate(text):
 		c.LeftOut, c.Meaning = "it looks like a timestamp", vocab.Meaning{Role: vocab.Incidental, Nature: vocab.Unsure}
-	case isNew && lex.IsAddress(text):
+	case isNew && lex.IsAddress(text) && !vocab.IsRandomName(c.Source):
 		c.LeftOut, c.Meaning = "it looks like an address", vocab.Meaning{Role: vocab.Incidental, Nature: vocab.Unsure}
 	}
 }

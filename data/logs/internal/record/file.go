@@ -3,8 +3,10 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
@@ -56,11 +58,20 @@ type Findings struct {
 
 // Settled is what is decided once all files are read.
 type Settled struct {
-	Picked   bool      // one of its runs is asked for by number
-	Checksum *Column   // nil if it has none
-	Fields   []*Column // the others that are compared
-	Doubtful []string  // names that are compared as text, and may be state
-	Lacking  []string  // fields of text that some other run lacks
+	Picked   bool            // one of its runs is asked for by number
+	Checksum *Column         // nil if it has none
+	Fields   []*Column       // the others that are compared
+	Doubtful []string        // names that are compared as text, and may be state
+	Lacking  []string        // fields of text that some other run lacks
+	Aliases  map[int64]int64 // for each of its handles, the first file's that it goes with
+}
+
+// Alias returns the entity under which one of the file's is compared.
+func (s *Settled) Alias(entity int64) int64 {
+	if len(s.Aliases) == 0 {
+		return entity
+	}
+	return cmp.Or(s.Aliases[entity], entity)
 }
 
 // Row is what a line gives for one entity.
@@ -74,7 +85,7 @@ type Row struct {
 // NewFile returns an empty file. Close it when done.
 func NewFile(path string, o *vocab.Settings) *File {
 	f := &File{Path: path, Options: o, Remarks: newRemarks()}
-	f.ByName, f.Labels = map[string]*Column{}, map[int64]string{}
+	f.ByName, f.Labels, f.isHandle = map[string]*Column{}, map[int64]string{}, map[int64]bool{}
 	f.Clock, f.Order, f.Table.options = clock.New(o), order.New(o.Window, o.SyncTest), o
 	f.plain.Options, f.masker.File = o, f
 	return f
@@ -148,6 +159,19 @@ func (f *File) Add(l *lineio.Line, r *Row) error {
 	}
 	f.remarkRecord(l, r)
 	return f.Spool.End(start)
+}
+
+// AddTick gives a row to a tick that has no values, so that its remarks can be lined up.
+func (f *File) AddTick(l *lineio.Line, tick int64) error {
+	if f.Rows > 0 && f.Order.Tick == tick {
+		return nil
+	}
+	column, err := f.Column("tick", vocab.Meaning{})
+	if err != nil {
+		return err
+	}
+	cells := []Cell{{Column: column, Text: strconv.AppendInt(nil, tick, 10)}}
+	return f.Add(l, &Row{Tick: tick, Entity: data.World, Cells: cells})
 }
 
 // remarkRecord accounts for what a record has beside the values of columns.

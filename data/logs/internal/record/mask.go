@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -25,11 +26,13 @@ type Masker struct {
 	Named     []NamedValue // that have incidental names, for the caller to account for
 }
 
+// Begin starts on the line that a tokeniser has just scanned.
 func (m *Masker) Begin(z *lex.Tokeniser) {
 	m.Tokeniser, m.Masked = z, append(m.Masked[:0], z.Text...)
 	m.Head, m.OfEntity, m.HadTiming, m.Named = len(z.Tokens), false, false, m.Named[:0]
 }
 
+// Blank takes a part out of what is left.
 func (m *Masker) Blank(start, end int32) { clear(m.Masked[start:end]) }
 
 func (m *Masker) setAside(name string, start, end int32) {
@@ -49,10 +52,12 @@ func (m *Masker) Finish() (left []byte, headSize int) {
 		t := &m.Tokens[i]
 		switch {
 		case m.Masked[t.Start] == 0 || t.Tag:
-		case m.IsIdentityHash(i):
+		case m.IsIdentityHash(i), m.IsInstanceID(i):
 			m.setAside(lex.AsideAddresses, t.Start, t.After)
 		case t.Number:
 			m.maskNumber(i)
+		case m.IsMeter(i) && !t.Word.Given && !m.OfEntity:
+			m.setAside(lex.AsideTimings, m.Tokens[i+1].Start, m.Tokens[i+2].End)
 		case t.Word.Role == vocab.Incidental || t.Word.Ignored || t.Word.Lower == "time":
 			m.maskNamed(i)
 		}
@@ -73,12 +78,16 @@ func squeeze(out, masked []byte) []byte {
 	if len(out) > 0 {
 		last, spaced = out[len(out)-1], true
 	}
-	for _, c := range masked {
+	for i := 0; i < len(masked); i++ {
+		c := masked[i]
 		if c == ' ' || c == '\t' {
 			spaced = true
 			continue
 		}
 		if c == 0 && last == 0 && len(out) > 0 {
+			for i+8 < len(masked) && binary.LittleEndian.Uint64(masked[i+1:]) == 0 { // most of a line is blank
+				i += 8
+			}
 			continue
 		}
 		if spaced && lex.ByteClass[last]&(lex.IsWordByte|lex.IsSign) != 0 && lex.ByteClass[c]&(lex.IsWordByte|lex.IsSign) != 0 {
@@ -93,6 +102,7 @@ func (m *Masker) isBlank(i int) bool {
 	return 0 <= i && i < len(m.Tokens) && m.Masked[m.Tokens[i].Start] == 0
 }
 
+// HasNumberLeft reports whether some number was neither taken nor set aside.
 func (m *Masker) HasNumberLeft() bool {
 	return slices.ContainsFunc(m.Tokens, func(t lex.Token) bool { return t.Number && m.Masked[t.Start] != 0 })
 }
@@ -110,10 +120,10 @@ func (m *Masker) maskNumber(i int) {
 	t := &m.Tokens[i]
 	rest, name := m.Text[t.Start:], m.nameOf(i)
 	inMessage := i >= m.Head
-	isState := m.OfEntity && inMessage || vocab.SimulatedTimes[name.Lower]
+	isState := m.OfEntity && inMessage || name.SimulatedTime
 	hasName := inMessage && name != lex.NoWord && !name.Filler && (name.Role == vocab.Plain || name.Lower == "clock")
 	switch {
-	case name.Given:
+	case name.Given, name.Random:
 	case lex.HasDate(rest) && (!inMessage || lex.HasTimeOfDay(rest)):
 		m.setAside(lex.AsideTimestamps, t.Start, lex.EndOfClock(m.Text, t.Start))
 	case lex.HasTimeOfDay(rest) && !isState && hasName:
@@ -127,11 +137,34 @@ func (m *Masker) maskNumber(i int) {
 		m.setAside(lex.AsideAddresses, t.Start, t.End)
 	case isState:
 	case m.HasTimeUnit(i):
-		m.setAside(lex.AsideTimings, t.Start, m.Tokens[i+1].End)
-	case lex.IsDuration(m.Text[t.Start:t.After]), bytes.HasPrefix(m.Text[t.End:], []byte("it/s")):
+		m.maskDuration(i, m.Tokens[i+1].End)
+	case lex.IsDuration(m.Text[t.Start:t.After]):
+		m.maskDuration(i, t.After)
+	case bytes.HasPrefix(m.Text[t.End:], []byte("it/s")):
 		m.setAside(lex.AsideTimings, t.Start, t.After)
 	case m.IsProgressTime(i):
 		m.setAside(lex.AsideTimings, t.Start, lex.EndOfClock(m.Text, t.Start))
+	}
+}
+
+// maskDuration takes the duration that starts at token i. Under a name that says
+// nothing of the machine, as in stun=300ms or "respawn in 30s", it may be state.
+func (m *Masker) maskDuration(i int, end int32) {
+	start, at := m.Tokens[i].Start, i
+	if m.nameOf(at).Filler {
+		at--
+	}
+	name := m.nameOf(at)
+	isNamed := at > m.Head && name != lex.NoWord && !name.Filler && name.Role == vocab.Plain
+	switch {
+	case name.Given:
+	case isNamed:
+		isAssigned := strings.Contains(m.Gap(i).Text, "=")
+		m.Named = append(m.Named, NamedValue{Name: name.Lower, Nature: vocab.Duration, Text: m.Text[start:end], At: start, isAssigned: isAssigned})
+		m.HadTiming = true
+		m.Blank(start, end)
+	default:
+		m.setAside(lex.AsideTimings, start, end)
 	}
 }
 
@@ -149,7 +182,7 @@ func (m *Masker) maskCalendar(i int) {
 
 // leaveToEvidence takes a value that is set aside only if it differs from the first rows on.
 func (m *Masker) leaveToEvidence(name *lex.Word, start, end int32) {
-	m.Named = append(m.Named, NamedValue{Name: name.Lower, Nature: vocab.Unsure, Text: m.Text[start:end]})
+	m.Named = append(m.Named, NamedValue{Name: name.Lower, Nature: vocab.Unsure, Text: m.Text[start:end], At: start})
 	m.Blank(start, end)
 }
 
@@ -167,7 +200,7 @@ func (m *Masker) maskNamed(i int) {
 		return
 	}
 	start, end := value.Start, m.endOfValue(value.Start)
-	v := NamedValue{Name: w.Lower, Nature: w.Nature, Text: m.Text[start:end]}
+	v := NamedValue{Name: w.Lower, Nature: w.Nature, Text: m.Text[start:end], At: start}
 	entity := data.World
 	if m.OfEntity && i >= m.Head {
 		entity = 0

@@ -31,11 +31,13 @@ type Remark struct {
 
 type remarkFlags uint8
 
+// The flags of a remark, as [leftover.Remark] describes them.
 const (
 	OfEntity remarkFlags = 1 << iota
 	MayBeCut
 	OnlyNamesTick
 	HoldsState
+	isDuration
 )
 
 // The spool of remarks also has marks. A visit is a stretch of rows with one tick.
@@ -72,6 +74,7 @@ func (r *remarks) SetAside(name string, text []byte) {
 	r.Aside[name] = Mix(r.Aside[name], xxh3.Hash(text)) | 1
 }
 
+// Mix adds a hash to a digest.
 func Mix(digest, more uint64) uint64 {
 	digest = (digest ^ more) * 0x9E3779B97F4A7C15
 	return digest ^ digest>>32
@@ -188,6 +191,7 @@ func DecodeRemark(at *spool.Row) (m leftover.Remark, column int) {
 	m = leftover.Remark{
 		Class: leftover.Class(cells[0]), Entity: at.Entity, Line: at.Line, Layout: binary.LittleEndian.Uint64(cells[2:]),
 		HasEntity: flags&OfEntity != 0, Open: flags&MayBeCut != 0, Bare: flags&OnlyNamesTick != 0, Stateful: flags&HoldsState != 0,
+		Duration: flags&isDuration != 0,
 	}
 	if m.Class >= VisitMark {
 		return m, -1

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/hashes"
+	"github.com/ulplab/ulplab/data/logs/internal/lex"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 	"github.com/ulplab/ulplab/data/logs/internal/spool"
@@ -18,7 +19,10 @@ import (
 
 // Table is the values of a file.
 type Table struct {
-	options   *vocab.Settings
+	options *vocab.Settings
+	// Handles lists the entities that are known by an address or the like, as they first appear.
+	Handles   []int64
+	isHandle  map[int64]bool
 	Columns   []*Column
 	ByName    map[string]*Column
 	Labels    map[int64]string
@@ -89,6 +93,9 @@ func (t *Table) Entity(text []byte) (int64, error) {
 	if len(text) == 0 {
 		return data.World, nil
 	}
+	if lex.IsAddress(text) {
+		return t.Handle(text)
+	}
 	var n numeral.Number
 	if n.ParseDecimal(text) && (n.Tag == numeral.TagInt || strings.HasSuffix(numeral.View(text), ".0") || n.Scientific && bytes.ContainsAny(text, "+")) {
 		if whole, err := numeral.ParseWhole(text, ""); err == nil && whole > -numeral.MaxTick {
@@ -96,6 +103,15 @@ func (t *Table) Entity(text []byte) (int64, error) {
 		}
 	}
 	return t.Label(text)
+}
+
+// Handle returns the entity that is known by an address, or by a number that may be as arbitrary.
+func (t *Table) Handle(text []byte) (int64, error) {
+	key, err := t.Label(text)
+	if err == nil && !t.isHandle[key] {
+		t.isHandle[key], t.Handles = true, append(t.Handles, key)
+	}
+	return key, err
 }
 
 // nextRow numbers a row within its tick.

@@ -30,6 +30,7 @@ func Files(files []*record.File, traces []data.Info) error {
 		func(f *record.File) error { return settleTimings(f, files) },
 		func(f *record.File) error { return mergeRestart(f, files) },
 		func(f *record.File) error { return chooseChecksum(f, files) },
+		func(f *record.File) error { return matchHandles(f, files[0]) },
 		checkColumns,
 		func(f *record.File) error { return chooseRadices(f, files) },
 		func(f *record.File) error { return chooseFields(f, files, traces) },

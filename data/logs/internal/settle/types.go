@@ -10,6 +10,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 	"github.com/ulplab/ulplab/data/logs/internal/precision"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
@@ -92,7 +93,7 @@ func chooseTypes(f *record.File, files []*record.File, traces []data.Info) {
 			c.Format = c.Precision.Format(c.Field.Type, by)
 		}
 		c.Format.Period = c.Period
-		if c.Name == "t" || c.Name == "time" || c.Name == "dt" {
+		if slices.Contains([]string{"t", "time", "dt"}, clock.BareName(c.Name)) {
 			c.Format.Step = 0 // a clock is printed short, and its rounding hides nothing of the state
 		}
 	}

@@ -49,7 +49,7 @@ var Vocabulary = func() map[string]Meaning {
 		Incidental: `timestamp ts date datetime wall walltime wallclock clock realtime elapsed took duration uptime cpu fps tps
 			ms us ns msec millis ping rtt latency level lvl severity logger msg message thread tid pid host hostname
 			machine platform file filename line caller source session run
-			goroutine traceid spanid requestid dur eta cpuleft timeremaining mem rss kb mb addr address ptr pointer`,
+			goroutine traceid spanid requestid dur eta cpuleft timeremaining mem rss kb mb addr address ptr pointer runtime mfu tflops throughput`,
 	} {
 		rank := 100
 		for word := range strings.FieldsSeq(list) {
@@ -64,6 +64,7 @@ var Vocabulary = func() map[string]Meaning {
 	return words
 }()
 
+// WordSet returns the words of a list that spaces separate.
 func WordSet(list string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(list) {
@@ -125,7 +126,7 @@ func (o *Settings) MeaningOf(name string) Meaning {
 	if strings.HasSuffix(lower, "/day)") { // the speed of an MD code
 		return Vocabulary["fps"]
 	}
-	if isRateName(lower) {
+	if IsRateName(lower) {
 		return Vocabulary["fps"]
 	}
 	if strings.HasSuffix(lower, "time (ms)") || strings.HasSuffix(lower, "time(ms)") {
@@ -201,13 +202,25 @@ func Component(i, n int) string {
 // ForeignChecksum is the meaning of another run's checksum, or another tick's.
 var ForeignChecksum = Meaning{Role: Incidental, Rank: WeakRank}
 
-// isRateName reports whether a name is how much work the machine did in a second, as samples_per_sec is.
-func isRateName(lower string) bool {
-	work, isRate := strings.CutSuffix(strings.TrimSuffix(lower, "ond"), "_per_sec")
-	return isRate && countedWork[work[strings.LastIndexAny(work, "_/")+1:]]
+// IsRateName reports whether a name is how much work the machine did in a second, as samples_per_sec and tok/s are.
+func IsRateName(lower string) bool {
+	for _, per := range []string{"_per_sec", "_per_second", "_per_s", "/s", "/sec"} {
+		work, isRate := strings.CutSuffix(lower, per)
+		if isRate && countedWork[work[strings.LastIndexAny(work, "_/ ")+1:]] {
+			return true
+		}
+	}
+	return false
 }
 
-var countedWork = WordSet("samples tokens tok steps iterations iters it frames ticks images batches examples")
+// IsRandomName reports whether a name is that of a generator's state or output.
+func IsRandomName(name string) bool {
+	return slices.ContainsFunc(SplitName(name), func(part string) bool { return randomNames[part] })
+}
+
+var randomNames = WordSet("rng prng seed random rand")
+
+var countedWork = WordSet("samples tokens tok steps iterations iters iter it img step frames ticks images batches examples")
 
 var timedWork = WordSet(`frame data cpu gpu wall real render execution exec clock elapsed compute iter batch step tick
 	update draw loop solve load wait run`)

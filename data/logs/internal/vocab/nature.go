@@ -17,16 +17,17 @@ const (
 	ProcessID                 // unless an entity has it
 	Severity                  // a log level, if its value is one
 	Message
-	Unsure  // only its shape is that of a clock or an address: the evidence decides
-	Counter // of something other than the tick: state if an entity has it
+	Unsure   // only its shape is that of a clock or an address: the evidence decides
+	Duration // by its unit alone, so it may be the simulation's: the evidence decides
+	Counter  // of something other than the tick: state if an entity has it
 )
 
 var natures = func() map[string]Nature {
 	byName := map[string]Nature{}
 	for n, list := range map[Nature]string{
 		Timestamp:   "timestamp ts date datetime wall walltime wallclock realtime",
-		Performance: "took uptime fps tps ping rtt eta cpuleft timeremaining",
-		Timing:      "elapsed cpu ms us ns msec millis latency dur mem rss kb mb",
+		Performance: "took uptime fps tps ping rtt eta cpuleft timeremaining mfu tflops",
+		Timing:      "elapsed runtime cpu ms us ns msec millis latency dur mem rss kb mb",
 		ProcessID:   "thread tid pid goroutine traceid spanid requestid",
 		Severity:    "level lvl severity",
 		Message:     "msg message",
