@@ -3,7 +3,9 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -47,6 +49,9 @@ func (c *comparer) advise() {
 		say("%s", c.whereToLook(fmt.Sprintf("in the step from tick %d to %d", equal.N, first)))
 	case !equal.OK:
 		say("No earlier tick is equal. Check that both runs start from the same state and log it in the same way, then print %s at tick %d and any before it.", state, first)
+		if names := c.worldFields(); names != "" {
+			say("If what differs is not state, but a timing or the like, --ignore %s leaves it out.", words.Shell(names))
+		}
 	case c.DumpTicks == nil:
 	case c.DifferenceCount != nil && *c.DifferenceCount == 0:
 		say("Print the rest of what the checksum covers, with floats in full, at ticks %d and %d.", equal.N, first)
@@ -55,6 +60,18 @@ func (c *comparer) advise() {
 	default:
 		say("Print %s at every tick from %d to %d in both runs, and compare again. A checksum at each of those ticks would give the exact tick.", state, equal.N, first)
 	}
+}
+
+// worldFields lists the fields that differ, with commas, if no entity has any of them.
+func (c *Comparison) worldFields() string {
+	var names []string
+	for _, d := range c.Differences {
+		if d.Entity != data.World {
+			return ""
+		}
+		names = append(names, d.Field)
+	}
+	return strings.Join(names, ",")
 }
 
 // whereToLook points at what differs at the first divergent tick. The differences

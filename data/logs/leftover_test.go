@@ -114,6 +114,13 @@ func TestWhatIsStateAndWhatIsIncidental(t *testing.T) {
 		{"rng=%s", "0x7f1234560010", "0x561234560011", 0, splitAt(0)},
 		{"pid=%s", "0.84", "0.89", 0, splitAt(0)},
 		{"pid=%s", "4182", "20977", 0, same},
+		{"pid=%s", "7", "8", 3, inconclusive},
+		{"eta=%s", "0.1", "0.05", 3, inconclusive + "|--values eta"},
+		{"eta=%s", "418", "399", 0, same + "|Set aside: eta."},
+		{"eta=%s", "12s", "11s", 3, same},
+		{"entity 1 x=1.5 eta=%s", "0.1", "0.05", 3, splitAt(3)},
+		{"t=%s", "2.5s", "2.75s", 3, inconclusive},
+		{"\nCollision at %s s", "12.5", "12.75", 5, inconclusive},
 		{"tok/sec: %s", "41822", "52992", 0, same},
 		{"%s tokens/s", "418.5", "399.1", 0, same},
 		{"mfu %s", "18.9%", "17.5%", 0, same},
@@ -221,4 +228,64 @@ func TestTheFlagThatASplitNamesLeavesItOut(t *testing.T) {
 func TestWhatIsSetAsideAnywayMayBeIgnored(t *testing.T) {
 	paths := write(t, sums("tick %d checksum %016x elapsed=3 tok/sec: 5\n", 0, 9, never), sums("tick %d checksum %016x elapsed=4 tok/sec: 6\n", 0, 9, never))
 	expect(t, "ignored", answer(t, logs.Options{Ignore: []string{"elapsed*", "tok/sec"}}, 0, paths...), same)
+}
+
+func TestALoggersClockIsNoValue(t *testing.T) {
+	for _, format := range []string{
+		"time=2025-03-01T1%d:00:00.137Z level=INFO msg=step tick=%d x=%[2]d.5\n",
+		"time=\"2025-03-01T1%d:00:00Z\" level=info msg=step x=%d.5 tick=%[2]d\n",
+		"[sim-1] [INFO] [17000%d0000.844421851] [node]: step %d x=%[2]d.5\n",
+		"4%d [main] INFO  Sim - tick %d x=%[2]d.5\n",
+	} {
+		log := func(clock int) string { return each(0, 9, func(i int) string { return fmt.Sprintf(format, clock, i) }) }
+		expect(t, format, answer(t, logs.Options{}, 0, write(t, log(1), log(2))...), same+"|timestamps")
+	}
+}
+
+func TestAColumnWithoutANameIsCompared(t *testing.T) {
+	for _, c := range [][3]string{
+		{"tick,,x\n0,1,1\n1,%s,1\n", "5", splitAt(1) + `|"field":"column 2"`},
+		{",x\n1,1\n%s,1\n", "5", splitAt(2)},
+		{",tick,x\n0.5,0,1\n%s.5,1,1\n", "5", splitAt(1)},
+		{",tick,x\n0,0,1\n%s,1,3\n", "5", same + "|Set aside: row numbers."},
+	} {
+		expect(t, c[0], answer(t, logs.Options{}, 0, write(t, fmt.Sprintf(c[0], "2"), fmt.Sprintf(c[0], c[1]))...), c[2])
+	}
+}
+
+func TestAPointerToAnEntityIsState(t *testing.T) {
+	log := func(heap string, turnsAt int) string {
+		return each(0, 18, func(i int) string {
+			tick, entity := i/3, i%3
+			target := (entity + 1) % 3
+			if tick >= turnsAt {
+				target = entity
+			}
+			return fmt.Sprintf("tick %d entity %s%d0 x=%[1]d target=%[2]s%[4]d0\n", tick, heap, entity, target)
+		})
+	}
+	const heapA, heapB = "0x7f1a123456", "0x559b654321"
+	expect(t, "equal", answer(t, logs.Options{}, 0, write(t, log(heapA, never), log(heapB, never))...), same)
+	expect(t, "unequal", answer(t, logs.Options{}, 0, write(t, log(heapA, never), log(heapB, 4))...), splitAt(4)+`|"b":"0x559b65432100"`)
+}
+
+func TestValuesBeforeTheLineThatSaysTheirTickIsDone(t *testing.T) {
+	log := func(off int) string {
+		return each(0, 6, func(i int) string { return fmt.Sprintf("entity 1 x=%d\ntick %d done\n", i+max(i-off+1, 0), i) })
+	}
+	expect(t, "done", answer(t, logs.Options{}, 0, write(t, log(9), log(3))...), splitAt(3))
+}
+
+func TestTheTimingsOfLAMMPSAreSetAside(t *testing.T) {
+	log := func(seconds, builds string) string {
+		return "Step Temp\n0 1.5\n50 1.25\n100 1.125\n" + strings.ReplaceAll("Loop time of T on 1 procs for 100 steps with 256 atoms\n\n"+
+			"Performance: T tau/day, T timesteps/s\nPair    | T   | T   | T   |   0.0 | T\n", "T", seconds) + "Neighbor list builds = " + builds + "\n"
+	}
+	expect(t, "timings", answer(t, logs.Options{}, 0, write(t, log("0.17", "9"), log("0.08", "9"))...), same+"|the report on performance")
+	expect(t, "a count", answer(t, logs.Options{}, 0, write(t, log("0.17", "9"), log("0.08", "8"))...), inconclusive)
+}
+
+func TestAValueThatDiffersAtOnceMayBeATiming(t *testing.T) {
+	got := answer(t, logs.Options{}, 0, write(t, "step,x,rtf\n0,1,0.8\n1,2,0.7\n", "step,x,rtf\n0,1,0.9\n1,2,0.6\n")...)
+	expect(t, "rtf", got, splitAt(0)+"|--ignore rtf leaves")
 }

@@ -45,11 +45,12 @@ type Remark struct {
 	Bare      bool   // an event that only names its tick
 	Stateful  bool   // it looks like state, as a checksum in the banner does
 	Duration  bool   // a suspect that has a unit of time
+	Ambiguous bool   // a suspect that agrees for a while even where it is the machine's, as a countdown does
 	Layout    uint64 // stands for the names of the values that a row gave
 	Name      string // of a value
 	Text      string // what is compared
 	Line      int64
-	Source    string // the line as it stands in the file, or ""
+	Source    string // the line or the named value as it stands in the file, or ""
 }
 
 // Tick is the remarks of one tick.

@@ -70,8 +70,9 @@ func nameBefore(text string) string {
 
 // quote marks, in the remark's line, the word that starts at a place in its text.
 func (r *Remark) quote(at int) Quote {
-	if r.Source == "" && r.Name != "" {
-		return Quote{r.Line, shorten(r.Text), r.Name + "=»" + shorten(r.Text) + "«"}
+	if r.Name != "" {
+		value := shorten(r.value())
+		return Quote{r.Line, value, r.Name + "=»" + value + "«"}
 	}
 	source := cmp.Or(r.Source, r.Text)
 	start := locate(source, r.Text[:at])
@@ -125,9 +126,12 @@ func endOf(text, word string) int {
 	return end
 }
 
+// value returns a named value as it stands in the file.
+func (r *Remark) value() string { return cmp.Or(r.Source, r.Text) }
+
 func (r *Remark) shown() string {
-	if r.Source == "" && r.Name != "" {
-		return shorten(r.Name + "=" + r.Text)
+	if r.Name != "" {
+		return shorten(r.Name + "=" + r.value())
 	}
 	return shorten(strings.TrimSpace(cmp.Or(r.Source, r.Text)))
 }

@@ -68,7 +68,7 @@ func (s *suspect) isState() bool {
 	if s.a.Duration {
 		return len(s.durations) == leastDurations && s.a.Stateful
 	}
-	return s.ticksBefore >= leastAgreeing
+	return s.ticksBefore >= leastAgreeing && !s.a.Ambiguous
 }
 
 // leastAgreeing is the ticks of agreement that show a value to be state.
@@ -115,6 +115,8 @@ func (c *comparer) concludeSuspects() {
 		case s.isState():
 			delete(c.aside, name)
 		case s.a.Duration && len(s.durations) < leastDurations && (!s.a.Stateful || s.ticksBefore < leastAgreeing):
+			c.aside[name] = true
+		case s.a.Ambiguous && s.ticksBefore < leastAgreeing:
 			c.aside[name] = true
 		case s.ticksBefore == 0 && s.differed >= s.agreed && !s.a.Stateful && !s.b.Stateful:
 			c.aside[name] = true

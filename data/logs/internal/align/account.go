@@ -76,6 +76,7 @@ func (r *Run) remarkTicks(yield func(*leftover.Tick, error) bool) {
 		begun = begun || m.Class == record.VisitMark && m.Entity >= r.Span.FirstRow
 		if m.Class < record.VisitMark {
 			m.Entity = r.File.Alias(m.Entity)
+			r.File.FollowPointer(&m)
 		}
 		if begun && (column < 0 || r.File.Columns[column].IsRemarked()) {
 			s.add(at.Tick, &m)

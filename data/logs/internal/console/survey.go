@@ -80,7 +80,9 @@ func (p *phrases) habits(lines []*lineio.Line, l leeway, whole bool) habits {
 		if b.read(p, text) != nil || !p.hasTick && len(p.items) == 0 {
 			continue // the reading proper reports the error
 		}
-		e := event{line: text.Number, hasTick: p.hasTick, tick: p.tick, shape: p.shape, endsTick: p.hasTick && p.endsTick()}
+		valuesLead := len(events) > 0 && events[0].carried() && events[0].entity != ""
+		e := event{line: text.Number, hasTick: p.hasTick, tick: p.tick, shape: p.shape}
+		e.endsTick = p.hasTick && (p.endsTick() || valuesLead && p.saysDone())
 		if i := slices.IndexFunc(p.items, func(it item) bool { return it.meaning.Role != vocab.Incidental }); i >= 0 {
 			it := p.items[i]
 			if len(events) < subjectEvents {

@@ -169,6 +169,14 @@ func (p *phrases) takeUnlabelled(i int, source string) {
 	p.Tokens[i].Used = true
 }
 
+// doneWords say that a tick is over, though its values may still follow.
+var doneWords = vocab.WordSet("done complete completed finished ended")
+
+// saysDone reports whether the line ends as "tick 5 done" does.
+func (p *phrases) saysDone() bool {
+	return p.tickAt+1 < len(p.Tokens) && doneWords[p.Tokens[p.tickAt+1].Word.Lower]
+}
+
 // endsTick reports whether the line says that its tick is over, as "end of tick 5" does.
 func (p *phrases) endsTick() bool {
 	isEnd := func(t lex.Token) bool { return t.Word.Lower == "end" && !t.Tag }

@@ -47,8 +47,10 @@ func (p *phrases) valueAt(i int, within *[]byte) int {
 	if !p.isNumber(at) && p.Gap(at+1).Has(lex.IsOpen) && p.Gap(at+1).Joins && (it.assigned || axis) {
 		at, g = at+1, p.Gap(at+1)
 	}
+	isIncidental := it.meaning.Role == vocab.Incidental && it.word != nil
+	isAddress := lex.IsAddress(p.Bytes(at)) && !p.Tokens[end].Word.Random
 	switch {
-	case it.meaning.Role == vocab.Incidental && !it.wanted && it.word != nil, lex.IsAddress(p.Bytes(at)) && !it.wanted && !p.Tokens[end].Word.Random, p.IsMeter(i) && !it.wanted:
+	case !it.wanted && (isIncidental || isAddress || p.IsMeter(i) || p.IsTimeOfDay(at)):
 		return at // the masker takes it, with all of its value
 	case p.isNumber(at):
 		return p.numbersAt(at, it, axis)

@@ -32,7 +32,7 @@ func (j *jsonReader) recordText(s *shape, texts [][]byte, withTick bool) (text [
 			f.Remarks.Names[v.Name] = true
 		case aside != "":
 			f.Remarks.SetAside(aside, v.Text)
-		case isClock || m.Role == vocab.Incidental && v.Nature == vocab.Suspect:
+		case isClock || m.Role == vocab.Incidental && (v.Nature == vocab.Suspect || v.IsAmbiguous()):
 			named = append(named, v)
 		default:
 			text = append(append(text, s.names[i]...), '=')

@@ -7,5 +7,6 @@ const (
 	AsideAddresses  = "addresses"
 	AsideIDs        = "process and thread ids"
 	AsideLevels     = "log levels"
+	AsideRowNumbers = "row numbers"
 	AsidePattern    = "text outside --pattern"
 )

@@ -86,6 +86,8 @@ func (z *Tokeniser) loggersPart(i int) int {
 	return i
 }
 
+func (z *Tokeniser) isLevel(i int) bool { return i < len(z.Tokens) && z.Tokens[i].Word.level }
+
 func (z *Tokeniser) afterAside(i int) bool { return i > 0 && z.Tokens[i-1].Used }
 
 // isSyslogName reports whether token i is the program in "game[123]:".
@@ -127,13 +129,14 @@ func (z *Tokeniser) loggersTag(i int) int {
 		if isThread {
 			return z.putAside(AsideIDs, i, t.End)
 		}
-		for k := i; k <= last && !hasNumber; k++ {
+		isProcess := z.Gap(last).Text == "-" && z.isLevel(last+1) // as in ROS: [sim-1] [INFO]
+		if hasNumber && !isProcess {
+			break
+		}
+		for k := i; k <= last; k++ {
 			z.Tokens[k].Tag = true
 		}
-		if !hasNumber {
-			return last + 1
-		}
-		break
+		return last + 1
 	}
 	return i
 }
@@ -154,6 +157,8 @@ func (z *Tokeniser) loggersNumber(i int) int {
 	case isClock && (bracketed || i == 0 && beforeWord):
 		return z.putAside(AsideTimestamps, i, t.After)
 	case !isWhole:
+	case i == 0 && z.Gap(1).Text == " [" && z.isLevel(2): // log4j counts milliseconds: 42 [main] INFO
+		return z.putAside(AsideTimestamps, i, t.End)
 	case z.afterAside(i) && (z.Tokens[i-1].Word.Calendar || strings.HasPrefix(z.Gap(i).Text, "][")):
 		return z.putAside(AsideTimestamps, i, t.End)
 	case bracketed, z.afterAside(i) && len(text) >= 3 && beforeWord && z.Gap(i+1).Text == " ":

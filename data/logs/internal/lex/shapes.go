@@ -143,3 +143,10 @@ func (z *Tokeniser) IsMeter(i int) bool {
 	}
 	return z.Tokens[i+1].Number && z.Tokens[i+2].Number && z.opensBracket(i+2) && z.closesBracket(i+2)
 }
+
+// IsTimeOfDay reports whether token i starts a time of day, or a date and one.
+func (z *Tokeniser) IsTimeOfDay(i int) bool {
+	t := &z.Tokens[i]
+	mayGoOn := int(t.After) < len(z.Text) && z.Text[t.After] > ' '
+	return t.Number && mayGoOn && HasTimeOfDay(z.Text[t.Start:])
+}

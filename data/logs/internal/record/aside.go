@@ -21,6 +21,16 @@ type NamedValue struct {
 	At         int32   // where it starts on a console line
 	column     *Column // or nil
 	isAssigned bool    // a duration follows =
+	hasUnit    bool    // of time
+}
+
+// alsoState are names of the machine's that a simulation has too: a learning rate, a wall, a particle's id.
+var alsoState = vocab.WordSet("eta wall pid")
+
+// IsAmbiguous reports whether a value is a bare number under such a name.
+func (v *NamedValue) IsAmbiguous() bool {
+	var n numeral.Number
+	return alsoState[v.Name] && !v.hasUnit && n.ParseDecimal(v.Text)
 }
 
 // AsideAs returns the name under which a value is set aside whatever it is in the other log, or "".
@@ -28,6 +38,9 @@ func (v *NamedValue) AsideAs(entity int64) string {
 	ofWorld := entity == data.World
 	switch {
 	case v.Nature == vocab.Unsure, v.Nature == vocab.Duration, lex.HasDate(v.Text) && !lex.HasTimeOfDay(v.Text): // a game has dates too
+	case v.IsAmbiguous():
+	case v.Nature == vocab.RowNumber && isWhole(v.Text):
+		return lex.AsideRowNumbers
 	case v.Nature == vocab.Timing && isPrecise(v.Text): // two timings never agree in so many digits
 	case v.Nature == vocab.Timestamp && (ofWorld || !isShortNumber(v.Text)), v.Nature != vocab.Message && lex.HasDate(v.Text):
 		return lex.AsideTimestamps
@@ -56,10 +69,12 @@ func isFraction(text []byte) bool {
 	return n.ParseDecimal(text) && !n.Scientific && n.Float() != math.Trunc(n.Float())
 }
 
-func isShortNumber(text []byte) bool {
+func isWhole(text []byte) bool {
 	_, ok := numeral.Small(text)
-	return ok && len(text) < 4
+	return ok
 }
+
+func isShortNumber(text []byte) bool { return isWhole(text) && len(text) < 4 }
 
 // LeaveOut accounts for a value that is no column: it is set aside, or compared as text.
 func (f *File) LeaveOut(v NamedValue, l *lineio.Line, tick, entity int64) {
@@ -71,7 +86,7 @@ func (f *File) LeaveOut(v NamedValue, l *lineio.Line, tick, entity int64) {
 	class := leftover.Suspect
 	isController := v.Nature == vocab.ProcessID && isFraction(v.Text) // the output of a PID controller
 	isOwnCounter := v.Nature == vocab.Counter && entity != data.World
-	if v.Nature == vocab.Severity || v.Nature == vocab.Message || isController || isOwnCounter {
+	if v.Nature == vocab.Severity || v.Nature == vocab.Message || v.Nature == vocab.RowNumber || isController || isOwnCounter {
 		class = leftover.Value
 	}
 	if v.Nature == vocab.Message {
@@ -93,6 +108,9 @@ func (f *File) remarkValue(class leftover.Class, v NamedValue, l *lineio.Line, t
 	}
 	if v.Nature == vocab.Duration {
 		m.Flags |= isDuration
+	}
+	if entity == data.World && v.IsAmbiguous() {
+		m.Flags |= isAmbiguous
 	}
 	if v.isAssigned {
 		m.Flags |= HoldsState

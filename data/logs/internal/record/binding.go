@@ -59,13 +59,18 @@ func (f *File) Bind(names []string, hasTick bool) (*Binding, error) {
 	checksum := vocab.Best(meanings, vocab.ChecksumRole)
 	for i, name := range names {
 		m := meanings[i]
-		if i == b.Tick || b.TickCells.IsPart(i) || i == b.field || i == b.value || slices.Contains(b.entity, i) || name == "" || isPandasIndex(name) {
+		if i == b.Tick || b.TickCells.IsPart(i) || i == b.field || i == b.value || slices.Contains(b.entity, i) {
 			continue
+		}
+		if isUnnamed(name) {
+			name = fmt.Sprint("column ", i+1)
 		}
 		if j := slices.IndexFunc(names[:i], func(n string) bool { return strings.EqualFold(n, name) }); j >= 0 {
 			return nil, fmt.Errorf("columns %d and %d are both called %q", j+1, i+1, name)
 		}
 		switch hasChecksum := checksum >= 0 && meanings[checksum].Rank >= vocab.WeakRank; {
+		case b.Tick >= 0 && isIndex(i, names[i]) && !vocab.AnyCovers(f.Options.Values, name):
+			m = vocab.Meaning{Role: vocab.Incidental, Nature: vocab.RowNumber}
 		case m.Role == vocab.TickRole && m.Rank >= vocab.WeakRank && b.Tick >= 0:
 			f.Note("The tick was taken from %s, not %s; --tick chooses.", names[b.Tick], name)
 			m.Role, m.Nature = vocab.Incidental, vocab.Counter
@@ -96,8 +101,12 @@ func (f *File) Bind(names []string, hasTick bool) (*Binding, error) {
 	return b, nil
 }
 
-func isPandasIndex(name string) bool {
-	return strings.HasPrefix(name, "Unnamed: ") || strings.HasPrefix(name, "__index_level_")
+// isUnnamed reports whether a column has no name, or the one that pandas gives it then.
+func isUnnamed(name string) bool { return name == "" || strings.HasPrefix(name, "Unnamed: ") }
+
+// isIndex reports whether a column is where pandas and R number the rows.
+func isIndex(at int, name string) bool {
+	return at == 0 && name == "" || name == "Unnamed: 0" || strings.HasPrefix(name, "__index_level_")
 }
 
 func (b *Binding) chooseEntity(meanings []vocab.Meaning) {

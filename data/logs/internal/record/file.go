@@ -15,6 +15,7 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/order"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/internal/leftover"
 )
 
 // The kinds of file that later stages tell apart.
@@ -72,6 +73,19 @@ func (s *Settled) Alias(entity int64) int64 {
 		return entity
 	}
 	return cmp.Or(s.Aliases[entity], entity)
+}
+
+// FollowPointer takes a value that is the address of one of the file's entities
+// as state, and gives it the address under which that entity is compared.
+func (f *File) FollowPointer(m *leftover.Remark) {
+	if len(f.Handles) == 0 || m.Class != leftover.Suspect {
+		return
+	}
+	key := LabelKey([]byte(m.Text))
+	if f.isHandle[key] {
+		m.Class, m.Source = leftover.Value, m.Text
+		m.Text = strconv.FormatInt(f.Alias(key), 16)
+	}
 }
 
 // Row is what a line gives for one entity.

@@ -155,9 +155,10 @@ func (m *Masker) maskDuration(i int, end int32) {
 		at--
 	}
 	name := m.nameOf(at)
-	isNamed := at > m.Head && name != lex.NoWord && !name.Filler && name.Role == vocab.Plain
+	isNamed := at > m.Head && name != lex.NoWord && !name.Filler && (name.Role == vocab.Plain || name.Lower == "t")
+	isMoment := m.Head == len(m.Tokens) && m.isMoment(i)
 	switch {
-	case name.Given:
+	case name.Given, isMoment:
 	case isNamed:
 		isAssigned := strings.Contains(m.Gap(i).Text, "=")
 		m.Named = append(m.Named, NamedValue{Name: name.Lower, Nature: vocab.Duration, Text: m.Text[start:end], At: start, isAssigned: isAssigned})
@@ -166,6 +167,13 @@ func (m *Masker) maskDuration(i int, end int32) {
 	default:
 		m.setAside(lex.AsideTimings, start, end)
 	}
+}
+
+// isMoment reports whether the duration at token i says when something happened, as in "collision at 12.5 s".
+func (m *Masker) isMoment(i int) bool {
+	before := m.nameOf(i).Lower
+	inSeconds := i+1 < len(m.Tokens) && m.Tokens[i+1].Word.Lower == "s"
+	return inSeconds && (before == "at" || before == "t")
 }
 
 // maskCalendar takes the "Fri Mar 1" before the time of day at token i.
@@ -200,7 +208,7 @@ func (m *Masker) maskNamed(i int) {
 		return
 	}
 	start, end := value.Start, m.endOfValue(value.Start)
-	v := NamedValue{Name: w.Lower, Nature: w.Nature, Text: m.Text[start:end], At: start}
+	v := NamedValue{Name: w.Lower, Nature: w.Nature, Text: m.Text[start:end], At: start, hasUnit: m.HasTimeUnit(i + 1)}
 	entity := data.World
 	if m.OfEntity && i >= m.Head {
 		entity = 0
@@ -212,7 +220,9 @@ func (m *Masker) maskNamed(i int) {
 		m.Blank(start, end)
 	case aside != "":
 		m.setAside(aside, start, end)
-	case w.Nature == vocab.Timing && !hasTick:
+	case w.Nature == vocab.ProcessID && v.IsAmbiguous() && !hasTick:
+		m.setAside(lex.AsideIDs, start, end)
+	case (w.Nature == vocab.Timing || w.Nature == vocab.Performance) && !hasTick:
 		m.setAside(lex.AsideTimings, start, end)
 	case w.Nature == vocab.Timestamp && !hasTick:
 		m.setAside(lex.AsideTimestamps, start, end)

@@ -38,6 +38,7 @@ const (
 	OnlyNamesTick
 	HoldsState
 	isDuration
+	isAmbiguous
 )
 
 // The spool of remarks also has marks. A visit is a stretch of rows with one tick.
@@ -191,7 +192,7 @@ func DecodeRemark(at *spool.Row) (m leftover.Remark, column int) {
 	m = leftover.Remark{
 		Class: leftover.Class(cells[0]), Entity: at.Entity, Line: at.Line, Layout: binary.LittleEndian.Uint64(cells[2:]),
 		HasEntity: flags&OfEntity != 0, Open: flags&MayBeCut != 0, Bare: flags&OnlyNamesTick != 0, Stateful: flags&HoldsState != 0,
-		Duration: flags&isDuration != 0,
+		Duration: flags&isDuration != 0, Ambiguous: flags&isAmbiguous != 0,
 	}
 	if m.Class >= VisitMark {
 		return m, -1

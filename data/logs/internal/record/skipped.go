@@ -1,6 +1,7 @@
 package record
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,6 +72,11 @@ var reasonTexts = [reasons]string{
 	"no tick is known for it", "its checksum is neither hexadecimal nor decimal", "not a row of the table", "broken JSON",
 }
 
+// performanceReport matches the lines in which LAMMPS says how long a run took, and how it shared the work.
+var performanceReport = regexp.MustCompile(`^(Loop time of \S+ on \d+ procs|Performance: .*/(day|s)\b|\S+% CPU use with|Per MPI rank memory|` +
+	`(Pair|Bond|Kspace|Neigh|Comm|Output|Modify|Reduce|Sync|Other) +\||(Nlocal|Nghost|Neighs|FullNghs): .* ave |Histogram:( \d+){10}$|` +
+	`Total # of neighbors =|Ave neighs/atom =)`)
+
 // Skip accounts for a line that gives no values.
 func (f *File) Skip(l *lineio.Line, why Reason) {
 	f.CountSkipped(l, why)
@@ -78,6 +84,8 @@ func (f *File) Skip(l *lineio.Line, why Reason) {
 	case len(l.Text) == 0 || why == CutOff:
 	case why == NoMatch:
 		f.Remarks.SetAside(lex.AsidePattern, l.Text)
+	case why == NotARow && performanceReport.Match(l.Text):
+		f.Remarks.SetAside("the report on performance", l.Text)
 	default:
 		f.remarkOther(l)
 	}

@@ -17,9 +17,10 @@ const (
 	ProcessID                 // unless an entity has it
 	Severity                  // a log level, if its value is one
 	Message
-	Unsure   // only its shape is that of a clock or an address: the evidence decides
-	Duration // by its unit alone, so it may be the simulation's: the evidence decides
-	Counter  // of something other than the tick: state if an entity has it
+	Unsure    // only its shape is that of a clock or an address: the evidence decides
+	Duration  // by its unit alone, so it may be the simulation's: the evidence decides
+	Counter   // of something other than the tick: state if an entity has it
+	RowNumber // of a table, if it is a whole number
 )
 
 var natures = func() map[string]Nature {
