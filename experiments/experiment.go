@@ -19,8 +19,8 @@ type Experiment struct {
 	Name, Summary string
 	// New returns a job with the default parameters.
 	New func() Job
-	// Version is for sweeps, which run a job again only if it has changed. Give an
-	// experiment of your own any text, and change that when its results change.
+	// Version is for sweeps, which run a job again only if it has changed. Without one, a
+	// sweep goes by the code of the cell, or by the running program.
 	Version string
 	// Runs is how many traces a job records, for estimates of disk and time.
 	Runs int
@@ -41,12 +41,14 @@ type (
 	// Exclusive reports whether a job measures real scheduling or time. A sweep
 	// runs such a job alone.
 	Exclusive interface{ NeedsCores() bool }
+	// CoreUser gives the cores that a job keeps busy. A sweep runs fewer such jobs at once.
+	CoreUser interface{ Cores() int }
 	// Sizer gives the size of each of a job's runs, for estimates of disk and time.
 	Sizer interface {
 		Size() (ticks int64, entities int)
 	}
-	// Versioner stands in for an experiment's Version. A sweep adds a hash of the running
-	// program, so it need only tell apart what one program can run.
+	// Versioner adds to that, in an experiment without a Version. It need only tell apart
+	// what one program can run.
 	Versioner interface{ Version() (string, error) }
 )
 

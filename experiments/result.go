@@ -32,6 +32,7 @@ type Result struct {
 	Outcome  string      // a word for how the run ended, by which runs are counted
 	Checksum data.Digest // of results that every host should reproduce
 	Curve    *Curve
+	Notes    []string // on how it was measured; a sweep's report counts the jobs that have each
 	// Repeatable means that every metric is the same each time, so that a repeat
 	// is not a new sample.
 	Repeatable bool
@@ -50,15 +51,11 @@ type Metric struct {
 	// Tick means that it counts ticks to an event. Having no value then means that
 	// the event did not happen, which statistics rank after every tick.
 	Tick bool
+	// Unknown means that it has no value because it could not be measured. Statistics
+	// leave such a job out, and count it.
+	Unknown bool
 	// Err is set in what is returned for a name that no metric has. It lists the names.
 	Err error
-}
-
-// Curve is a distance at a few dozen ticks.
-type Curve struct {
-	Label  string    `json:"label"`
-	Ticks  []int32   `json:"ticks"`
-	Values []float32 `json:"values"` // finite
 }
 
 // TickMetric returns a metric for a tick that may not exist.
@@ -72,10 +69,13 @@ func TickMetric(name, help string, t analysis.Tick) Metric {
 // OK reports whether the metric has a value.
 func (m Metric) OK() bool { return !math.IsNaN(m.Value) && !math.IsInf(m.Value, 0) }
 
-// String returns the value, "none", or the text of Err.
+// String returns the value, "none", "unknown", or the text of Err.
 func (m Metric) String() string {
 	if m.Err != nil {
 		return m.Err.Error()
+	}
+	if m.Unknown {
+		return "unknown"
 	}
 	if !m.OK() {
 		return "none"
@@ -105,6 +105,7 @@ func UnknownMetric(name string, known []string) Metric {
 // Report returns the result as a document, with its metrics and provenance.
 func (r *Result) Report() *report.Report {
 	doc := &report.Report{Title: cmp.Or(r.Title, r.Experiment), Warnings: r.Warnings, Summary: r.Summary}
+	doc.Summary.Notes = slices.Concat(r.Summary.Notes, r.Notes)
 	if len(r.Metrics) > 0 {
 		metrics := report.Table{Columns: []string{"metric", "value", "meaning"}}
 		for _, m := range r.Metrics {

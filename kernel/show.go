@@ -16,8 +16,6 @@ import (
 
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-
-	"github.com/ulplab/ulplab/kernel/internal/wire"
 )
 
 // Displayer is a value that can show itself. ulplab's results, comparisons,
@@ -50,17 +48,6 @@ func Show(values ...any) {
 		for _, part := range parts(v) {
 			c.display("", part)
 		}
-	}
-}
-
-// Metric shows a named number. When the notebook is swept, it also becomes a
-// column of the results. NaN stands for no value.
-func Metric(name string, value float64) {
-	text := fmt.Sprintf("%s = %v", name, value)
-	if c := notebook(); c != nil {
-		c.display("", map[string][]byte{"text/plain": []byte(text), string(wire.MetricType): []byte(text)})
-	} else {
-		fmt.Println(text)
 	}
 }
 

@@ -1,15 +1,10 @@
 package trace
 
 import (
-	"cmp"
-	"fmt"
 	"io"
-	"strings"
+	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
-	"github.com/apache/arrow/go/v15/arrow/ipc"
-	"github.com/apache/arrow/go/v15/arrow/memory"
+	"github.com/ulplab/ulplab/internal/arrowtable"
 )
 
 // TableColumn is a column of a table of results.
@@ -20,29 +15,12 @@ type TableColumn struct {
 
 // WriteTable writes rows of text as an Arrow file with typed columns. An empty
 // cell is null.
+//
+// Deprecated: It serves sweeps, which write their own tables. Use an Arrow library.
 func WriteTable(w io.Writer, columns []TableColumn, rows [][]string) error {
-	types := map[string]arrow.DataType{"int": arrow.PrimitiveTypes.Int64, "float": arrow.PrimitiveTypes.Float64, "bool": arrow.FixedWidthTypes.Boolean}
-	var fields []arrow.Field
-	for _, c := range columns {
-		fields = append(fields, arrow.Field{Name: c.Name, Type: cmp.Or(types[c.Type], arrow.DataType(arrow.BinaryTypes.String)), Nullable: true})
+	typed := make([]arrowtable.Column, len(columns))
+	for i, c := range columns {
+		typed[i] = arrowtable.Column(c)
 	}
-	schema := arrow.NewSchema(fields, nil)
-	builder := array.NewRecordBuilder(memory.DefaultAllocator, schema)
-	for _, row := range rows {
-		for i, cell := range row {
-			if text, ok := builder.Field(i).(*array.StringBuilder); ok && cell != "" {
-				text.Append(strings.ToValidUTF8(cell, "\uFFFD"))
-			} else if cell == "" {
-				builder.Field(i).AppendNull()
-			} else if err := builder.Field(i).AppendValueFromString(cell); err != nil {
-				return fmt.Errorf("the column %s: %w", columns[i].Name, err)
-			}
-		}
-	}
-	out := &sink{file: w}
-	file, err := ipc.NewFileWriter(out, ipc.WithSchema(schema))
-	if err != nil {
-		return err
-	}
-	return cmp.Or(file.Write(builder.NewRecord()), file.Close(), out.close())
+	return arrowtable.Write(w, typed, slices.Values(rows))
 }

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/ulplab/ulplab/internal/process"
 	"github.com/ulplab/ulplab/internal/procgroup"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -47,7 +48,7 @@ type goPackage struct {
 type buildError struct{ output string }
 
 func (e *buildError) Error() string {
-	lines := slices.DeleteFunc(lastLines([]byte(e.output)), func(l string) bool { return strings.HasPrefix(l, "#") || strings.HasPrefix(l, "go: downloading") })
+	lines := slices.DeleteFunc(process.LastLines([]byte(e.output)), func(l string) bool { return strings.HasPrefix(l, "#") || strings.HasPrefix(l, "go: downloading") })
 	return strings.Join(strings.Fields(strings.Join(lines[:min(len(lines), 3)], "; ")), " ")
 }
 

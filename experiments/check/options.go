@@ -26,8 +26,7 @@ const (
 )
 
 const (
-	maxLegs        = 64 // of the user's own, and of worker counts
-	maxOutputBytes = 4 << 30
+	maxLegs = 64 // of the user's own, and of worker counts
 )
 
 // Options says what to check. It needs a Package or a Command.

@@ -1,10 +1,7 @@
 package check
 
 import (
-	"bytes"
-	"os"
 	"runtime"
-	"strconv"
 
 	"golang.org/x/sys/unix"
 )
@@ -34,17 +31,4 @@ func onOneCore(run func() error) error {
 		done <- err
 	}()
 	return <-done
-}
-
-// killMarked ends the descendants that left their process group, as a daemon
-// does. They are known by a setting that they inherited.
-func killMarked(setting string) {
-	entries, _ := os.ReadDir("/proc") // without it there is no finding them
-	for _, e := range entries {
-		if pid, err := strconv.Atoi(e.Name()); err == nil {
-			if env, _ := os.ReadFile("/proc/" + e.Name() + "/environ"); bytes.Contains(env, []byte(setting+"\x00")) {
-				unix.Kill(pid, unix.SIGKILL)
-			}
-		}
-	}
 }

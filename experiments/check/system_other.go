@@ -5,5 +5,3 @@ package check
 const canLimitCores = false
 
 func onOneCore(run func() error) error { return run() }
-
-func killMarked(string) {}

@@ -15,6 +15,7 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 	"github.com/tetratelabs/wazero/sys"
 
+	"github.com/ulplab/ulplab/internal/process"
 	"github.com/ulplab/ulplab/internal/wait"
 )
 
@@ -23,7 +24,7 @@ import (
 func (c *checker) runWasm(ctx context.Context, path string, args, env []string, stdout, stderr io.Writer) error {
 	code, err := os.ReadFile(path)
 	if err != nil {
-		return startError{err}
+		return process.StartError{Err: err}
 	}
 	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCloseOnContextDone(true).WithCompilationCache(c.wasmCache))
 	defer engine.Close(context.Background())
@@ -34,9 +35,9 @@ func (c *checker) runWasm(ctx context.Context, path string, args, env []string, 
 	here, errHere := os.Getwd()
 	err = errors.Join(err, errHere)
 	if err != nil {
-		return startError{err}
+		return process.StartError{Err: err}
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, errTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, process.ErrTimeout)
 	defer cancel()
 	volume := filepath.VolumeName(here)
 	inGuest := func(text string) string { return text }

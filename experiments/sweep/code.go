@@ -2,67 +2,66 @@ package sweep
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
-	"runtime"
-	"strings"
+	"reflect"
 
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/experiments/program"
+	"github.com/ulplab/ulplab/internal/codehash"
 )
 
-// codeHash identifies the code that computes results, whatever it was built
-// for. Without a given source it uses the one that this program was built from,
-// which a notebook cell always has, and failing that the program itself.
-func codeHash(source fs.FS) (string, error) {
-	if _, file, _, _ := runtime.Caller(0); source == nil {
-		source = os.DirFS(filepath.Join(filepath.Dir(file), "..", ".."))
+// codeOf returns what identifies the code of an experiment's jobs: a hash of the parts of
+// ulplab that they compute with, a space, and the experiment's own version.
+func codeOf(e experiments.Experiment, source fs.FS) (string, error) {
+	outside, isProgram := e.New().(programJob)
+	if isProgram {
+		return program.Name + " " + programVersion(outside.Definition()), nil
 	}
-	hash := sha256.New()
-	for _, top := range []string{"sim", "data", "analysis", "experiments"} {
-		err := fs.WalkDir(source, top, func(name string, e fs.DirEntry, err error) error {
-			if err != nil {
-				return err
-			}
-			if ext := path.Ext(name); ext != ".go" && ext != ".s" && ext != ".h" || strings.HasSuffix(name, "_test.go") {
-				return nil
-			}
-			text, err := fs.ReadFile(source, name)
-			fmt.Fprintf(hash, "%q %d\n%s", name, len(text), text)
-			return err
-		})
-		if err != nil {
-			return programHash()
-		}
+	library, err := libraryHash(e, source)
+	if err != nil || e.Version != "" {
+		return library + " " + e.Version, err
 	}
-	return fmt.Sprintf("%.8x", hash.Sum(nil)), nil
+	version, err := codehash.Running()
+	if err != nil {
+		return "", err
+	}
+	own, err := ownVersion(e)
+	return library + " " + version + "-" + own, err
 }
 
-// versionOf returns an experiment's Version. One that works out its own gets that with a
-// hash of this program, which holds its code.
-func versionOf(e experiments.Experiment) (string, error) {
-	if e.Version != "" {
+// libraryHash goes by the running program where ulplab's source is not at hand.
+func libraryHash(e experiments.Experiment, source fs.FS) (hash string, err error) {
+	if source == nil {
+		source = os.DirFS(codehash.SourceDir())
+	}
+	job := reflect.Indirect(reflect.ValueOf(e.New()))
+	if e.Version == catalog.BuiltIn && job.IsValid() {
+		hash, err = codehash.BuiltIn(source, job.Type().PkgPath())
+	} else {
+		hash, err = codehash.Library(source)
+	}
+	if err != nil {
+		return codehash.Executable()
+	}
+	return hash, nil
+}
+
+// ownVersion tells apart the experiments of one name that one program can run.
+func ownVersion(e experiments.Experiment) (string, error) {
+	job, hasOwn := e.New().(experiments.Versioner)
+	if e.Version != "" || !hasOwn {
 		return e.Version, nil
 	}
-	job, ok := e.New().(experiments.Versioner)
-	if !ok {
-		return "", fmt.Errorf("the experiment %s has no Version, which a sweep needs to know when its old results are out of date", e.Name)
-	}
-	own, err := job.Version()
-	if err != nil {
-		return "", err
-	}
-	program, err := programHash()
-	return program + "-" + own, err
+	return job.Version()
 }
 
-func programHash() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	program, err := os.ReadFile(self)
-	return fmt.Sprintf("%.8x", sha256.Sum256(program)), err
+// programVersion leaves out what does not decide a result, and the files, which the plan lists.
+func programVersion(p program.Program) string {
+	deciding := program.Program{Command: p.Command, Dt: p.Dt, Diff: p.Diff}
+	text, _ := json.Marshal(deciding) // its numbers were checked to be finite
+	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }

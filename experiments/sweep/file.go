@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/ulplab/ulplab/experiments/program"
 	"github.com/ulplab/ulplab/internal/textfile"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -18,10 +20,12 @@ import (
 // File is a sweep as a TOML file describes it.
 type File struct {
 	Experiment string // a name, or a notebook's path from the file's folder
-	Traces     Traces
-	Axes       []Axis
-	Slurm      Slurm
-	Where      string // "file:line: " of the experiment's name, for errors
+	// Program is nil unless the file has a command. Its paths start at the file's folder.
+	Program *program.Program
+	Traces  Traces
+	Axes    []Axis
+	Slurm   Slurm
+	Where   string // "file:line: " of the experiment's name, for errors
 }
 
 // specText finds the lines of a TOML file's keys, which its parser does not keep.
@@ -74,9 +78,10 @@ func ReadFile(path string) (f File, err error) {
 		return f, fmt.Errorf("%s:%d: %w", path, line, err)
 	}
 	s := specText{path, strings.Split(string(text), "\n")}
-	err = s.each(top, []string{"experiment", "traces", repeatsKey, "params", "slurm"}, func(key string, value any) error {
+	outside := program.Program{Dir: filepath.Dir(path)}
+	err = s.each(top, slices.Concat([]string{"experiment", "traces", repeatsKey, "params", "slurm"}, programKeys), func(key string, value any) error {
 		table, isTable := value.(map[string]any)
-		if isTable != (key == "params" || key == "slurm") {
+		if isTable != (key == "params" || key == "slurm" || key == "diff") {
 			return errShape
 		}
 		switch key {
@@ -91,11 +96,22 @@ func ReadFile(path string) (f File, err error) {
 			return f.addAxis(s, key, value)
 		case "slurm":
 			return s.each(table, []string{"partition", "time", "options", "jobs-per-task"}, f.setSlurm)
+		case "params":
+			return f.addAxes(s, "", table)
+		default:
+			f.Program = &outside
+			return s.setProgram(&outside, key, value)
 		}
-		return f.addAxes(s, "", table)
+		return nil
 	})
-	if err == nil && f.Experiment == "" {
-		err = fmt.Errorf(`%s names no experiment; its first key should be like experiment = "ulp-growth"`, path)
+	switch {
+	case err != nil:
+	case f.Program != nil && (f.Experiment != "" || len(outside.Command) == 0):
+		err = fmt.Errorf("%s: %s are for a program, which needs a command and no experiment", path, words.List(programKeys))
+	case f.Program != nil:
+		f.Where = s.where("command")
+	case f.Experiment == "":
+		err = fmt.Errorf(`%s names no experiment; its first key should be like experiment = "ulp-growth", or command = ["./sim", "{seed}"]`, path)
 	}
 	return f, err
 }

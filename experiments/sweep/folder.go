@@ -26,14 +26,22 @@ func readPlan(path string) (*plan, error) {
 	p := new(plan)
 	err = json.Unmarshal(text, p)
 	switch {
-	case p.Format > format:
-		return nil, fmt.Errorf("%s was written by a newer ulplab: it has sweep format %d, and this version reads format %d", path, p.Format, format)
+	case p.Format > programFormat:
+		return nil, fmt.Errorf("%s was written by a newer ulplab: it has sweep format %d, and this version reads up to format %d", path, p.Format, programFormat)
 	case err != nil:
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
-	case p.Format != format || p.size() < 1 || p.size() > MaxJobs || p.Traces.rank() < 0:
+	case !p.isWhole():
 		return nil, fmt.Errorf("%s does not describe a ulplab sweep", path)
+	case p.Program != nil:
+		p.Program.prepare()
 	}
 	return p, nil
+}
+
+func (p *plan) isWhole() bool {
+	hasProgram := p.Program != nil && p.Program.CodeHashes != nil
+	fitsFormat := p.Format == format && p.Program == nil || p.Format == programFormat && hasProgram
+	return fitsFormat && p.size() >= 1 && p.size() <= MaxJobs && p.Traces.rank() >= 0
 }
 
 func (p *plan) write(path string) error {

@@ -38,14 +38,8 @@ type record struct {
 	Outcome    string             `json:"outcome,omitempty"`
 	Checksum   string             `json:"checksum,omitempty"`
 	Warnings   []string           `json:"warnings,omitempty"`
+	Notes      []string           `json:"notes,omitempty"`
 	Curve      *experiments.Curve `json:"curve,omitempty"`
-}
-
-type metric struct {
-	Name  string   `json:"name"`
-	Help  string   `json:"help,omitempty"`
-	Value *float64 `json:"value"`
-	Tick  bool     `json:"tick,omitempty"`
 }
 
 type journal struct {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/experiments"
@@ -20,10 +21,22 @@ import (
 
 const traceDir = "traces"
 
-func (s *Sweep) needsCores(i int) bool {
+// demand is what a job asks of the machine.
+type demand struct {
+	cores     int
+	exclusive bool // it measures real scheduling or time
+}
+
+func (s *Sweep) demand(i int) demand {
 	work, _ := s.plan.job(i).configure(s.plan, s.experiment) // an error shows when it is run
-	e, ok := work.(experiments.Exclusive)
-	return ok && e.NeedsCores()
+	d := demand{cores: 1}
+	measuring, mayMeasure := work.(experiments.Exclusive)
+	d.exclusive = mayMeasure && measuring.NeedsCores()
+	user, usesSeveral := work.(experiments.CoreUser)
+	if usesSeveral {
+		d.cores = max(user.Cores(), 1)
+	}
+	return d
 }
 
 // size returns the ticks of one of a job's runs and the rows in all of them, or 0 for
@@ -72,27 +85,38 @@ func (s *Sweep) runHere(ctx context.Context, jobs []int) error {
 		s.progress(finished, len(jobs))
 		return journal.append(r)
 	}
-	var shared, alone []int
-	for _, i := range jobs {
-		if s.needsCores(i) {
-			alone = append(alone, i)
-		} else {
-			shared = append(shared, i)
-		}
-	}
-	if err := inParallel(ctx, cmp.Or(s.options.Parallel, runtime.GOMAXPROCS(0)), shared, one); err != nil {
-		return err
-	}
-	return cmp.Or(inParallel(ctx, 1, alone, one), journal.file.Close())
+	cores := max(cmp.Or(s.options.Parallel, runtime.GOMAXPROCS(0)), 1)
+	return cmp.Or(inParallel(ctx, cores, s.bookings(jobs, cores), one), journal.file.Close())
 }
 
-func inParallel(ctx context.Context, limit int, jobs []int, run func(context.Context, int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(limit, 1))
+// booking is a job with the cores that it holds while it runs.
+type booking struct{ job, cores int }
+
+func (s *Sweep) bookings(jobs []int, cores int) []booking {
+	var shared, alone []booking
 	for _, i := range jobs {
-		if ctx.Err() == nil {
-			group.Go(func() error { return run(ctx, i) })
+		d := s.demand(i)
+		if d.exclusive {
+			alone = append(alone, booking{i, cores})
+		} else {
+			shared = append(shared, booking{i, min(d.cores, cores)})
 		}
+	}
+	return append(shared, alone...)
+}
+
+// inParallel starts the jobs in order, each as soon as its cores are free.
+func inParallel(ctx context.Context, cores int, jobs []booking, run func(context.Context, int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	free := semaphore.NewWeighted(int64(cores))
+	for _, b := range jobs {
+		if free.Acquire(ctx, int64(b.cores)) != nil {
+			break
+		}
+		group.Go(func() error {
+			defer free.Release(int64(b.cores))
+			return run(ctx, b.job)
+		})
 	}
 	return group.Wait()
 }
@@ -115,13 +139,13 @@ func (s *Sweep) runJob(ctx context.Context, j job) (r *record) {
 		r.Error = cmp.Or(err.Error(), "failed")
 		return r
 	}
-	r.Outcome, r.Warnings, r.Curve = result.Outcome, result.Warnings, result.Curve
+	r.Outcome, r.Warnings, r.Notes, r.Curve = result.Outcome, result.Warnings, result.Notes, storedCurve(result.Curve)
 	r.Repeatable, r.HasTraces = result.Repeatable, r.Traces != None && outdir.Exists(filepath.Join(s.options.Out, traceDir, j.id))
 	if result.Checksum.IsSet() {
 		r.Checksum = result.Checksum.String()
 	}
 	for _, m := range result.Metrics {
-		r.Metrics = append(r.Metrics, metric{m.Name, m.Help, nil, m.Tick})
+		r.Metrics = append(r.Metrics, metric{Name: m.Name, Help: m.Help, Tick: m.Tick, Unknown: m.Unknown})
 		if m.OK() {
 			r.Metrics[len(r.Metrics)-1].Value = &m.Value
 		}
@@ -139,6 +163,10 @@ func (s *Sweep) measure(ctx context.Context, j job) (*experiments.Result, error)
 		o.Traces = filepath.Join(s.options.Out, traceDir, j.id)
 	}
 	result, err := s.experiment.RunJob(ctx, o, work)
+	outside, isProgram := work.(programJob)
+	if isProgram && err == nil {
+		err = s.plan.Program.checkFiles(outside, &s.hashes)
+	}
 	if err != nil || s.plan.Traces != Checksums {
 		return result, err
 	}

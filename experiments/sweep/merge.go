@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Merge copies the jobs and traces of several folders into out, which may be one
@@ -35,6 +36,10 @@ func Merge(out string, dirs ...string) (*Results, error) {
 		if p.Experiment != merged.Experiment || p.Code != merged.Code {
 			return nil, fmt.Errorf("%s sweeps %s with the code %s, and %s sweeps %s with %s; a merge needs the same code", dirs[0], merged.Experiment, merged.Code, dir, p.Experiment, p.Code)
 		}
+		err = merged.mergeProgram(p)
+		if err != nil {
+			return nil, fmt.Errorf("%s and %s %w", dirs[0], dir, err)
+		}
 		for k, c := range p.Axes {
 			into := &merged.Axes[k]
 			if c.Follows != into.Follows {
@@ -46,6 +51,9 @@ func Merge(out string, dirs ...string) (*Results, error) {
 	}
 	if merged == nil || merged.size() > MaxJobs {
 		return nil, fmt.Errorf("a merge needs at least one sweep, and at most %d jobs", MaxJobs)
+	}
+	if merged.Program != nil {
+		merged.inferTypes()
 	}
 	if err := checkFolder(out, merged.Experiment); err != nil {
 		return nil, err
@@ -64,6 +72,17 @@ func Merge(out string, dirs ...string) (*Results, error) {
 		}
 	}
 	return Rebuild(out)
+}
+
+func (p *plan) mergeProgram(other *plan) error {
+	if p.Program == nil || other.Program == nil {
+		return nil
+	}
+	changed := p.Program.merge(other.Program)
+	if len(changed) > 0 {
+		return fmt.Errorf("ran with different contents of %s; a merge needs the same files, and sweep compare takes different ones", words.Some(changed))
+	}
+	return nil
 }
 
 // copyTraces takes a job's traces whole from the folder that kept the most.

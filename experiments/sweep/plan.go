@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"math"
@@ -12,10 +11,13 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/words"
-	"github.com/ulplab/ulplab/sim"
 )
 
-const format = 1
+// The formats of a sweep's folder. Only that of a program needs the second.
+const (
+	format        = 1
+	programFormat = 2
+)
 
 // plan is sweep.json: a checked grid. Every job follows from it alone.
 type plan struct {
@@ -25,7 +27,8 @@ type plan struct {
 	Traces     Traces `json:"traces"`
 	// Axes has every parameter, with one value if it is not swept. Its order, and
 	// that of the values, does not depend on how the grid was written.
-	Axes []column `json:"params"`
+	Axes    []column     `json:"params"`
+	Program *programPlan `json:"program,omitempty"`
 }
 
 type column struct {
@@ -43,7 +46,8 @@ func newPlan(e experiments.Experiment, grid []Axis, traces Traces, code string) 
 	var replicate, repeats int
 	params := append(e.New().Bind(), experiments.Int(&repeats, repeatsKey, "", 1, MaxJobs))
 	var known []string
-	if seed := slices.IndexFunc(params, func(p experiments.Param) bool { return p.Name == "seed" }); seed >= 0 {
+	seed := slices.IndexFunc(params, func(p experiments.Param) bool { return p.Name == "seed" })
+	if seed >= 0 {
 		params = slices.Insert(params, seed, experiments.Int(&replicate, replicateKey, "", 0, math.MaxInt32))
 	}
 	for _, p := range params {
@@ -68,7 +72,7 @@ func newPlan(e experiments.Experiment, grid []Axis, traces Traces, code string) 
 	if a := given[replicateKey]; a.Name != "" && given["seed"].Name != "" {
 		return nil, a.errorf("replicate chooses the seed, so give only one of them")
 	}
-	p, jobs := &plan{format, e.Name, code + " " + e.Version, traces, nil}, 1.0
+	p, jobs := &plan{Format: format, Experiment: e.Name, Code: code, Traces: traces}, 1.0
 	for _, param := range params {
 		a, swept := given[param.Name]
 		if !swept && (param.Name == replicateKey || param.Name == repeatsKey || param.Name == "seed" && given[replicateKey].Name != "") {
@@ -102,7 +106,11 @@ func newPlan(e experiments.Experiment, grid []Axis, traces Traces, code string) 
 // addFollower adds a parameter that was not given, and whose default another decides.
 // It is left out if no job has it, and is a plain axis if all have one value.
 func (p *plan) addFollower(e experiments.Experiment, param experiments.Param) {
-	leader := p.Axes[p.axis(param.Follows)]
+	at := p.axis(param.Follows)
+	if at < 0 { // a seed, for which replicate stands
+		return
+	}
+	leader := p.Axes[at]
 	c := column{Axis: Axis{Name: param.Name, Values: []string{""}}, Type: param.Type(), Follows: leader.Name, Defaults: map[string]string{}}
 	for _, value := range leader.Values {
 		params := e.New().Bind()
@@ -160,83 +168,6 @@ func (p *plan) size() int {
 		n = min(n*len(c.Values), MaxJobs+1)
 	}
 	return n
-}
-
-// job is one point of the grid.
-type job struct {
-	id     string
-	params data.Params // one for each axis
-}
-
-// job returns job i. The last axis varies fastest.
-func (p *plan) job(i int) job {
-	j := job{params: make(data.Params, len(p.Axes))}
-	for k, c := range slices.Backward(p.Axes) {
-		j.params[k], i = data.Param{Name: c.Name, Value: c.Values[i%len(c.Values)]}, i/len(c.Values)
-	}
-	for k, c := range p.Axes {
-		if c.Follows != "" {
-			j.params[k].Value = c.Defaults[j.params.Get(c.Follows)]
-		}
-	}
-	identity := strconv.AppendQuote(strconv.AppendQuote(nil, p.Experiment), p.Code)
-	for _, param := range j.own(p) {
-		if param != (data.Param{Name: repeatKey, Value: "1"}) { // so that repeats can be added later
-			identity = strconv.AppendQuote(append(identity, param.Name...), param.Value)
-		}
-	}
-	j.id = fmt.Sprintf("%.8x", sha256.Sum256(identity))
-	return j
-}
-
-// own returns the job's parameters, less those that only other jobs of the grid have.
-func (j job) own(p *plan) data.Params {
-	own := make(data.Params, 0, len(j.params))
-	for k, param := range j.params {
-		if p.Axes[k].Follows == "" || param.Value != "" {
-			own = append(own, param)
-		}
-	}
-	return own
-}
-
-// seed returns the seed that the job's replicate stands for, or "".
-func (j job) seed() string {
-	n, err := strconv.ParseUint(j.params.Get(replicateKey), 10, 64)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(sim.ReplicateSeed(n))
-}
-
-func (j job) configure(grid *plan, e experiments.Experiment) (experiments.Job, error) {
-	var settings []string
-	for _, p := range j.own(grid) {
-		if p.Name == replicateKey {
-			settings = append(settings, "seed="+j.seed())
-		} else if p.Name != repeatKey {
-			settings = append(settings, p.Name+"="+p.Value)
-		}
-	}
-	work := e.New()
-	if err := work.Bind().Set(settings...); err != nil {
-		return nil, err
-	}
-	if v, ok := work.(experiments.Validator); ok {
-		return work, v.Validate()
-	}
-	return work, nil
-}
-
-// label names a job by its swept parameters.
-func (j job) label(p *plan) string {
-	var swept data.Params
-	for k, c := range p.Axes {
-		if len(c.Values) > 1 {
-			swept = append(swept, j.params[k])
-		}
-	}
-	return cmp.Or(swept.String(), j.own(p).String())
 }
 
 // fixed returns the parameters that have one value in all jobs.

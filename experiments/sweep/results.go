@@ -1,19 +1,15 @@
 package sweep
 
 import (
-	"cmp"
-	"encoding/csv"
 	"fmt"
-	"io"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/outdir"
-	"github.com/ulplab/ulplab/internal/textfile"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -28,55 +24,14 @@ type Results struct {
 	Ran        int `json:"ran"`
 	Unfinished int `json:"unfinished"`
 	// Conflicts counts the jobs that were run more than once, and gave different checksums.
-	Conflicts int      `json:"conflicts"`
-	Warnings  []string `json:"warnings"`
-	Rows      []Row    `json:"-"` // one a job, in the order of the grid
+	Conflicts int `json:"conflicts"`
+	// Inconclusive counts the jobs whose runs agreed, but too little was compared to call them the same.
+	Inconclusive int      `json:"inconclusive"`
+	Warnings     []string `json:"warnings"`
+	Rows         []Row    `json:"-"` // one a job, in the order of the grid
 
 	plan    *plan
 	metrics []metric // each one that any job has
-}
-
-// Row is one job.
-type Row struct {
-	job
-	record *record // nil if it is pending
-	sweep  *Results
-}
-
-// Param returns the value of one of the job's parameters.
-func (r Row) Param(name string) string {
-	return cmp.Or(r.params.Get(name), map[string]string{"seed": r.seed()}[name])
-}
-
-// Status returns "done", "failed" or "pending".
-func (r Row) Status() string {
-	switch {
-	case r.record == nil:
-		return "pending"
-	case r.record.Error != "":
-		return "failed"
-	}
-	return "done"
-}
-
-// Metric returns one of the job's metrics, which may have no value. For a name that no
-// job of the sweep has, it returns an [experiments.UnknownMetric].
-func (r Row) Metric(name string) experiments.Metric {
-	m := r.value(name)
-	if !m.OK() && r.Status() == "done" {
-		_, m.Err = r.sweep.metric(name)
-	}
-	return m
-}
-
-// value is Metric for a name that is known.
-func (r Row) value(name string) experiments.Metric {
-	for _, m := range cmp.Or(r.record, &record{}).Metrics {
-		if m.Name == name && m.Value != nil {
-			return experiments.Metric{Name: name, Help: m.Help, Value: *m.Value, Tick: m.Tick}
-		}
-	}
-	return experiments.Metric{Name: name, Value: math.NaN()}
 }
 
 // metric returns the description of a metric that some job has.
@@ -102,15 +57,14 @@ func (r *Results) Median(name string) (float64, error) {
 	if err != nil {
 		return math.NaN(), err
 	}
-	all := r.groups(func(string) bool { return false })
-	if len(all) == 0 {
-		return math.NaN(), nil
-	}
-	return sampleOf(all[0].rows, m).median(), nil
+	return sampleOf(r.All().counted(), m).median(), nil
 }
 
 // Open reads a sweep's folder. It runs and writes nothing.
 func Open(dir string) (*Results, error) {
+	if outdir.Exists(dir) && !IsSweep(dir) {
+		return nil, fmt.Errorf("%s is not the folder of a sweep: it has no %s", dir, planFile)
+	}
 	p, err := readPlan(filepath.Join(dir, planFile))
 	if err != nil {
 		return nil, err
@@ -132,14 +86,8 @@ func Rebuild(dir string) (*Results, error) {
 }
 
 func newResults(p *plan, l *ledger) *Results {
-	const mostListed = 10
 	r := &Results{Dir: l.dir, Jobs: p.size(), Warnings: []string{}, plan: p}
-	warned := 0
-	warn := func(n int, row Row, text string) {
-		if n <= mostListed {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("The job %s %s", row.label(p), text))
-		}
-	}
+	var failures, warnings, conflicts tally
 	for i := range r.Jobs {
 		row := Row{job: p.job(i), sweep: r}
 		row.record = l.best(row.id)
@@ -150,90 +98,48 @@ func newResults(p *plan, l *ledger) *Results {
 			continue
 		case "failed":
 			r.Failed++
-			warn(r.Failed, row, "failed: "+row.record.Error)
+			failures.add(row, row.record.Error)
 			continue
 		}
-		r.Done++
-		for _, m := range row.record.Metrics {
-			if !slices.ContainsFunc(r.metrics, func(known metric) bool { return known.Name == m.Name }) {
-				r.metrics = append(r.metrics, m)
-			}
-		}
+		r.addDone(row)
 		if len(row.record.Warnings) > 0 {
-			warned++
-			warn(warned, row, "warns: "+strings.Join(row.record.Warnings, " "))
+			warnings.add(row, strings.Join(row.record.Warnings, " "))
 		}
-		if i := slices.IndexFunc(l.records[row.id], func(o *record) bool { return o.Error == "" && o.Checksum != row.record.Checksum }); i >= 0 {
+		conflict := row.conflict(l.records[row.id])
+		if conflict != "" {
 			r.Conflicts++
-			other := l.records[row.id][i]
-			warn(r.Conflicts, row, fmt.Sprintf("has the checksum %s on %s, but %s on %s.", row.record.Checksum, row.record.Host, other.Checksum, other.Host))
+			conflicts.add(row, conflict)
 		}
 	}
-	if max(r.Failed, warned, r.Conflicts) > mostListed {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("In all, %s failed, %d warned and %d have conflicting checksums.", words.Count(r.Failed, "job"), warned, r.Conflicts))
+	r.Warnings = append(r.Warnings, failures.sentences("failed:", "failed:")...)
+	r.Warnings = append(r.Warnings, warnings.sentences("warns:", "warn:")...)
+	r.Warnings = append(r.Warnings, conflicts.sentences("has", "have")...)
+	if max(len(failures.texts), len(warnings.texts), len(conflicts.texts)) > mostListed {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("In all, %s failed, %d warned and %d have conflicting checksums.", words.Count(r.Failed, "job"), warnings.jobs, r.Conflicts))
 	}
 	return r
 }
 
-// table returns a row a job: its parameters, its metrics, and how it ended.
-func (r *Results) table() (columns []trace.TableColumn, rows [][]string) {
-	var cells []func(Row, *record) string
-	add := func(name, kind string, cell func(Row, *record) string) {
-		for slices.ContainsFunc(columns, func(c trace.TableColumn) bool { return c.Name == name }) {
-			name += "_"
+func (r *Results) addDone(row Row) {
+	r.Done++
+	if row.Outcome() == twin.Inconclusive {
+		r.Inconclusive++
+	}
+	for _, m := range row.record.Metrics {
+		at := slices.IndexFunc(r.metrics, func(known metric) bool { return known.Name == m.Name })
+		if at < 0 {
+			at, r.metrics = len(r.metrics), append(r.metrics, m)
 		}
-		columns, cells = append(columns, trace.TableColumn{Name: name, Type: kind}), append(cells, cell)
+		r.metrics[at].see(m)
 	}
-	for k, c := range r.plan.Axes {
-		add(c.Name, c.Type, func(row Row, _ *record) string { return row.params[k].Value })
-		if c.Name == replicateKey {
-			add("seed", "int", func(row Row, _ *record) string { return row.seed() })
-		}
-	}
-	for _, m := range r.metrics {
-		add(m.Name, map[bool]string{true: "int", false: "float"}[m.Tick], func(row Row, _ *record) string {
-			if value := row.value(m.Name); value.OK() {
-				return value.String()
-			}
-			return ""
-		})
-	}
-	add("outcome", "", func(_ Row, rec *record) string { return rec.Outcome })
-	add("checksum", "", func(_ Row, rec *record) string { return rec.Checksum })
-	add("status", "", func(row Row, _ *record) string { return row.Status() })
-	add("error", "", func(_ Row, rec *record) string { return rec.Error })
-	add("host", "", func(_ Row, rec *record) string { return rec.Host })
-	add("job", "", func(row Row, _ *record) string { return row.id })
-	for _, row := range r.Rows {
-		line := make([]string, len(cells))
-		for i, cell := range cells {
-			line[i] = cell(row, cmp.Or(row.record, &record{}))
-		}
-		rows = append(rows, line)
-	}
-	return columns, rows
 }
 
-func (r *Results) write() error {
-	if err := r.Report().WriteDir(r.Dir); err != nil {
-		return err
-	}
-	columns, rows := r.table()
-	err := outdir.Write(filepath.Join(r.Dir, "results.arrow"), func(w io.Writer) error { return trace.WriteTable(w, columns, rows) })
-	if err != nil {
-		return err
-	}
-	return outdir.Write(filepath.Join(r.Dir, "results.csv"), func(w io.Writer) error {
-		var header []string
-		for _, c := range columns {
-			header = append(header, c.Name)
+// conflict says how another run of the job has another checksum, or returns "".
+func (r Row) conflict(runs []*record) string {
+	for _, other := range runs {
+		if other.Error == "" && other.Checksum != r.record.Checksum {
+			return fmt.Sprintf("the checksum %s on %s, but %s on %s.", r.record.Checksum, r.record.Host, other.Checksum, other.Host)
 		}
-		rows = append([][]string{header}, rows...)
-		for _, row := range rows {
-			for i, cell := range row {
-				row[i] = textfile.SafeCell(cell)
-			}
-		}
-		return csv.NewWriter(w).WriteAll(rows)
-	})
+	}
+	return ""
 }

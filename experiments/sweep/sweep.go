@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/filehash"
+	"github.com/ulplab/ulplab/internal/slurm"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -17,7 +20,7 @@ import (
 type Options struct {
 	Out      string
 	Traces   Traces // the default is None
-	Parallel int    // jobs at once; 0 is one a core
+	Parallel int    // the cores to fill, with a job on each unless it uses several; 0 is all
 	FailFast bool   // start no more jobs once one has failed
 	Shard    Shard
 	Slurm    *Slurm // nil runs the jobs here
@@ -35,6 +38,8 @@ type Sweep struct {
 	options    Options
 	plan       *plan
 	ledger     *ledger
+	hashes     filehash.Cache // of a program's files
+	scheduler  slurm.Client
 }
 
 // Run runs an experiment over axes that are each key=values, as [Grid] reads them.
@@ -53,32 +58,40 @@ func Run(ctx context.Context, e experiments.Experiment, o Options, axes ...strin
 // New checks every job of a grid. It runs and writes nothing.
 func New(e experiments.Experiment, grid []Axis, o Options) (*Sweep, error) {
 	o.Traces = cmp.Or(o.Traces, None)
-	var err error
-	e.Version, err = versionOf(e)
 	switch {
-	case err != nil:
-		return nil, err
+	case e.New == nil:
+		return nil, errors.New("there is no experiment to sweep")
 	case o.Traces.rank() < 0:
 		return nil, fmt.Errorf("traces takes none, checksums or all, not %q", o.Traces)
 	case o.Shard != Shard{} && (o.Shard.Index < 1 || o.Shard.Index > o.Shard.Of || o.Shard.Of > MaxJobs):
 		return nil, fmt.Errorf("there is no shard %d of %d; they count from 1, to at most %d", o.Shard.Index, o.Shard.Of, MaxJobs)
-	case o.Slurm != nil && len(o.Slurm.Task) == 0:
-		return nil, errors.New("only the ulplab command can run a sweep on Slurm; an experiment from a cell runs locally")
-	}
-	code, err := codeHash(o.Source)
-	if err != nil {
-		return nil, err
 	}
 	s := &Sweep{experiment: e, options: o}
-	s.plan, err = newPlan(e, grid, o.Traces, code)
-	if err != nil {
-		return nil, err
+	err := s.makePlan(grid)
+	if err == nil {
+		err = checkFolder(o.Out, e.Name)
 	}
-	if err := checkFolder(o.Out, e.Name); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	s.ledger, err = readLedger(o.Out)
 	return s, err
+}
+
+func (s *Sweep) makePlan(grid []Axis) error {
+	code, err := codeOf(s.experiment, s.options.Source)
+	outside, isProgram := s.experiment.New().(programJob)
+	if err == nil && isProgram {
+		err = checkPlaceholders(outside.Definition(), grid)
+	}
+	if err != nil {
+		return err
+	}
+	s.plan, err = newPlan(s.experiment, grid, s.options.Traces, code)
+	if err == nil && isProgram {
+		err = s.plan.addProgram(s.experiment, &s.hashes)
+	}
+	return err
 }
 
 // missing lists the jobs of this shard that are still to do.
@@ -115,7 +128,7 @@ type Planned struct {
 
 // Preview lists the jobs that Run would run.
 func (s *Sweep) Preview() Preview {
-	const record, traceFiles, hashRow, stateRow, mostWithState = 1500, 12_000, 45, 32, 8
+	const record, curve, traceFiles, hashRow, stateRow, mostWithState = 1500, 10_000, 12_000, 45, 32, 8
 	p, runs := Preview{Jobs: s.plan.size(), ToRun: []Planned{}}, float64(max(s.experiment.Runs, 1))
 	bytes := 0.0
 	for _, i := range s.missing() {
@@ -123,6 +136,9 @@ func (s *Sweep) Preview() Preview {
 		p.ToRun = append(p.ToRun, Planned{j.id, j.own(s.plan), j.label(s.plan)})
 		ticks, rows := s.size(j)
 		bytes += record
+		if s.experiment.Runs == 2 {
+			bytes += curve
+		}
 		if s.plan.Traces != None {
 			bytes += runs * (traceFiles + hashRow*ticks)
 		}
@@ -137,6 +153,13 @@ func (s *Sweep) Preview() Preview {
 // Run does the jobs that are missing or that failed, and writes the results and
 // the report. A job that fails is in the results, and is not an error.
 func (s *Sweep) Run(ctx context.Context) (*Results, error) {
+	key, err := s.takeKey()
+	if err != nil {
+		return nil, err
+	}
+	if os.Getenv(taskVariable) != "" {
+		return s.runInTask(ctx, key)
+	}
 	release, err := claim(s.options.Out, s.plan, s.options.Shard)
 	if err != nil {
 		return nil, err
@@ -148,7 +171,7 @@ func (s *Sweep) Run(ctx context.Context) (*Results, error) {
 	jobs := s.missing()
 	var notes []string
 	if s.options.Slurm != nil {
-		notes, err = s.runOnSlurm(ctx)
+		notes, err = s.runOnSlurm(ctx, key)
 	} else {
 		err = s.runHere(ctx, jobs)
 	}
@@ -164,7 +187,8 @@ func (s *Sweep) Run(ctx context.Context) (*Results, error) {
 		}
 	}
 	err = r.write()
-	if others := len(s.ledger.records) - r.Done - r.Failed; others > 0 {
+	others := len(s.ledger.records) - r.Done - r.Failed
+	if others > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("The results cover this grid only. The folder keeps %s of other grids or code, for a sweep that includes them.", words.Count(others, "job")))
 	}
 	return r, err

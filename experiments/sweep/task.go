@@ -7,20 +7,35 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/slurm"
 )
 
-// submission is what the tasks of one sbatch round read.
+const submissionFile = "submission.json"
+
+// submission is what the tasks of one round of sbatch read.
 type submission struct {
-	Dir      string   `json:"-"`
-	Tasks    [][]int  `json:"tasks"` // the jobs of each
-	FailFast bool     `json:"fail_fast"`
-	Arrays   []string `json:"arrays"` // Slurm's job IDs
-	PerArray int      `json:"per_array"`
+	Dir      string     `json:"-"`
+	Tasks    [][]int    `json:"tasks"` // the jobs of each
+	FailFast bool       `json:"fail_fast"`
+	Arrays   []slurm.ID `json:"arrays"`
+	Key      string     `json:"key"` // of the sweep within its program
+
+	firsts []int // the first task of each array
+	queued int   // tasks so far
+}
+
+func (u *submission) program() string { return filepath.Join(u.Dir, "ulplab") }
+
+// taskName returns a task as Slurm names it.
+func (u *submission) taskName(task int) string {
+	array := sort.SearchInts(u.firsts, task+1) - 1
+	return fmt.Sprintf("%s_%d", u.Arrays[array].Number(), task-u.firsts[array])
 }
 
 func (u *submission) write() error {
@@ -40,6 +55,19 @@ func readSubmission(dir string) (*submission, error) {
 // RunTask runs one array task. find turns the experiment's name and the names of
 // its parameters back into the experiment.
 func RunTask(ctx context.Context, submissionDir string, task int, find func(name string, axes []Axis) (experiments.Experiment, error)) error {
+	return runTask(ctx, submissionDir, task, func(p *plan) (experiments.Experiment, error) {
+		if p.Program != nil {
+			return p.Program.Experiment()
+		}
+		e, err := find(p.Experiment, p.grid())
+		if err == nil && !strings.HasSuffix(p.Code, " "+e.Version) {
+			err = fmt.Errorf("%s has changed since it was submitted", e.Name)
+		}
+		return e, err
+	})
+}
+
+func runTask(ctx context.Context, submissionDir string, task int, find func(*plan) (experiments.Experiment, error)) error {
 	u, err := readSubmission(submissionDir)
 	if err != nil {
 		return err
@@ -51,12 +79,9 @@ func RunTask(ctx context.Context, submissionDir string, task int, find func(name
 	if task < 0 || task >= len(u.Tasks) {
 		return fmt.Errorf("%s has no task %d", submissionDir, task)
 	}
-	e, err := find(p.Experiment, p.grid())
+	e, err := find(p)
 	if err != nil {
 		return err
-	}
-	if !strings.HasSuffix(p.Code, " "+e.Version) {
-		return fmt.Errorf("%s has changed since it was submitted", e.Name)
 	}
 	cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")) // the node may have more, which are not ours
 	s := &Sweep{experiment: e, plan: p, options: Options{Out: filepath.Dir(filepath.Dir(submissionDir)), FailFast: u.FailFast, Parallel: max(cores, 1)}}

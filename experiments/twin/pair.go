@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unsafe"
@@ -58,10 +57,10 @@ func (p Pair) Run(ctx context.Context, lab *experiments.Lab) (*Result, error) {
 		defer live.Close()
 		both[i] = live
 	}
-	curve := newSampler(p.A.Ticks)
+	curve, every := &experiments.Curve{Label: curveLabel}, max(p.A.Ticks/curvePoints, 1)
 	eachTick := func(s analysis.TickStats) error {
-		if curve.due(s.Tick) {
-			curve.add(s)
+		if s.Tick%every == 0 {
+			curve.Add(s)
 			lab.Progress("comparing", float64(s.Tick)/float64(max(p.A.Ticks, 1)))
 		}
 		return both.checkApart()
@@ -83,7 +82,7 @@ func (p Pair) Run(ctx context.Context, lab *experiments.Lab) (*Result, error) {
 	if len(doubts) > 0 && c.Verdict == analysis.Same {
 		c.Verdict = analysis.Inconclusive
 	}
-	r := newResult(c, &curve.Curve)
+	r := newResult(c, curve)
 	r.Warnings = slices.Concat(doubts, both.warnings(c))
 	p.describe(r, both)
 	return r, nil
@@ -100,26 +99,6 @@ func (both runs) checkApart() error {
 		}
 	}
 	return nil
-}
-
-// sampler keeps the largest distance at a few dozen evenly spaced ticks.
-type sampler struct {
-	experiments.Curve
-	every int64
-}
-
-func newSampler(ticks int64) *sampler {
-	const points = 60
-	return &sampler{experiments.Curve{Label: "largest distance"}, max(ticks/points, 1)}
-}
-
-func (c *sampler) due(tick int64) bool { return tick%c.every == 0 }
-
-// add leaves out a tick whose distance is not finite, where MaxAbs would understate it.
-func (c *sampler) add(s analysis.TickStats) {
-	if s.NonFinite == 0 {
-		c.Ticks, c.Values = append(c.Ticks, int32(s.Tick)), append(c.Values, float32(min(s.MaxAbs, math.MaxFloat32)))
-	}
 }
 
 // differences returns the parameters in which B differs from A, with B's values.

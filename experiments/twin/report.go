@@ -61,6 +61,12 @@ func (p Pair) describeGrowth(r *Result, control bool) {
 	if overwritten {
 		r.Summary.Say("The injected error is gone after one step. Rounding can do that, but so does a step that writes the column %s without reading it.", p.B.Inject.Field)
 	}
+	r.showGrowth()
+}
+
+// showGrowth adds the charts and tables of runs that have diverged.
+func (r *Result) showGrowth() {
+	c := r.Comparison
 	r.Summary.Charts = []chart.Chart{chart.AbsoluteGrowth(c)}
 	r.Sections = []report.Section{
 		{Title: "Growth in ULPs", Tables: []report.Table{c.GrowthTable()}, Charts: []chart.Chart{chart.ULPGrowth(c), chart.ULPHistogram(c)}},
@@ -78,6 +84,8 @@ func fate(r *Result) string {
 		return fmt.Sprint("visibly apart at tick ", c.FirstVisibleTick)
 	case Absorbed:
 		return fmt.Sprint("the difference is absorbed at tick ", c.ReconvergedTick)
+	case Diverged:
+		return fmt.Sprint("different by tick ", c.FirstDivergentTick, ", and how far apart is unknown")
 	case NotVisible:
 		return fmt.Sprint("different, but not visibly by tick ", c.LastComparedTick)
 	}

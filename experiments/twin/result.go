@@ -25,6 +25,7 @@ const (
 	Absorbed     = "absorbed"     // a difference never showed, and was gone by the end
 	NotVisible   = "not-visible"  // a difference is left at the end, but never showed
 	Visible      = "visible"      // a distance passed the threshold
+	Diverged     = "diverged"     // checksums or text differ, so how far apart the runs are is unknown
 )
 
 // Result is what became of the difference between A and B.
@@ -77,6 +78,8 @@ func outcomeOf(c *analysis.Comparison) string {
 		return Visible
 	case c.ReconvergedTick.OK:
 		return Absorbed
+	case len(c.Growth) == 0:
+		return Diverged
 	}
 	return NotVisible
 }

@@ -16,11 +16,12 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/cmdline"
 	"github.com/ulplab/ulplab/sim"
 )
 
 // Prefix starts the name of a setting that applies to B alone.
-const Prefix = "b."
+const Prefix = cmdline.PrefixB
 
 // Run runs a model as A and B, with settings of the form name=value. Their names are
 // those of [experiments.Setup.Bind], the same after [Prefix], threshold and fields.

@@ -77,9 +77,13 @@ func exitFor(v analysis.Verdict) error {
 	return exitInconclusive
 }
 
-// printVerdict prints a result as JSON or as its report, which it also saves if
-// page is not "". It returns the verdict's exit code.
-func printVerdict[T any](cmd *cobra.Command, doc *report.Report, page string, asJSON bool, result T, v analysis.Verdict) (err error) {
+// printVerdict is printReport, and returns the verdict's exit code.
+func printVerdict[T any](cmd *cobra.Command, doc *report.Report, page string, asJSON bool, result T, v analysis.Verdict) error {
+	return cmp.Or(printReport(cmd, doc, page, asJSON, result), exitFor(v))
+}
+
+// printReport prints a result as JSON or as its report, which it also saves if page is not "".
+func printReport[T any](cmd *cobra.Command, doc *report.Report, page string, asJSON bool, result T) (err error) {
 	if asJSON {
 		err = printJSON(cmd, result)
 	} else {
@@ -88,5 +92,5 @@ func printVerdict[T any](cmd *cobra.Command, doc *report.Report, page string, as
 	if err == nil && page != "" {
 		err = doc.SaveHTML(page)
 	}
-	return cmp.Or(err, exitFor(v))
+	return err
 }

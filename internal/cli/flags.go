@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
 
@@ -109,12 +109,8 @@ func (t *timeLimit) String() string {
 }
 
 func (t *timeLimit) Set(text string) error {
-	unit := ""
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		unit = "s"
-	}
-	d, err := time.ParseDuration(text + unit)
-	if err != nil || d < 0 {
+	d, ok := words.ParseDuration(text)
+	if !ok {
 		return &sim.ParamError{Name: "timeout", Takes: "a time such as 90s or 10m", Got: text}
 	}
 	*t = timeLimit(d)

@@ -1,15 +1,13 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/internal/valuesonly"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -40,7 +38,7 @@ func importCommand() *cobra.Command {
 		if n := len(set.Runs); n > 1 {
 			return fmt.Errorf("%s holds %d runs, but a trace holds one; pick it as in %s", args[0], n, words.ShellPath(fmt.Sprint(args[0], "#", n)))
 		}
-		run, err := withoutText(cmd.Context(), set.Runs[0])
+		run, err := valuesonly.Of(cmd.Context(), set.Runs[0])
 		if err != nil {
 			return err
 		}
@@ -61,26 +59,4 @@ func importCommand() *cobra.Command {
 		return printText(cmd, fmt.Sprintf("Trace: %s (%s)\n", words.Printable(out), words.Count(ticks, "tick")))
 	}
 	return cmd
-}
-
-// doubted is a run with one more doubt.
-type doubted struct {
-	data.Stream
-	doubt string
-}
-
-func (d doubted) Info() data.Info {
-	info := d.Stream.Info()
-	info.Doubts = append(slices.Clip(info.Doubts), d.doubt)
-	return info
-}
-
-// withoutText returns a log's run as a trace will hold it. A trace has only values,
-// so agreement with it is in doubt if the log's other text changes.
-func withoutText(ctx context.Context, run data.Stream) (data.Stream, error) {
-	changing, err := run.Info().Log.Leftover.Changing(ctx)
-	if changing == "" {
-		return run, err
-	}
-	return doubted{run, fmt.Sprintf("The trace lacks text of the log that may be state, the first being %s. Compare the log itself, or import it with --values and that name, or with --ignore.", changing)}, err
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,104 +19,130 @@ import (
 	"github.com/ulplab/ulplab/sim"
 )
 
+// sweepFlags is what the command line says about a sweep, beside its grid.
+type sweepFlags struct {
+	sweep.Options
+	slurm          sweep.Slurm
+	executor       string
+	shard          string
+	sbatch         []string
+	dryRun, asJSON *bool
+	program        *programFlags
+}
+
 func sweepCommand(embedded fs.FS) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "sweep SPEC.toml | EXPERIMENT | NOTEBOOK.ipynb [KEY=VALUES...] --out DIR",
-		Short: "Run an experiment over a grid of parameters",
-		Long: `Run an experiment, or a notebook, once for each combination of values. Values
-are a list, such as pull,collide, whose items may be ranges: 1..200, or 0.5..2:0.25
-with a step. replicate is hashed to a seed, and repeats=N runs each job N times.
+		Use:   "sweep [SPEC.toml | EXPERIMENT | NOTEBOOK.ipynb] [KEY=VALUES...] --out DIR [-- COMMAND...]",
+		Short: "Run an experiment or a program over a grid of parameters",
+		Long: `Run an experiment, a notebook or a program once for each combination of values.
+Values are a list, such as pull,collide, whose items may be ranges: 1..200, or
+0.5..2:0.25 with a step. replicate is hashed to a seed, and repeats=N runs each job N times.
 
-Running it again does only what is missing. It exits with 2 if a job failed.`,
-		Example: "  ulplab sweep ulp-growth model=pull,collide replicate=1..200 bodies=512,4096 --out growth\n  ulplab sweep sweeps/ulp-growth.toml --out growth --executor slurm --partition short",
-		Args:    takes(1, math.MaxInt, "a TOML file, an experiment or a notebook"),
+A command after -- runs twice in each job, as A and B, and their outputs are compared as
+diff would. {name} in it stands for a value, and b.name=VALUE gives B its own. {out} is a
+file to compare in place of standard output. Each run has a fresh folder.
+
+Running it again does only what is missing. It exits with 2 if a job failed, and with 3
+if one is inconclusive.`,
+		Example: `  ulplab sweep ulp-growth model=pull,collide replicate=1..200 bodies=512,4096 --out growth
+  ulplab sweep seed=1..50 threads=1 b.threads=2 --input level.json --out threads -- ./sim --seed {seed} --threads {threads}
+  ulplab sweep sweeps/ulp-growth.toml --out growth --executor slurm --partition short`,
+		Args: takes(1, math.MaxInt, "a TOML file, an experiment, a notebook, or a command after --"),
 	}
-	o, slurm, executor := sweep.Options{Source: embedded, Traces: sweep.None}, sweep.Slurm{Task: []string{"sweep", "task"}}, "local"
-	addPath(cmd, &o.Out, "out", "folder", "the sweep's folder")
-	addParams(cmd,
-		experiments.Choice(&o.Traces, "traces", "what to keep of each job's runs", sweep.None, sweep.Checksums, sweep.All),
-		experiments.Int(&o.Parallel, "parallel", "jobs at once; 0 is one a core", 0, 4096),
-		experiments.Bool(&o.FailFast, "fail-fast", "start no more jobs once one has failed"),
-		experiments.Choice(&executor, "executor", "where the jobs run", "local", "slurm"),
-		experiments.Int(&slurm.JobsPerTask, "jobs-per-task", "Slurm: jobs in each array task; 0 packs about a minute of work", 0, sweep.MaxJobs),
-		experiments.Bool(&slurm.Detach, "detach", "Slurm: submit, and do not wait"))
-	flags := cmd.Flags()
-	flags.String("partition", "", "Slurm: the partition")
-	flags.String("time", "", "Slurm: the time limit of each task")
-	sbatch := flags.StringArray("sbatch", nil, "Slurm: another `option` for sbatch, as in --sbatch=--mem=2G")
-	shard := flags.String("shard", "", "run only share `i/n` of the jobs, counting from 1")
-	dryRun, asJSON := flags.Bool("dry-run", false, "show the jobs and the disk that they need, and run nothing"), addJSON(cmd)
-
+	f := addSweepFlags(cmd, embedded)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		spec, err := readSpec(args[0], args[1:])
+		spec, err := readSpec(args, cmd.ArgsLenAtDash())
+		if err == nil {
+			err = cmp.Or(f.program.apply(&spec), f.apply(cmd, spec))
+		}
 		if err != nil {
 			return err
 		}
-		if !flags.Changed("traces") {
-			o.Traces = spec.Traces
-		}
-		if _, err := fmt.Sscanf(*shard+"\n", "%d/%d\n", &o.Shard.Index, &o.Shard.Of); *shard != "" && (err != nil || o.Shard.Of == 0) {
-			return &sim.ParamError{Name: "shard", Takes: "i/n, such as 2/8", Got: *shard}
-		}
-		slurm.Options, slurm.JobsPerTask = append(spec.Slurm.Options, *sbatch...), cmp.Or(slurm.JobsPerTask, spec.Slurm.JobsPerTask)
-		for _, name := range []string{"partition", "time", "sbatch", "detach", "jobs-per-task"} {
-			if flags.Changed(name) && executor != "slurm" {
-				return fmt.Errorf("--%s goes with --executor slurm", name)
-			} else if value, _ := flags.GetString(name); value != "" {
-				slurm.Options = append(slurm.Options, "--"+name+"="+value)
-			}
-		}
-		if executor == "slurm" {
-			o.Slurm = &slurm
-		}
-		if o.Out == "" && *dryRun {
-			o.Out = filepath.Join(os.TempDir(), "ulplab-"+rand.Text()) // it is never made
-		} else if o.Out == "" {
-			return needsOut(cmd)
-		}
-		e, err := findExperiment(cmd.Context(), embedded, spec.Experiment, spec.Axes)
+		e, err := findExperiment(cmd.Context(), embedded, spec)
 		if err != nil {
 			return fmt.Errorf("%s%w", spec.Where, err)
 		}
-		if isNotebook(e.Name) {
-			o.Traces = sweep.All // a job's folder holds its executed copy
-		}
-		bar := newProgress(cmd)
-		o.Progress = bar.show
-		s, err := sweep.New(e, spec.Axes, o)
-		if err != nil {
-			return err
-		}
-		if *dryRun {
-			return printPreview(cmd, s.Preview(), *asJSON)
-		}
-		r, err := s.Run(cmd.Context())
-		bar.clear()
-		if err != nil {
-			return err
-		}
-		if err := printSweep(cmd, r, *asJSON); err != nil || r.Unfinished == 0 || slurm.Detach {
-			return err
-		}
-		return exitError
+		return f.run(cmd, e, spec.Axes)
 	}
-	cmd.AddCommand(mergeCommand(), taskCommand(embedded))
+	cmd.AddCommand(compareCommand(), mergeCommand(), taskCommand(embedded))
 	return cmd
 }
 
-// readSpec reads a TOML file, if target is one. Axes that follow it take the
-// place of the file's own.
-func readSpec(target string, axes []string) (sweep.File, error) {
-	grid, err := sweep.Grid(axes...)
-	if err != nil || !strings.EqualFold(filepath.Ext(target), ".toml") {
-		return sweep.File{Experiment: target, Axes: grid}, err
+func addSweepFlags(cmd *cobra.Command, embedded fs.FS) *sweepFlags {
+	f := &sweepFlags{Options: sweep.Options{Source: embedded, Traces: sweep.None}, slurm: sweep.Slurm{Task: []string{"sweep", "task"}}, executor: "local"}
+	addPath(cmd, &f.Out, "out", "folder", "the sweep's folder")
+	addParams(cmd,
+		experiments.Choice(&f.Traces, "traces", "what to keep of each job's runs", sweep.None, sweep.Checksums, sweep.All),
+		experiments.Int(&f.Parallel, "parallel", "the cores to fill, with a job on each unless it uses several; 0 is all", 0, 4096),
+		experiments.Bool(&f.FailFast, "fail-fast", "start no more jobs once one has failed"),
+		experiments.Choice(&f.executor, "executor", "where the jobs run", "local", "slurm"),
+		experiments.Int(&f.slurm.JobsPerTask, "jobs-per-task", "Slurm: jobs in each array task; 0 packs about a minute of work", 0, sweep.MaxJobs),
+		experiments.Bool(&f.slurm.Detach, "detach", "Slurm: submit, and do not wait"))
+	flags := cmd.Flags()
+	flags.String("partition", "", "Slurm: the partition")
+	flags.String("time", "", "Slurm: the time limit of each task")
+	flags.StringArrayVar(&f.sbatch, "sbatch", nil, "Slurm: another `option` for sbatch, as in --sbatch=--mem=2G")
+	flags.StringVar(&f.shard, "shard", "", "run only share `i/n` of the jobs, counting from 1")
+	f.dryRun = flags.Bool("dry-run", false, "show the jobs and the disk that they need, and run nothing")
+	f.asJSON, f.program = addJSON(cmd), addProgramFlags(cmd)
+	return f
+}
+
+// apply completes the options from the flags, and from the file where those are silent.
+func (f *sweepFlags) apply(cmd *cobra.Command, spec sweep.File) error {
+	flags := cmd.Flags()
+	if !flags.Changed("traces") {
+		f.Traces = spec.Traces
 	}
-	spec, err := sweep.ReadFile(target)
-	if isNotebook(spec.Experiment) && !filepath.IsAbs(spec.Experiment) {
-		spec.Experiment = filepath.Join(filepath.Dir(target), spec.Experiment)
+	if isNotebook(spec.Experiment) {
+		f.Traces = sweep.All // a job's folder holds its executed copy
 	}
-	spec.Override(grid)
-	return spec, err
+	_, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &f.Shard.Index, &f.Shard.Of)
+	if f.shard != "" && (err != nil || f.Shard.Of == 0) {
+		return &sim.ParamError{Name: "shard", Takes: "i/n, such as 2/8", Got: f.shard}
+	}
+	f.slurm.Options, f.slurm.JobsPerTask = append(spec.Slurm.Options, f.sbatch...), cmp.Or(f.slurm.JobsPerTask, spec.Slurm.JobsPerTask)
+	for _, name := range []string{"partition", "time", "sbatch", "detach", "jobs-per-task"} {
+		if flags.Changed(name) && f.executor != "slurm" {
+			return fmt.Errorf("--%s goes with --executor slurm", name)
+		}
+		value, _ := flags.GetString(name) // only the first two are strings
+		if value != "" {
+			f.slurm.Options = append(f.slurm.Options, "--"+name+"="+value)
+		}
+	}
+	if f.executor == "slurm" {
+		f.Slurm = &f.slurm
+	}
+	if f.Out == "" && *f.dryRun {
+		f.Out = filepath.Join(os.TempDir(), "ulplab-"+rand.Text()) // it is never made
+	}
+	if f.Out == "" {
+		return needsOut(cmd)
+	}
+	return nil
+}
+
+func (f *sweepFlags) run(cmd *cobra.Command, e experiments.Experiment, axes []sweep.Axis) error {
+	bar := newProgress(cmd)
+	f.Progress = bar.show
+	s, err := sweep.New(e, axes, f.Options)
+	if err != nil {
+		return err
+	}
+	if *f.dryRun {
+		return printPreview(cmd, s.Preview(), *f.asJSON)
+	}
+	r, err := s.Run(cmd.Context())
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	err = printSweep(cmd, r, *f.asJSON)
+	if r.Unfinished > 0 && !f.slurm.Detach && (err == nil || err == exitInconclusive) {
+		return exitError
+	}
+	return err
 }
 
 func printPreview(cmd *cobra.Command, p sweep.Preview, asJSON bool) error {
@@ -134,12 +159,12 @@ func printPreview(cmd *cobra.Command, p sweep.Preview, asJSON bool) error {
 	return printText(cmd, fmt.Sprintf("%s%d of %s would run, and need about %s MB of disk.\n", listing, len(p.ToRun), words.Count(p.Jobs, "job"), words.Number(float64(p.Bytes)/1e6)))
 }
 
-// printSweep returns the exit code for failed jobs or conflicting checksums.
+// printSweep returns the exit code for failed jobs, conflicting checksums or inconclusive jobs.
 func printSweep(cmd *cobra.Command, r *sweep.Results, asJSON bool) (err error) {
 	if asJSON {
 		err = printJSON(cmd, r)
 	} else {
-		err = printText(cmd, fmt.Sprintf("%s\nRan %s now. Results: %s (also as results.arrow)\n%s", r.Report().Text(), words.Count(r.Ran, "job"), words.Printable(filepath.Join(r.Dir, "results.csv")), wroteReport(r.Dir)))
+		err = printText(cmd, fmt.Sprintf("%s\nRan %s now. Results: %s (also results.arrow, summary.csv and curves.arrow)\n%s", r.Report().Text(), words.Count(r.Ran, "job"), words.Printable(filepath.Join(r.Dir, "results.csv")), wroteReport(r.Dir)))
 	}
 	warn(cmd, r.Warnings...)
 	switch {
@@ -147,6 +172,8 @@ func printSweep(cmd *cobra.Command, r *sweep.Results, asJSON bool) (err error) {
 		return exitError
 	case err == nil && r.Conflicts > 0:
 		return exitDiverged
+	case err == nil && r.Inconclusive > 0:
+		return exitInconclusive
 	}
 	return err
 }
@@ -182,7 +209,7 @@ func taskCommand(embedded fs.FS) *cobra.Command {
 			return err
 		}
 		return sweep.RunTask(cmd.Context(), args[0], task, func(name string, axes []sweep.Axis) (experiments.Experiment, error) {
-			return findExperiment(cmd.Context(), embedded, name, axes)
+			return findExperiment(cmd.Context(), embedded, sweep.File{Experiment: name, Axes: axes})
 		})
 	}}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"syscall"
 
 	"github.com/gofrs/flock"
 )
@@ -11,14 +12,17 @@ import (
 // ErrBusy means that another process holds the lock.
 var ErrBusy = errors.New("another ulplab is writing there")
 
+// tryLock is a variable so that a test can stand in for a file system.
+var tryLock = (*flock.Flock).TryLock
+
 // TryLock takes the lock file at path, or returns ErrBusy. The system frees the
 // lock when its holder dies. Where the file system has no locks, it goes
 // without one.
 func TryLock(path string) (*flock.Flock, error) {
 	lock := flock.New(path)
-	ok, err := lock.TryLock()
+	ok, err := tryLock(lock)
 	switch {
-	case errors.Is(err, errors.ErrUnsupported):
+	case errors.Is(err, errors.ErrUnsupported), errors.Is(err, syscall.ENOLCK): // NFS without a lock daemon gives the second
 		return lock, nil
 	case err != nil:
 		return nil, err

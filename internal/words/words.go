@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -49,6 +50,16 @@ func ParseInt(text string) (int64, error) {
 		return strconv.ParseInt(text, 0, 64)
 	}
 	return strconv.ParseInt(text, 10, 64)
+}
+
+// ParseDuration reads a length of time such as 90s or 10m. A bare number is seconds.
+func ParseDuration(text string) (d time.Duration, ok bool) {
+	_, err := strconv.ParseFloat(text, 64)
+	if err == nil {
+		text += "s"
+	}
+	d, err = time.ParseDuration(text)
+	return d, err == nil && d >= 0
 }
 
 // List returns "a", "a and b" or "a, b and c".

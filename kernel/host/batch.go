@@ -40,6 +40,8 @@ type Batch struct {
 	Echo     io.Writer     // gets the text of the outputs
 	Progress func(stage string, done float64)
 	Metric   func(name string, value float64) // gets each kernel.Metric
+	// TickMetric gets each kernel.TickMetric, with +Inf if the event never happened.
+	TickMetric func(name string, tick float64)
 }
 
 // CellError says which cell failed. The notebook up to it has been written.
@@ -202,12 +204,8 @@ func (b Batch) executeCell(ctx context.Context, engine *cell.Engine, n *ipynb.No
 	}
 	c.Count = json.RawMessage(strconv.Itoa(count))
 	failure := engine.Execute(ctx, count, string(c.Source), func(o cell.Output) {
-		if text := ipynb.Content(o.Data, string(wire.MetricType)); b.Metric != nil && strings.Contains(text, " = ") {
-			at := strings.LastIndex(text, " = ")
-			if value, err := strconv.ParseFloat(text[at+3:], 64); err == nil {
-				b.Metric(text[:at], value)
-			}
-		}
+		passMetric(ipynb.Content(o.Data, string(wire.MetricType)), b.Metric)
+		passMetric(ipynb.Content(o.Data, string(wire.TickMetricType)), b.TickMetric)
 		n.Add(c, o)
 		if b.Echo != nil && o.Stream != "" {
 			io.WriteString(b.Echo, o.Text)
@@ -216,4 +214,17 @@ func (b Batch) executeCell(ctx context.Context, engine *cell.Engine, n *ipynb.No
 		}
 	})
 	return failure, ctx.Err() != nil
+}
+
+// passMetric calls take, which may be nil, if text is "name = value".
+func passMetric(text string, take func(name string, value float64)) {
+	const between = " = "
+	at := strings.LastIndex(text, between)
+	if at < 0 || take == nil {
+		return
+	}
+	value, err := strconv.ParseFloat(text[at+len(between):], 64)
+	if err == nil {
+		take(text[:at], value)
+	}
 }

@@ -41,8 +41,11 @@ const (
 	AckAddress  = "#gonbui/sync_ack"
 )
 
-// MetricType is ulplab's own. Its content is "name = value".
-const MetricType MIMEType = "application/x-ulplab-metric"
+// These types are ulplab's own. Their content is "name = value".
+const (
+	MetricType     MIMEType = "application/x-ulplab-metric"
+	TickMetricType MIMEType = "application/x-ulplab-tick-metric"
+)
 
 // Register gives CommValue the gob name that GoNB expects. It reports false if
 // GoNB's own package is in the program and holds that name. It must not be

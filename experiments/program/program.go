@@ -1,0 +1,113 @@
+// Package program makes a twin experiment of any program. Each job runs a command as A
+// and as B, and compares their outputs as package logs reads them.
+//
+// Fill in a [Program], and give its [Program.Experiment] to sweep.Run.
+package program
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/cmdline"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Name is the name of the experiment.
+const Name = "program"
+
+// Program says what to run, and how to compare what it gives. Only Command is required.
+type Program struct {
+	// Command is the program and its arguments; no shell reads them. Each {name} in them
+	// is a parameter, and b.name gives B a value of its own. {out} is a file to compare
+	// in place of standard output, and may have an extension, as in {out}.xyz. {{name}}
+	// is the text {name}.
+	Command []string `json:"command"`
+	// Inputs are files and folders, of which each run gets copies in its fresh folder.
+	Inputs []string `json:"inputs,omitempty"`
+	// Dir is where relative paths start. The default is the working folder.
+	Dir string `json:"dir"`
+	// Dt is the simulated time of a tick, in the program's own unit. 0 is unknown.
+	Dt float64 `json:"dt,omitempty"`
+	// Timeout is the longest that one run may take. 0 is no limit.
+	Timeout time.Duration `json:"timeout_ns,omitempty"`
+	// Cores is how many a run uses: a number, or a parameter such as "{np}". By default
+	// it is guessed from options such as -np and --threads.
+	Cores string `json:"cores,omitempty"`
+	Diff  Diff   `json:"diff"`
+}
+
+// reserved are the keys of a sweep itself.
+var reserved = []string{"replicate", "repeat", "repeats"}
+
+// Experiment checks the program, and returns it as an experiment whose parameters are
+// its placeholders. The metrics and outcomes are those of package twin.
+func (p Program) Experiment() (experiments.Experiment, error) {
+	var err error
+	p.Dir, err = filepath.Abs(p.Dir)
+	if err != nil {
+		return experiments.Experiment{}, err
+	}
+	p.Command, p.Inputs = slices.Clone(p.Command), slices.Clone(p.Inputs)
+	s := &shared{Program: p, template: cmdline.Parse(p.Command), cores: cmdline.Parse([]string{p.Cores})}
+	s.names = s.template.Names()
+	err = cmp.Or(s.checkSettings(), s.checkPlaceholders(), p.Diff.validate())
+	if err != nil {
+		return experiments.Experiment{}, err
+	}
+	s.inputs, err = placeInputs(p.Dir, p.Inputs)
+	return experiments.Experiment{
+		Name: Name, Runs: 2, Summary: "A program run twice, as A and B, where a parameter b.NAME applies to B alone",
+		New: func() experiments.Job { return &job{shared: s, values: make([]string, 2*len(s.names))} },
+	}, err
+}
+
+// shared is what all jobs of a program have in common.
+type shared struct {
+	Program
+	template, cores cmdline.Template
+	names           []string // of the parameters
+	inputs          []input
+}
+
+func (s *shared) checkSettings() error {
+	switch {
+	case len(s.Command) == 0 || s.Command[0] == "":
+		return errors.New("there is no command to run")
+	case !(s.Dt >= 0) || math.IsInf(s.Dt, 0):
+		return fmt.Errorf("dt takes a positive number, not %v", s.Dt)
+	case s.Timeout < 0:
+		return fmt.Errorf("timeout takes a time such as 90s or 10m, not %v", s.Timeout)
+	}
+	_, err := os.Stat(s.Dir)
+	return err
+}
+
+func (s *shared) checkPlaceholders() error {
+	for _, name := range s.names {
+		own, ofB := strings.CutPrefix(name, cmdline.PrefixB)
+		switch {
+		case ofB:
+			return fmt.Errorf("the command has {%s}; write {%s}, which B fills in from %[1]s", name, own)
+		case slices.Contains(reserved, name):
+			return fmt.Errorf("the command has {%s}, but that is a key of the sweep itself; replicate fills in {seed}", name)
+		}
+	}
+	for _, name := range s.cores.Names() {
+		if !slices.Contains(s.names, name) {
+			return fmt.Errorf("cores is %s, but the command has no {%s}", s.Cores, name)
+		}
+	}
+	files := s.template.OutFiles()
+	if len(files) > 1 {
+		return fmt.Errorf("the command gives {out} as %s, but only one file is compared", words.List(files))
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// differences lists what two sweeps differ in, other than the parameters by which their jobs are paired.
+func differences(before, after *plan, keys []string) []string {
+	list := []string{}
+	switch {
+	case before.Experiment != after.Experiment:
+		list = append(list, fmt.Sprintf("the experiment (%s, then %s)", filepath.Base(before.Experiment), filepath.Base(after.Experiment)))
+	case before.Code != after.Code && before.Program != nil:
+		list = append(list, "the command or its flags")
+	case before.Code != after.Code:
+		list = append(list, "the code")
+	}
+	if before.Program != nil && after.Program != nil {
+		list = append(list, unlike(before.Program.CodeHashes, after.Program.CodeHashes)...)
+		list = append(list, unlike(before.Program.InputHashes, after.Program.InputHashes)...)
+	}
+	was, is := before.fixedByName(), after.fixedByName()
+	for _, name := range unlike(was, is) {
+		if !slices.Contains(keys, pairingName(name)) {
+			list = append(list, fmt.Sprintf("%s (%s, then %s)", name, cmp.Or(was[name], "not set"), cmp.Or(is[name], "not set")))
+		}
+	}
+	return list
+}
+
+func (p *plan) fixedByName() map[string]string {
+	values := map[string]string{}
+	for _, param := range p.fixed() {
+		values[param.Name] = param.Value
+	}
+	return values
+}
+
+// Report returns the comparison as a document.
+func (c *Comparison) Report() *report.Report {
+	doc := &report.Report{Title: fmt.Sprintf("%s against %s: %s", filepath.Base(c.After), filepath.Base(c.Before), c.headline()), Warnings: c.Warnings}
+	contrast := "have the same code and settings"
+	if len(c.Differences) > 0 {
+		contrast = "differ in " + words.Some(c.Differences)
+	}
+	doc.Summary.Say("The sweeps %s. %s were matched by their parameters.", contrast, words.Count(c.Pairs, "pair")+" of jobs")
+	t := table.New("parameters", "pairs", "outcomes before", "outcomes after")
+	for _, g := range c.Groups {
+		t.Add(labelOf(g.Params), fmt.Sprint(g.Pairs), listOutcomes(g.OutcomesBefore), listOutcomes(g.OutcomesAfter))
+	}
+	doc.Summary.Tables = []table.Table{shortened(withoutColumnOf(withoutColumnOf(t, "outcomes before", ""), "outcomes after", ""))}
+	for i, m := range c.metrics {
+		doc.Sections = append(doc.Sections, c.section(i, m))
+	}
+	method := report.Section{Title: "Method", Appendix: true, Commands: []string{words.Command("ulplab", "sweep", "compare", c.Before, c.After)}}
+	method.Say("The change is the median of after less before, over the pairs, with its 95%% interval from order statistics. " +
+		"An event that never happened counts as later than any tick. The finding is that of the two-sided sign test at 5%%, " +
+		"for each group and metric alone: of twenty that did not change, about one will seem to.")
+	doc.Sections = append(doc.Sections, method)
+	return doc
+}
+
+// MIME renders the report's text for a notebook cell.
+func (c *Comparison) MIME() map[string][]byte { return c.Report().MIME() }
+
+// MIMEParts renders the report for a notebook cell, with its charts.
+func (c *Comparison) MIMEParts() []map[string][]byte { return c.Report().MIMEParts() }
+
+func (c *Comparison) headline() string {
+	changed, unchanged, small := 0, 0, 0
+	for _, g := range c.Groups {
+		has := func(findings ...Finding) bool {
+			return slices.ContainsFunc(g.Changes, func(change Change) bool { return slices.Contains(findings, change.Finding) })
+		}
+		switch {
+		case has(Higher, Lower):
+			changed++
+		case g.Pairs < leastForInterval:
+			small++
+		case has(Unchanged) && !has(Unclear) && maps.Equal(g.OutcomesBefore, g.OutcomesAfter):
+			unchanged++
+		}
+	}
+	switch {
+	case changed > 0:
+		return fmt.Sprintf("a clear change in %d of %s", changed, words.Count(len(c.Groups), "group"))
+	case small == len(c.Groups):
+		return "too few jobs to tell"
+	case unchanged == len(c.Groups):
+		return "nothing changed"
+	}
+	return string(Unclear)
+}
+
+// section sets out metric i.
+func (c *Comparison) section(i int, m metric) report.Section {
+	s := report.Section{Title: m.Name, Appendix: true}
+	up, down := "higher", "lower"
+	if m.Tick {
+		up, down = "later", "earlier"
+	}
+	t := table.New("parameters", "before", "after", "change", "95% interval", up, down, "finding")
+	for _, g := range c.Groups {
+		change := g.Changes[i]
+		finding := cmp.Or(map[Finding]string{Higher: up, Lower: down}[change.Finding], string(change.Finding))
+		t.Add(labelOf(g.Params), sideCell(change.Before, m), sideCell(change.After, m), stepText(change.Change, m), change.interval(m),
+			fmt.Sprint(change.Higher), fmt.Sprint(change.Lower), finding)
+		s.Appendix = s.Appendix && change.Finding == NotMeasured
+	}
+	s.Tables = []table.Table{shortened(t)}
+	if m.Help != "" {
+		s.Say("Meaning: %s.", m.Help)
+	}
+	if m.Tick && m.valued {
+		s.Charts = []chart.Chart{c.survivalChart(m)}
+	}
+	return s
+}
+
+// sideCell gives a median, and the jobs in which the event never happened.
+func sideCell(e Estimate, m metric) string {
+	switch {
+	case !m.Tick || e.NoValue == 0:
+		return medianCell(e, m)
+	case e.NoValue == e.Jobs:
+		return fmt.Sprintf("never, in all %d", e.Jobs)
+	}
+	return fmt.Sprintf("%s; never in %d", medianCell(e, m), e.NoValue)
+}
+
+func stepText(step Number, m metric) string {
+	x := float64(step)
+	switch {
+	case math.IsNaN(x):
+		return "none"
+	case math.IsInf(x, 1):
+		return "now never"
+	case math.IsInf(x, -1):
+		return "was never"
+	case m.isFlag():
+		return fmt.Sprintf("%+.0f points", 100*x)
+	case x == 0:
+		return "0"
+	case m.Tick:
+		return fmt.Sprintf("%+.7g", x)
+	}
+	return fmt.Sprintf("%+.4g", x)
+}
+
+func (c Change) interval(m metric) string {
+	switch {
+	case math.IsNaN(float64(c.Low)):
+		return "too few"
+	case c.Low == c.High:
+		return stepText(c.Low, m)
+	}
+	return stepText(c.Low, m) + " to " + stepText(c.High, m)
+}
+
+func (c *Comparison) survivalChart(m metric) chart.Chart {
+	figure := chart.Chart{Name: m.Name, Title: m.Name + ": the share of jobs that have not reached it", Across: true}
+	figure.Subtitle = "A line that stays higher is better. Jobs in which it never happened keep it above zero."
+	for _, g := range c.Groups[:min(len(c.Groups), mostPanels)] {
+		was, is := sampleOf(g.before, m), sampleOf(g.after, m)
+		end := max(lastTick(g.before, was), lastTick(g.after, is))
+		before, after := survival(was, end), survival(is, end)
+		before.Name, before.Colour, before.Style = "before", chart.Vermillion, chart.Dashed
+		after.Name, after.Colour = "after", chart.Blue
+		figure.Panels = append(figure.Panels, survivalPanel(labelOf(g.Params), before, after))
+	}
+	return figure
+}

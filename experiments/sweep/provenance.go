@@ -1,0 +1,112 @@
+package sweep
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+func (r *Results) provenance() report.Section {
+	hosts := map[string]bool{}
+	for _, row := range r.Rows {
+		if row.record != nil {
+			hosts[row.record.Host] = true
+		}
+	}
+	var t table.Table
+	t.Add("Code", r.plan.Code)
+	t.Add("Hosts", strings.Join(slices.Sorted(maps.Keys(hosts)), ", "))
+	t.Add("In every job", r.plan.fixed().String())
+	s := report.Section{Title: "Provenance", Tables: []table.Table{t}, Appendix: true, Commands: r.plan.commands()}
+	if r.plan.Program != nil {
+		s.Tables = append(s.Tables, r.plan.Program.fileTable())
+	}
+	s.Say("Intervals are for the median, from order statistics, and assume no distribution.")
+	return s
+}
+
+// commands returns the command that runs the sweep again, if there is one.
+func (p *plan) commands() []string {
+	var axes []string
+	for _, c := range p.Axes {
+		if c.Name == repeatKey {
+			axes = append(axes, fmt.Sprint(repeatsKey, "=", len(c.Values)))
+		} else if c.Follows == "" {
+			axes = append(axes, c.Name+"="+compact(c.Values))
+		}
+	}
+	axes = append(axes, "--traces", string(p.Traces), "--out", "DIR")
+	switch {
+	case p.Program != nil:
+		return []string{words.Command(slices.Concat([]string{"ulplab", "sweep"}, axes, p.Program.flags(), []string{"--"}, p.Program.Command)...)}
+	case strings.HasSuffix(p.Code, " "+catalog.BuiltIn), strings.HasSuffix(p.Experiment, ".ipynb"):
+		return []string{"ulplab sweep " + words.ShellPath(p.Experiment) + " " + words.Command(axes...)}
+	}
+	return nil
+}
+
+// flags returns those of the program's settings that decide its results.
+func (p *programPlan) flags() (flags []string) {
+	add := func(name string, values ...string) {
+		for _, value := range values {
+			if value != "" && value != "0" {
+				flags = append(flags, "--"+name+"="+value)
+			}
+		}
+	}
+	d := p.Diff
+	add("input", p.Inputs...)
+	add("dt", fmt.Sprint(p.Dt))
+	add("threshold", fmt.Sprint(d.Threshold))
+	add("tolerance", fmt.Sprint(d.Tolerance))
+	add("fields", d.Fields...)
+	for _, field := range slices.Sorted(maps.Keys(d.Periodic)) {
+		add("periodic", fmt.Sprint(field, "=", d.Periodic[field]))
+	}
+	add("ignore", d.Ignore...)
+	add("tick", d.Tick...)
+	add("checksum", d.Checksum...)
+	add("entity", d.Entity...)
+	add("values", d.Values...)
+	add("pattern", d.Pattern)
+	add("radix", fmt.Sprint(d.Radix))
+	add("decimal", d.Decimal)
+	add("window", fmt.Sprint(d.Window))
+	add("offset", fmt.Sprint(d.Offset))
+	return flags
+}
+
+func (p *programPlan) fileTable() table.Table {
+	t := table.New("file", "its SHA-256 starts")
+	for _, hashes := range []map[string]string{p.CodeHashes, p.InputHashes} {
+		for _, name := range slices.Sorted(maps.Keys(hashes)) {
+			t.Add(name, hashes[name])
+		}
+	}
+	return shortened(t)
+}
+
+// compact writes values as [Grid] reads them, with runs of whole numbers as ranges.
+func compact(values []string) string {
+	var items []string
+	for i := 0; i < len(values); i++ {
+		from, err := strconv.Atoi(values[i])
+		n := 1
+		for err == nil && i+n < len(values) && values[i+n] == strconv.Itoa(from+n) {
+			n++
+		}
+		if n > 2 {
+			items, i = append(items, values[i]+".."+values[i+n-1]), i+n-1
+		} else {
+			items = append(items, strings.ReplaceAll(values[i], ",", `\,`))
+		}
+	}
+	return strings.Join(items, ",")
+}

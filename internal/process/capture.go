@@ -1,0 +1,99 @@
+package process
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// MaxOutputBytes is the most standard output that is kept of one run.
+const MaxOutputBytes = 4 << 30
+
+// ErrFlood is how a run ends that prints more than [MaxOutputBytes].
+var ErrFlood = fmt.Errorf("it printed more than the limit of %d GiB", MaxOutputBytes>>30)
+
+// Ending is how a run ended. A program that crashes or hangs is a result, not an error.
+type Ending struct {
+	Err       error    // nil if it succeeded; [ErrFlood], or else what the run returned
+	LastLines []string // of standard output, and then of standard error
+}
+
+// Capture calls run, and keeps its standard output in a file, unless that is "". The error
+// is for what is no fault of the program: the end of ctx, or a file that cannot be written.
+func Capture(ctx context.Context, stdoutFile string, run func(ctx context.Context, stdout, stderr io.Writer) error) (Ending, error) {
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var outTail, errTail tail
+	stdout, kept := io.Writer(&outTail), &capped{left: MaxOutputBytes, stop: stop}
+	if stdoutFile != "" {
+		var err error
+		kept.file, err = os.Create(stdoutFile)
+		if err != nil {
+			return Ending{}, err
+		}
+		defer kept.file.Close()
+		stdout = io.MultiWriter(&outTail, kept)
+	}
+	end := Ending{Err: run(running, stdout, &errTail)}
+	if context.Cause(running) == ErrFlood {
+		end.Err = ErrFlood
+	}
+	end.LastLines = append(LastLines(outTail.text), LastLines(errTail.text)...)
+	return end, errors.Join(ctx.Err(), kept.err)
+}
+
+// capped writes to a file, and stops the run if that gets too large or fails.
+type capped struct {
+	file *os.File
+	left int64
+	stop context.CancelCauseFunc
+	err  error
+}
+
+func (w *capped) Write(p []byte) (int, error) {
+	w.left -= int64(len(p))
+	if w.left < 0 {
+		w.stop(ErrFlood)
+	} else if _, err := w.file.Write(p); err != nil {
+		w.err = err
+		w.stop(err)
+	}
+	return len(p), nil
+}
+
+// tail keeps the end of what is written to it.
+type tail struct{ text []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	const keep = 8 << 10
+	t.text = append(t.text, p[max(len(p)-keep, 0):]...)
+	if len(t.text) > 2*keep {
+		t.text = t.text[:copy(t.text, t.text[len(t.text)-keep:])]
+	}
+	return len(p), nil
+}
+
+// LastLines returns the last few lines that have text. Of a Go program's crash it
+// returns the start, since the stacks after it say less.
+func LastLines(text []byte) (lines []string) {
+	const most, longest = 8, 200
+	crash := -1
+	for line := range bytes.Lines(text) {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
+			continue
+		}
+		if crash < 0 && (bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: "))) {
+			crash = len(lines)
+		}
+		lines = append(lines, strings.ToValidUTF8(string(line[:min(len(line), longest)]), "?"))
+	}
+	if crash >= 0 {
+		lines = lines[:min(len(lines), crash+most)]
+	}
+	return lines[max(len(lines)-most, 0):]
+}
