@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 var launchers = strings.Fields("mpirun mpiexec srun aprun jsrun env nice taskset numactl setarch stdbuf time timeout valgrind xvfb-run wine")
 
 // scriptTypes are run by the program that they are given to.
-var scriptTypes = strings.Fields(".py .sh .js .mjs .ts .rb .pl .jl .lua .r .tcl .jar .dll .exe .wasm")
+var scriptTypes = strings.Fields(".py .sh .awk .js .mjs .ts .rb .pl .jl .lua .r .tcl .jar .dll .exe .wasm")
 
 // resolved is a command line that works from a run's folder.
 type resolved struct {
@@ -48,6 +49,27 @@ func (s *shared) resolve(written []string) (resolved, error) {
 		}
 	}
 	return r, nil
+}
+
+// Title names the program for a reader: its script or executable, without any launcher or interpreter.
+func (p Program) Title() string {
+	script := slices.IndexFunc(p.Command, isScript)
+	if script >= 0 {
+		return filepath.Base(p.Command[script])
+	}
+	for _, argument := range p.Command {
+		if plainName.MatchString(filepath.Base(argument)) && !isLauncher(argument) {
+			return filepath.Base(argument)
+		}
+	}
+	return Name
+}
+
+// plainName is no option, number, setting or placeholder.
+var plainName = regexp.MustCompile(`^\pL[^={}]*$`)
+
+func isScript(argument string) bool {
+	return slices.Contains(scriptTypes, strings.ToLower(filepath.Ext(argument)))
 }
 
 func isLauncher(path string) bool {
@@ -84,7 +106,7 @@ func (s *shared) findCode(argument string, launching bool) (path string, isCode 
 	if argument == "" || argument[0] == '-' {
 		return "", false
 	}
-	if slices.Contains(scriptTypes, strings.ToLower(filepath.Ext(argument))) {
+	if isScript(argument) {
 		return from(s.Dir, argument), isFile(from(s.Dir, argument))
 	}
 	if !launching && !hasFolder(argument) {

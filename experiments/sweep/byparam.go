@@ -72,7 +72,7 @@ func (d *dotPlot) panel(lines Groups) chart.Panel {
 	}
 	for _, line := range lines {
 		i := slices.Index(d.lines, line.label())
-		dots := chart.Series{Name: line.label(), Style: chart.Dots, Colour: chart.Nth(i)}
+		dots := chart.Series{Name: line.Params.String(), Style: chart.Dots, Colour: chart.Nth(i)}
 		bars := chart.Series{Style: chart.Links, Colour: chart.Nth(i)}
 		points := line.split([]string{d.axis.Name})
 		for k := 0; k < len(points); k += len(points)/mostDots + 1 {

@@ -11,7 +11,7 @@ type metric struct {
 	Unknown bool     `json:"unknown,omitempty"`
 
 	// These say what the metric's values are like over a whole sweep.
-	beyondZeroOrOne, fractional, valued bool
+	beyondZeroOrOne, fractional, valued, varies bool
 }
 
 // isFlag reports whether the metric is 0 or 1 in every job, so that it is counted and has no median.
@@ -20,6 +20,7 @@ func (m metric) isFlag() bool { return m.valued && !m.Tick && !m.beyondZeroOrOne
 // see takes in one job's value of the metric.
 func (m *metric) see(one metric) {
 	m.Tick = m.Tick || one.Tick
+	m.varies = m.varies || !equalValues(m.Value, one.Value)
 	if one.Value != nil {
 		x := *one.Value
 		m.valued = true
@@ -27,3 +28,5 @@ func (m *metric) see(one metric) {
 		m.fractional = m.fractional || x != math.Trunc(x) || math.Abs(x) > 1<<62
 	}
 }
+
+func equalValues(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }

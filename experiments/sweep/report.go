@@ -16,7 +16,7 @@ import (
 // Report returns the sweep's report. Its terminal text is the first metric alone, or for
 // twin the medians of all.
 func (r *Results) Report() *report.Report {
-	doc := &report.Report{Title: fmt.Sprintf("Sweep of %s: %d of %s done", filepath.Base(r.plan.Experiment), r.Done, words.Count(r.Jobs, "job")), Warnings: r.Warnings}
+	doc := &report.Report{Title: fmt.Sprintf("Sweep of %s: %d of %s done", r.plan.subject(), r.Done, words.Count(r.Jobs, "job")), Warnings: r.Warnings}
 	e, err := catalog.Find(r.plan.Experiment)
 	isTwin := r.plan.Experiment == twinName || r.plan.Program != nil
 	if err == nil && !isTwin && strings.HasSuffix(r.plan.Code, " "+catalog.BuiltIn) {
@@ -76,7 +76,7 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 		t.Add(g.label(), fmt.Sprint(e.Jobs), fmt.Sprint(e.NoValue), fmt.Sprint(e.Unknown), e.middle(), e.interval(), listOutcomes(g.Outcomes()))
 	}
 	s.Tables = []table.Table{withoutColumnOf(withoutColumnOf(t, "outcomes", ""), "unknown", "0")}
-	if !m.valued {
+	if !m.varies { // the table says it all
 		return s
 	}
 	if m.Tick {
@@ -109,4 +109,12 @@ func (r *Results) notes() []report.Section {
 		s.Notes = append(s.Notes, words.Count(len(notes.texts)-mostListed, "rarer note")+" are in the journals.")
 	}
 	return []report.Section{s}
+}
+
+// subject names what was swept: an experiment, a notebook, or a program.
+func (p *plan) subject() string {
+	if p.Program != nil {
+		return p.Program.Title()
+	}
+	return filepath.Base(p.Experiment)
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode"
 )
 
 // MaxOutputBytes is the most standard output that is kept of one run.
@@ -58,7 +59,10 @@ func (w *capped) Write(p []byte) (int, error) {
 	w.left -= int64(len(p))
 	if w.left < 0 {
 		w.stop(ErrFlood)
-	} else if _, err := w.file.Write(p); err != nil {
+		return len(p), nil
+	}
+	_, err := w.file.Write(p)
+	if err != nil {
 		w.err = err
 		w.stop(err)
 	}
@@ -84,7 +88,7 @@ func LastLines(text []byte) (lines []string) {
 	crash := -1
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSpace(line)
-		if len(line) == 0 {
+		if !bytes.ContainsFunc(line, isWordy) {
 			continue
 		}
 		if crash < 0 && (bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: "))) {
@@ -97,3 +101,6 @@ func LastLines(text []byte) (lines []string) {
 	}
 	return lines[max(len(lines)-most, 0):]
 }
+
+// isWordy is false for all that a rule or a border is drawn with.
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
