@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
 	"time"
 
 	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/experiments/program"
 	"github.com/ulplab/ulplab/experiments/sweep"
 )
 
@@ -34,5 +38,25 @@ func sweeps(b *bench) (err error) {
 	two := best("ulp-growth", 2, "replicate=1..24")
 	runtime.GOMAXPROCS(procs)
 	b.add("a sweep of 24 jobs of ulp-growth, two cores", "one core", "%.2f× as fast", one.Seconds()/two.Seconds())
+	return cmp.Or(err, programOverhead(b))
+}
+
+// programOverhead times a sweep of a program that prints a hundred ticks, against running it as often.
+func programOverhead(b *bench) error {
+	const jobs = 500
+	line := []string{"awk", "-v", "seed={seed}", `BEGIN { for (t = 0; t < 100; t++) printf "tick=%d x=%.17g\n", t, t / (seed + 0.1) }`}
+	e, err := program.Program{Command: line}.Experiment()
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	_, err = sweep.Run(context.Background(), e, sweep.Options{Out: b.dir + "/program", Parallel: 1}, fmt.Sprint("seed=1..", jobs))
+	swept := time.Since(start)
+	start = time.Now()
+	for i := 0; i < 2*jobs && err == nil; i++ {
+		_, err = exec.Command(line[0], "-v", "seed=1", line[3]).Output()
+	}
+	alone := time.Since(start)
+	b.add("a sweep of 500 jobs of a small program, one core", "the program's 1000 runs alone", "%.1f ms more a job", (swept-alone).Seconds()*1000/jobs)
 	return err
 }

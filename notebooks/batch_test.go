@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -55,6 +54,13 @@ func TestANotebookCanBeSwept(t *testing.T) {
 		t.Fatalf("the executed copies are %v", copies)
 	}
 	u.expect(u.read(copies[0]), "var seed uint32 = 3793791033")
+}
+
+func TestANotebookCanReportNever(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("in.ipynb", notebook("var seed = 1", "%%\nkernel.TickMetric(`split`, 200, seed == 1)"))
+	u.expect(u.run(0, ulplab, "sweep", "in.ipynb", "seed=1..3", "--out", "s"), "all jobs 3 2 not reached")
 }
 
 func TestAFailedRunStillWritesTheNotebook(t *testing.T) {
@@ -111,11 +117,7 @@ func TestWhatCannotRunIsRefusedInOneLine(t *testing.T) {
 func TestTheManualsOwnModelRunsFromAnEmptyCellToASweptReport(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	var cells []string
-	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(u.read(here("../docs/your-model.md")), -1) {
-		cells = append(cells, block[1])
-	}
-	u.write("in.ipynb", notebook(cells...))
+	u.write("in.ipynb", notebook(u.goBlocks("../docs/your-model.md")...))
 	u.run(0, ulplab, "notebook", "run", "in.ipynb", "--out", "out.ipynb")
 	text, _ := u.outputs("out.ipynb")
 	u.expect(text, "1000 islands, 200 ticks, 4 workers", "visibly apart", "b.sum=tree 20 visible", "Determinism probe of islands", "pit with arith=round-up in B: different")

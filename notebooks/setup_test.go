@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -113,4 +114,12 @@ func (u *user) onlyOnPath(programs ...string) {
 func here(name string) string {
 	path, _ := filepath.Abs(name)
 	return path
+}
+
+// goBlocks returns the Go code of a page of the manual.
+func (u *user) goBlocks(page string) (blocks []string) {
+	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(u.read(here(page)), -1) {
+		blocks = append(blocks, block[1])
+	}
+	return blocks
 }

@@ -3,18 +3,12 @@
 package cli
 
 import (
-	"crypto/rand"
-	"fmt"
-	"net"
 	"os"
 	"os/exec"
-	"os/user"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/ulplab/ulplab/internal/testenv"
 )
@@ -37,16 +31,6 @@ func results(dir string) string {
 	return string(text)
 }
 
-// until polls a condition. The time limit only turns a hang into a failure.
-func until(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for start := time.Now(); !done(); time.Sleep(2 * time.Millisecond) {
-		if time.Since(start) > 2*time.Minute {
-			t.Fatal("gave up waiting for " + what)
-		}
-	}
-}
-
 // Wherever each kill happens to land, the end must be the same.
 func TestAKilledSweepResumes(t *testing.T) {
 	whole, killed := t.TempDir(), t.TempDir()
@@ -59,7 +43,7 @@ func TestAKilledSweepResumes(t *testing.T) {
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}
-		until(t, stage.pattern, func() bool {
+		testenv.Until(t, stage.pattern, func() bool {
 			files, _ := filepath.Glob(filepath.Join(killed, stage.pattern))
 			return len(files) >= stage.files
 		})
@@ -88,78 +72,8 @@ func TestTheShippedSpecsAreValid(t *testing.T) {
 	}
 }
 
-const slurmConfig = `ClusterName=test
-SlurmctldHost=%[1]s(127.0.0.1)
-SlurmctldPort=%[2]d
-SlurmdPort=%[3]d
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-SlurmUser=root
-AuthInfo=socket=%[4]s/munge.socket
-StateSaveLocation=%[4]s
-SlurmdSpoolDir=%[4]s/spool
-SlurmctldPidFile=%[4]s/slurmctld.pid
-SlurmdPidFile=%[4]s/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-MpiDefault=none
-SelectType=select/cons_tres
-SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
-SlurmdParameters=config_overrides
-ReturnToService=2
-MaxArraySize=3
-NodeName=node NodeHostname=%[1]s NodeAddr=127.0.0.1 CPUs=2
-PartitionName=short Nodes=node Default=YES
-`
-
-// startSlurm starts a cluster of one node, on loopback, until the test ends.
-func startSlurm(t *testing.T) {
-	for _, program := range []string{"munged", "slurmctld", "slurmd", "sbatch"} {
-		testenv.Program(t, program)
-	}
-	host, _ := os.Hostname()
-	host, _, _ = strings.Cut(host, ".")
-	addresses, _ := net.LookupIP(host)
-	if me, _ := user.Current(); me == nil || me.Uid != "0" || len(addresses) == 0 || !addresses[0].IsLoopback() {
-		testenv.Missing(t, "a test cluster needs root, and a host name that resolves to loopback")
-	}
-	dir := t.TempDir()
-	port := func() int {
-		l, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer l.Close()
-		return l.Addr().(*net.TCPAddr).Port
-	}
-	os.WriteFile(dir+"/munge.key", []byte(rand.Text()+rand.Text()), 0o600)
-	os.WriteFile(dir+"/slurm.conf", fmt.Appendf(nil, slurmConfig, host, port(), port(), dir), 0o644)
-	t.Setenv("SLURM_CONF", dir+"/slurm.conf")
-	start := func(program string, args ...string) {
-		cmd, log := exec.Command(program, args...), new(strings.Builder)
-		cmd.Stderr, cmd.WaitDelay, cmd.SysProcAttr = log, time.Second, &syscall.SysProcAttr{Setpgid: true}
-		if err := cmd.Start(); err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() {
-			syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-			cmd.Wait()
-			if t.Failed() {
-				t.Logf("%s: %.2000s", program, log)
-			}
-		})
-	}
-	start("munged", "--foreground", "--force", "--key-file="+dir+"/munge.key", "--socket="+dir+"/munge.socket", "--pid-file="+dir+"/munge.pid", "--seed-file="+dir+"/munge.seed")
-	until(t, "munged", func() bool { return exec.Command("munge", "-n", "-S", dir+"/munge.socket").Run() == nil })
-	start("slurmctld", "-D")
-	start("slurmd", "-D", "-N", "node")
-	until(t, "the node", func() bool {
-		state, _ := exec.Command("sinfo", "-h", "-o", "%T").Output()
-		return string(state) == "idle\n"
-	})
-}
-
 func TestASweepOnSlurm(t *testing.T) {
-	startSlurm(t)
+	testenv.StartSlurm(t)
 	local, cluster := t.TempDir(), filepath.Join(t.TempDir(), "it's $(a) 100%j")
 	onSlurm := func(more ...string) []string { return sweepArgs(cluster, append(more, "--executor", "slurm")...) }
 	queue := func() string {
@@ -178,7 +92,7 @@ func TestASweepOnSlurm(t *testing.T) {
 	// Held tasks never start, so Ctrl-C is sure to find them in the queue.
 	held := exec.Command("ulplab", onSlurm("--sbatch=--hold")...)
 	held.Start()
-	until(t, "the submission", func() bool { return queue() != "" })
+	testenv.Until(t, "the submission", func() bool { return queue() != "" })
 	held.Process.Signal(os.Interrupt)
 	if code := exitCodeOf(held.Wait()); code != 130 || queue() != "" {
 		t.Errorf("after Ctrl-C the exit code is %d, and the queue has\n%s", code, queue())
@@ -195,5 +109,12 @@ func TestASweepOnSlurm(t *testing.T) {
 	}
 	if journals, _ := os.ReadDir(filepath.Join(cluster, "jobs")); len(journals) != 5 {
 		t.Errorf("%d tasks ran, want 5", len(journals))
+	}
+
+	local, cluster = t.TempDir(), t.TempDir()
+	ulplab(t, 0, logisticArgs(local)...)
+	ulplab(t, 0, logisticArgs(cluster, "--executor", "slurm", "--cores", "2", "--jobs-per-task", "12")...)
+	if results(cluster) != results(local) {
+		t.Errorf("a program gave\n%s\nwant\n%s", results(cluster), results(local))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/klauspost/cpuid/v2"
 )
@@ -56,4 +57,14 @@ func Python(t testing.TB, modules ...string) string {
 // programs, on which check's examples give the results that the manual shows.
 func HasV3() bool {
 	return runtime.GOARCH == "amd64" && runtime.GOOS != "darwin" && cpuid.CPU.X64Level() >= 3
+}
+
+// Until polls a condition. The time limit only turns a hang into a failure.
+func Until(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for start := time.Now(); !done(); time.Sleep(2 * time.Millisecond) {
+		if time.Since(start) > 2*time.Minute {
+			t.Fatal("gave up waiting for " + what)
+		}
+	}
 }

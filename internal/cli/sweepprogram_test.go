@@ -1,0 +1,98 @@
+//go:build linux
+
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/experiments/sweep"
+	"github.com/ulplab/ulplab/experiments/twin"
+	"github.com/ulplab/ulplab/internal/testenv"
+)
+
+// logisticArgs sweeps the manual's sample program.
+func logisticArgs(dir string, more ...string) []string {
+	args := append(strings.Fields("sweep seed=1..24 form=product b.form=expanded --traces all --out"), dir)
+	return append(append(args, more...), strings.Fields("-- awk -v seed={seed} -v form={form} -f ../../docs/samples/logistic.awk")...)
+}
+
+func TestAKilledProgramSweepResumes(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir()) // a killed job leaves its folder
+	whole, killed := t.TempDir(), t.TempDir()
+	ulplab(t, 0, logisticArgs(whole)...)
+	for _, jobs := range []int{1, 8, 20} {
+		cmd := exec.Command("ulplab", logisticArgs(killed)...)
+		err := cmd.Start()
+		if err != nil {
+			t.Fatal(err)
+		}
+		testenv.Until(t, "the jobs", func() bool {
+			traces, _ := filepath.Glob(filepath.Join(killed, "traces/*"))
+			return len(traces) >= jobs
+		})
+		cmd.Process.Kill()
+		cmd.Wait()
+	}
+	ulplab(t, 0, logisticArgs(killed)...)
+	if results(killed) != results(whole) || strings.Count(results(whole), ",visible,") != 24 {
+		t.Errorf("got\n%s\nwant\n%s", results(killed), results(whole))
+	}
+}
+
+func TestAJobLeavesNoProcess(t *testing.T) {
+	dir := t.TempDir()
+	list := filepath.Join(dir, "pids")
+	// The second child leaves the process group, as a daemon does.
+	const script = `sleep 9999 >/dev/null 2>&1 & echo $! >> "$0"; setsid sleep 9999 >/dev/null 2>&1 & echo $! >> "$0"; exit {code}`
+	ulplab(t, 2, "sweep", "code=0,1", "--out", filepath.Join(dir, "out"), "--", "sh", "-c", script, list)
+	text, _ := os.ReadFile(list)
+	pids := strings.Fields(string(text))
+	if len(pids) != 4 {
+		t.Fatalf("the runs started %v", pids)
+	}
+	for _, pid := range pids {
+		testenv.Until(t, "the end of "+pid, func() bool {
+			line, _ := os.ReadFile("/proc/" + pid + "/cmdline") // a zombie's is empty
+			return len(line) == 0
+		})
+	}
+}
+
+func TestTheLAMMPSExample(t *testing.T) {
+	testenv.Program(t, "lmp")
+	dir := t.TempDir()
+	ulplab(t, 0, "sweep", "../../examples/lammps/melt.toml", "temp=3", "seed=1..6", "--traces", "all", "--out", dir)
+	r, err := sweep.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range r.Rows {
+		// A Lennard-Jones liquid has a largest Lyapunov exponent of a few, in its own units.
+		rate := row.Metric(twin.GrowthRate).Value
+		if row.Outcome() != twin.Visible || !(rate > 2 && rate < 10) {
+			t.Errorf("%v: %s, at a rate of %v", row.Params(), row.Outcome(), rate)
+		}
+	}
+	traces, err := r.Rows[0].Traces()
+	if err != nil {
+		t.Fatal(err)
+	}
+	x, err := trace.ReadColumn(t.Context(), traces[1], "xu", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const halfCell = "0.8398" // of an fcc lattice at this density: (4 / 0.8442)^(1/3) / 2
+	if x.Len() != 4*4*4*4 || strconv.FormatFloat(x.Floats()[1], 'f', 4, 64) != halfCell {
+		t.Errorf("the atoms start at\n%v", x)
+	}
+	panels := r.Report().Summary.Charts[0].Panels
+	if len(panels) != 1 || !strings.Contains(panels[0].Series[0].Name, "percentile") || len(panels[0].Series[0].Y2) != 61 {
+		t.Errorf("the growth chart has no band over the 61 dumps: %+v", panels)
+	}
+}
