@@ -32,7 +32,8 @@ type Result struct {
 	Outcome  string      // a word for how the run ended, by which runs are counted
 	Checksum data.Digest // of results that every host should reproduce
 	Curve    *Curve
-	Notes    []string // on how it was measured; a sweep's report counts the jobs that have each
+	LastTick analysis.Tick // that was compared. An event that never happened may have come after it
+	Notes    []string      // on how it was measured; a sweep's report counts the jobs that have each
 	// Repeatable means that every metric is the same each time, so that a repeat
 	// is not a new sample.
 	Repeatable bool
@@ -51,6 +52,8 @@ type Metric struct {
 	// Tick means that it counts ticks to an event. Having no value then means that
 	// the event did not happen, which statistics rank after every tick.
 	Tick bool
+	// Quantity means that it is no yes or no, so that it has a median even if it is always 0 or 1.
+	Quantity bool
 	// Unknown means that it has no value because it could not be measured. Statistics
 	// leave such a job out, and count it.
 	Unknown bool

@@ -116,7 +116,7 @@ func (o *Outcome) metrics() []experiments.Metric {
 		experiments.TickMetric("first_divergent_tick", "where they first differ", broken.FirstDivergentTick),
 		experiments.TickMetric("ticks_until_visible", "from there until they are 0.01 apart", broken.TicksUntilVisible),
 		flag("fix_held", "1 if the fixed peers agreed", o.Held),
-		{Name: "fix_cost", Help: "the fixed form's time over the broken one's", Value: cost},
+		{Name: "fix_cost", Help: "the fixed form's time over the broken one's", Value: cost, Quantity: true},
 	}
 }
 

@@ -40,12 +40,12 @@ func (j *growthJob) Run(ctx context.Context, lab *experiments.Lab) (*experiments
 	}
 	r := &experiments.Result{
 		Title: "The error is " + g.String(), Outcome: string(g.Outcome), Checksum: c.Runs[1].Checksum, Curve: curve, Repeatable: true,
-		Warnings: twins.Warnings,
+		Warnings: twins.Warnings, LastTick: twins.LastTick,
 		Metrics: []experiments.Metric{
 			experiments.TickMetric("ulp_growth_ticks", "when body 0's x is more than 0.01 off", c.Origin.VisibleTick),
 			experiments.TickMetric("first_visible_tick", "when any body is more than 0.01 off, on any axis", c.FirstVisibleTick),
 			experiments.TickMetric("absorbed_tick", "the tick from which all state is equal again", c.ReconvergedTick),
-			{Name: "doubling_ticks", Help: "the doubling time, where growth is exponential", Value: doubling},
+			{Name: "doubling_ticks", Help: "the doubling time, where growth is exponential", Value: doubling, Quantity: true},
 		},
 	}
 	r.Summary.Charts = []chart.Chart{chart.AbsoluteGrowth(c)}

@@ -70,6 +70,7 @@ func (p *probe) parallelSum() error {
 	}
 	_, model := p.setup(sim.Pull)
 	p.metric("divergent_run_count", fmt.Sprintf("distinct final checksums of %d %s runs with the arrival sum", sumRunsEach, model), distinct)
+	p.result.Metrics[len(p.result.Metrics)-1].Quantity = true
 	p.result.Sections = append(p.result.Sections, s)
 	return nil
 }

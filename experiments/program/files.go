@@ -14,7 +14,7 @@ import (
 )
 
 // launchers run the program that a later argument names.
-var launchers = strings.Fields("mpirun mpiexec srun aprun jsrun env nice taskset numactl setarch stdbuf time timeout valgrind xvfb-run wine")
+var launchers = strings.Fields("mpirun mpiexec srun aprun jsrun env nice taskset numactl setarch stdbuf time timeout flock valgrind xvfb-run wine")
 
 // scriptTypes are run by the program that they are given to.
 var scriptTypes = strings.Fields(".py .sh .awk .js .mjs .ts .rb .pl .jl .lua .r .tcl .jar .dll .exe .wasm")
@@ -142,16 +142,23 @@ func (j *job) HashInputs(hashes *filehash.Cache) (map[string]string, error) {
 	return sums, err
 }
 
-// HashCode returns the hash of each program and script that A or B names, by the argument as it is written.
+// HashCode returns the hash of each program and script that A or B names, by the argument
+// as it is written, or by the word within one that a shell reads.
 func (j *job) HashCode(hashes *filehash.Cache) (map[string]string, error) {
 	sums := map[string]string{}
 	for _, values := range j.sides() {
-		r, err := j.resolve(j.template.Fill(values))
+		line := j.template.Fill(values)
+		r, err := j.resolve(line)
 		if err != nil {
 			return nil, err
 		}
+		for _, word := range shellWords(line) {
+			for _, path := range programCalled(word) {
+				r.code[word] = path
+			}
+		}
 		for argument, path := range r.code {
-			sums[argument], err = hashes.Sum(path)
+			sums[argument], err = j.hashReach(path, hashes)
 			if err != nil {
 				return nil, err
 			}

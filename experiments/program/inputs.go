@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ulplab/ulplab/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
 
@@ -33,6 +34,9 @@ func placeInputs(dir string, paths []string) ([]input, error) {
 	for _, path := range paths {
 		if path == "" {
 			return nil, errors.New("an input has an empty name")
+		}
+		if len(cmdline.Parse([]string{path}).Names()) > 0 && !outdir.Exists(from(dir, path)) {
+			return nil, fmt.Errorf("the input %s has a placeholder, but all jobs share their inputs; give each file, or their folder", path)
 		}
 		in := input{given: path, source: from(dir, path), name: filepath.Clean(path)}
 		if !filepath.IsLocal(path) {

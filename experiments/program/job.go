@@ -3,13 +3,13 @@ package program
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/cmdline"
+	"github.com/ulplab/ulplab/internal/scratch"
 )
 
 // sideNames are what messages call the two runs.
@@ -53,15 +53,15 @@ func (j *job) Validate() error {
 
 // Run runs A and then B, both in the same place, so that a path which they print is no difference.
 func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
-	scratch, err := os.MkdirTemp("", "ulplab-")
+	dir, err := scratch.New()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer dir.Remove()
 	var both outputs
 	for side, values := range j.sides() {
 		lab.Progress("running "+sideNames[side], float64(side)/2)
-		both[side], err = j.runOnce(ctx, scratch, sideNames[side], values)
+		both[side], err = j.runOnce(ctx, dir, sideNames[side], values)
 		if err != nil {
 			return nil, err
 		}

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/ulplab/ulplab/experiments"
@@ -57,7 +58,7 @@ func (p Program) Experiment() (experiments.Experiment, error) {
 	}
 	p.Command, p.Inputs = slices.Clone(p.Command), slices.Clone(p.Inputs)
 	s := &shared{Program: p, template: cmdline.Parse(p.Command), cores: cmdline.Parse([]string{p.Cores})}
-	s.names = s.template.Names()
+	s.names, s.reached = s.template.Names(), map[string][]string{}
 	err = cmp.Or(s.checkSettings(), s.checkPlaceholders(), p.Diff.validate())
 	if err != nil {
 		return experiments.Experiment{}, err
@@ -75,6 +76,9 @@ type shared struct {
 	template, cores cmdline.Template
 	names           []string // of the parameters
 	inputs          []input
+
+	mu      sync.Mutex
+	reached map[string][]string // the code that a script names, by its path and hash
 }
 
 func (s *shared) checkSettings() error {

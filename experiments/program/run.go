@@ -12,6 +12,7 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/process"
+	"github.com/ulplab/ulplab/internal/scratch"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -35,9 +36,9 @@ func (o output) failure(reason string) error {
 // The user's own settings come later, and so win.
 var unbound = []string{"OMPI_MCA_hwloc_base_binding_policy=none", "PRTE_MCA_hwloc_default_binding_policy=none"}
 
-// runOnce runs the command in a fresh folder under scratch, which afterwards has the run's name.
-func (s *shared) runOnce(ctx context.Context, scratch, name string, values data.Params) (output, error) {
-	place := filepath.Join(scratch, "run")
+// runOnce runs the command in a fresh folder under dir, which afterwards has the run's name.
+func (s *shared) runOnce(ctx context.Context, dir *scratch.Dir, name string, values data.Params) (output, error) {
+	place := filepath.Join(dir.Path, "run")
 	work, temp := filepath.Join(place, "work"), filepath.Join(place, "tmp")
 	err := errors.Join(os.MkdirAll(work, 0o777), os.Mkdir(temp, 0o777), s.copyInputs(work))
 	if err != nil {
@@ -48,7 +49,7 @@ func (s *shared) runOnce(ctx context.Context, scratch, name string, values data.
 	if err != nil {
 		return o, err
 	}
-	env := slices.Concat(unbound, os.Environ(), []string{"PWD=" + work, "TMPDIR=" + temp})
+	env := slices.Concat(unbound, os.Environ(), []string{"PWD=" + work, "TMPDIR=" + temp, dir.Mark()})
 	command := process.Command{Line: r.line, Env: env, Dir: work, Timeout: s.Timeout}
 	file, stdoutFile := "stdout", filepath.Join(place, "stdout")
 	outFiles := s.template.OutFiles()
@@ -66,8 +67,8 @@ func (s *shared) runOnce(ctx context.Context, scratch, name string, values data.
 	if reason != "" {
 		return o, o.failure(reason + s.inputHint(o.line))
 	}
-	o.path = filepath.Join(scratch, name, file)
-	return o, errors.Join(os.RemoveAll(work), os.Rename(place, filepath.Join(scratch, name)))
+	o.path = filepath.Join(dir.Path, name, file)
+	return o, errors.Join(os.RemoveAll(work), os.Rename(place, filepath.Join(dir.Path, name)))
 }
 
 // whyItFailed returns a clause about a run that ended with an error or left nothing at path, or else "".
@@ -97,7 +98,7 @@ func (s *shared) whyItFailed(ended error, path string, hasOut bool) string {
 
 // inputHint names the files that a run may have missed in its fresh folder.
 func (s *shared) inputHint(line []string) string {
-	absent := slices.DeleteFunc(s.otherFiles(line), filepath.IsAbs)
+	absent := slices.DeleteFunc(s.otherFiles(slices.Concat(line, shellWords(line))), filepath.IsAbs)
 	if len(absent) == 0 {
 		return ""
 	}

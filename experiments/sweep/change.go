@@ -54,6 +54,10 @@ func (g *GroupChange) change(m metric) Change {
 		if len(was) == 0 || len(is) == 0 {
 			continue
 		}
+		if endsTooSoon(g.before[i], was[0], is[0]) || endsTooSoon(g.after[i], is[0], was[0]) {
+			g.cutShort++
+			continue
+		}
 		step := is[0] - was[0]
 		switch {
 		case is[0] == was[0]:
@@ -78,6 +82,11 @@ func (g *GroupChange) change(m metric) Change {
 	}
 	c.Finding = c.finding()
 	return c
+}
+
+// endsTooSoon reports whether a job's event never happened, in a run that ended before its partner's did.
+func endsTooSoon(row Row, own, partners float64) bool {
+	return math.IsInf(own, 1) && isFinite(partners) && row.lastTick() < partners
 }
 
 func (c Change) finding() Finding {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
@@ -22,14 +23,16 @@ type Comparison struct {
 	// OnlyBefore and OnlyAfter count the jobs that the other grid lacks.
 	OnlyBefore int `json:"only_before"`
 	OnlyAfter  int `json:"only_after"`
-	// Conclusive is false if any job is unfinished or inconclusive, or a group has too few pairs.
+	// Conclusive is false if any job is unfinished or inconclusive, a group has too few pairs,
+	// a run ended too soon to tell, or the sweeps measure differently.
 	Conclusive bool `json:"conclusive"`
 	// Differences lists what the sweeps differ in: the code, files and fixed parameters.
 	Differences []string      `json:"differences"`
 	Groups      []GroupChange `json:"groups"`
 	Warnings    []string      `json:"warnings"`
 
-	metrics []metric
+	metrics    []metric
+	remeasured []string // those of the Differences that change what a metric means
 }
 
 // GroupChange is what changed in the jobs that differ only in their seeds and repeats.
@@ -41,6 +44,7 @@ type GroupChange struct {
 	Changes        []Change       `json:"metrics"`
 
 	before, after []Row // paired by position
+	cutShort      int   // values that were left out because a run ended too soon
 }
 
 // Compare pairs the jobs of two sweeps by their swept parameters, whatever their code was.
@@ -55,6 +59,7 @@ func Compare(before, after *Results) (*Comparison, error) {
 		return nil, err
 	}
 	c.Differences = differences(before.plan, after.plan, keys)
+	c.remeasured = slices.DeleteFunc(slices.Clone(c.Differences), func(d string) bool { return !measuringSetting.MatchString(d) })
 	c.pair(before, after, keys)
 	if c.Pairs == 0 && c.Unfinished == 0 {
 		return nil, fmt.Errorf("no job of %s has the same %s as one of %s", before.Dir, words.List(keys), after.Dir)
@@ -66,6 +71,9 @@ func Compare(before, after *Results) (*Comparison, error) {
 	c.conclude()
 	return c, nil
 }
+
+// measuringSetting starts a difference in how the runs were compared, and not in the runs.
+var measuringSetting = regexp.MustCompile(`^(--\w+|threshold|fields) \(`)
 
 // pairingKeys returns the parameters that either sweep varies.
 func pairingKeys(before, after *Results) (keys []string, err error) {
@@ -159,8 +167,9 @@ func (c *Comparison) conclude() {
 			c.Conclusive, c.Warnings = false, append(c.Warnings, fmt.Sprintf(format, words.Count(count, noun)))
 		}
 	}
-	small, inconclusive := 0, 0
+	small, inconclusive, cutShort := 0, 0, 0
 	for _, g := range c.Groups {
+		cutShort += g.cutShort
 		inconclusive += g.OutcomesBefore[twin.Inconclusive] + g.OutcomesAfter[twin.Inconclusive]
 		if g.Pairs < leastForInterval {
 			small++
@@ -169,6 +178,11 @@ func (c *Comparison) conclude() {
 	doubt(small, "group", "There are too few jobs in %s: an interval needs six pairs. Add seeds to both sweeps.")
 	doubt(c.Unfinished, "job", "The comparison leaves out %s that failed or are pending in one of the sweeps.")
 	doubt(inconclusive, "job", "The outcome is inconclusive in %s, whose agreement shows nothing.")
+	doubt(cutShort, "value", "The comparison leaves out %s of \"never\", from runs that ended before the tick at which it happened in the other sweep.")
+	if len(c.remeasured) > 0 {
+		c.Conclusive = false
+		c.Warnings = append(c.Warnings, fmt.Sprintf("The sweeps measure differently, which alone can change their metrics: %s.", words.List(c.remeasured)))
+	}
 	if c.OnlyBefore+c.OnlyAfter > 0 {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("The grids differ: %s only before and %d only after are left out.", words.Count(c.OnlyBefore, "job"), c.OnlyAfter))
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/analysis/report"
@@ -20,14 +21,11 @@ func differences(before, after *plan, keys []string) []string {
 	switch {
 	case before.Experiment != after.Experiment:
 		list = append(list, fmt.Sprintf("the experiment (%s, then %s)", filepath.Base(before.Experiment), filepath.Base(after.Experiment)))
-	case before.Code != after.Code && before.Program != nil:
-		list = append(list, "the command or its flags")
-	case before.Code != after.Code:
+	case before.Code != after.Code && before.Program == nil:
 		list = append(list, "the code")
 	}
 	if before.Program != nil && after.Program != nil {
-		list = append(list, unlike(before.Program.CodeHashes, after.Program.CodeHashes)...)
-		list = append(list, unlike(before.Program.InputHashes, after.Program.InputHashes)...)
+		list = append(list, before.Program.differences(after.Program)...)
 	}
 	was, is := before.fixedByName(), after.fixedByName()
 	for _, name := range unlike(was, is) {
@@ -36,6 +34,29 @@ func differences(before, after *plan, keys []string) []string {
 		}
 	}
 	return list
+}
+
+func (p *programPlan) differences(after *programPlan) (list []string) {
+	if !slices.Equal(p.Command, after.Command) {
+		list = append(list, "the command")
+	}
+	list = slices.Concat(list, unlike(p.CodeHashes, after.CodeHashes), unlike(p.InputHashes, after.InputHashes))
+	was, is := p.flagsByName(), after.flagsByName()
+	for _, name := range unlike(was, is) {
+		list = append(list, fmt.Sprintf("%s (%s, then %s)", name, cmp.Or(was[name], "not set"), cmp.Or(is[name], "not set")))
+	}
+	return list
+}
+
+// flagsByName leaves out the inputs, which go by their contents.
+func (p *programPlan) flagsByName() map[string]string {
+	values := map[string]string{}
+	for _, flag := range p.flags() {
+		name, value, _ := strings.Cut(flag, "=")
+		values[name] = strings.TrimPrefix(values[name]+","+value, ",")
+	}
+	delete(values, "--input")
+	return values
 }
 
 func (p *plan) fixedByName() map[string]string {
@@ -92,6 +113,10 @@ func (c *Comparison) headline() string {
 		}
 	}
 	switch {
+	case !c.Conclusive && small < len(c.Groups) && c.Unfinished == 0:
+		return "inconclusive, for the reasons in the warnings"
+	case c.Unfinished > 0:
+		return fmt.Sprintf("inconclusive, since %s failed or did not run", words.Count(c.Unfinished, "job"))
 	case changed > 0:
 		return fmt.Sprintf("a clear change in %d of %s", changed, words.Count(len(c.Groups), "group"))
 	case small == len(c.Groups):

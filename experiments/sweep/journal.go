@@ -16,6 +16,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
@@ -39,6 +40,7 @@ type record struct {
 	Checksum   string             `json:"checksum,omitempty"`
 	Warnings   []string           `json:"warnings,omitempty"`
 	Notes      []string           `json:"notes,omitempty"`
+	LastTick   analysis.Tick      `json:"last_tick,omitzero"`
 	Curve      *experiments.Curve `json:"curve,omitempty"`
 }
 

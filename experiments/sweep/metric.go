@@ -4,18 +4,19 @@ import "math"
 
 // metric is one job's value of a metric, as a journal has it. [Results] has one for each name, which describes it.
 type metric struct {
-	Name    string   `json:"name"`
-	Help    string   `json:"help,omitempty"`
-	Value   *float64 `json:"value"`
-	Tick    bool     `json:"tick,omitempty"`
-	Unknown bool     `json:"unknown,omitempty"`
+	Name     string   `json:"name"`
+	Help     string   `json:"help,omitempty"`
+	Value    *float64 `json:"value"`
+	Tick     bool     `json:"tick,omitempty"`
+	Quantity bool     `json:"quantity,omitempty"`
+	Unknown  bool     `json:"unknown,omitempty"`
 
 	// These say what the metric's values are like over a whole sweep.
 	beyondZeroOrOne, fractional, valued, varies bool
 }
 
 // isFlag reports whether the metric is 0 or 1 in every job, so that it is counted and has no median.
-func (m metric) isFlag() bool { return m.valued && !m.Tick && !m.beyondZeroOrOne }
+func (m metric) isFlag() bool { return m.valued && !m.Tick && !m.Quantity && !m.beyondZeroOrOne }
 
 // see takes in one job's value of the metric.
 func (m *metric) see(one metric) {

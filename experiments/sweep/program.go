@@ -48,6 +48,11 @@ func (p *programPlan) appendIdentity(identity []byte, settings data.Params) []by
 	for _, values := range cmdline.Sides(settings) {
 		for _, argument := range p.template.Fill(values) {
 			identity = strconv.AppendQuote(identity, p.CodeHashes[argument])
+			for _, word := range cmdline.Words(argument) {
+				if word != argument {
+					identity = append(identity, p.CodeHashes[word]...)
+				}
+			}
 		}
 	}
 	return identity

@@ -84,7 +84,7 @@ func (p *programPlan) flags() (flags []string) {
 }
 
 func (p *programPlan) fileTable() table.Table {
-	t := table.New("file", "its SHA-256 starts")
+	t := table.New("file", "hash")
 	for _, hashes := range []map[string]string{p.CodeHashes, p.InputHashes} {
 		for _, name := range slices.Sorted(maps.Keys(hashes)) {
 			t.Add(name, hashes[name])

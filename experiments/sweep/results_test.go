@@ -16,18 +16,18 @@ import (
 
 // doubling is a job whose distance is seed × 2^tick, over 4 × seed ticks. The event "shown"
 // comes at tick 100 × seed + shift, but never for a seed above last.
-type doubling struct{ seed, last, shift, kind int }
+type doubling struct{ seed, last, shift, kind, ticks int }
 
 func (d *doubling) Bind() experiments.Params {
 	return experiments.Params{
-		experiments.Int(&d.kind, "kind", "", 0, 99), experiments.Int(&d.shift, "shift", "", 0, 99),
+		experiments.Int(&d.ticks, "ticks", "", 0, 9999), experiments.Int(&d.kind, "kind", "", 0, 99), experiments.Int(&d.shift, "shift", "", 0, 99),
 		experiments.Int(&d.last, "last", "", 0, 99), experiments.Int(&d.seed, "seed", "", 1, 99),
 	}
 }
 
 func (d *doubling) Run(context.Context, *experiments.Lab) (*experiments.Result, error) {
 	shown := analysis.Tick{N: int64(100*d.seed + d.shift), OK: d.seed <= d.last}
-	r := &experiments.Result{Outcome: "hidden", Curve: &experiments.Curve{Label: "distance"}}
+	r := &experiments.Result{Outcome: "hidden", Curve: &experiments.Curve{Label: "distance"}, LastTick: analysis.At(int64(d.ticks))}
 	if shown.OK {
 		r.Outcome = "shown"
 	}
@@ -39,7 +39,7 @@ func (d *doubling) Run(context.Context, *experiments.Lab) (*experiments.Result, 
 }
 
 func sweepDoubling(t *testing.T, axes ...string) *Results {
-	e := experiments.Experiment{Name: "doubling", Version: "1", New: func() experiments.Job { return &doubling{seed: 1, last: 99} }}
+	e := experiments.Experiment{Name: "doubling", Version: "1", New: func() experiments.Job { return &doubling{seed: 1, last: 99, ticks: 9999} }}
 	return run(t, e, Options{Out: t.TempDir()}, axes...)
 }
 
@@ -113,10 +113,11 @@ func TestQuestions(t *testing.T) {
 		t.Errorf("got %s and %v", row.Outcome(), row.Curve())
 	}
 	_, noValue := r.Where("last=4")
+	_, noOutcome := r.Where("outcome=shwon")
 	_, noName := r.GroupBy("lost")
 	_, noMetric := shown.Median("shows")
 	_, noTraces := row.Traces()
-	for want, err := range map[string]error{"3 and 10": noValue, `no parameter "lost"`: noName, "shown": noMetric, "--traces all": noTraces} {
+	for want, err := range map[string]error{"3 and 10": noValue, "hidden and shown": noOutcome, `no parameter "lost"`: noName, "shown": noMetric, "--traces all": noTraces} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -127,11 +128,12 @@ func TestQuestions(t *testing.T) {
 func TestCompare(t *testing.T) {
 	before := sweepDoubling(t, "seed=1..10")
 	for axes, want := range map[string]string{
-		"seed=1..10 shift=7": "higher 7 7 7 true",
-		"seed=1..10":         "unchanged 0 0 0 true",
-		"seed=1..10 last=4":  "higher not reached 0 not reached true",
-		"seed=1..10 last=5":  "no clear change not reached 0 not reached true",
-		"seed=6..20 shift=7": "too few jobs 7 none none false",
+		"seed=1..10 shift=7":         "higher 7 7 7 true",
+		"seed=1..10":                 "unchanged 0 0 0 true",
+		"seed=1..10 last=4":          "higher not reached 0 not reached true",
+		"seed=1..10 last=5":          "no clear change not reached 0 not reached true",
+		"seed=1..10 last=0 ticks=50": "no values none none none false",
+		"seed=6..20 shift=7":         "too few jobs 7 none none false",
 	} {
 		c, err := Compare(before, sweepDoubling(t, strings.Fields(axes)...))
 		if err != nil {

@@ -59,7 +59,7 @@ func (r Row) value(name string) experiments.Metric {
 		if m.Name != name || found.OK() {
 			continue
 		}
-		found.Help, found.Tick, found.Unknown = m.Help, m.Tick, m.Unknown
+		found.Help, found.Tick, found.Quantity, found.Unknown = m.Help, m.Tick, m.Quantity, m.Unknown
 		if m.Value != nil {
 			found.Value = *m.Value
 		}
@@ -98,6 +98,18 @@ func (r Row) Curve() *experiments.Curve {
 		})
 	}
 	return c
+}
+
+// lastTick returns the last tick that the job compared, or NaN if that is unknown.
+func (r Row) lastTick() float64 {
+	if r.result().LastTick.OK {
+		return float64(r.record.LastTick.N)
+	}
+	curve := r.distances()
+	if len(curve) == 0 {
+		return math.NaN()
+	}
+	return curve[len(curve)-1].tick
 }
 
 // TraceDirs lists the folders of traces.

@@ -28,9 +28,8 @@ func lastTick(rows []Row, s sample) (last float64) {
 		last = s.values[s.with-1]
 	}
 	for _, row := range rows {
-		curve := row.distances()
-		if len(curve) > 0 {
-			last = max(last, curve[len(curve)-1].tick)
+		if row.lastTick() > last {
+			last = row.lastTick()
 		}
 	}
 	return last

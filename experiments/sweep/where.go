@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -36,6 +37,12 @@ const (
 	outcomeKey = "outcome"
 	statusKey  = "status"
 )
+
+// endings has the values that may be asked for although no job has them.
+var endings = map[string][]string{
+	outcomeKey: {twin.Same, twin.Inconclusive, twin.Absorbed, twin.NotVisible, twin.Visible, twin.Diverged, twin.WithinTolerance},
+	statusKey:  {"done", "failed", "pending"},
+}
 
 // key returns the spelling of a name by which jobs can be selected.
 func (r *Results) key(name string) (string, error) {
@@ -80,7 +87,7 @@ func (r *Results) spellings(name string, values []string) (map[string]bool, erro
 	wanted := map[string]bool{}
 	for _, value := range values {
 		found := had[byValue(strings.TrimSpace(value))]
-		if len(found) == 0 && name != outcomeKey && name != statusKey {
+		if len(found) == 0 && !slices.Contains(endings[name], value) {
 			all := sorted(slices.Concat(slices.Collect(maps.Values(had))...))
 			return nil, fmt.Errorf("no job has %s=%s; its values are %s", name, value, words.Some(all))
 		}

@@ -20,7 +20,7 @@ const (
 // Measure gives the metrics and the outcome of two runs that come from elsewhere, such as
 // logs. Where each side has several runs, A's come first, and run k goes with run k.
 //
-// Agreement is inconclusive unless both sides have the same ticks. A metric that the runs
+// Agreement is inconclusive unless both sides have the same ticks, and more than one. A metric that the runs
 // cannot show is Unknown.
 func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Result, error) {
 	if len(runs)%2 != 0 {
@@ -46,10 +46,14 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 	if uneven != "" {
 		c.Notes = slices.Insert(c.Notes, 0, uneven)
 	}
-	if uneven != "" && c.Verdict == analysis.Same {
+	if c.Verdict == analysis.Same && (uneven != "" || c.TicksCompared == 1) {
 		c.Verdict = analysis.Inconclusive
 	}
 	r := newResult(c, ticks.curve())
+	r.allowForTolerance(o.Tolerance)
+	if uneven != "" && (r.Outcome == NotVisible || r.Outcome == Absorbed) { // it may have shown in the ticks that one run lacks
+		r.Outcome, r.Warnings = Diverged, []string{uneven}
+	}
 	r.Title = "A and B: " + fate(r)
 	switch r.Outcome {
 	case Inconclusive:
@@ -60,6 +64,8 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 		r.Notes = slices.Concat(c.Notes, c.Next)
 		r.markUnknown(FirstVisibleTick)
 		r.Curve = nil
+	case WithinTolerance:
+		r.Notes, r.Curve = c.Notes, nil
 	default:
 		r.Notes = c.Notes
 	}
@@ -67,6 +73,22 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 		r.showGrowth()
 	}
 	return r, nil
+}
+
+// allowForTolerance reports the first bit difference, which a tolerance keeps out of the verdict.
+// Distances within the tolerance are not measured.
+func (r *Result) allowForTolerance(tolerance float64) {
+	c := r.Comparison
+	if c.FirstBitTick == c.FirstDivergentTick {
+		return
+	}
+	r.FirstDivergentTick, r.Metrics[0].Value = c.FirstBitTick, float64(c.FirstBitTick.N)
+	if r.Outcome == Same {
+		r.Outcome = WithinTolerance
+	}
+	if tolerance > c.Threshold {
+		r.markUnknown(FirstVisibleTick)
+	}
 }
 
 // unevenTicks says how the first pair of runs that have different ticks differ, or returns "".

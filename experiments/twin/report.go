@@ -86,6 +86,8 @@ func fate(r *Result) string {
 		return fmt.Sprint("the difference is absorbed at tick ", c.ReconvergedTick)
 	case Diverged:
 		return fmt.Sprint("different by tick ", c.FirstDivergentTick, ", and how far apart is unknown")
+	case WithinTolerance:
+		return "different, but within the tolerance"
 	case NotVisible:
 		return fmt.Sprint("different, but not visibly by tick ", c.LastComparedTick)
 	}

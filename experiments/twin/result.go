@@ -26,6 +26,8 @@ const (
 	NotVisible   = "not-visible"  // a difference is left at the end, but never showed
 	Visible      = "visible"      // a distance passed the threshold
 	Diverged     = "diverged"     // checksums or text differ, so how far apart the runs are is unknown
+
+	WithinTolerance = "within-tolerance" // bits differ, but never by more than the tolerance that was given
 )
 
 // Result is what became of the difference between A and B.
@@ -45,7 +47,7 @@ type Result struct {
 
 func newResult(c *analysis.Comparison, curve *experiments.Curve) *Result {
 	r := &Result{
-		Result:             &experiments.Result{Outcome: outcomeOf(c), Curve: curve},
+		Result:             &experiments.Result{Outcome: outcomeOf(c), Curve: curve, LastTick: c.LastComparedTick},
 		FirstDivergentTick: c.FirstDivergentTick, FirstVisibleTick: c.FirstVisibleTick,
 		DoublingTicks: math.NaN(), GrowthRate: math.NaN(), Comparison: c,
 	}
@@ -58,8 +60,8 @@ func newResult(c *analysis.Comparison, curve *experiments.Curve) *Result {
 	r.Metrics = []experiments.Metric{
 		experiments.TickMetric(FirstDivergentTick, "when any bit of the state first differs", r.FirstDivergentTick),
 		experiments.TickMetric(FirstVisibleTick, "when a distance first passes the threshold", r.FirstVisibleTick),
-		{Name: DoublingTicks, Help: "the doubling time of the largest distance, where it grows exponentially", Value: r.DoublingTicks},
-		{Name: GrowthRate, Help: "the same growth in e-foldings per " + timeUnit(c), Value: r.GrowthRate},
+		{Name: DoublingTicks, Help: "the doubling time of the largest distance, where it grows exponentially", Value: r.DoublingTicks, Quantity: true},
+		{Name: GrowthRate, Help: "the same growth in e-foldings per " + timeUnit(c), Value: r.GrowthRate, Quantity: true},
 	}
 	r.Details, _ = json.Marshal(struct { // strings always marshal
 		Outcome string           `json:"outcome"`

@@ -16,7 +16,7 @@ func compareCommand() *cobra.Command {
 		Long: `Pair the jobs of two sweeps by their parameters, whatever their code was. For each
 group it gives the outcomes before and after, and the change in each metric with an interval.
 
-It exits with 3 if a group has too few jobs, or a job failed, is pending or is inconclusive.`,
+It exits with 3 if it cannot tell, as with too few jobs, failed jobs or another threshold.`,
 		Example: "  ulplab sweep compare before after --report fix.html",
 		Args:    takes(2, 2, "the folders of two sweeps"),
 	}

@@ -57,11 +57,39 @@ func TestAJobLeavesNoProcess(t *testing.T) {
 		t.Fatalf("the runs started %v", pids)
 	}
 	for _, pid := range pids {
-		testenv.Until(t, "the end of "+pid, func() bool {
-			line, _ := os.ReadFile("/proc/" + pid + "/cmdline") // a zombie's is empty
-			return len(line) == 0
-		})
+		awaitEnd(t, pid)
 	}
+}
+
+func TestTheNextSweepClearsWhatAKilledOneLeft(t *testing.T) {
+	dir, temp := t.TempDir(), t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	list := filepath.Join(dir, "pid")
+	killed := exec.Command("ulplab", "sweep", "s=9999", "--out", filepath.Join(dir, "a"), "--", "sh", "-c", `sleep {s} & echo $! > "$0"; wait`, list)
+	err := killed.Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var pid []byte
+	testenv.Until(t, "the run", func() bool {
+		pid, _ = os.ReadFile(list)
+		return len(pid) > 0
+	})
+	killed.Process.Kill()
+	killed.Wait()
+	ulplab(t, 0, logisticArgs(filepath.Join(dir, "b"))...)
+	awaitEnd(t, strings.TrimSpace(string(pid)))
+	left, _ := filepath.Glob(filepath.Join(temp, "ulplab*"))
+	if len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+}
+
+func awaitEnd(t *testing.T, pid string) {
+	testenv.Until(t, "the end of "+pid, func() bool {
+		line, _ := os.ReadFile("/proc/" + pid + "/cmdline") // a zombie's is empty
+		return len(line) == 0
+	})
 }
 
 func TestTheLAMMPSExample(t *testing.T) {

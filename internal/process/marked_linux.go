@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// killMarked ends the descendants that left their process group, as a daemon
+// KillMarked ends the descendants that left their process group, as a daemon
 // does. They are known by a setting that they inherited.
-func killMarked(setting string) {
+func KillMarked(setting string) {
 	entries, _ := os.ReadDir("/proc") // without it there is no finding them
 	for _, e := range entries {
 		pid, err := strconv.Atoi(e.Name())

@@ -2,4 +2,5 @@
 
 package process
 
-func killMarked(string) {}
+// KillMarked does nothing where there is no /proc.
+func KillMarked(string) {}

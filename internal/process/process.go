@@ -39,7 +39,7 @@ func (c Command) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		defer cancel()
 	}
 	mark := "ULPLAB_RUN_" + rand.Text() + "=1" // a name of its own survives a run within a run
-	defer killMarked(mark)
+	defer KillMarked(mark)
 	cmd := exec.Command(c.Line[0], c.Line[1:]...)
 	cmd.Env, cmd.Dir = append(slices.Clip(c.Env), mark), c.Dir
 	cmd.Stdout, cmd.Stderr = stdout, stderr
