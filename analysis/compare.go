@@ -39,6 +39,9 @@ type Options struct {
 	// At names ticks to keep in Growth and Snapshots. By default snapshots are
 	// taken where the difference shows, where it has spread, and at the end.
 	At []int64
+	// Frames is the least number of pictures in the Film of runs that are long enough. It has
+	// up to twice as many. 0 means 8.
+	Frames int
 	// EachTick, if set, gets the statistics of every tick that has state.
 	EachTick func(TickStats) error
 	// Progress, if set, is called with each tick that is read.
@@ -271,7 +274,7 @@ func (c *comparer) stillEqual(p *pair) error {
 func (c *comparer) diverge(tick int64, p *pair) {
 	c.FirstDivergentTick, c.LastEqualTick, c.Pair = At(tick), p.lastEqual, []int{p.a, p.b}
 	c.Exact = new(tick == 0 || p.lastEqual == At(tick-1))
-	c.growth = newGrowth(c.options.At)
+	c.growth = newGrowth(c.options)
 	a, b := c.frames[p.a], c.frames[p.b]
 	if a.Checksum.IsSet() && b.Checksum.IsSet() && a.Checksum != b.Checksum {
 		c.Checksums = &Checksums{a.Checksum, b.Checksum, Places{checksumPlace(p.logs[0], a), checksumPlace(p.logs[1], b)}}

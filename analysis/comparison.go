@@ -120,6 +120,7 @@ type Comparison struct {
 	Onsets    []Onset     `json:"-"`
 	Splits    []Split     `json:"-"`
 	Snapshots []Snapshot  `json:"-"`
+	Film      []Snapshot  `json:"-"` // at evenly spaced ticks from the first divergent one, and the last
 
 	logged        bool  // a run is from a log
 	partly        bool  // checksums stood in for some values

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -26,8 +27,9 @@ type growth struct {
 	unsettled int            // rows
 }
 
-func newGrowth(at []int64) *growth {
-	return &growth{at: at, differed: map[int64]bool{}, camera: camera{at: at}}
+func newGrowth(o Options) *growth {
+	const defaultFrames = 8
+	return &growth{at: o.At, differed: map[int64]bool{}, camera: camera{at: o.At, frames: cmp.Or(max(o.Frames, 0), defaultFrames), stride: 1}}
 }
 
 // add takes a tick that m has just measured, and fills in s.OriginAbs.
@@ -103,6 +105,6 @@ func (g *growth) finish(c *Comparison) {
 		g.series = append(g.series, g.last)
 	}
 	c.Growth, c.Origin, c.Onsets, c.Final = g.series, g.origin, g.onsets, new(g.last)
-	c.Snapshots = g.camera.finish()
+	c.Snapshots, c.Film = g.camera.withLast(g.camera.taken), g.camera.withLast(g.camera.film)
 	c.Doubling = fitDoubling(g.series)
 }

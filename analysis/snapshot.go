@@ -35,12 +35,17 @@ type camera struct {
 	taken         []Snapshot
 	latest        Snapshot // the end is known only afterwards, so each tick is a candidate
 	rows          []int    // of its points
+
+	frames        int // the film keeps from this many to twice as many
+	film          []Snapshot
+	shots, stride int
 }
 
 func (c *camera) see(s *TickStats, j *joined, m *meter) {
 	if len(c.at) > 0 && !slices.Contains(c.at, s.Tick) || !c.shoot(s, j, m) {
 		return
 	}
+	c.roll()
 	shown, spread := s.Visible > 0, s.Visible*2 >= s.Entities
 	if len(c.at) > 0 || shown && !c.shown || spread && !c.spread {
 		kept := c.latest
@@ -48,6 +53,23 @@ func (c *camera) see(s *TickStats, j *joined, m *meter) {
 		c.taken = append(c.taken, kept)
 	}
 	c.shown, c.spread = c.shown || shown, c.spread || spread
+}
+
+// roll adds the latest picture to the film if it is due. A full film drops every other one.
+func (c *camera) roll() {
+	if c.shots%c.stride == 0 {
+		kept := c.latest
+		kept.Points = slices.Clone(kept.Points)
+		c.film = append(c.film, kept)
+	}
+	c.shots++
+	if len(c.film) <= 2*c.frames {
+		return
+	}
+	for i := range c.frames + 1 {
+		c.film[i] = c.film[2*i]
+	}
+	c.film, c.stride = c.film[:c.frames+1], 2*c.stride
 }
 
 // shoot replaces latest, if the tick has two measured fields.
@@ -92,9 +114,11 @@ func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 	return true
 }
 
-func (c *camera) finish() []Snapshot {
-	if n := len(c.taken); c.latest.Axes[0] != "" && (n == 0 || c.taken[n-1].Tick != c.latest.Tick) {
-		return append(c.taken, c.latest)
+// withLast returns some pictures, ending in that of the last tick.
+func (c *camera) withLast(pictures []Snapshot) []Snapshot {
+	hasLast := len(pictures) > 0 && pictures[len(pictures)-1].Tick == c.latest.Tick
+	if c.latest.Axes[0] == "" || hasLast {
+		return pictures
 	}
-	return c.taken
+	return append(pictures, c.latest)
 }

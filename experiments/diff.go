@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,30 +21,46 @@ func Diff(ctx context.Context, o analysis.Options, paths ...string) (*analysis.C
 
 // DiffLogs compares the runs in traces and logs. Paths are as for [logs.Open].
 func DiffLogs(ctx context.Context, o analysis.Options, reading logs.Options, paths ...string) (*analysis.Comparison, error) {
-	if len(paths) > analysis.MaxRuns {
-		return nil, fmt.Errorf("a comparison takes at most %d runs, not %d", analysis.MaxRuns, len(paths))
-	}
-	set, err := logs.Open(ctx, reading, paths...)
+	set, err := openRuns(ctx, reading, paths)
 	if err != nil {
 		return nil, err
 	}
 	defer set.Close()
-	if len(set.Runs) == 1 {
-		return nil, fmt.Errorf("%s holds one run, but a comparison takes two or more; add another file, or --synctest to compare its repeats", paths[0])
-	}
 	c, err := analysis.Compare(ctx, o, set.Runs...)
 	if err != nil {
 		return nil, err
 	}
+	c.Notes = append(c.Notes, readingNotes(reading, paths)...)
+	return c, nil
+}
+
+// openRuns returns at least two runs.
+func openRuns(ctx context.Context, reading logs.Options, paths []string) (*logs.Set, error) {
+	if len(paths) > analysis.MaxRuns {
+		return nil, fmt.Errorf("a comparison takes at most %d runs, not %d", analysis.MaxRuns, len(paths))
+	}
+	set, err := logs.Open(ctx, reading, paths...)
+	if err != nil || len(set.Runs) > 1 {
+		return set, err
+	}
+	set.Close()
+	if len(set.Runs) == 0 {
+		return nil, errors.New("there are no runs to compare")
+	}
+	return nil, fmt.Errorf("%s holds one run, but a comparison takes two or more; add another file, or --synctest to compare its repeats", paths[0])
+}
+
+func readingNotes(reading logs.Options, paths []string) (notes []string) {
 	for i, path := range paths {
-		if j := slices.IndexFunc(paths[:i], func(p string) bool { return p == path || outdir.Same(p, path) }); j >= 0 {
-			c.Notes = append(c.Notes, fmt.Sprintf("%s and %s are one and the same recording, so their agreement says nothing about a second run.", paths[j], path))
+		twin := slices.IndexFunc(paths[:i], func(p string) bool { return p == path || outdir.Same(p, path) })
+		if twin >= 0 {
+			notes = append(notes, fmt.Sprintf("%s and %s are one and the same recording, so their agreement says nothing about a second run.", paths[twin], path))
 		}
 	}
 	if len(reading.Ignore) > 0 {
-		c.Notes = append(c.Notes, fmt.Sprintf("Left out, as asked: %s.", words.List(reading.Ignore)))
+		notes = append(notes, fmt.Sprintf("Left out, as asked: %s.", words.List(reading.Ignore)))
 	}
-	return c, nil
+	return notes
 }
 
 // DiffReport returns the report of a [Diff], with the command that repeats it.

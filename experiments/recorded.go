@@ -73,6 +73,7 @@ func describeTrace(ctx context.Context, dir string) (*report.Report, error) {
 	info := r.Info()
 	doc := &report.Report{Title: "The trace " + dir, Warnings: info.Notes}
 	doc.Summary.Say("It holds %s, %d of them with state, and each matches its hashes. One run says nothing about determinism: compare it with another.", words.Count(ticks, "tick"), withState)
+	doc.Finding = fmt.Sprintf("This is a recording of one run of a simulation, over %s, which are its steps. The recording was read in full, and is undamaged.", words.Count(ticks, "tick"))
 	if ticks > 0 {
 		add()
 		doc.Summary.Tables = []report.Table{hashes}
@@ -82,6 +83,6 @@ func describeTrace(ctx context.Context, dir string) (*report.Report, error) {
 		origin = report.ProvenanceTable(p)
 	}
 	origin.Add("Parameters", info.Params.String())
-	doc.Sections = []report.Section{{Title: "Provenance", Tables: []report.Table{origin}}}
+	doc.Sections = []report.Section{{Title: "How and where this was run", Tables: []report.Table{origin}}}
 	return doc, nil
 }

@@ -20,13 +20,14 @@ import (
 // Result is what a job measured.
 type Result struct {
 	// The job fills these in; each is optional.
-	Title    string
-	Metrics  []Metric
-	Warnings []string
-	Summary  report.Section
-	Sections []report.Section
-	Command  string          // reproduces the result
-	Details  json.RawMessage // an object, whose keys join the result's JSON
+	Title              string
+	PageTitle, Finding string // as in [report.Report]
+	Metrics            []Metric
+	Warnings           []string
+	Summary            report.Section
+	Sections           []report.Section
+	Command            string          // reproduces the result
+	Details            json.RawMessage // an object, whose keys join the result's JSON
 
 	// A sweep keeps these too.
 	Outcome  string      // a word for how the run ended, by which runs are counted
@@ -107,7 +108,7 @@ func UnknownMetric(name string, known []string) Metric {
 
 // Report returns the result as a document, with its metrics and provenance.
 func (r *Result) Report() *report.Report {
-	doc := &report.Report{Title: cmp.Or(r.Title, r.Experiment), Warnings: r.Warnings, Summary: r.Summary}
+	doc := &report.Report{Title: cmp.Or(r.Title, r.Experiment), PageTitle: r.PageTitle, Finding: r.Finding, Warnings: r.Warnings, Summary: r.Summary}
 	doc.Summary.Notes = slices.Concat(r.Summary.Notes, r.Notes)
 	if len(r.Metrics) > 0 {
 		metrics := report.Table{Columns: []string{"metric", "value", "meaning"}}
@@ -116,7 +117,7 @@ func (r *Result) Report() *report.Report {
 		}
 		doc.Summary.Tables = append([]report.Table{metrics}, doc.Summary.Tables...)
 	}
-	origin := report.Section{Title: "Provenance", Appendix: true, Tables: []report.Table{report.ProvenanceTable(r.Provenance)}}
+	origin := report.Section{Title: "How and where this was run", Appendix: true, Tables: []report.Table{report.ProvenanceTable(r.Provenance)}}
 	if len(r.Params) > 0 {
 		origin.Tables[0].Add("Parameters", r.Params.String())
 	}
@@ -177,12 +178,14 @@ type contents struct {
 	Files  []string `json:"files"`
 }
 
-func (r *Result) write(dir string) error {
+// write fills dir, which is to replace r.Dir. The author's title and notes carry over.
+func (r *Result) write(dir string) (err error) {
 	doc := r.Report()
-	if err := doc.WriteDir(dir); err != nil {
-		return err
+	doc.Author, err = report.LoadAuthor(r.Dir)
+	if err == nil {
+		err = cmp.Or(doc.WriteDir(dir), doc.SaveSource(dir))
 	}
-	if err := doc.SaveSource(dir); err != nil {
+	if err != nil {
 		return err
 	}
 	files, err := outdir.Files(dir)

@@ -1,12 +1,16 @@
 // Package chart draws comparisons and other results in one look, with
-// gonum/plot, as PNG, SVG or PDF.
+// gonum/plot, as PNG, SVG, PDF or an animated GIF.
 //
 // A [Chart] is plain data. It can be changed before it is drawn, and stored as
 // JSON to be drawn again later. Any numbers are safe in it: those that an axis
 // cannot show leave a gap.
+//
+// Start with a function such as [AbsoluteGrowth], set fields such as Width and
+// Title, and call [Chart.Save]. [Chart.Plot] hands a chart to gonum/plot.
 package chart
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"strconv"
@@ -19,6 +23,41 @@ type Chart struct {
 	Subtitle string  `json:"subtitle,omitempty"`
 	Panels   []Panel `json:"panels"`
 	Across   bool    `json:"across,omitempty"` // panels stand side by side, up to three a row
+	// Frames are further pictures, one after another. A GIF plays them, and a report
+	// puts them under a slider.
+	Frames []Frame `json:"frames,omitempty"`
+
+	Width  Length `json:"width,omitempty"`  // 0 is 640 points
+	Height Length `json:"height,omitempty"` // 0 is what the panels need
+	// FontSize is that of all text but the title and exponents, in points at any width. 0 is 10.
+	FontSize float64 `json:"font_size,omitempty"`
+	// DPI is the resolution of a PNG or a GIF. 0 makes a PNG 1440 pixels wide, and a GIF 800.
+	DPI int `json:"dpi,omitempty"`
+}
+
+// Frame is a chart at one tick.
+type Frame struct {
+	Tick   int64   `json:"tick"`
+	Title  string  `json:"title,omitempty"` // "" keeps the chart's
+	Panels []Panel `json:"panels"`
+}
+
+// at returns the chart as it is in a frame.
+func (c Chart) at(f Frame) Chart {
+	c.Title, c.Panels, c.Frames = cmp.Or(f.Title, c.Title), f.Panels, nil
+	return c
+}
+
+// Legend returns the names in the legend, in its order.
+func (c Chart) Legend() []string { return newLook(c).legend }
+
+// EachPanel calls change for every panel, those of the frames too.
+func (c *Chart) EachPanel(change func(*Panel)) {
+	for _, f := range append([]Frame{{Panels: c.Panels}}, c.Frames...) {
+		for i := range f.Panels {
+			change(&f.Panels[i])
+		}
+	}
 }
 
 // Panel is one pair of axes.
@@ -38,6 +77,9 @@ type Axis struct {
 	Log     bool   `json:"log,omitempty"`
 	Whole   bool   `json:"whole,omitempty"`   // it counts, so it has no fractions
 	Include Values `json:"include,omitempty"` // values to show even if no data reaches them
+	// Limits are the least and the greatest value to show. NaN leaves that end to the data.
+	Limits Values `json:"limits,omitempty"`
+	Ticks  Values `json:"ticks,omitempty"` // the values to label, in place of round ones
 	// Names labels the positions 0, 1, 2, … in place of numbers.
 	Names []string `json:"names,omitempty"`
 	// TickSeconds, on an axis of ticks, adds the time under each number.
@@ -45,7 +87,8 @@ type Axis struct {
 	TimeUnit    string  `json:"time_unit,omitempty"` // of TickSeconds; "" is the second
 }
 
-// Series is a set of points drawn alike. One with a name is in the legend.
+// Series is a set of points drawn alike. One with a name is in the legend, where
+// those of the same name share an entry.
 type Series struct {
 	Name   string `json:"name,omitempty"`
 	Style  Style  `json:"style"`
@@ -55,6 +98,10 @@ type Series struct {
 	X2     Values `json:"x2,omitempty"`
 	Y2     Values `json:"y2,omitempty"`
 	Text   string `json:"text,omitempty"` // written in each of the Boxes that has room
+	Dash   Dash   `json:"dash,omitempty"`
+	// Z colours each of the Cells, and Labels are written in them. A cell with no finite value is grey.
+	Z      Values   `json:"z,omitempty"`
+	Labels []string `json:"labels,omitempty"`
 }
 
 // Style is how a series is drawn.
@@ -69,29 +116,8 @@ const (
 	Boxes  Style = "boxes" // from (X, Y) to (X2, Y2)
 	Band   Style = "band"  // a pale area from Y to Y2
 	Links  Style = "links" // thin lines from (X, Y) to (X2, Y2)
+	Cells  Style = "cells" // the boxes of a heat map
 )
-
-// Colour is one of a palette that stays distinct under colour blindness
-// (Okabe and Ito, 2008).
-type Colour string
-
-// The colours.
-const (
-	Blue       Colour = "blue"
-	Vermillion Colour = "vermillion"
-	Green      Colour = "green"
-	Orange     Colour = "orange"
-	Purple     Colour = "purple"
-	Sky        Colour = "sky"
-	Black      Colour = "black"
-	Grey       Colour = "grey"
-)
-
-// Nth returns the colour for series i of many.
-func Nth(i int) Colour {
-	order := [...]Colour{Blue, Vermillion, Green, Orange, Purple, Sky, Black}
-	return order[uint(i)%uint(len(order))]
-}
 
 // Mark is a vertical line, labelled above the panel.
 type Mark struct {

@@ -18,9 +18,9 @@ func ULPGrowth(c *analysis.Comparison) Chart {
 	if !ok {
 		return chart
 	}
-	most := Series{Name: "maximum", Colour: Orange}
-	high := Series{Name: "99th percentile", Colour: Sky}
-	median := Series{Name: "median", Colour: Blue}
+	most := Series{Name: "maximum", Colour: Orange, Dash: Dotted}
+	high := Series{Name: "99th percentile", Colour: Sky, Dash: ShortDash}
+	median := Series{Name: "median", Colour: Blue, Dash: Solid}
 	for _, s := range c.Growth {
 		var u analysis.ULPStats
 		if s.ULPs != nil {
@@ -49,12 +49,12 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 	if !ok {
 		return chart
 	}
-	most, mean := Series{Name: "maximum", Colour: Orange}, Series{Name: "mean of the differing values", Colour: Blue}
+	most, mean := largestDistance(c), Series{Name: "mean of the differing values", Colour: Blue}
+	most.Name, most.Colour = "maximum", Orange
 	for _, s := range c.Growth {
 		if s.NonFinite > 0 {
-			s.MaxAbs, s.MeanAbs = math.Inf(1), math.Inf(1)
+			s.MeanAbs = math.Inf(1)
 		}
-		most.Add(float64(s.Tick), s.MaxAbs)
 		mean.Add(float64(s.Tick), s.MeanAbs)
 	}
 	chart.Title = fate(c)
@@ -102,6 +102,16 @@ func Origins(names []string, cs []*analysis.Comparison) Chart {
 	return Chart{Name: "origins", Panels: []Panel{p}}
 }
 
+func largestDistance(c *analysis.Comparison) (line Series) {
+	for _, s := range c.Growth {
+		if s.NonFinite > 0 {
+			s.MaxAbs = math.Inf(1)
+		}
+		line.Add(float64(s.Tick), s.MaxAbs)
+	}
+	return line
+}
+
 func originSeries(c *analysis.Comparison, name string, colour Colour) Series {
 	origin := Series{Name: name, Colour: colour}
 	for _, s := range c.Growth {
@@ -123,7 +133,8 @@ func distanceAxis(c *analysis.Comparison) Axis {
 
 // explainIfFlat covers differences that have no size to put on a log axis.
 func explainIfFlat(p *Panel, c *analysis.Comparison) {
-	if x, _ := p.dataSpans(); x == emptySpan {
+	x, _ := p.dataSpans()
+	if x == emptySpan {
 		p.Message = fmt.Sprintf("The differences in %s have no size: they are signs of zero, NaNs, infinities or missing %s.",
 			strings.Join(c.MeasuredFields, ", "), words.Plural(c.Noun()))
 	}

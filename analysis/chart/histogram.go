@@ -1,10 +1,10 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/internal/words"
@@ -22,27 +22,15 @@ func ULPHistogram(c *analysis.Comparison) Chart {
 		ticks = telling(c)
 	}
 	var medians []string
-	widest := 10.0
 	for _, tick := range ticks {
-		p := Panel{Title: fmt.Sprintf("Tick %d", tick)}
-		if i := slices.IndexFunc(c.Growth, func(s analysis.TickStats) bool { return s.Tick == tick }); i < 0 {
-			p.Message = whyNothingAt(c, tick)
-		} else if u := c.Growth[i].ULPs; u == nil || u.Max == 0 {
-			p.Message = "No value is any ULPs away from its twin."
-		} else {
-			p.Title += ": " + words.Count(c.Growth[i].Values, "value")
-			if n := u.Histogram[0]; n > 0 {
-				p.Title += fmt.Sprintf(", %d at 0 ULP", n)
-			}
-			p.Series, widest = []Series{ulpBars(u.Histogram)}, max(widest, 2*float64(u.Max))
+		chart.Panels = append(chart.Panels, histogramAt(c, tick))
+		u := statsAt(c, tick).ULPs
+		if u != nil && u.Max > 0 {
 			medians = append(medians, fmt.Sprintf("%s ULP at tick %d", words.Number(float64(u.Median)), tick))
 		}
-		chart.Panels = append(chart.Panels, p)
 	}
-	for i := range chart.Panels {
-		chart.Panels[i].X = Axis{Label: "distance (ULP)", Log: true, Include: Values{1, widest}}
-		chart.Panels[i].Y = Axis{Label: "differing values (count)", Whole: true}
-	}
+	shareHistogramAxes(chart.Panels)
+	chart.Frames = histogramFrames(c)
 	chart.Across = len(ticks) > 1
 	switch len(medians) {
 	case 0:
@@ -55,6 +43,71 @@ func ULPHistogram(c *analysis.Comparison) Chart {
 	return chart
 }
 
+// statsAt returns the zero value for a tick that was not kept.
+func statsAt(c *analysis.Comparison, tick int64) analysis.TickStats {
+	i, found := slices.BinarySearchFunc(c.Growth, tick, func(s analysis.TickStats, tick int64) int { return cmp.Compare(s.Tick, tick) })
+	if !found {
+		return analysis.TickStats{Tick: -1}
+	}
+	return c.Growth[i]
+}
+
+func histogramAt(c *analysis.Comparison, tick int64) Panel {
+	p, s := Panel{Title: fmt.Sprintf("Tick %d", tick)}, statsAt(c, tick)
+	switch {
+	case s.Tick != tick:
+		p.Message = whyNothingAt(c, tick)
+	case s.ULPs == nil || s.ULPs.Max == 0:
+		p.Message = "No value is any ULPs away from its twin."
+	default:
+		p.Title += ": " + words.Count(s.Values, "value")
+		if s.ULPs.Histogram[0] > 0 {
+			p.Title += fmt.Sprintf(", %d at 0 ULP", s.ULPs.Histogram[0])
+		}
+		p.Series = []Series{ulpBars(s.ULPs.Histogram)}
+	}
+	return p
+}
+
+// shareHistogramAxes gives all panels one scale of distances.
+func shareHistogramAxes(panels []Panel) {
+	widest := 10.0
+	for _, p := range panels {
+		x, _ := p.dataSpans()
+		widest = max(widest, x.hi)
+	}
+	for i := range panels {
+		panels[i].X = Axis{Label: "distance (ULP)", Log: true, Include: Values{1, widest}}
+		panels[i].Y = Axis{Label: "differing values (count)", Whole: true}
+	}
+}
+
+// histogramFrames steps through the growth, and then more quickly to the end.
+func histogramFrames(c *analysis.Comparison) (frames []Frame) {
+	const inGrowth, afterIt = 16, 6
+	ticks, end := growingTicks(c)
+	if len(ticks) < 2 {
+		return nil
+	}
+	var picks []int
+	for i := range inGrowth + 1 {
+		picks = append(picks, end*i/inGrowth)
+	}
+	for i := range afterIt {
+		picks = append(picks, end+(len(ticks)-1-end)*(i+1)/afterIt)
+	}
+	var panels []Panel
+	for _, i := range slices.Compact(picks) {
+		title := fmt.Sprintf("The median is %s ULP at tick %d", words.Number(float64(statsAt(c, ticks[i]).ULPs.Median)), ticks[i])
+		frames, panels = append(frames, Frame{Tick: ticks[i], Title: title}), append(panels, histogramAt(c, ticks[i]))
+	}
+	shareHistogramAxes(panels)
+	for i := range frames {
+		frames[i].Panels = panels[i : i+1 : i+1]
+	}
+	return frames
+}
+
 func ulpBars(histogram []int) Series {
 	bars := Series{Style: Boxes, Colour: Blue}
 	for k := 1; k < len(histogram); k++ {
@@ -65,21 +118,30 @@ func ulpBars(histogram []int) Series {
 	return bars
 }
 
-// telling picks ticks before, around and after the difference shows, or else
-// thirds of the way.
-func telling(c *analysis.Comparison) (ticks []int64) {
+// growingTicks returns the ticks that have ULP distances, and the index of the one at which the
+// growth ends: that of the exponential fit, or else where the distance first reaches half its peak.
+func growingTicks(c *analysis.Comparison) (ticks []int64, end int) {
 	sized := slices.DeleteFunc(slices.Clone(c.Growth), func(s analysis.TickStats) bool { return s.ULPs == nil })
-	last := len(sized) - 1
-	picks := []int{last / 3, last * 2 / 3, last}
-	if shows := slices.IndexFunc(sized, func(s analysis.TickStats) bool { return s.Visible > 0 }); shows > 0 && shows < last/2 {
-		picks = []int{shows, shows * 3 / 2, last}
+	peak := 0.0
+	for _, s := range sized {
+		ticks, peak = append(ticks, s.Tick), max(peak, s.MaxAbs)
 	}
-	for _, i := range slices.Compact(picks) {
-		if last >= 0 {
-			ticks = append(ticks, sized[i].Tick)
-		}
+	end = slices.IndexFunc(sized, func(s analysis.TickStats) bool {
+		return c.Doubling != nil && s.Tick >= c.Doubling.To || c.Doubling == nil && s.MaxAbs >= peak/2
+	})
+	if end < 3 { // nothing grew
+		end = len(ticks) - 1
 	}
-	return ticks
+	return ticks, end
+}
+
+// telling picks three ticks within the growth.
+func telling(c *analysis.Comparison) (picked []int64) {
+	ticks, end := growingTicks(c)
+	if len(ticks) == 0 {
+		return nil
+	}
+	return slices.Compact([]int64{ticks[end/2], ticks[end*3/4], ticks[end]})
 }
 
 func whyNothingAt(c *analysis.Comparison, tick int64) string {
@@ -90,47 +152,4 @@ func whyNothingAt(c *analysis.Comparison, tick int64) string {
 		return "The runs have not split yet."
 	}
 	return "No state was kept at this tick."
-}
-
-// FirstDivergence charts the tick at which each entity first differs.
-func FirstDivergence(c *analysis.Comparison) Chart {
-	const mostBars = 100
-	chart, ok := begin(c, "first-divergence")
-	if !ok {
-		return chart
-	}
-	if len(c.Onsets) == 0 {
-		chart.Title = fmt.Sprintf("No %s differs in %s", c.Noun(), words.List(c.MeasuredFields))
-		chart.Panels = []Panel{{Message: "Of the measured values, only those of the whole world differ."}}
-		return chart
-	}
-	first, last := c.Onsets[0].Tick, c.Onsets[len(c.Onsets)-1].Tick
-	width := int64(max(roundStep(float64(last-first+1)/mostBars), 1))
-	bars, total := Series{Style: Boxes, Colour: Blue}, 0
-	for _, o := range c.Onsets {
-		left := float64(o.Tick-o.Tick%width) - 0.5
-		if n := len(bars.X); n == 0 || bars.X[n-1] != left {
-			bars.AddSpan(left, 0, left+float64(width), 0)
-		}
-		bars.Y2[len(bars.X)-1] += float64(o.Entities)
-		total += o.Entities
-	}
-	half, seen := 0, c.Onsets[0].Entities
-	for ; 2*seen < total; seen += c.Onsets[half].Entities {
-		half++
-	}
-	all := words.Count(max(c.Final.Entities, total), c.Noun())
-	x := tickAxis(c)
-	p := Panel{X: x, Y: Axis{Label: fmt.Sprintf("%s per %s", words.Plural(c.Noun()), strings.TrimPrefix(words.Count(width, "tick"), "1 ")), Whole: true}, Series: []Series{bars}}
-	// Show the onsets, with some room, not a long run's empty rest.
-	room := float64(max((last-first)/10, 5))
-	p.X.Include = Values{max(x.Include[0], float64(first)-room), min(x.Include[1], float64(last)+room)}
-	p.X.Label = "first divergent " + x.Label
-	chart.Title = fmt.Sprintf("From tick %d the difference reaches %d of %s", first, total, all)
-	if first < last {
-		chart.Title += fmt.Sprintf(", half of those by tick %d", c.Onsets[half].Tick)
-		p.Marks = []Mark{{float64(c.Onsets[half].Tick), fmt.Sprintf("half by %d", c.Onsets[half].Tick)}}
-	}
-	chart.Panels = []Panel{p}
-	return chart
 }

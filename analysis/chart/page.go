@@ -1,7 +1,8 @@
 package chart
 
 import (
-	"image/color"
+	"errors"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/plot/text"
@@ -10,37 +11,77 @@ import (
 )
 
 // page is a Chart laid out: a list of bands from top to bottom.
-type page []band
+type page struct {
+	*look
+	bands  []band
+	panels []*drawnPanel
+}
 
 type band struct {
 	height vg.Length
 	draw   func(draw.Canvas)
 }
 
-const innerWidth = pageWidth - 2*margin
-
-func layOut(c Chart) page {
-	p := page{{height: margin}}
-	p = append(p, textBands(boldStyle(13.5), c.Title, 17)...)
-	p = append(p, textBands(textStyle(10, muted), c.Subtitle, lineHeight)...)
-	p = append(p, band{height: 4})
-	p = append(p, legendBands(c.Panels)...)
-	p = append(p, panelBands(c)...)
-	return append(p, band{height: margin})
+func layOut(c Chart) (*page, error) {
+	err := c.validate()
+	if err != nil {
+		return nil, err
+	}
+	l := newLook(c)
+	p := l.layOut(c, 0)
+	if c.Height > 0 {
+		p, err = p.stretched(c)
+	}
+	if err == nil && p.height() > maxLength+1 {
+		err = errors.New("the chart has too many panels or series for one page")
+	}
+	return p, err
 }
 
-func (p page) height() (total vg.Length) {
-	for _, b := range p {
+// layOut makes each row of panels taller than is usual by some length.
+func (l *look) layOut(c Chart, taller vg.Length) *page {
+	p := &page{look: l, bands: []band{{height: l.margin()}}}
+	p.addText(l.bold(13), c.Title, 16.5*l.unit)
+	p.addText(l.text(muted), c.Subtitle, l.lineHeight())
+	if len(p.bands) > 1 {
+		p.bands = append(p.bands, band{height: 4 * l.unit})
+	}
+	p.bands = slices.Concat(p.bands, l.legendBands(c.Panels), l.heatBands())
+	p.addPanels(c, taller)
+	p.bands = append(p.bands, band{height: l.margin()})
+	return p
+}
+
+// stretched lays the chart out again, at its own height.
+func (p *page) stretched(c Chart) (*page, error) {
+	const leastPanel = 65
+	perRow, _, _ := p.grid(c)
+	rows := vg.Length((len(p.panels) + perRow - 1) / perRow)
+	taller := (vg.Length(c.Height) - p.height()) / rows
+	for _, d := range p.panels {
+		short := leastPanel*p.unit - (d.height - d.header + taller)
+		if d.plot != nil && short > 0 {
+			return nil, fmt.Errorf("at this width and font size the chart must be at least %.0f mm high; without its title it needs less", (c.Height+Length(short*rows))/Millimetre+0.5)
+		}
+	}
+	p = p.layOut(c, taller)
+	p.bands[len(p.bands)-1].height += vg.Length(c.Height) - p.height()
+	return p, nil
+}
+
+func (p *page) height() (total vg.Length) {
+	for _, b := range p.bands {
 		total += b.height
 	}
 	return total
 }
 
-func (p page) draw(c draw.Canvas) {
-	c.SetColor(color.White)
+func (p *page) draw(on vg.Canvas) {
+	c := draw.NewCanvas(on, p.width, p.height())
+	c.SetColor(paper)
 	c.Fill(c.Rectangle.Path())
-	c = draw.Crop(c, margin, -margin, 0, 0)
-	for _, b := range p {
+	c = draw.Crop(c, p.margin(), -p.margin(), 0, 0)
+	for _, b := range p.bands {
 		c.Min.Y = c.Max.Y - b.height
 		if b.draw != nil {
 			b.draw(c)
@@ -49,82 +90,67 @@ func (p page) draw(c draw.Canvas) {
 	}
 }
 
-func textBands(style text.Style, s string, height vg.Length) (bands []band) {
-	for _, line := range wrap(style, s, innerWidth) {
-		bands = append(bands, band{height, func(c draw.Canvas) {
+func (p *page) addText(style text.Style, s string, height vg.Length) {
+	for _, line := range wrap(style, s, p.innerWidth()) {
+		p.bands = append(p.bands, band{height, func(c draw.Canvas) {
 			c.FillText(aligned(style, text.XLeft, text.YTop), vg.Point{X: c.Min.X, Y: c.Max.Y}, line)
 		}})
 	}
-	return bands
 }
 
-// legendBands sets the legend above the panels, where it cannot hide data.
-func legendBands(panels []Panel) (bands []band) {
-	const keyWidth, gap = 21, 14
-	style := aligned(textStyle(10, ink), text.XLeft, text.YCenter)
-	var seen []string
-	x := vg.Length(innerWidth)
-	for _, p := range panels {
-		for _, s := range p.Series {
-			if s.Name == "" || p.Message != "" || slices.Contains(seen, s.Name) {
-				continue
-			}
-			seen = append(seen, s.Name)
-			name := fit(style, s.Name, innerWidth*2/3)
-			width := keyWidth + style.Width(name)
-			if x+width > innerWidth {
-				bands, x = append(bands, band{lineHeight + 2, func(draw.Canvas) {}}), 0
-			}
-			row, left := &bands[len(bands)-1], x
-			earlier := row.draw
-			row.draw = func(c draw.Canvas) {
-				earlier(c)
-				s.drawKey(c, vg.Point{X: c.Min.X + left + 8, Y: c.Center().Y})
-				c.FillText(style, vg.Point{X: c.Min.X + left + keyWidth, Y: c.Center().Y}, name)
-			}
-			x += width + gap
-		}
+const panelGap = 12 // units
+
+// grid returns how many panels stand in a row, and the usual size of each.
+func (l *look) grid(c Chart) (perRow int, width, height vg.Length) {
+	const leastPanelWidth = 160
+	n := max(len(c.Panels), 1)
+	perRow = 1
+	if c.Across {
+		perRow = max(min(n, 3, int(l.innerWidth()/(leastPanelWidth*l.unit))), 1)
 	}
-	return bands
+	if n == 4 && perRow == 3 {
+		perRow = 2
+	}
+	width = (l.innerWidth() - panelGap*l.unit*vg.Length(perRow-1)) / vg.Length(perRow)
+	switch {
+	case n == 1:
+		height = max(0.43*width, 190*l.unit)
+	case perRow == 1:
+		height = max(0.29*width, 160*l.unit)
+	default:
+		height = max(min(0.9*width, l.innerWidth()/vg.Length(n)*1.2, 260*l.unit), 170*l.unit)
+	}
+	return perRow, width, height
 }
 
-func panelBands(c Chart) (bands []band) {
+func (p *page) addPanels(c Chart, taller vg.Length) {
 	panels := c.Panels
 	if len(panels) == 0 {
 		panels = []Panel{{}}
 	}
-	perRow, height := 1, vg.Length(250)
-	if len(panels) > 1 {
-		height = 175
-	}
-	if c.Across {
-		perRow = min(len(panels), 3)
-		if len(panels) == 4 {
-			perRow = 2
-		}
-	}
-	width := (innerWidth - panelGap*vg.Length(perRow-1)) / vg.Length(perRow)
-	if c.Across {
-		height = min(width, 600/vg.Length(len(panels)), 330)
-		height = max(height, 170)
-	}
-	// All panels start their data equally far in, so that their axes line up.
-	var indent vg.Length
+	perRow, width, height := p.grid(c)
+	// The panels of a column start their data equally far in, so that their axes line up.
+	indents := make([]vg.Length, perRow)
 	for row := range slices.Chunk(panels, perRow) {
 		var drawn []*drawnPanel
-		var tallest vg.Length
-		for _, p := range row {
-			d := layOutPanel(p, width, height)
-			indent = max(indent, d.indent(draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: width, Y: height}}}))
-			drawn, tallest = append(drawn, d), max(tallest, d.height)
+		var header, body vg.Length
+		for i, panel := range row {
+			d := p.layOutPanel(panel, width, height, taller)
+			indents[i] = max(indents[i], d.indent(canvasOf(width, height)))
+			drawn, header, body = append(drawn, d), max(header, d.header), max(body, d.height-d.header)
 		}
-		bands = append(bands, band{height: panelGap - 4}, band{tallest, func(c draw.Canvas) {
-			for _, d := range drawn {
+		p.panels = append(p.panels, drawn...)
+		p.bands = append(p.bands, band{height: (panelGap - 5) * p.unit}, band{header + body, func(c draw.Canvas) {
+			for i, d := range drawn {
 				c.Max.X = c.Min.X + width
-				d.draw(c, indent)
-				c.Min.X = c.Max.X + panelGap
+				d.draw(c, indents[i], header)
+				c.Min.X = c.Max.X + panelGap*p.unit
 			}
 		}})
 	}
-	return bands
+}
+
+// canvasOf returns a canvas to measure with.
+func canvasOf(width, height vg.Length) draw.Canvas {
+	return draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: width, Y: height}}}
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/internal/words"
@@ -20,42 +21,89 @@ func Snapshots(c *analysis.Comparison) Chart {
 		chart.Panels = []Panel{{Message: "A snapshot needs two measured fields, and a tick with state after the runs split."}}
 		return chart
 	}
-	names := shortNames(c)
-	x, y := emptySpan, emptySpan
+	x, y := worldAxes(c)
 	for _, s := range c.Snapshots {
-		both := Series{Name: fmt.Sprintf("both, within %g", c.Threshold), Style: Dots, Colour: Grey}
-		a := Series{Name: names[c.Pair[0]], Style: Dots, Colour: Blue}
-		b := Series{Name: names[c.Pair[1]], Style: Rings, Colour: Vermillion}
-		for _, p := range s.Points {
-			if p.Visible {
-				a.Add(p.A[0], p.A[1])
-				b.Add(p.B[0], p.B[1])
-			} else {
-				both.Add(p.A[0], p.A[1])
-			}
-		}
-		p := Panel{Title: fmt.Sprintf("Tick %d: %d apart", s.Tick, s.Visible), Series: []Series{both, a, b}}
-		px, py := p.dataSpans()
-		x, y = span{min(x.lo, px.lo), max(x.hi, px.hi)}, span{min(y.lo, py.lo), max(y.hi, py.hi)}
-		chart.Panels = append(chart.Panels, p)
+		chart.Panels = append(chart.Panels, world(c, s, x, y))
+	}
+	for _, s := range c.Film {
+		chart.Frames = append(chart.Frames, Frame{s.Tick, worldTitle(c, s), []Panel{world(c, s, x, y)}})
 	}
 	last := c.Snapshots[len(c.Snapshots)-1]
-	for i := range chart.Panels {
-		chart.Panels[i].X = Axis{Label: fmt.Sprintf("%s (%s)", last.Axes[0], unit(c)), Include: Values{x.lo, x.hi}}
-		chart.Panels[i].Y = Axis{Label: fmt.Sprintf("%s (%s)", last.Axes[1], unit(c)), Include: Values{y.lo, y.hi}}
-	}
 	for i, tick := range slices.Compact(slices.Sorted(slices.Values(c.At))) {
 		if !slices.ContainsFunc(c.Snapshots, func(s analysis.Snapshot) bool { return s.Tick == tick }) {
 			chart.Panels = slices.Insert(chart.Panels, i, Panel{Title: fmt.Sprintf("Tick %d", tick), Message: whyNothingAt(c, tick)})
 		}
 	}
 	chart.Across = true
-	chart.Title = fmt.Sprintf("At tick %d the worlds differ visibly in %d of %s", last.Tick, last.Visible, words.Count(last.Entities, c.Noun()))
+	chart.Title = worldTitle(c, last)
 	if slices.ContainsFunc(c.Snapshots, func(s analysis.Snapshot) bool { return s.Partial }) {
 		chart.Subtitle += "; values that are not finite, and " + words.Plural(c.Noun()) + " that only one run has, are counted but not drawn"
 	}
 	if last.Sample {
 		chart.Subtitle += fmt.Sprintf("; a sample of about %s is drawn", words.Count(len(last.Points), c.Noun()))
 	}
+	return chart
+}
+
+func worldTitle(c *analysis.Comparison, s analysis.Snapshot) string {
+	return fmt.Sprintf("At tick %d the worlds differ visibly in %d of %s", s.Tick, s.Visible, words.Count(s.Entities, c.Noun()))
+}
+
+// worldAxes returns axes that hold every picture, so that none jumps.
+func worldAxes(c *analysis.Comparison) (x, y Axis) {
+	spans := [2]span{emptySpan, emptySpan}
+	for _, s := range slices.Concat(c.Snapshots, c.Film) {
+		for _, p := range s.Points {
+			for i := range spans {
+				spans[i].add(p.A[i])
+				spans[i].add(p.B[i])
+			}
+		}
+	}
+	axis := func(i int) Axis {
+		return Axis{Label: fmt.Sprintf("%s (%s)", c.Snapshots[0].Axes[i], unit(c)), Include: Values{spans[i].lo, spans[i].hi}}
+	}
+	return axis(0), axis(1)
+}
+
+func world(c *analysis.Comparison, s analysis.Snapshot, x, y Axis) Panel {
+	names := shortNames(c)
+	both := Series{Name: fmt.Sprintf("both, within %g", c.Threshold), Style: Dots, Colour: Grey}
+	a := Series{Name: names[c.Pair[0]], Style: Dots, Colour: Blue}
+	b := Series{Name: names[c.Pair[1]], Style: Rings, Colour: Vermillion}
+	for _, p := range s.Points {
+		if p.Visible {
+			a.Add(p.A[0], p.A[1])
+			b.Add(p.B[0], p.B[1])
+		} else {
+			both.Add(p.A[0], p.A[1])
+		}
+	}
+	return Panel{Title: fmt.Sprintf("Tick %d: %d apart", s.Tick, s.Visible), X: x, Y: y, Series: []Series{both, a, b}}
+}
+
+// AnimationFrames is what to give as analysis.Options.Frames for a smooth [Animation].
+const AnimationFrames = 36
+
+// Animation charts the two worlds beside the growth of their distance, with a frame for
+// each picture of the comparison's film. Save it as a GIF. As a still it is the last frame.
+func Animation(c *analysis.Comparison) Chart {
+	chart := Snapshots(c)
+	chart.Name = "animation"
+	if len(chart.Frames) == 0 {
+		return chart
+	}
+	largest := largestDistance(c)
+	largest.Name, largest.Colour = "largest distance", Orange
+	for i, f := range chart.Frames {
+		now := Series{Style: Dots, Colour: Orange}
+		now.Add(float64(f.Tick), largest.Y.at(min(sort.SearchFloat64s(largest.X, float64(f.Tick)), len(largest.X)-1)))
+		growth := Panel{
+			Title: "How far apart they are", X: tickAxis(c), Y: distanceAxis(c),
+			Series: []Series{largest, thresholdSeries(c), now}, Marks: []Mark{{float64(f.Tick), fmt.Sprint("tick ", f.Tick)}},
+		}
+		chart.Frames[i] = Frame{Tick: f.Tick, Panels: []Panel{f.Panels[0], growth}}
+	}
+	chart.Title, chart.Panels = fate(c), slices.Clone(chart.Frames[len(chart.Frames)-1].Panels)
 	return chart
 }

@@ -2,23 +2,27 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Comparison returns the report of a comparison.
 func Comparison(c *analysis.Comparison) *Report {
 	r := &Report{Title: c.Headline(), Summary: Section{Text: c.Summary(), Notes: c.Notes, Charts: []chart.Chart{chart.Groups(c)}}}
+	r.Finding = fmt.Sprintf("This compares %s of a simulation, step by step and bit for bit; a step is called a tick. %s", words.Count(len(c.Runs), "run"), c.Finding())
 	r.Summary.Tables = c.DifferenceTables()
 	if len(c.Next) > 0 {
 		r.Sections = append(r.Sections, Section{Title: "Next", Text: c.Next})
 	}
 	if len(c.Growth) > 0 && len(c.MeasuredFields) > 0 {
-		growth := Section{Title: "Growth", Text: []string{c.GrowthText()}, Tables: []Table{c.GrowthTable()}}
+		growth := Section{Title: "Growth", Lead: []string{"abs-growth", "snapshot"}, Text: []string{c.GrowthText()}, Tables: []Table{c.GrowthTable()}}
 		for _, kind := range chart.Kinds()[1:] {
 			growth.Charts = append(growth.Charts, kind.Draw(c))
 		}
+		growth.Charts = slices.DeleteFunc(growth.Charts, saysNothing)
 		r.Sections = append(r.Sections, growth)
 	}
 	runs := Table{Columns: []string{"run", "ticks", "complete", "final checksum", "parameters"}}
@@ -27,4 +31,8 @@ func Comparison(c *analysis.Comparison) *Report {
 	}
 	r.Sections = append(r.Sections, Section{Title: "Runs", Tables: []Table{runs}, Appendix: true})
 	return r
+}
+
+func saysNothing(c chart.Chart) bool {
+	return !slices.ContainsFunc(c.Panels, func(p chart.Panel) bool { return p.Message == "" })
 }

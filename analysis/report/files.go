@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/textfile"
 )
@@ -24,32 +25,46 @@ const (
 	maxSourceBytes = 256 << 20
 )
 
-// WriteDir writes the page, the Markdown and its figures into dir. It refuses
-// to replace a file that ulplab did not write.
-func (r *Report) WriteDir(dir string) error {
-	figures, err := r.figures()
+// WriteDir writes the page, the Markdown and its figures into dir. It refuses to replace
+// a file that ulplab did not write. A report with no Author gets the one that dir keeps.
+func (r *Report) WriteDir(dir string) (err error) {
+	signed := *r
+	if r.Author == (Author{}) {
+		signed.Author, err = LoadAuthor(dir)
+	} else {
+		err = r.Author.Save(dir)
+	}
 	if err != nil {
 		return err
 	}
-	type file struct {
-		path    string
-		content []byte
+	files, err := signed.files()
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = outdir.CheckOverwrite(filepath.Join(dir, files[i].name))
 	}
-	files := []file{{filepath.Join(dir, MarkdownFile), r.markdown(figures)}, {filepath.Join(dir, HTMLFile), r.page(figures)}}
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = outdir.WriteFile(filepath.Join(dir, files[i].name), files[i].content)
+	}
+	return err
+}
+
+type file struct {
+	name    string
+	content []byte
+}
+
+func (r *Report) files() ([]file, error) {
+	formats := append([]chart.Format{chart.PNG}, r.Formats...)
+	figures, err := r.figures(formats...)
+	if err != nil {
+		return nil, err
+	}
+	files := []file{{MarkdownFile, r.markdown(figures)}, {HTMLFile, r.page(figures)}}
 	for _, f := range slices.Concat(figures...) {
-		files = append(files, file{filepath.Join(dir, f.File), f.PNG})
-	}
-	for _, f := range files {
-		if err := outdir.CheckOverwrite(f.path); err != nil {
-			return err
+		for i, format := range formats {
+			files = append(files, file{f.file(format), f.images[i]})
 		}
 	}
-	for _, f := range files {
-		if err := outdir.WriteFile(f.path, f.content); err != nil {
-			return err
-		}
-	}
-	return nil
+	return files, nil
 }
 
 // SaveHTML writes the page alone. It refuses to replace a file that ulplab did not write.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -24,11 +25,21 @@ func escape(s string) string {
 }
 
 func (r *Report) markdown(figures [][]figure) []byte {
-	blocks := []string{outdir.MarkdownStart + "\n# " + escape(r.Title)}
+	blocks := []string{outdir.MarkdownStart + "\n# " + escape(r.pageTitle())}
+	if r.Finding != "" {
+		blocks = append(blocks, escape(r.Finding))
+	}
+	if r.pageTitle() != r.Title {
+		blocks = append(blocks, escape(r.Title))
+	}
 	for _, w := range r.Warnings {
 		blocks = append(blocks, "> **Warning.** "+escape(w))
 	}
+	if r.Author.Notes != "" {
+		blocks = append(blocks, r.Author.notesMarkdown())
+	}
 	for i, s := range r.sections() {
+		s = s.forReaders()
 		if s.Title != "" {
 			blocks = append(blocks, "## "+escape(s.Title))
 		}
@@ -42,7 +53,7 @@ func (r *Report) markdown(figures [][]figure) []byte {
 			blocks = append(blocks, "- "+escape(note))
 		}
 		for _, f := range figures[i] {
-			blocks = append(blocks, "!["+escape(f.Alt)+"]("+f.File+")")
+			blocks = append(blocks, "!["+escape(f.Title)+"]("+f.file(chart.PNG)+")")
 		}
 		if len(s.Commands) > 0 {
 			code, fence := strings.Join(s.Commands, "\n"), "```"

@@ -1,27 +1,8 @@
 package report
 
 import (
-	_ "embed"
-	"fmt"
-
-	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/prose"
 )
-
-//go:embed page.css
-var pageStyle string
-
-const pageFormat = outdir.HTMLStart + `<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>%s</title>
-<style>
-%s</style>
-</head>
-<body>
-%s</body>
-</html>
-`
 
 // addText adds what comes before the section's charts.
 func (s Section) addText(d *prose.Doc, level int) {
@@ -42,29 +23,6 @@ func (r *Report) Text() string {
 		}
 	}
 	return d.String()
-}
-
-// HTML returns the report as one page that needs no other file and no network.
-func (r *Report) HTML() ([]byte, error) {
-	figures, err := r.figures()
-	if err != nil {
-		return nil, err
-	}
-	return r.page(figures), nil
-}
-
-func (r *Report) page(figures [][]figure) []byte {
-	var d prose.Doc
-	d.Title(1, r.Title)
-	d.Warnings(r.Warnings...)
-	for i, s := range r.sections() {
-		s.addText(&d, 2)
-		for _, f := range figures[i] {
-			d.Image(f.PNG, f.Alt)
-		}
-		d.Commands(s.Commands...)
-	}
-	return fmt.Appendf(nil, pageFormat, prose.Escape(r.Title), pageStyle, d.HTML())
 }
 
 // MIME renders the report's text for a notebook cell.

@@ -1,17 +1,13 @@
 // Package report renders one result in many ways: terminal text, a
 // self-contained HTML page, and Markdown with image files.
 //
-// Every string in a [Report] is plain text. Each rendering escapes it.
+// Every string in a [Report] is plain text, which each rendering escapes. Only the author's notes are Markdown.
 package report
 
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"runtime"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/analysis/table"
@@ -24,6 +20,14 @@ type Report struct {
 	Warnings []string  `json:"warnings,omitempty"`
 	Summary  Section   `json:"summary"` // stands under the title, with none of its own
 	Sections []Section `json:"sections,omitempty"`
+
+	// These open a page, for a reader who has never seen ulplab. A terminal gets neither.
+	PageTitle string `json:"page_title,omitempty"` // "" is Title
+	Finding   string `json:"finding,omitempty"`    // in two or three sentences
+	Author    Author `json:"-"`
+
+	// Formats are those in which a folder gets each figure, beside PNG.
+	Formats []chart.Format `json:"-"`
 }
 
 // Section is a part of a report. Its fields are rendered in this order.
@@ -34,8 +38,10 @@ type Section struct {
 	Notes    []string      `json:"notes,omitempty"` // a list
 	Charts   []chart.Chart `json:"charts,omitempty"`
 	Commands []string      `json:"commands,omitempty"`
-	// Appendix leaves the section out of terminal text.
+	// Appendix leaves the section out of terminal text, and folds it away on a page.
 	Appendix bool `json:"appendix,omitempty"`
+	// Lead names the charts that a page shows. It folds the others away, except in the summary.
+	Lead []string `json:"lead,omitempty"`
 }
 
 // Table is a grid of text.
@@ -64,37 +70,4 @@ func ProvenanceTable(p data.Provenance) Table {
 
 func (r *Report) sections() []Section { return append([]Section{r.Summary}, r.Sections...) }
 
-// figure is a drawn chart.
-type figure struct {
-	File, Alt string
-	PNG       []byte
-}
-
-var notInFileName = regexp.MustCompile(`[^a-z0-9]+`)
-
-// figures draws the charts of each section, in parallel.
-func (r *Report) figures() ([][]figure, error) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	sections := r.sections()
-	figures, taken := make([][]figure, len(sections)), map[string]bool{}
-	for i, s := range sections {
-		figures[i] = make([]figure, len(s.Charts))
-		for j, c := range s.Charts {
-			stem := strings.Trim(notInFileName.ReplaceAllString(strings.ToLower(c.Name), "-"), "-")
-			stem = cmp.Or(stem[:min(len(stem), 80)], "chart")
-			name := stem
-			for n := 2; taken[name]; n++ {
-				name = fmt.Sprint(stem, "-", n)
-			}
-			taken[name] = true
-			f := &figures[i][j]
-			f.File, f.Alt = figureDir+"/"+name+".png", c.Title
-			group.Go(func() (err error) {
-				f.PNG, err = c.Render(chart.PNG)
-				return err
-			})
-		}
-	}
-	return figures, group.Wait()
-}
+func (r *Report) pageTitle() string { return cmp.Or(r.Author.Title, r.PageTitle, r.Title) }

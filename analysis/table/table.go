@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/ulplab/ulplab/internal/widget"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -55,7 +56,11 @@ func (t Table) HTML() string {
 		}
 		out.WriteString("</tr>\n")
 	}
-	out.WriteString(`<div style="overflow-x:auto"><table style="margin-left:0">` + "\n")
+	class := ""
+	if len(t.Columns) > 0 && len(t.Rows) > 1 {
+		class = ` class="` + widget.Sortable + `"`
+	}
+	out.WriteString(`<div class="ulplab-table" style="overflow-x:auto"><table` + class + ` style="margin-left:0">` + "\n")
 	if len(t.Columns) > 0 {
 		out.WriteString("<thead>")
 		row("th", t.Columns)
@@ -69,5 +74,5 @@ func (t Table) HTML() string {
 
 // MIME renders the table for a notebook cell.
 func (t Table) MIME() map[string][]byte {
-	return map[string][]byte{"text/plain": []byte(t.String()), "text/html": []byte(t.HTML())}
+	return map[string][]byte{"text/plain": []byte(t.String()), "text/html": []byte(widget.WithScript(t.HTML()))}
 }

@@ -22,7 +22,7 @@ func (r *Result) MIME() map[string][]byte {
 
 // Report returns the result as a document.
 func (r *Result) Report() *report.Report {
-	doc := &report.Report{Title: r.headline(), Summary: report.Section{Tables: []report.Table{r.legTable()}, Notes: r.legNotes()}}
+	doc := &report.Report{Title: r.headline(), Finding: r.finding(), Summary: report.Section{Tables: []report.Table{r.legTable()}, Notes: r.legNotes()}}
 	if r.Golden != nil {
 		doc.Summary.Text = []string{r.Golden.Text}
 	}
@@ -37,7 +37,7 @@ func (r *Result) Report() *report.Report {
 	}
 	doc.Sections = append(doc.Sections, r.causeSections()...)
 	if c := r.Comparison; c != nil {
-		split := report.Section{Title: "Where they split", Text: []string{c.SplitText()}, Tables: c.DifferenceTables(), Charts: []chart.Chart{chart.Groups(c)}}
+		split := report.Section{Title: "Where they split", Text: []string{c.SplitText()}, Tables: c.DifferenceTables(), Charts: []chart.Chart{chart.Groups(c)}, Lead: []string{"groups", "abs-growth"}}
 		if len(c.Growth) > 1 && len(c.MeasuredFields) > 0 {
 			split.Charts = append(split.Charts, chart.AbsoluteGrowth(c))
 		}
@@ -78,6 +78,31 @@ func (r *Result) headline() string {
 		}
 	}
 	return text
+}
+
+func (r *Result) finding() string {
+	ran := slices.DeleteFunc(slices.Clone(r.Legs), func(l Leg) bool { return l.Status == Skipped })
+	text := fmt.Sprintf("A simulation was run in %s, called legs, and its output was compared at each step, or tick. ", words.Count(len(ran), "way"))
+	switch r.Verdict {
+	case analysis.Same:
+		return text + "All of them gave the same bits. Machines and compilers that are not among the legs are unknown."
+	case analysis.Inconclusive:
+		return text + "No difference was found, but not all could be compared, so that does not show that it is deterministic."
+	}
+	text += "It did not give the same result in all of them"
+	if r.FirstDivergentTick.OK {
+		text += fmt.Sprint(": the first difference is at tick ", r.FirstDivergentTick)
+	}
+	var lines []string
+	for _, c := range r.Causes {
+		if c.Line > 0 {
+			lines = append(lines, fmt.Sprintf("%s:%d", c.File, c.Line))
+		}
+	}
+	if len(lines) == 0 {
+		return text + "."
+	}
+	return text + ". Experiments traced that to " + words.Some(lines) + "."
 }
 
 func (r *Result) legTable() report.Table {

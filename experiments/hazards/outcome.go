@@ -139,7 +139,7 @@ func (o *Outcome) summary() []string {
 }
 
 func (o *Outcome) section() report.Section {
-	s := report.Section{Title: o.Name}
+	s := report.Section{Title: fmt.Sprintf("%s (%s)", o.Fault, o.Name)}
 	shown := o.Fixed
 	if o.Broken == nil {
 		s.Say("%s.", o.Fault)
@@ -172,6 +172,7 @@ func (o *Outcome) section() report.Section {
 	}
 	for i := range s.Charts {
 		s.Charts[i].Name = o.Name + "-" + s.Charts[i].Name
+		s.Lead = append(s.Lead, s.Charts[i].Name)
 	}
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/experiments"
@@ -81,7 +82,6 @@ func (v survey) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 	r := &experiments.Result{Command: v.command}
 	summary := table.New(summaryColumns...)
 	var outcomes []*Outcome
-	broken, shown, held := 0, 0, 0
 	for i, s := range v.studies {
 		lab.Progress(s.name, float64(i)/float64(len(v.studies)))
 		o, err := s.measure(ctx, lab)
@@ -93,22 +93,18 @@ func (v survey) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 		section.Appendix = len(v.studies) > 5 // a terminal gets the details of a few only
 		summary.Add(o.summary()...)
 		outcomes, r.Sections, r.Warnings = append(outcomes, o), append(r.Sections, section), append(r.Warnings, o.warnings()...)
-		if o.Broken != nil {
-			broken++
-		}
-		if o.Broken != nil && o.Broken.Diverged {
-			shown++
-		}
-		if o.Held && o.Evidence != NotShown {
-			held++
-		}
 	}
 	lab.Progress("done", 1)
-	r.Title = fmt.Sprintf("Hazards: %d of %s diverged, and %d of %s held", shown, words.Count(broken, "broken form"), held, words.Count(len(outcomes), "fixed form"))
+	t := count(outcomes)
+	r.PageTitle, r.Finding = "What breaks a simulation's determinism, and what fixes it", finding(outcomes)
+	r.Title = fmt.Sprintf("Hazards: %d of %s diverged, and %d of %s held", t.diverged, words.Count(t.broken, "broken form"), t.held, words.Count(len(outcomes), "fixed form"))
 	r.Summary = report.Section{Tables: []table.Table{summary}, Notes: []string{
 		"Real effects happened on this host. For emulated ones, software stood in for another machine, compiler or schedule.",
 		"Visible is more than 0.01 apart. Cost is the fastest fixed peer's time over the fastest broken one's, and is rough.",
 	}}
+	if t.diverged > 1 {
+		r.Summary.Charts = []chart.Chart{overview(outcomes)}
+	}
 	var err error
 	r.Details, err = json.Marshal(surveyDetails{outcomes})
 	return r, err

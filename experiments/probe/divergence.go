@@ -28,7 +28,7 @@ func (p *probe) firstDivergence() error {
 	c := p.split
 	s := report.Section{Title: "3. Where do two runs split?", Charts: []chart.Chart{named("part3", chart.ULPGrowth(c))}}
 	if c.Verdict == analysis.Diverged {
-		s.Say("%s %s", c.SplitText(), c.GrowthText())
+		s.Say("This follows one pair of the arrival runs, so other pairs may split earlier. %s %s", c.SplitText(), c.GrowthText())
 		if len(c.Differences) > 0 {
 			s.Tables = []report.Table{c.DifferenceTable()}
 		}
@@ -51,7 +51,7 @@ func (p *probe) firstDivergence() error {
 	} else {
 		s.Say("The control, the %s runs of part 1, has no divergent tick.", model)
 	}
-	p.tickMetric("first_divergent_tick", "where two arrival runs that differ first do so", c.FirstDivergentTick)
+	p.tickMetric("first_divergent_tick", "where one pair of those runs first differs; the earliest of any pair is in part 2", c.FirstDivergentTick)
 	p.tickMetric("control_first_divergent_tick", fmt.Sprintf("the same for part 1's runs of %s, which should have none", model), p.control.FirstDivergentTick)
 	p.result.Sections = append(p.result.Sections, s)
 	return nil

@@ -50,8 +50,8 @@ func (g growth) String() string {
 
 // ulpGrowth is part 4: one ULP may vanish, drift or explode.
 func (p *probe) ulpGrowth() error {
-	s := report.Section{Title: "4. What becomes of one ULP?"}
-	s.Say("Each model runs twice, once with one ULP added to body 0's x at tick 0. A difference is visible beyond %g. ULP distance leaps wherever a value passes zero, so read its median, and the absolute distance, before its maximum.", analysis.DefaultThreshold)
+	s := report.Section{Title: "4. What becomes of one ULP?", Lead: []string{"part4-collide-snapshot"}}
+	s.Say("A ULP is the step from one floating-point number to the next. Each model runs twice, once with one ULP added to body 0's x at tick 0. A difference is visible beyond %g. ULP distance leaps wherever a value passes zero, so read its median, and the absolute distance, before its maximum.", analysis.DefaultThreshold)
 	table := report.Table{Columns: []string{"model", "outcome", "tick", "any body visible", "bodies differing at the end", "by at most"}}
 	p.details.Growth = map[sim.Model]growth{}
 	var names, outcomes []string
@@ -124,9 +124,9 @@ func explainGrowth(model sim.Model, g growth, c *analysis.Comparison) string {
 	}
 	switch {
 	case model == sim.Bounce && g.Outcome != visible:
-		text += " The exercise expects it to grow here, but bounce has nothing that amplifies an error."
+		text += " Nothing in bounce amplifies an error."
 	case model == sim.Collide:
-		text += " This chaotic model gives the metric ulp_growth_ticks."
+		text += " This model is chaotic, and gives the last figure in the table at the top."
 	}
 	return text
 }

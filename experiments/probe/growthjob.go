@@ -39,7 +39,7 @@ func (j *growthJob) Run(ctx context.Context, lab *experiments.Lab) (*experiments
 		doubling = math.Round(c.Doubling.Ticks*1000) / 1000
 	}
 	r := &experiments.Result{
-		Title: "The error is " + g.String(), Outcome: string(g.Outcome), Checksum: c.Runs[1].Checksum, Curve: curve, Repeatable: true,
+		Title: "The error is " + g.String(), Finding: twins.Finding, Outcome: string(g.Outcome), Checksum: c.Runs[1].Checksum, Curve: curve, Repeatable: true,
 		Warnings: twins.Warnings, LastTick: twins.LastTick,
 		Metrics: []experiments.Metric{
 			experiments.TickMetric("ulp_growth_ticks", "when body 0's x is more than 0.01 off", c.Origin.VisibleTick),

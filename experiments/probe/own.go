@@ -10,7 +10,7 @@ import (
 	"github.com/ulplab/ulplab/sim"
 )
 
-// This file has the parts' words for a model that is not the lesson's, of which the
+// This file has the parts' words for a model other than the usual three, of which the
 // probe knows only what it measures.
 
 // explainOwnSums completes part 2.
@@ -47,7 +47,7 @@ func (p *probe) ownGrowth() error {
 	}
 	g := growthOf(c)
 	p.details.Growth = map[sim.Model]growth{sim.Model(p.model.Name): g}
-	s := report.Section{Title: "4. What becomes of one ULP?", Tables: []report.Table{c.GrowthTable()}}
+	s := report.Section{Title: "4. What becomes of one ULP?", Tables: []report.Table{c.GrowthTable()}, Lead: []string{"part4-ulp-histogram"}}
 	s.Say("%s runs twice, once with one ULP added to %s at tick 0. In that value it is %v. %s", p.model.Name, value, g, c.GrowthText())
 	if p.control.Verdict == analysis.Diverged {
 		p.warn("%s does not repeat by itself, so what parts 2 to 4 show may come from that, and not from a sum or the ULP.", p.model.Name)

@@ -2,9 +2,7 @@
 // repeats, a parallel sum that does not, the tick at which two runs split, and
 // what becomes of one ULP.
 //
-// The parts come from a well-known Unity exercise, "the lesson". The probe
-// reports what it measures, also where that contradicts the lesson. [Of] runs
-// the same parts on any one model.
+// The parts run three small models, bounce, pull and collide. [Of] runs them on any one model.
 package probe
 
 import (
@@ -33,10 +31,10 @@ func Experiment() experiments.Experiment {
 // Parts returns each of the four parts as an experiment of its own.
 func Parts() []experiments.Experiment {
 	return []experiments.Experiment{
-		{Name: "stable-runs", Summary: "Part 1 of the probe: does a parallel run repeat?", Runs: stableRuns, New: newJob((*probe).stability)},
-		{Name: "divergent-runs", Summary: "Part 2 of the probe: does a parallel sum repeat?", Runs: len(sums) * sumRunsEach, New: newJob((*probe).parallelSum)},
-		{Name: "first-divergence", Summary: "Part 3 of the probe: where do two runs split?", Runs: stableRuns + sumRunsEach, New: newJob((*probe).pairAndControl, (*probe).firstDivergence)},
-		{Name: "ulp-growth", Summary: "Part 4 of the probe, for one model: what becomes of one ULP?", Runs: 2, New: newGrowthJob},
+		{Name: "stable-runs", Summary: "Does a parallel run repeat? (the probe's part 1)", Runs: stableRuns, New: newJob((*probe).stability)},
+		{Name: "divergent-runs", Summary: "Does a parallel sum repeat? (the probe's part 2)", Runs: len(sums) * sumRunsEach, New: newJob((*probe).parallelSum)},
+		{Name: "first-divergence", Summary: "Where do two runs split? (the probe's part 3)", Runs: stableRuns + sumRunsEach, New: newJob((*probe).pairAndControl, (*probe).firstDivergence)},
+		{Name: "ulp-growth", Summary: "What becomes of the smallest possible error, one ULP, in one number?", Runs: 2, New: newGrowthJob},
 	}
 }
 
@@ -69,7 +67,7 @@ type job struct {
 	base       experiments.Setup
 	model      sim.Description // of base
 	invalid    error           // what is wrong with the model
-	own        bool            // all parts run base's model, and not the lesson's three
+	own        bool            // all parts run base's model, and not the usual three
 	stateEvery int64
 	parts      []part
 }
@@ -97,15 +95,15 @@ func (j *job) Bind() (params experiments.Params) {
 	return append(params, experiments.Int(&j.stateEvery, "state-every", "keep the plotted runs' state at every Nth tick; 0 keeps all that fits 128 MB a trace", 0, experiments.MaxTicks))
 }
 
-// setup returns a run of one of the lesson's models, or of the model that stands in for
+// setup returns a run of one of the three models, or of the model that stands in for
 // them all, and that model's name.
-func (j *job) setup(lesson sim.Model) (experiments.Setup, string) {
+func (j *job) setup(usual sim.Model) (experiments.Setup, string) {
 	s := j.base
 	if j.own {
 		return s, j.model.Name
 	}
-	s.Model = lesson
-	return s, string(lesson)
+	s.Model = usual
+	return s, string(usual)
 }
 
 // details is what the probe adds to its metrics in JSON.
@@ -146,6 +144,7 @@ func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Resul
 	} else {
 		r.Title, r.Command = "Determinism probe: "+size, p.command()
 	}
+	r.PageTitle, r.Finding = "Does a simulation give the same result twice?", p.finding()
 	var err error
 	r.Details, err = json.Marshal(p.details)
 	return r, err

@@ -14,7 +14,7 @@ import (
 	"github.com/ulplab/ulplab/sim"
 )
 
-// sums are three ways to break a parallel sum, and one to mend it.
+// sums are three ways to break a parallel sum, and one to fix it.
 var sums = [...]struct {
 	sum   sim.Sum
 	order string
@@ -35,7 +35,7 @@ type sumRuns struct {
 
 // parallelSum is part 2: floats added in another order give another sum.
 func (p *probe) parallelSum() error {
-	table := report.Table{Columns: []string{"sum", "schedule", "distinct checksums", "first split", "ticks out of order"}}
+	table := report.Table{Columns: []string{"sum", "schedule", "distinct checksums", "first split among all runs", "ticks out of order"}}
 	strips := chart.Chart{Name: "part2-groups"}
 	p.details.Sums = map[sim.Sum]sumRuns{}
 	var counts []string
@@ -56,7 +56,7 @@ func (p *probe) parallelSum() error {
 		strips.Subtitle, strips.Panels = strip.Subtitle, append(strips.Panels, strip.Panels...)
 	}
 	strips.Title = fmt.Sprintf("Distinct results in %d runs: %s", sumRunsEach, words.List(counts))
-	s := report.Section{Title: "2. Does a parallel sum repeat?", Tables: []report.Table{table}, Charts: []chart.Chart{strips}}
+	s := report.Section{Title: "2. Does a parallel sum repeat?", Tables: []report.Table{table}, Charts: []chart.Chart{strips}, Lead: []string{strips.Name}}
 	arrival := p.details.Sums[sim.Arrival]
 	distinct := float64(arrival.Distinct)
 	if p.own {
@@ -69,7 +69,7 @@ func (p *probe) parallelSum() error {
 		distinct = math.NaN()
 	}
 	_, model := p.setup(sim.Pull)
-	p.metric("divergent_run_count", fmt.Sprintf("distinct final checksums of %d %s runs with the arrival sum", sumRunsEach, model), distinct)
+	p.metric("divergent_run_count", fmt.Sprintf("different results in %d runs of %s, whose threads add to one sum as they arrive", sumRunsEach, model), distinct)
 	p.result.Metrics[len(p.result.Metrics)-1].Quantity = true
 	p.result.Sections = append(p.result.Sections, s)
 	return nil
@@ -130,7 +130,7 @@ func (p *probe) explainSums() []string {
 	}
 	s.Say("%s In pull, every body is drawn to the centre of all, which takes a sum. When workers add their chunks under a lock as they arrive, %d runs gave %s. No update is lost there; only the order changes, and with it the rounding.",
 		answer, sumRunsEach, results(sim.Arrival))
-	s.Say("The Unity exercise that this probe follows calls its sum thread-safe, but it has no lock. That is race, which can also lose updates, and gave %s. Shuffled draws the order from seeds 1 to %d, so it shows the same on any machine: %s. The fix is an order that the workers cannot change: tree gave %s.",
+	s.Say("That is the sum arrival. Race is the same without the lock, so it can also lose updates; it gave %s. Shuffled draws the order from seeds 1 to %d, so it shows the same on any machine: %s. The fix is an order that the workers cannot change: tree gave %s.",
 		results(sim.Race), sumRunsEach, results(sim.Shuffled), results(sim.Tree))
 	return s.Text
 }

@@ -75,6 +75,7 @@ func (c *Comparison) Report() *report.Report {
 		contrast = "differ in " + words.Some(c.Differences)
 	}
 	doc.Summary.Say("The sweeps %s. %s were matched by their parameters.", contrast, words.Count(c.Pairs, "pair")+" of jobs")
+	doc.Finding = c.finding(contrast)
 	t := table.New("parameters", "pairs", "outcomes before", "outcomes after")
 	for _, g := range c.Groups {
 		t.Add(labelOf(g.Params), fmt.Sprint(g.Pairs), listOutcomes(g.OutcomesBefore), listOutcomes(g.OutcomesAfter))
@@ -96,6 +97,24 @@ func (c *Comparison) MIME() map[string][]byte { return c.Report().MIME() }
 
 // MIMEParts renders the report for a notebook cell, with its charts.
 func (c *Comparison) MIMEParts() []map[string][]byte { return c.Report().MIMEParts() }
+
+func (c *Comparison) finding(contrast string) string {
+	before, after := map[string]int{}, map[string]int{}
+	for _, g := range c.Groups {
+		for outcome, n := range g.OutcomesBefore {
+			before[outcome] += n
+		}
+		for outcome, n := range g.OutcomesAfter {
+			after[outcome] += n
+		}
+	}
+	text := fmt.Sprintf("An experiment was run before and after a change, as %s of jobs with the same parameters; the two sides %s. The answer is: %s.",
+		words.Count(c.Pairs, "pair"), contrast, c.headline())
+	if len(before) > 0 && len(after) > 0 {
+		text += fmt.Sprintf(" The outcomes were %s before, and %s after.", listOutcomes(before), listOutcomes(after))
+	}
+	return text
+}
 
 func (c *Comparison) headline() string {
 	changed, unchanged, small := 0, 0, 0
@@ -147,7 +166,7 @@ func (c *Comparison) section(i int, m metric) report.Section {
 		s.Say("Meaning: %s.", m.Help)
 	}
 	if m.Tick && m.valued {
-		s.Charts = []chart.Chart{c.survivalChart(m)}
+		s.Charts, s.Lead = []chart.Chart{c.survivalChart(m)}, []string{m.Name}
 	}
 	return s
 }
@@ -193,15 +212,15 @@ func (c Change) interval(m metric) string {
 }
 
 func (c *Comparison) survivalChart(m metric) chart.Chart {
-	figure := chart.Chart{Name: m.Name, Title: m.Name + ": the share of jobs that have not reached it", Across: true}
+	figure := chart.Chart{Name: m.Name, Title: m.title() + ": the share of jobs that have not reached it", Across: true}
 	figure.Subtitle = "A line that stays higher is better. Jobs in which it never happened keep it above zero."
 	for _, g := range c.Groups[:min(len(c.Groups), mostPanels)] {
 		was, is := sampleOf(g.before, m), sampleOf(g.after, m)
 		end := max(lastTick(g.before, was), lastTick(g.after, is))
 		before, after := survival(was, end), survival(is, end)
-		before.Name, before.Colour, before.Style = "before", chart.Vermillion, chart.Dashed
-		after.Name, after.Colour = "after", chart.Blue
-		figure.Panels = append(figure.Panels, survivalPanel(labelOf(g.Params), before, after))
+		before.Name, before.Colour, before.Dash = "before", chart.Vermillion, chart.LongDash
+		after.Name, after.Colour, after.Dash = "after", chart.Blue, chart.Solid
+		figure.Panels = append(figure.Panels, survivalPanel(g.Params.String(), before, after))
 	}
 	return figure
 }

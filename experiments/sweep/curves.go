@@ -62,15 +62,18 @@ type distance struct{ tick, value float64 }
 // distances is a job's curve, by ascending tick.
 type distances []distance
 
-func (r Row) distances() (d distances) {
+// distances gives the largest absolute distance, or the median one in ULPs.
+func (r Row) distances(ulps bool) (d distances) {
 	c := cmp.Or(r.result().Curve, &experiments.Curve{})
 	for _, p := range c.Points {
 		d = append(d, distance{float64(p.Tick), p.MaxAbs})
-		if p.NonFinite > 0 {
+		if ulps {
+			d[len(d)-1].value = float64(p.MedianULPs)
+		} else if p.NonFinite > 0 {
 			d[len(d)-1].value = math.Inf(1)
 		}
 	}
-	for i := range min(len(c.Ticks), len(c.Values)) {
+	for i := 0; i < min(len(c.Ticks), len(c.Values)) && !ulps; i++ {
 		d = append(d, distance{float64(c.Ticks[i]), float64(c.Values[i])})
 	}
 	slices.SortStableFunc(d, func(a, b distance) int { return cmp.Compare(a.tick, b.tick) })
@@ -101,13 +104,13 @@ type band struct {
 	shortened                bool // some job has ticks outside it
 }
 
-func bandOf(rows []Row) (b band) {
+func bandOf(rows []Row, ulps bool) (b band) {
 	const mostTicks = 240
 	var curves []distances
 	var ticks []float64
 	from, to := math.Inf(-1), math.Inf(1)
 	for _, row := range rows {
-		d := row.distances()
+		d := row.distances(ulps)
 		if len(d) == 0 {
 			continue
 		}
@@ -116,6 +119,9 @@ func bandOf(rows []Row) (b band) {
 		for _, p := range d {
 			ticks = append(ticks, p.tick)
 		}
+	}
+	if ulps {
+		b.label = "median distance (ULP)"
 	}
 	slices.Sort(ticks)
 	ticks = slices.Compact(ticks)

@@ -1,6 +1,11 @@
 package sweep
 
-import "math"
+import (
+	"cmp"
+	"math"
+
+	"github.com/ulplab/ulplab/internal/words"
+)
 
 // metric is one job's value of a metric, as a journal has it. [Results] has one for each name, which describes it.
 type metric struct {
@@ -31,3 +36,6 @@ func (m *metric) see(one metric) {
 }
 
 func equalValues(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }
+
+// title returns the metric's name as words.
+func (m metric) title() string { return words.Upper(words.Spaced(cmp.Or(m.Name, "metric"))) }

@@ -24,7 +24,7 @@ func (r *Results) provenance() report.Section {
 	t.Add("Code", r.plan.Code)
 	t.Add("Hosts", strings.Join(slices.Sorted(maps.Keys(hosts)), ", "))
 	t.Add("In every job", r.plan.fixed().String())
-	s := report.Section{Title: "Provenance", Tables: []table.Table{t}, Appendix: true, Commands: r.plan.commands()}
+	s := report.Section{Title: "How and where this was run", Tables: []table.Table{t}, Appendix: true, Commands: r.plan.commands()}
 	if r.plan.Program != nil {
 		s.Tables = append(s.Tables, r.plan.Program.fileTable())
 	}

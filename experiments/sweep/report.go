@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/experiments/catalog"
@@ -17,6 +18,7 @@ import (
 // twin the medians of all.
 func (r *Results) Report() *report.Report {
 	doc := &report.Report{Title: fmt.Sprintf("Sweep of %s: %d of %s done", r.plan.subject(), r.Done, words.Count(r.Jobs, "job")), Warnings: r.Warnings}
+	doc.PageTitle, doc.Finding, doc.Formats = r.pageTitle(), r.finding(), []chart.Format{chart.SVG, chart.PDF}
 	e, err := catalog.Find(r.plan.Experiment)
 	isTwin := r.plan.Experiment == twinName || r.plan.Program != nil
 	if err == nil && !isTwin && strings.HasSuffix(r.plan.Code, " "+catalog.BuiltIn) {
@@ -29,16 +31,13 @@ func (r *Results) Report() *report.Report {
 	if counted < r.Done {
 		doc.Summary.Say("The experiment gives the same result each time, so the statistics leave out its %s.", words.Count(r.Done-counted, "repeat"))
 	}
-	if len(groups) > mostPanels {
-		doc.Summary.Say("There are %d combinations of parameters. Charts with a panel for each show the first %d, and tables the first %d.", len(groups), mostPanels, mostTableRows)
+	if len(groups) > mostPanels/2 {
+		doc.Summary.Say("There are %d combinations of parameters. Histograms show the first %d, and tables the first %d.", len(groups), mostPanels/2, mostTableRows)
 	}
 	if isTwin {
 		r.introduceTwin(&doc.Summary, groups)
 	}
-	growth, hasGrowth := growthChart(groups)
-	if hasGrowth {
-		doc.Summary.Charts = append(doc.Summary.Charts, growth)
-	}
+	doc.Summary.Charts = r.leadCharts()
 	if len(r.metrics) == 0 && r.Done > 0 {
 		doc.Summary.Say("The jobs have no metrics. results.csv has a row for each.")
 	}
@@ -49,6 +48,32 @@ func (r *Results) Report() *report.Report {
 	}
 	doc.Sections = append(slices.Concat(doc.Sections, r.notes()), r.provenance())
 	return doc
+}
+
+// leadCharts returns those of the three charts that matter most which have something to show.
+func (r *Results) leadCharts() (charts []chart.Chart) {
+	all, lead := r.All(), metric{}
+	if r.Done > 0 {
+		lead, _ = r.chosenMetric("") // only a name can be wrong
+	}
+	add := func(c chart.Chart, unfit error) {
+		if unfit == nil && slices.ContainsFunc(c.Panels, func(p chart.Panel) bool { return p.Message == "" }) {
+			charts = append(charts, c)
+		}
+	}
+	add(all.GrowthChart(Plot{}))
+	if !lead.varies {
+		return charts
+	}
+	if len(all.counted()) > len(r.groups()) { // or each line would be one step
+		add(all.SurvivalChart(Plot{}))
+	}
+	if len(r.conditions()) > 1 {
+		add(all.HeatMap(Plot{}))
+	} else {
+		add(all.MetricChart(Plot{}))
+	}
+	return charts
 }
 
 // MIME renders the report's text for a notebook cell.
@@ -69,7 +94,7 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 	if m.Help != "" {
 		text = "Meaning: " + m.Help + ". " + text
 	}
-	s.Text = []string{text}
+	s.Text = []string{text + " The data files call it " + m.Name + "."}
 	t := table.New("parameters", "jobs", "no value", "unknown", middle, "95% interval", "outcomes")
 	for _, g := range groups[:min(len(groups), mostTableRows)] {
 		e := estimateOf(g.Params, g.Rows, m)
@@ -83,7 +108,10 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 		s.Charts = append(s.Charts, histograms(m, groups))
 	}
 	for _, name := range r.conditions() {
-		s.Charts = append(s.Charts, r.againstParam(m, name))
+		c, err := r.All().MetricChart(Plot{Metric: m.Name, X: name})
+		if err == nil {
+			s.Charts = append(s.Charts, c)
+		}
 	}
 	return s
 }

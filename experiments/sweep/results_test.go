@@ -85,8 +85,10 @@ func TestEachTickOfTheGrowthCurveCoversAllJobs(t *testing.T) {
 
 func TestUnlikeGroupsAreNeverPooled(t *testing.T) {
 	r := sweepDoubling(t, "seed=1..3", "kind=1..9", "shift=0,50")
-	m, _ := r.metric("shown")
-	c := r.againstParam(m, "shift")
+	c, err := r.All().MetricChart(Plot{Metric: "shown", X: "shift"})
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, p := range c.Panels {
 		if !slices.Equal(p.Series[1].Y, []float64{200, 250}) {
 			t.Errorf("%s has the medians %v", p.Title, p.Series[1].Y)

@@ -105,7 +105,7 @@ func (r Row) lastTick() float64 {
 	if r.result().LastTick.OK {
 		return float64(r.record.LastTick.N)
 	}
-	curve := r.distances()
+	curve := r.distances(false)
 	if len(curve) == 0 {
 		return math.NaN()
 	}

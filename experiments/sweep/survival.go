@@ -1,6 +1,49 @@
 package sweep
 
-import "github.com/ulplab/ulplab/analysis/chart"
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/experiments/twin"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// SurvivalChart draws, tick by tick, the share of jobs in which a metric's event has not yet
+// happened: by default, whose runs are not yet visibly apart. Those in which it never does stay counted.
+func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
+	a, err := s.arrange(p, mostColours)
+	if err != nil {
+		return chart.Chart{}, err
+	}
+	all := sampleOf(a.jobs.Rows, a.metric)
+	if !a.metric.Tick || len(all.values) == 0 {
+		return chart.Chart{}, fmt.Errorf("this chart needs the tick of an event, and %s is none that the jobs could measure", cmp.Or(a.metric.Name, "the metric"))
+	}
+	c := a.draw(a.metric.Name+"-survival", func(lines []line) chart.Panel {
+		panel := survivalPanel("")
+		panel.X = s.sweep.tickAxis()
+		for _, l := range lines {
+			ticks := sampleOf(l.Rows, a.metric)
+			steps := survival(ticks, lastTick(l.Rows, ticks))
+			l.look.X, l.look.Y = steps.X, steps.Y
+			panel.Series = append(panel.Series, l.look)
+		}
+		return panel
+	})
+	jobs := words.Count(len(all.values), "job")
+	c.Title = fmt.Sprintf("%s is reached in %d of %s", a.metric.title(), all.with, jobs)
+	label := "share of jobs that have not reached it"
+	if a.metric.Name == twin.FirstVisibleTick {
+		c.Title, label = fmt.Sprintf("The two runs come visibly apart in %d of %s", all.with, jobs), "share of jobs not yet visibly apart"
+	}
+	c.EachPanel(func(p *chart.Panel) { p.Y.Label = label })
+	c.Subtitle += "A line that ends above zero has jobs in which that did not happen within the run."
+	if all.unknown > 0 {
+		c.Subtitle += fmt.Sprintf(" It is unknown in %s, which are left out.", words.Count(all.unknown, "other job"))
+	}
+	return c, nil
+}
 
 // survival returns, as steps up to a tick, the share of jobs in which an event has not yet happened.
 func survival(s sample, end float64) (steps chart.Series) {

@@ -24,10 +24,13 @@ func (p Pair) describe(r *Result, both runs) {
 	if len(differing) == 0 {
 		r.Title = fmt.Sprintf("%s against itself: %s", both.model(), fate(r))
 		r.Summary.Say("This is the control: A and B are two runs of %s with the same settings.", both.model())
+		r.Finding = fmt.Sprintf("The simulation %s ran twice with the same settings", both.model())
 	} else {
 		r.Title = fmt.Sprintf("%s with %v in B: %s", both.model(), differing, fate(r))
 		r.Summary.Say("A and B are two runs of %s that differ only in this: %s.", both.model(), both.contrast())
+		r.Finding = fmt.Sprintf("The simulation %s ran twice, with only %v changed in the second run", both.model(), differing)
 	}
+	r.Finding += ", and the runs were compared at each step, or tick. " + c.Finding()
 	for i, s := range []experiments.Setup{p.A, p.B} {
 		if i == 0 || s.Arith != p.A.Arith || s.Sum != p.A.Sum {
 			r.Summary.Text = append(r.Summary.Text, methods(s, both[i])...)
@@ -69,7 +72,7 @@ func (r *Result) showGrowth() {
 	c := r.Comparison
 	r.Summary.Charts = []chart.Chart{chart.AbsoluteGrowth(c)}
 	r.Sections = []report.Section{
-		{Title: "Growth in ULPs", Tables: []report.Table{c.GrowthTable()}, Charts: []chart.Chart{chart.ULPGrowth(c), chart.ULPHistogram(c)}},
+		{Title: "Growth in ULPs", Text: []string{"A ULP is the step from one floating-point number to the next."}, Lead: []string{"ulp-growth", "ulp-histogram"}, Tables: []report.Table{c.GrowthTable()}, Charts: []chart.Chart{chart.ULPGrowth(c), chart.ULPHistogram(c)}},
 		{Title: fmt.Sprint("What differs at tick ", c.FirstDivergentTick), Tables: c.DifferenceTables(), Appendix: true},
 	}
 }

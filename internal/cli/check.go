@@ -11,7 +11,6 @@ import (
 
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/check"
-	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
@@ -65,7 +64,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if tags != "" {
 			o.BuildFlags = append(o.BuildFlags, "-tags="+tags)
 		}
-		if err := cmp.Or(err, setLegs(&o, legs), setWorkers(&o, workers), outdir.CheckOverwrite(*page)); err != nil {
+		if err := cmp.Or(err, setLegs(&o, legs), setWorkers(&o, workers), page.check()); err != nil {
 			return err
 		}
 		bar := newProgress(cmd)
@@ -75,7 +74,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if err != nil {
 			return err
 		}
-		return printVerdict(cmd, r.Report(), *page, *asJSON, r, r.Verdict)
+		return printVerdict(cmd, r.Report(), page, *asJSON, r, r.Verdict)
 	}
 	return cmd
 }

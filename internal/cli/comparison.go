@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -51,9 +52,13 @@ func addReading(cmd *cobra.Command) *logs.Options {
 }
 
 func (o *comparison) compare(cmd *cobra.Command, paths []string) (*analysis.Comparison, error) {
+	return compareWith(experiments.DiffLogs, o, cmd, paths)
+}
+
+func compareWith[R any](diff func(context.Context, analysis.Options, logs.Options, ...string) (R, error), o *comparison, cmd *cobra.Command, paths []string) (result R, err error) {
 	periodic, err := parsePeriods(o.periods)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
 	o.Periodic = periodic
 	bar := newProgress(cmd)
@@ -66,7 +71,7 @@ func (o *comparison) compare(cmd *cobra.Command, paths []string) (*analysis.Comp
 		}
 	}
 	o.reading.Stdin = cmd.InOrStdin()
-	return experiments.DiffLogs(cmd.Context(), o.Options, *o.reading, paths...)
+	return diff(cmd.Context(), o.Options, *o.reading, paths...)
 }
 
 // parsePeriods reads the values of --periodic.
@@ -91,7 +96,7 @@ func (o *comparison) arguments(cmd *cobra.Command, paths []string) (args []strin
 		if list, ok := f.Value.(pflag.SliceValue); ok {
 			value = strings.Join(list.GetSlice(), ",")
 		}
-		if !slices.Contains([]string{"json", "report", "per-tick"}, f.Name) {
+		if !slices.Contains([]string{"json", "report", "per-tick", "title", "notes"}, f.Name) {
 			args = append(args, "--"+f.Name+"="+value)
 		}
 	})

@@ -31,19 +31,19 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 	}
 	asJSON := addJSON(cmd)
 	var perTick string
-	reportPath := addReport(cmd)
+	page := addReport(cmd)
 	addPath(cmd, &perTick, "per-tick", "file", "write the counts and distances of each tick that has state, as CSV")
 	o := addComparison(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
-		page := *reportPath
 		if perTick != "" && !strings.EqualFold(filepath.Ext(perTick), ".csv") {
 			return &sim.ParamError{Name: "per-tick", Takes: "a file name that ends in .csv", Got: perTick}
 		}
-		if page != "" && perTick != "" && outdir.Same(page, perTick) {
+		if page.path != "" && perTick != "" && outdir.Same(page.path, perTick) {
 			return errors.New("--report and --per-tick name the same file")
 		}
-		if err := cmp.Or(outdir.CheckOverwrite(page), outdir.CheckOverwrite(perTick)); err != nil {
+		err = cmp.Or(page.check(), outdir.CheckOverwrite(perTick))
+		if err != nil {
 			return err
 		}
 		var c *analysis.Comparison
@@ -78,19 +78,19 @@ func exitFor(v analysis.Verdict) error {
 }
 
 // printVerdict is printReport, and returns the verdict's exit code.
-func printVerdict[T any](cmd *cobra.Command, doc *report.Report, page string, asJSON bool, result T, v analysis.Verdict) error {
+func printVerdict[T any](cmd *cobra.Command, doc *report.Report, page *pageFlags, asJSON bool, result T, v analysis.Verdict) error {
 	return cmp.Or(printReport(cmd, doc, page, asJSON, result), exitFor(v))
 }
 
-// printReport prints a result as JSON or as its report, which it also saves if page is not "".
-func printReport[T any](cmd *cobra.Command, doc *report.Report, page string, asJSON bool, result T) (err error) {
+// printReport prints a result as JSON or as its report, which it also saves if that was asked for.
+func printReport[T any](cmd *cobra.Command, doc *report.Report, page *pageFlags, asJSON bool, result T) (err error) {
 	if asJSON {
 		err = printJSON(cmd, result)
 	} else {
 		err = printText(cmd, doc.Text())
 	}
-	if err == nil && page != "" {
-		err = doc.SaveHTML(page)
+	if err != nil {
+		return err
 	}
-	return err
+	return page.save(doc)
 }

@@ -79,13 +79,6 @@ func needsOut(cmd *cobra.Command) error {
 	return fmt.Errorf("%s needs --out, the %s to write to", cmd.Name(), cmd.Flags().Lookup("out").Value.Type())
 }
 
-// addReport adds the flag for a page, and returns its value.
-func addReport(cmd *cobra.Command) *string {
-	page := new(string)
-	cmd.Flags().Var(pagePath{path{"report", "file", page}}, "report", "write an HTML report with charts")
-	return page
-}
-
 // pagePath refuses the name of a format that the page is not in.
 type pagePath struct{ path }
 

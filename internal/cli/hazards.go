@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ own parameters are below, at their defaults.
 ` + list.String()
 	var out string
 	addPath(cmd, &out, "out", "folder", "write traces, and a report with a chart for each")
-	asJSON := addJSON(cmd)
+	asJSON, author := addJSON(cmd), addAuthor(cmd)
 	shared := hazards.Experiments()[0].New().Bind()[:sharedParams]
 	addParams(cmd, shared...)
 	cmd.Flags().Lookup("bodies").DefValue = "0"
@@ -45,13 +46,18 @@ own parameters are below, at their defaults.
 			}
 		}
 		settings = append(settings, changedFlags(cmd, shared)...)
+		err := author.needs("out", out)
+		if err != nil {
+			return err
+		}
 		bar := newProgress(cmd)
 		r, err := hazards.Survey(cmd.Context(), experiments.Options{Out: out, Progress: bar.show}, names, settings...)
 		bar.clear()
 		if err != nil {
 			return notAFlag(err)
 		}
-		if err := printResult(cmd, r, *asJSON); err != nil {
+		err = cmp.Or(author.addTo(out, r.Report), printResult(cmd, r, *asJSON))
+		if err != nil {
 			return err
 		}
 		outcomes, err := hazards.Outcomes(r)

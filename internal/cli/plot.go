@@ -1,36 +1,56 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/ulplab/ulplab/analysis/chart"
-	"github.com/ulplab/ulplab/analysis/report"
-	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/experiments/sweep"
+	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
 
-const mostChosenTicks = 12
+// plotFlags is what the command line says about a chart.
+type plotFlags struct {
+	out, data string
+	asJSON    *bool
+	style     *styleFlags
+	runs      *runPlotFlags
+	sweep     *sweepPlotFlags
+}
 
 func plotCommand() *cobra.Command {
-	var list report.Table
+	var ofRuns, ofSweeps table.Table
 	var names []string
-	for _, k := range chart.Kinds() {
-		list.Add(k.Name, k.Summary)
+	for _, k := range runKinds() {
+		ofRuns.Add(k.Name, k.Summary)
 		names = append(names, k.Name)
 	}
+	for _, k := range sweepKinds {
+		ofSweeps.Add(k.name, k.summary)
+		if !slices.Contains(names, k.name) {
+			names = append(names, k.name)
+		}
+	}
 	cmd := &cobra.Command{
-		Use:     "plot KIND A B [C...] --out FILE",
-		Short:   "Draw one chart from recorded runs",
-		Long:    "Draw one chart from recorded runs. KIND is one of:\n\n" + list.String(),
-		Example: "  ulplab plot ulp-growth a b --out growth.svg\n  ulplab plot snapshot a b --at 150,200,600 --out worlds.pdf",
-		Args:    takes(2, math.MaxInt, "a kind of chart ("+strings.Join(names, ", ")+") and logs or traces"),
+		Use:   "plot KIND {A B [C...] | SWEEP} --out FILE",
+		Short: "Draw one chart from recorded runs, or from a sweep",
+		Long: "Draw one chart from traces or logs. With three runs or more, the growth charts and the\nhistogram draw each against the first. KIND is one of:\n\n" +
+			ofRuns.String() + "\nFor the folder of a sweep it is one of:\n\n" + ofSweeps.String(),
+		Example: `  ulplab plot abs-growth a b c d --width 85mm --font-size 8 --no-title --out growth.pdf
+  ulplab plot growth my-sweep --colour b.arith --facet bodies --where model=collide --out growth.svg
+  ulplab plot animation a b --out split.gif`,
+		Args: takes(2, math.MaxInt, "a kind of chart ("+strings.Join(names, ", ")+") and logs, traces or a sweep"),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
 				return names, cobra.ShellCompDirectiveNoFileComp
@@ -38,50 +58,96 @@ func plotCommand() *cobra.Command {
 			return nil, cobra.ShellCompDirectiveDefault
 		},
 	}
-	var out string
-	addPath(cmd, &out, "out", "file", "the chart: a .png, .svg or .pdf file")
-	at := cmd.Flags().StringSlice("at", nil, "the ticks for ulp-histogram and snapshot")
-	asJSON, o := addJSON(cmd), addComparison(cmd)
-
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		kind := slices.Index(names, strings.ToLower(args[0]))
-		if kind < 0 {
+	f := new(plotFlags)
+	addPath(cmd, &f.out, "out", "file", "the chart: a .png, .svg or .pdf file, or a .gif that plays its ticks")
+	addPath(cmd, &f.data, "data", "file", "write the numbers behind the chart, as CSV")
+	f.asJSON, f.style, f.sweep, f.runs = addJSON(cmd), addStyleFlags(cmd), addSweepPlotFlags(cmd), addRunPlotFlags(cmd)
+	cmd.SetGlobalNormalizationFunc(britishSpelling)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		kind := strings.Replace(strings.ToLower(args[0]), "heat-map", "heatmap", 1)
+		if !slices.Contains(names, kind) {
 			return fmt.Errorf("there is no chart %q; there are %s", args[0], strings.Join(names, ", "))
 		}
-		if out == "" {
-			return needsOut(cmd)
-		} else if _, err := chart.FormatOf(out); err != nil {
-			return &sim.ParamError{Name: "out", Takes: "a file name that ends in .png, .svg or .pdf", Got: out}
-		}
-		o.At, err = parseTicks(*at)
-		if err != nil {
-			return err
-		}
-		if len(o.At) > 0 && names[kind] != "ulp-histogram" && names[kind] != "snapshot" {
-			return errors.New("--at goes with ulp-histogram and snapshot")
-		}
-		c, err := o.compare(cmd, args[1:])
-		if err != nil {
-			return err
-		}
-		figure := chart.Kinds()[kind].Draw(c)
-		if err := figure.Save(out); err != nil {
-			return err
-		}
-		return printWritten(cmd, *asJSON, words.Printable(out+": "+figure.Title)+"\n", c.Notes, out)
+		return f.plot(cmd, kind, args[1:])
 	}
 	return cmd
 }
 
-func parseTicks(list []string) ([]int64, error) {
-	if len(list) > mostChosenTicks {
-		return nil, fmt.Errorf("--at takes at most %d ticks, not %d", mostChosenTicks, len(list))
+func (f *plotFlags) plot(cmd *cobra.Command, kind string, paths []string) error {
+	err := cmp.Or(f.checkFiles(cmd), f.style.check())
+	if err != nil {
+		return err
 	}
-	ticks := make([]int64, len(list))
-	for i, text := range list {
-		if err := experiments.Int(&ticks[i], "at", "", 0, math.MaxInt64).Set(text); err != nil {
-			return nil, err
+	draw := f.runs.draw
+	switch {
+	case len(paths) == 1 && sweep.IsSweep(paths[0]):
+		draw, err = f.sweep.draw, refuseFlags(f.runs.set, "traces and logs, but "+paths[0]+" is a sweep")
+	case slices.ContainsFunc(paths, sweep.IsSweep):
+		err = errors.New("a chart is of one sweep alone; ulplab sweep compare takes two")
+	default:
+		err = refuseFlags(f.sweep.set, "the folder of a sweep")
+	}
+	if err != nil {
+		return err
+	}
+	figure, warnings, err := draw(cmd, kind, paths)
+	if err != nil {
+		return err
+	}
+	finding := figure.Title
+	err = f.style.apply(&figure)
+	if err != nil {
+		return err
+	}
+	files, err := f.write(figure)
+	if err != nil {
+		return err
+	}
+	return printWritten(cmd, *f.asJSON, words.Printable(words.List(files)+": "+finding)+"\n", warnings, files...)
+}
+
+func (f *plotFlags) checkFiles(cmd *cobra.Command) error {
+	_, unknown := chart.FormatOf(f.out)
+	switch {
+	case f.out == "" && f.data == "":
+		return needsOut(cmd)
+	case f.out != "" && unknown != nil:
+		return &sim.ParamError{Name: "out", Takes: "a file name that ends in .png, .svg or .pdf, or .gif", Got: f.out}
+	case f.data != "" && !strings.EqualFold(filepath.Ext(f.data), ".csv"):
+		return &sim.ParamError{Name: "data", Takes: "a file name that ends in .csv", Got: f.data}
+	}
+	return outdir.CheckOverwrite(f.data)
+}
+
+func (f *plotFlags) write(figure chart.Chart) (files []string, err error) {
+	if f.out != "" {
+		files, err = append(files, f.out), figure.Save(f.out)
+	}
+	if f.data != "" && err == nil {
+		files, err = append(files, f.data), outdir.Write(f.data, figure.WriteCSV)
+	}
+	return files, err
+}
+
+func britishSpelling(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	return pflag.NormalizedName(strings.Replace(name, "color", "colour", 1))
+}
+
+// addFlagSet adds the flags that fill defines, and returns them as a set of their own.
+func addFlagSet(cmd *cobra.Command, fill func(own *cobra.Command)) *pflag.FlagSet {
+	own := new(cobra.Command)
+	own.Flags().SortFlags, cmd.Flags().SortFlags = false, false
+	fill(own)
+	cmd.Flags().AddFlagSet(own.Flags())
+	return own.Flags()
+}
+
+// refuseFlags returns an error if one of some flags was given, which are for something else.
+func refuseFlags(set *pflag.FlagSet, purpose string) (err error) {
+	set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && err == nil {
+			err = fmt.Errorf("--%s is for %s", flag.Name, purpose)
 		}
-	}
-	return ticks, nil
+	})
+	return err
 }

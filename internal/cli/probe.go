@@ -36,7 +36,7 @@ then set its parameters, as ulplab list run names them.`,
 	out, historyFile := "ulplab-probe", ""
 	addPath(cmd, &out, "out", "folder", "where to write; it must be new, empty or an earlier probe's")
 	addPath(cmd, &historyFile, "history", "file", "append the metrics to this CSV file, and chart its entries in the report")
-	asJSON := addJSON(cmd)
+	asJSON, author := addJSON(cmd), addAuthor(cmd)
 	choice := experiments.ChooseModel(models.All()...)
 	model := choice.Bind()[0]
 	model.Help = "run one model in all parts, in place of bounce, pull and collide"
@@ -75,7 +75,7 @@ then set its parameters, as ulplab list run names them.`,
 		if err != nil {
 			return err
 		}
-		return cmp.Or(printResult(cmd, r, *asJSON), historyErr)
+		return cmp.Or(author.addTo(out, r.Report), printResult(cmd, r, *asJSON), historyErr)
 	}
 	return cmd
 }

@@ -17,15 +17,20 @@ func reportCommand() *cobra.Command {
 		Use:   "report DIR",
 		Short: "Write the report of what a folder holds, running nothing",
 		Long: `Write report.html, report.md and its figures into DIR, from what is recorded
-there. DIR is from probe, hazards or sweep, one trace, or a folder of traces to compare.`,
-		Example: "  ulplab report ulplab-probe",
+there. DIR is from probe, hazards or sweep, one trace, or a folder of traces to compare.
+The folder keeps a title and notes, for each later report.`,
+		Example: "  ulplab report ulplab-probe\n  ulplab report my-sweep --title 'Two ranks' --notes notes.md",
 		Args:    takes(1, 1, "one folder"),
 	}
-	asJSON := addJSON(cmd)
+	asJSON, author := addJSON(cmd), addAuthor(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := args[0]
 		files := []string{filepath.Join(dir, report.HTMLFile), filepath.Join(dir, report.MarkdownFile)}
 		if sweep.IsSweep(dir) {
+			err := author.keepIn(dir)
+			if err != nil {
+				return err
+			}
 			r, err := sweep.Rebuild(dir)
 			if err != nil {
 				return err
@@ -33,6 +38,9 @@ there. DIR is from probe, hazards or sweep, one trace, or a folder of traces to 
 			return printWritten(cmd, *asJSON, r.Report().Title+"\n"+wroteReport(dir), r.Warnings, files...)
 		}
 		doc, err := experiments.Recorded(cmd.Context(), dir)
+		if err == nil {
+			err = author.keepIn(dir)
+		}
 		if err == nil {
 			err = doc.WriteDir(dir)
 		}

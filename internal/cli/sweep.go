@@ -28,6 +28,7 @@ type sweepFlags struct {
 	sbatch         []string
 	dryRun, asJSON *bool
 	program        *programFlags
+	author         *authorFlags
 }
 
 func sweepCommand(embedded fs.FS) *cobra.Command {
@@ -84,7 +85,7 @@ func addSweepFlags(cmd *cobra.Command, embedded fs.FS) *sweepFlags {
 	flags.StringArrayVar(&f.sbatch, "sbatch", nil, "Slurm: another `option` for sbatch, as in --sbatch=--mem=2G")
 	flags.StringVar(&f.shard, "shard", "", "run only share `i/n` of the jobs, counting from 1")
 	f.dryRun = flags.Bool("dry-run", false, "show the jobs and the disk that they need, and run nothing")
-	f.asJSON, f.program = addJSON(cmd), addProgramFlags(cmd)
+	f.asJSON, f.author, f.program = addJSON(cmd), addAuthor(cmd), addProgramFlags(cmd)
 	return f
 }
 
@@ -135,6 +136,9 @@ func (f *sweepFlags) run(cmd *cobra.Command, e experiments.Experiment, axes []sw
 	}
 	r, err := s.Run(cmd.Context())
 	bar.clear()
+	if err == nil {
+		err = f.author.addTo(r.Dir, r.Report)
+	}
 	if err != nil {
 		return err
 	}

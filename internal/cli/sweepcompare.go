@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ulplab/ulplab/experiments/sweep"
-	"github.com/ulplab/ulplab/internal/outdir"
 )
 
 func compareCommand() *cobra.Command {
@@ -24,7 +23,7 @@ It exits with 3 if it cannot tell, as with too few jobs, failed jobs or another 
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		before, errBefore := sweep.Open(dirs[0])
 		after, errAfter := sweep.Open(dirs[1])
-		err := cmp.Or(errBefore, errAfter, outdir.CheckOverwrite(*page))
+		err := cmp.Or(errBefore, errAfter, page.check())
 		if err != nil {
 			return err
 		}
@@ -33,7 +32,7 @@ It exits with 3 if it cannot tell, as with too few jobs, failed jobs or another 
 			return err
 		}
 		defer warn(cmd, c.Warnings...)
-		err = printReport(cmd, c.Report(), *page, *asJSON, c)
+		err = printReport(cmd, c.Report(), page, *asJSON, c)
 		if err == nil && !c.Conclusive {
 			return exitInconclusive
 		}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ulplab/ulplab/experiments"
@@ -23,8 +25,12 @@ only because a setting had nothing to act on.`,
 	}
 	var out string
 	addPath(cmd, &out, "out", "folder", "write both traces, and a report with charts")
-	asJSON := addJSON(cmd)
+	asJSON, author := addJSON(cmd), addAuthor(cmd)
 	cmd.RunE = func(cmd *cobra.Command, settings []string) error {
+		err := author.needs("out", out)
+		if err != nil {
+			return err
+		}
 		bar := newProgress(cmd)
 		command := words.Command(append([]string{"ulplab", "twin"}, settings...)...)
 		o := experiments.Options{Out: out, Progress: bar.show, Amend: func(r *experiments.Result) { r.Command = command }}
@@ -33,7 +39,7 @@ only because a setting had nothing to act on.`,
 		if err != nil {
 			return notAFlag(err)
 		}
-		err = printResult(cmd, r, *asJSON)
+		err = cmp.Or(author.addTo(out, r.Report), printResult(cmd, r, *asJSON))
 		switch {
 		case err != nil || r.Outcome == twin.Same:
 			return err

@@ -132,7 +132,7 @@ func metricsChart(entries []entry) chart.Chart {
 	var changed []string
 	for i, unit := range []string{"1 if stable", "checksums", "tick", "ticks"} {
 		name := numberColumns[i]
-		p := chart.Panel{Title: name, X: entryAxis(entries), Y: chart.Axis{Label: unit, Whole: true, Include: chart.Values{0}}, Series: series(entries, name, "", chart.Blue, 1)}
+		p := chart.Panel{Title: words.Spaced(name), X: entryAxis(entries), Y: chart.Axis{Label: unit, Whole: true, Include: chart.Values{0}}, Series: series(entries, name, "", chart.Blue, 1)}
 		if !slices.ContainsFunc(entries, func(e entry) bool { return e.numbers[name] >= 0 }) {
 			p.Message = "No entry has a value."
 		}

@@ -15,15 +15,41 @@ const (
 	HTMLStart     = "<!doctype html>\n<html lang=\"en\" data-generator=\"ulplab\">\n"
 	MarkdownStart = "<!-- Written by ulplab, which replaces this file. -->\n"
 	TickCSVStart  = "tick,entities,differing,differing_any_field,visible,values,non_finite,median_ulps,p99_ulps,max_ulps,mean_abs,max_abs\n"
+	ChartCSVStart = "series,panel,style,x,y,x2,y2,z\n"
+	AuthorStart   = `{"ulplab_author_format":`
 
+	svgStart      = "<?xml version=\"1.0\"?>\n<!-- Drawn by ulplab. -->\n"
+	pdfTrailer    = "\ntrailer\n<<\n"
+	pdfComment    = "% Drawn by ulplab.\n"
 	pngHeaderSize = 33
 	pngChunk      = "tEXtSoftware\x00ulplab"
 )
 
-// SignPNG names ulplab as an image's software.
-func SignPNG(image []byte) []byte {
-	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(pngChunk)-4)), pngChunk...)
-	return slices.Insert(image, pngHeaderSize, binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))...)
+// SignPNG names ulplab as an image's software, and gives its resolution, which sets its size in a document.
+func SignPNG(image []byte, dpi int) []byte {
+	const inchesAMetre, inMetres = 1 / 0.0254, 1
+	perMetre := binary.BigEndian.AppendUint32(nil, uint32(float64(dpi)*inchesAMetre+0.5))
+	var chunks []byte
+	for _, chunk := range [][]byte{[]byte(pngChunk), slices.Concat([]byte("pHYs"), perMetre, perMetre, []byte{inMetres})} {
+		chunks = append(binary.BigEndian.AppendUint32(chunks, uint32(len(chunk)-4)), chunk...)
+		chunks = binary.BigEndian.AppendUint32(chunks, crc32.ChecksumIEEE(chunk))
+	}
+	return slices.Insert(image, pngHeaderSize, chunks...)
+}
+
+// SignSVG puts a comment after the image's XML declaration.
+func SignSVG(image []byte) []byte {
+	_, rest, _ := bytes.Cut(image, []byte("\n"))
+	return append([]byte(svgStart), rest...)
+}
+
+// SignPDF puts a comment in the trailer, where it moves no object.
+func SignPDF(image []byte) []byte {
+	at := bytes.LastIndex(image, []byte(pdfTrailer))
+	if at < 0 {
+		return image
+	}
+	return slices.Insert(image, at+len(pdfTrailer), []byte(pdfComment)...)
 }
 
 // Signed reports whether the file at path is one that ulplab generated.
@@ -37,8 +63,13 @@ func Signed(path string) bool {
 	if bytes.HasPrefix(head[min(len(head), pngHeaderSize+4):], []byte(pngChunk)) {
 		return true
 	}
+	if bytes.HasPrefix(head, []byte("%PDF-")) {
+		f.Seek(-256, io.SeekEnd) // a shorter file is not ours
+		tail, _ := io.ReadAll(f)
+		return bytes.Contains(tail, []byte(pdfTrailer+pdfComment))
+	}
 	head = bytes.ReplaceAll(head, []byte("\r"), nil)
-	return slices.ContainsFunc([]string{HTMLStart, MarkdownStart, TickCSVStart}, func(start string) bool {
+	return slices.ContainsFunc([]string{HTMLStart, MarkdownStart, TickCSVStart, ChartCSVStart, AuthorStart, svgStart}, func(start string) bool {
 		return bytes.HasPrefix(head, []byte(start))
 	})
 }

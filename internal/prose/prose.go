@@ -1,15 +1,15 @@
 // Package prose writes a document as terminal text and as HTML at once, so that
-// the two cannot drift apart. All that it is given is plain text.
+// the two cannot drift apart. All that it is given is plain text, except by Markup.
 package prose
 
 import (
-	"encoding/base64"
 	"fmt"
 	"html"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/internal/widget"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -84,10 +84,8 @@ func (d *Doc) Commands(lines ...string) {
 	}
 }
 
-// Image adds a PNG to the HTML alone.
-func (d *Doc) Image(png []byte, alt string) {
-	fmt.Fprintf(&d.html, "<img alt=\"%s\" style=\"max-width:100%%\" src=\"data:image/png;base64,%s\">\n", Escape(alt), base64.StdEncoding.EncodeToString(png))
-}
+// Markup adds HTML that is escaped already, to the HTML alone.
+func (d *Doc) Markup(html string) { d.html.WriteString(html + "\n") }
 
 // String returns the document for a terminal.
 func (d *Doc) String() string { return strings.Join(d.blocks, "\n") }
@@ -98,10 +96,8 @@ func (d *Doc) HTML() string { return d.html.String() }
 // MIME returns both renderings, for a notebook cell. The classes keep Jupyter
 // from reading text between dollar signs as mathematics.
 func (d *Doc) MIME() map[string][]byte {
-	return map[string][]byte{
-		"text/plain": []byte(d.String()),
-		"text/html":  []byte(`<div class="tex2jax_ignore mathjax_ignore">` + d.HTML() + "</div>"),
-	}
+	markup := `<div class="tex2jax_ignore mathjax_ignore">` + d.HTML() + "</div>"
+	return map[string][]byte{"text/plain": []byte(d.String()), "text/html": []byte(widget.WithScript(markup))}
 }
 
 // fill breaks a paragraph into lines, the first of which starts with bullet.

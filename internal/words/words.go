@@ -88,6 +88,25 @@ func Number(x float64) string {
 // Lower returns one of our own sentences with its first letter in lower case.
 func Lower(s string) string { return strings.ToLower(s[:1]) + s[1:] }
 
+// Upper returns one of our own phrases with its first letter in upper case.
+func Upper(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
+
+var identifier = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)+$`)
+
+// Spaced returns an identifier such as first_visible_tick as words. Other text stays as it is.
+func Spaced(s string) string {
+	if !identifier.MatchString(s) {
+		return s
+	}
+	parts := strings.Split(s, "_")
+	for i, part := range parts {
+		if part == "ulp" {
+			parts[i] = "ULP"
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
 // Printable spells out the characters of s that would break a line, control a
 // terminal or reorder the text around them.
 func Printable(s string) string {

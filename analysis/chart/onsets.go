@@ -1,0 +1,52 @@
+package chart
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// FirstDivergence charts the tick at which each entity first differs.
+func FirstDivergence(c *analysis.Comparison) Chart {
+	const mostBars = 100
+	chart, ok := begin(c, "first-divergence")
+	if !ok {
+		return chart
+	}
+	if len(c.Onsets) == 0 {
+		chart.Title = fmt.Sprintf("No %s differs in %s", c.Noun(), words.List(c.MeasuredFields))
+		chart.Panels = []Panel{{Message: "Of the measured values, only those of the whole world differ."}}
+		return chart
+	}
+	first, last := c.Onsets[0].Tick, c.Onsets[len(c.Onsets)-1].Tick
+	width := int64(max(roundStep(float64(last-first+1)/mostBars), 1))
+	bars, total := Series{Style: Boxes, Colour: Blue}, 0
+	for _, o := range c.Onsets {
+		left := float64(o.Tick-o.Tick%width) - 0.5
+		if n := len(bars.X); n == 0 || bars.X[n-1] != left {
+			bars.AddSpan(left, 0, left+float64(width), 0)
+		}
+		bars.Y2[len(bars.X)-1] += float64(o.Entities)
+		total += o.Entities
+	}
+	half, seen := 0, c.Onsets[0].Entities
+	for ; 2*seen < total; seen += c.Onsets[half].Entities {
+		half++
+	}
+	all := words.Count(max(c.Final.Entities, total), c.Noun())
+	x := tickAxis(c)
+	p := Panel{X: x, Y: Axis{Label: fmt.Sprintf("%s per %s", words.Plural(c.Noun()), strings.TrimPrefix(words.Count(width, "tick"), "1 ")), Whole: true}, Series: []Series{bars}}
+	// Show the onsets, with some room, not a long run's empty rest.
+	room := float64(max((last-first)/10, 5))
+	p.X.Include = Values{max(x.Include[0], float64(first)-room), min(x.Include[1], float64(last)+room)}
+	p.X.Label = "first divergent " + x.Label
+	chart.Title = fmt.Sprintf("From tick %d the difference reaches %d of %s", first, total, all)
+	if first < last {
+		chart.Title += fmt.Sprintf(", half of those by tick %d", c.Onsets[half].Tick)
+		p.Marks = []Mark{{float64(c.Onsets[half].Tick), fmt.Sprintf("half by %d", c.Onsets[half].Tick)}}
+	}
+	chart.Panels = []Panel{p}
+	return chart
+}

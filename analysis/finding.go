@@ -1,0 +1,46 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Finding says in one or two sentences what became of the runs, for a reader who knows only what a tick is.
+func (c *Comparison) Finding() string {
+	ticks := words.Count(c.TicksCompared, "tick")
+	switch {
+	case c.Verdict == Inconclusive:
+		return fmt.Sprintf("No difference was found in %s, but too little could be compared to call the runs the same.", ticks)
+	case c.Verdict == Same && c.FirstBitTick.OK:
+		return fmt.Sprintf("Over %s the runs stay within the tolerance that was given, though their bits differ from tick %v.", ticks, c.FirstBitTick)
+	case c.Verdict == Same && c.ChecksumsOnly:
+		return fmt.Sprintf("The runs' checksums are equal at each of the %s compared. What the checksums leave out is unknown.", ticks)
+	case c.Verdict == Same:
+		return fmt.Sprintf("All that the runs recorded is equal at each of the %s compared.", ticks)
+	}
+	split := fmt.Sprint("The runs first differ at tick ", c.FirstDivergentTick)
+	if c.Exact != nil && !*c.Exact {
+		split = fmt.Sprint("The runs have split by tick ", c.FirstDivergentTick)
+	}
+	if len(c.Differences) > 0 && c.Differences[0].Field != "" && *c.DifferenceCount == 1 {
+		split += ", in " + c.valueName(c.Differences[0].Label, c.Differences[0].Field)
+	}
+	return split + ". " + c.fateText()
+}
+
+func (c *Comparison) fateText() string {
+	switch {
+	case c.PairVisibleTick.OK:
+		text := fmt.Sprintf("They are visibly apart, by more than %g, %s", c.Threshold, c.when(c.PairVisibleTick.N))
+		if c.Doubling != nil {
+			text += ", and while the gap grows it doubles every " + words.Amount(c.Doubling.Ticks, "tick")
+		}
+		return text + "."
+	case c.PairReconvergedTick.OK:
+		return fmt.Sprintf("From tick %v they agree again, so a check of the end alone would miss it.", c.PairReconvergedTick)
+	case c.Final == nil || len(c.MeasuredFields) == 0:
+		return "How far apart they are is unknown, since no values could be measured."
+	}
+	return fmt.Sprintf("Up to tick %d they are never seen more than %g apart in %s.", c.Final.Tick, c.Threshold, words.List(c.MeasuredFields))
+}

@@ -1,0 +1,144 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/experiments/twin"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+func (r *Results) comparesTwins() bool {
+	_, err := r.metric(twin.FirstVisibleTick)
+	return err == nil
+}
+
+func (r *Results) pageTitle() string {
+	if r.comparesTwins() {
+		return fmt.Sprintf("How soon do two runs of %s come apart?", r.simulation())
+	}
+	e, err := catalog.Find(r.plan.Experiment)
+	if err == nil && strings.HasSuffix(r.plan.Code, " "+catalog.BuiltIn) {
+		title, _, _ := strings.Cut(e.Summary, " (")
+		return title
+	}
+	return fmt.Sprintf("%s over %s", r.plan.subject(), words.Count(r.Jobs, "setting"))
+}
+
+// simulation names the program or the models that were run.
+func (r *Results) simulation() string {
+	at := r.plan.axis("model")
+	if at < 0 || r.plan.Program != nil {
+		return r.plan.subject()
+	}
+	return words.Some(r.plan.Axes[at].Values)
+}
+
+// finding says what was run, what came of it over all jobs, and how that depends on the parameters.
+func (r *Results) finding() string {
+	jobs := r.All().counted()
+	if len(jobs) == 0 {
+		return fmt.Sprintf("There is no result yet: of %s, %d failed and %d have not run.", words.Count(r.Jobs, "job"), r.Failed, r.Pending)
+	}
+	text := r.design(len(jobs))
+	if r.Failed+r.Pending > 0 {
+		text += fmt.Sprintf("; %d more failed or have not run, and are left out", r.Failed+r.Pending)
+	}
+	m, _ := r.chosenMetric("") // only a name can be wrong
+	if m.Name == "" {
+		return text + ". The jobs report no numbers."
+	}
+	return strings.TrimSpace(text + ". " + r.overall(jobs, m) + " " + r.spread(m))
+}
+
+func (r *Results) design(jobs int) string {
+	var swept, changed []string
+	for _, c := range r.plan.Axes {
+		name, ofB := strings.CutPrefix(c.Name, twin.Prefix)
+		switch {
+		case ofB:
+			changed = append(changed, name)
+		case len(c.Values) > 1 && !isSample(name):
+			swept = append(swept, name)
+		case len(c.Values) > 1 && !slices.Contains(swept, "seed") && name != repeatKey:
+			swept = append(swept, "seed")
+		}
+	}
+	varied := ""
+	if len(swept) > 0 {
+		varied = ", varying " + words.List(swept)
+	}
+	if !r.comparesTwins() {
+		return fmt.Sprintf("The experiment %s ran as %s%s", r.plan.subject(), words.Count(jobs, "job"), varied)
+	}
+	contrast := "with the same settings"
+	switch {
+	case len(changed) > 0:
+		contrast = "with " + words.List(changed) + " changed in the second run"
+	case r.plan.axis("inject-ulps") >= 0 && r.plan.Experiment != twinName && r.plan.Program == nil:
+		contrast = "with a tiny error added to one number of the second run"
+	}
+	return fmt.Sprintf("Each of %s ran a simulation twice, %s, and compared the runs at each step, or tick%s", words.Count(jobs, "job"), contrast, strings.Replace(varied, ", varying", "; the jobs vary in", 1))
+}
+
+func (r *Results) overall(jobs []Row, m metric) string {
+	s, outcomes := sampleOf(jobs, m), countOutcomes(jobs)
+	e := estimateOf(nil, jobs, m)
+	switch {
+	case m.Name != twin.FirstVisibleTick && m.isFlag():
+		return fmt.Sprintf("%s is 1 in %s.", m.described(), e.middle())
+	case m.Name != twin.FirstVisibleTick && s.with == 0:
+		return m.described() + " has no value in any job."
+	case m.Name != twin.FirstVisibleTick:
+		return fmt.Sprintf("%s is %s, in the %d that have a value.", m.described(), wholeExtremes(s.values[:s.with]), s.with)
+	case outcomes[twin.Same] == len(jobs):
+		return "In every job the two runs were the same, bit for bit."
+	}
+	var parts []string
+	add := func(n int, what string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%s in %d", what, n))
+		}
+	}
+	add(s.with, "came visibly apart")
+	add(outcomes[twin.Diverged], "differed by an unknown amount")
+	add(outcomes[twin.Same], "were the same")
+	add(outcomes[twin.Inconclusive], "could not be compared well enough to tell")
+	add(len(jobs)-s.with-outcomes[twin.Diverged]-outcomes[twin.Same]-outcomes[twin.Inconclusive], "differed, but not visibly,")
+	return "The runs " + words.List(parts) + "."
+}
+
+// described returns the metric as the subject of a sentence.
+func (m metric) described() string {
+	if m.Help == "" {
+		return m.title()
+	}
+	return fmt.Sprintf("%s (%s)", m.title(), m.Help)
+}
+
+// spread gives the median, or the groups in which it is least and greatest.
+func (r *Results) spread(m metric) string {
+	summary := slices.DeleteFunc(r.groups().summary([]metric{m}), func(e Estimate) bool { return math.IsNaN(e.middleValue()) })
+	if len(summary) == 0 || !m.valued {
+		return ""
+	}
+	byMiddle := func(a, b Estimate) int { return cmp.Compare(a.middleValue(), b.middleValue()) }
+	least, most := slices.MinFunc(summary, byMiddle), slices.MaxFunc(summary, byMiddle)
+	subject := "The median"
+	switch {
+	case m.isFlag() && byMiddle(least, most) == 0:
+		return ""
+	case m.isFlag():
+		subject = "That"
+	case m.Name == twin.FirstVisibleTick:
+		subject = "The median tick at which they come apart"
+	}
+	if byMiddle(least, most) == 0 {
+		return fmt.Sprintf("%s is %s.", subject, least.middle())
+	}
+	return fmt.Sprintf("%s is %s with %v, but %s with %v.", subject, least.middle(), least.Params, most.middle(), most.Params)
+}

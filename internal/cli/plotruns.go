@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/experiments"
+)
+
+const mostChosenTicks = 12
+
+func runKinds() []chart.Kind {
+	return append(chart.Kinds(), chart.Kind{Name: "animation", Summary: "the two worlds drifting apart, beside the growth; for a .gif", Draw: chart.Animation})
+}
+
+// againstFirst has the charts that draw each run against the first.
+var againstFirst = map[string]func(...*analysis.Comparison) chart.Chart{
+	"abs-growth": chart.AbsoluteGrowths, "ulp-growth": chart.ULPGrowths, "ulp-histogram": chart.ULPHistograms,
+}
+
+// runPlotFlags are the flags of a chart that only traces and logs have.
+type runPlotFlags struct {
+	set *pflag.FlagSet
+	at  []string
+	*comparison
+}
+
+func addRunPlotFlags(cmd *cobra.Command) *runPlotFlags {
+	f := new(runPlotFlags)
+	f.set = addFlagSet(cmd, func(own *cobra.Command) {
+		own.Flags().StringSliceVar(&f.at, "at", nil, "the ticks for ulp-histogram and snapshot")
+		f.comparison = addComparison(own)
+	})
+	return f
+}
+
+func (f *runPlotFlags) draw(cmd *cobra.Command, kind string, paths []string) (figure chart.Chart, warnings []string, err error) {
+	if kind == "growth" {
+		kind = "abs-growth"
+	}
+	at := slices.IndexFunc(runKinds(), func(k chart.Kind) bool { return k.Name == kind })
+	if at < 0 {
+		return figure, nil, fmt.Errorf("%s is drawn from the folder of a sweep, which %s is not", kind, paths[0])
+	}
+	f.At, err = parseTicks(f.at)
+	if len(f.At) > 0 && kind != "ulp-histogram" && kind != "snapshot" {
+		err = errors.New("--at goes with ulp-histogram and snapshot")
+	}
+	if err != nil {
+		return figure, nil, err
+	}
+	if kind == "animation" {
+		f.Frames = chart.AnimationFrames
+	}
+	all, err := f.comparisons(cmd, kind, paths)
+	if err != nil {
+		return figure, nil, err
+	}
+	for _, c := range all {
+		warnings = append(warnings, slices.DeleteFunc(c.Notes, func(note string) bool { return slices.Contains(warnings, note) })...)
+	}
+	if len(all) > 1 {
+		return againstFirst[kind](all...), warnings, nil
+	}
+	return runKinds()[at].Draw(all[0]), warnings, nil
+}
+
+func (f *runPlotFlags) comparisons(cmd *cobra.Command, kind string, paths []string) ([]*analysis.Comparison, error) {
+	if againstFirst[kind] != nil {
+		return compareWith(experiments.DiffEach, f.comparison, cmd, paths)
+	}
+	c, err := f.compare(cmd, paths)
+	return []*analysis.Comparison{c}, err
+}
+
+func parseTicks(list []string) ([]int64, error) {
+	if len(list) > mostChosenTicks {
+		return nil, fmt.Errorf("--at takes at most %d ticks, not %d", mostChosenTicks, len(list))
+	}
+	ticks := make([]int64, len(list))
+	for i, text := range list {
+		err := experiments.Int(&ticks[i], "at", "", 0, math.MaxInt64).Set(text)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return ticks, nil
+}

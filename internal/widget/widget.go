@@ -1,0 +1,83 @@
+// Package widget makes pages and notebook outputs answer to the pointer. One script does
+// all of it, with no live kernel and no network, and what it acts on can be read without it.
+package widget
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"html"
+	"strings"
+)
+
+//go:embed widget.js
+var script string
+
+// Script returns the element that brings a page to life. It may stand in a page many times.
+func Script() string { return "<script>" + script + "</script>" }
+
+// Sortable is the class of a table whose headings sort it.
+const Sortable = "ulplab-sortable"
+
+// WithScript adds the script to a notebook's output, if it has a table to sort.
+func WithScript(markup string) string {
+	if strings.Contains(markup, `class="`+Sortable) {
+		return markup + Script()
+	}
+	return markup
+}
+
+// Data returns a value as an element for the script to read.
+func Data[T any](value T) string {
+	text, _ := json.Marshal(value) // it escapes <, so nothing in it can end the element
+	return `<script type="application/json">` + string(text) + "</script>"
+}
+
+// Control is a slider or a menu.
+type Control struct {
+	Name   string
+	Values []string
+	Menu   bool
+	Start  int // the index of the value that is shown first
+}
+
+// Slider returns controls above the first of some pieces of HTML. There is a piece for each
+// combination of their values, and the last control's value varies fastest.
+func Slider(controls []Control, positions []string) string {
+	var inputs strings.Builder
+	var values [][]string
+	var caption []string
+	start := 0
+	for _, c := range controls {
+		inputs.WriteString(c.element())
+		values, start = append(values, c.Values), start*len(c.Values)+c.Start
+		caption = append(caption, html.EscapeString(c.Name+" = "+c.Values[c.Start]))
+	}
+	others := append([]string{}, positions...)
+	others[start] = "" // the script takes it from the page
+	data := Data(struct {
+		Values    [][]string `json:"values"`
+		Start     int        `json:"start"`
+		Positions []string   `json:"positions"`
+	}{values, start, others})
+	const format = `<div class="ulplab-slider tex2jax_ignore mathjax_ignore"><div class="ulplab-scripted" hidden>%s</div>` +
+		`<p class="ulplab-still">%s</p><div class="ulplab-stage">%s</div>%s</div>` + "\n"
+	return fmt.Sprintf(format, &inputs, strings.Join(caption, ", "), positions[start], data)
+}
+
+func (c Control) element() string {
+	name := html.EscapeString(c.Name)
+	if !c.Menu {
+		const format = `<label>%s <input type="range" autocomplete="off" min="0" max="%d" value="%d"> <output>%s</output></label>`
+		return fmt.Sprintf(format, name, len(c.Values)-1, c.Start, html.EscapeString(c.Values[c.Start]))
+	}
+	options := ""
+	for i, value := range c.Values {
+		selected := ""
+		if i == c.Start {
+			selected = " selected"
+		}
+		options += fmt.Sprintf(`<option value="%d"%s>%s</option>`, i, selected, html.EscapeString(value))
+	}
+	return fmt.Sprintf(`<label>%s <select autocomplete="off">%s</select></label>`, name, options)
+}
