@@ -38,7 +38,23 @@ func sweeps(b *bench) (err error) {
 	two := best("ulp-growth", 2, "replicate=1..24")
 	runtime.GOMAXPROCS(procs)
 	b.add("a sweep of 24 jobs of ulp-growth, two cores", "one core", "%.2f× as fast", one.Seconds()/two.Seconds())
-	return cmp.Or(err, programOverhead(b))
+	return cmp.Or(err, programOverhead(b), largeReport(b))
+}
+
+// largeReport times "ulplab report" on a sweep of 10,000 twins in 50 groups.
+func largeReport(b *bench) error {
+	e, _ := catalog.Find("twin")
+	o := sweep.Options{Out: b.dir + "/large"}
+	_, err := sweep.Run(context.Background(), e, o, "model=logistic", "r=3.82..4:0.02", "b.inject-ulps=1,10,100,1000,10000", "replicate=1..200")
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	_, err = sweep.Rebuild(o.Out)
+	took := time.Since(start)
+	page, _ := os.ReadFile(o.Out + "/report.html") // it was just written
+	b.add("the results and the report of 10,000 twins", "", "%.1f s, and a page of %.1f MB", took.Seconds(), float64(len(page))/1e6)
+	return err
 }
 
 // programOverhead times a sweep of a program that prints a hundred ticks, against running it as often.

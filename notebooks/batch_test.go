@@ -121,5 +121,5 @@ func TestTheManualsOwnModelRunsFromAnEmptyCellToASweptReport(t *testing.T) {
 	u.run(0, ulplab, "notebook", "run", "in.ipynb", "--out", "out.ipynb")
 	text, _ := u.outputs("out.ipynb")
 	u.expect(text, "1000 islands, 200 ticks, 4 workers", "visibly apart", "b.sum=tree 20 visible", "Determinism probe of islands", "pit with arith=round-up in B: different")
-	u.expect(u.read("islands-sweep/report.html"), "40 of 40 jobs done", "<img")
+	u.expect(u.read("islands-sweep/report.html"), "40 of 40 jobs done", "<svg class")
 }

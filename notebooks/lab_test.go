@@ -12,10 +12,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/ulplab/ulplab/internal/testbrowser"
 	"github.com/ulplab/ulplab/internal/testenv"
 )
 
@@ -86,8 +86,7 @@ func (u *user) startLab() string {
 func TestAChartAppearsInJupyterLab(t *testing.T) {
 	u := newUser(t)
 	testenv.Program(t, "jupyter-lab")
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1300, 1100),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(2*time.Minute))
+	ctx := testbrowser.Open(t)
 	// The user's own settings try to turn the token off. The rest keeps Jupyter
 	// off the network, and lets the test give it commands.
 	u.write("config/jupyter_server_config.json", `{"ServerApp": {"token": ""}, "IdentityProvider": {"token": ""}}`)
@@ -108,22 +107,14 @@ func TestAChartAppearsInJupyterLab(t *testing.T) {
 	}
 	response.Body.Close()
 
-	ctx, cancel := chromedp.NewExecAllocator(t.Context(), options...)
-	defer cancel()
-	ctx, cancel = chromedp.NewContext(ctx)
-	defer cancel()
-	const patience = 3 * time.Minute
-	until := func(condition string) chromedp.Action[chromedp.Void] {
-		return chromedp.Poll[chromedp.Void](condition, chromedp.WithPollingInterval(200*time.Millisecond), chromedp.WithPollingTimeout(patience))
-	}
 	const charts = "[...document.querySelectorAll('.jp-OutputArea img')]"
 	err = chromedp.Do(ctx,
 		chromedp.Navigate(address),
-		until("!!document.querySelector('.jp-Notebook-ExecutionIndicator[data-status=idle]') && !document.querySelector('#jupyterlab-splash')"),
+		testbrowser.Until("!!document.querySelector('.jp-Notebook-ExecutionIndicator[data-status=idle]') && !document.querySelector('#jupyterlab-splash')"),
 		chromedp.Click(".jp-Notebook h1"), // a headless page starts with no focus
-		until("(s => !!s?.isReady && s.session?.kernel?.status == 'idle')(jupyterapp.shell.currentWidget?.sessionContext)"),
+		testbrowser.Until("(s => !!s?.isReady && s.session?.kernel?.status == 'idle')(jupyterapp.shell.currentWidget?.sessionContext)"),
 		chromedp.Evaluate[chromedp.Void]("void jupyterapp.commands.execute('notebook:run-all-cells').then(() => window.ran = true)"),
-		until("!!window.ran && "+charts+".reverse().some(image => image.naturalWidth > 0 && !void image.scrollIntoView({block: 'center'}))"))
+		testbrowser.Until("!!window.ran && "+charts+".reverse().some(image => image.naturalWidth > 0 && !void image.scrollIntoView({block: 'center'}))"))
 	if err != nil {
 		shown, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("[...document.querySelectorAll('.jp-InputPrompt, .jp-OutputArea')].map(e => e.textContent).join(' ')"))
 		t.Errorf("%v; the notebook shows: %s", err, shown)

@@ -70,7 +70,7 @@ func TestTitlesStateTheFinding(t *testing.T) {
 		"differ at tick 0 and agree again from tick 40":  chart.Groups(absorbed),
 		"From tick 0 the difference reaches 1 of 1":      chart.FirstDivergence(growing),
 		"At tick 100 the worlds differ visibly in 1":     chart.Snapshots(growing),
-		"Tick 47: 1 value":                               chart.ULPHistogram(growing),
+		"Tick 42: 1 value":                               chart.ULPHistogram(growing),
 		"have no size: they are signs of zero, NaNs":     chart.ULPGrowth(notANumber),
 		"There are no ULP distances to count":            chart.ULPHistogram(notANumber),
 		"There is no data to draw":                       {},

@@ -134,7 +134,7 @@ const (
 // NthDash returns the dash for series i of many. It repeats sooner than [Nth], so that
 // the two together tell 42 lines apart.
 func NthDash(i int) Dash {
-	order := [...]Dash{Solid, LongDash, Dotted, DashDot, ShortDash, DashDotDot}
+	order := [...]Dash{Solid, LongDash, DashDot, Dotted, ShortDash, DashDotDot}
 	return order[uint(i)%uint(len(order))]
 }
 

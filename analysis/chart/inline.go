@@ -118,6 +118,9 @@ func (c *inlineCanvas) FillString(face font.Face, at vg.Point, text string) {
 	sin, cos := math.Sincos(c.state.rotation)
 	x, y := float64(at.X)*cos-float64(at.Y)*sin, float64(c.height)-(float64(at.X)*sin+float64(at.Y)*cos)
 	fmt.Fprintf(&c.out, `<text x="%.1f" y="%.1f" font-size="%.4g"%s`, x, y, face.Font.Size, c.paint("fill"))
+	if len(text) > 1 { // where the reader lacks the font, another is fitted into the same room
+		fmt.Fprintf(&c.out, ` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, face.Width(text))
+	}
 	if face.Font.Weight == xfont.WeightBold {
 		c.out.WriteString(` font-weight="bold"`)
 	}

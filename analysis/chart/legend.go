@@ -118,10 +118,11 @@ func (l *look) heatBands() []band {
 		return nil
 	}
 	style := aligned(l.text(ink), text.XLeft, text.YCenter)
-	lo, hi := words.Number(l.heat.values.lo), words.Number(l.heat.values.hi)+"  "+l.heat.name
+	lo, hi := words.Number(l.heat.values.lo), words.Number(l.heat.values.hi)+" ("+l.heat.name
 	if l.heat.axis.Log {
-		hi += " (log scale)"
+		hi += ", on a log scale"
 	}
+	hi += ")"
 	return []band{{l.lineHeight() + l.unit, func(c draw.Canvas) {
 		at := vg.Point{X: c.Min.X, Y: c.Center().Y}
 		c.FillText(style, at, lo)

@@ -103,6 +103,9 @@ func (d *drawnPanel) setY(s span, width, height vg.Length) {
 
 func (d *drawnPanel) setX(s span, length vg.Length) {
 	d.setAxis(&d.plot.X, d.X, s, length)
+	if d.X.Log {
+		d.plot.X.Tick.Label.YAlign -= 0.2 // or an exponent would touch the axis
+	}
 	about := max(float64(length/(70*d.unit)), 5)
 	ticks := d.X.ticks(s, about)
 	if len(d.X.Names) > 0 {

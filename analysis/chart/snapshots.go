@@ -83,7 +83,7 @@ func world(c *analysis.Comparison, s analysis.Snapshot, x, y Axis) Panel {
 }
 
 // AnimationFrames is what to give as analysis.Options.Frames for a smooth [Animation].
-const AnimationFrames = 36
+const AnimationFrames = 50
 
 // Animation charts the two worlds beside the growth of their distance, with a frame for
 // each picture of the comparison's film. Save it as a GIF. As a still it is the last frame.

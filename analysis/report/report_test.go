@@ -62,8 +62,9 @@ func TestFiguresGetSafeDistinctFilesAndThePageNeedsNone(t *testing.T) {
 	if want := []string{"figures/a-b-2.png", "figures/a-b.png", "figures/chart.png", "report.html", "report.md"}; !slices.Equal(files, want) {
 		t.Errorf("got %v, want %v", files, want)
 	}
-	links := regexp.MustCompile(`(src|href)="([^:"]*)|url\(|@import`).FindAllString(string(page), -1)
-	if !slices.Equal(links, slices.Repeat([]string{`src="data`}, 3)) || !bytes.Contains(markdown, []byte("](figures/a-b-2.png)")) {
+	_, body, _ := strings.Cut(string(page), "<body>")
+	links := regexp.MustCompile(`(src|href)="[^#]|url\(|@import`).FindAllString(body, -1)
+	if len(links) > 0 || strings.Count(body, `<svg class="ulplab-wide" role="img" aria-label=`) != 3 || !bytes.Contains(markdown, []byte("](figures/a-b-2.png)")) {
 		t.Errorf("the page refers to %q, and the Markdown is\n%s", links, markdown)
 	}
 }
@@ -80,5 +81,28 @@ func TestOnlyOurOwnReportIsReplaced(t *testing.T) {
 	err := (&report.Report{Title: "third"}).WriteDir(dir)
 	if kept, _ := os.ReadFile(path); err == nil || string(kept) != "mine" {
 		t.Errorf("the file became %q (%v)", kept, err)
+	}
+}
+
+func TestTheAuthorsNotesAreMarkdownWithoutHTML(t *testing.T) {
+	const notes = "**Bold** and `a<b` <script>alert(1)</script>\n\n<div onclick=x>\nblock\n</div>\n\n![far](https://example.com/a.png) [bad](javascript:alert(1))"
+	dir, _, _ := write(t, &report.Report{Title: "first", Author: report.Author{Title: "Mine <i>", Notes: notes}})
+	err := (&report.Report{Title: "second"}).WriteDir(dir) // the folder keeps them
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, _ := os.ReadFile(filepath.Join(dir, report.HTMLFile))
+	markdown, _ := os.ReadFile(filepath.Join(dir, report.MarkdownFile))
+	var rendered bytes.Buffer
+	goldmark.Convert(markdown, &rendered)
+	for _, text := range []string{string(page), rendered.String()} {
+		for _, want := range []string{"<h1>Mine &lt;i&gt;</h1>", "<strong>Bold</strong>", "<code>a&lt;b</code> &lt;script&gt;alert(1)", "&lt;div onclick=x&gt;"} {
+			if !strings.Contains(text, want) {
+				t.Errorf("no %q in\n%s", want, text)
+			}
+		}
+	}
+	if bytes.Contains(page, []byte("<img")) || bytes.Contains(page, []byte("javascript:")) {
+		t.Errorf("the page loads or runs something:\n%s", page)
 	}
 }

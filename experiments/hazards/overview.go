@@ -50,7 +50,7 @@ func overview(outcomes []*Outcome) chart.Chart {
 	unseen := chart.Series{Name: "different, but too little to see", Style: chart.Boxes, Colour: chart.Grey}
 	first := chart.Series{Name: "first difference", Style: chart.Rings, Colour: chart.Blue}
 	visible := chart.Series{Name: "visibly apart", Style: chart.Dots, Colour: chart.Vermillion}
-	p := chart.Panel{X: chart.Axis{Label: "tick", Whole: true, Include: chart.Values{0}}}
+	p := chart.Panel{X: chart.Axis{Label: "tick", Whole: true, Include: chart.Values{-1}}}
 	for i, o := range split {
 		y, from := float64(i), float64(o.Broken.FirstDivergentTick.N)
 		p.Y.Names = append(p.Y.Names, o.Name)

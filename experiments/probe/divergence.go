@@ -51,7 +51,7 @@ func (p *probe) firstDivergence() error {
 	} else {
 		s.Say("The control, the %s runs of part 1, has no divergent tick.", model)
 	}
-	p.tickMetric("first_divergent_tick", "where one pair of those runs first differs; the earliest of any pair is in part 2", c.FirstDivergentTick)
+	p.tickMetric("first_divergent_tick", "the tick at which one pair of those runs first differs; part 2 has the earliest of all five", c.FirstDivergentTick)
 	p.tickMetric("control_first_divergent_tick", fmt.Sprintf("the same for part 1's runs of %s, which should have none", model), p.control.FirstDivergentTick)
 	p.result.Sections = append(p.result.Sections, s)
 	return nil

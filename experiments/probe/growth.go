@@ -78,7 +78,7 @@ func (p *probe) ulpGrowth() error {
 	if g := p.details.Growth[sim.Collide]; g.Outcome == visible {
 		shows = g.Tick
 	}
-	p.tickMetric("ulp_growth_ticks", "when one ULP in body 0's x passes 0.01, in collide", shows)
+	p.tickMetric("ulp_growth_ticks", "the tick at which one ULP in body 0's x passes 0.01, in collide", shows)
 	p.result.Sections = append(p.result.Sections, s)
 	return nil
 }
@@ -126,7 +126,7 @@ func explainGrowth(model sim.Model, g growth, c *analysis.Comparison) string {
 	case model == sim.Bounce && g.Outcome != visible:
 		text += " Nothing in bounce amplifies an error."
 	case model == sim.Collide:
-		text += " This model is chaotic, and gives the last figure in the table at the top."
+		text += " This model is chaotic."
 	}
 	return text
 }

@@ -57,7 +57,7 @@ func (p *probe) stability() (err error) {
 		stable = math.NaN()
 	}
 	p.result.Checksum = p.details.Stable[0].Checksum
-	p.metric("checksum_stable_runs", fmt.Sprintf("1 if %d parallel runs of %s agree, else 0", stableRuns, model), stable)
+	p.metric("checksum_stable_runs", fmt.Sprintf("whether %d parallel runs of %s agree (1 is yes)", stableRuns, model), stable)
 	p.result.Sections = append(p.result.Sections, s)
 	return nil
 }

@@ -24,7 +24,7 @@ func (p *probe) timing() error {
 			w.Step()
 			w.Checksum()
 		}
-		p.metric(fmt.Sprint(model, "_tick_ns"), "nanoseconds a step and checksum, on one worker", math.Round(float64(time.Since(start))/float64(ticks)))
+		p.metric(fmt.Sprint(model, "_tick_ns"), "nanoseconds for a step of "+string(model)+" and its checksum, on one worker", math.Round(float64(time.Since(start))/float64(ticks)))
 		w.Close()
 	}
 	p.lab.Progress("drawing", 1)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/experiments/twin"
@@ -65,7 +66,9 @@ func (s Selection) arrange(p Plot, colours int, axes ...string) (a arrangement, 
 		}
 		a.axes = append(a.axes, column{Axis: Axis{Name: name, Values: a.jobs.valuesOf(name)}, Type: s.sweep.plan.Axes[at].Type})
 	}
-	for _, name := range others {
+	isOfB := func(name string) bool { return strings.HasPrefix(name, twin.Prefix) }
+	ofB := slices.DeleteFunc(slices.Clone(others), func(name string) bool { return !isOfB(name) })
+	for _, name := range append(ofB, slices.DeleteFunc(others, isOfB)...) { // what B differs in is the first to get colours
 		if len(p.Colour) == 0 && len(a.jobs.split(append(slices.Clip(a.coloured), name))) <= colours {
 			a.coloured = append(a.coloured, name)
 		} else {

@@ -59,7 +59,7 @@ func plotCommand() *cobra.Command {
 		},
 	}
 	f := new(plotFlags)
-	addPath(cmd, &f.out, "out", "file", "the chart: a .png, .svg or .pdf file, or a .gif that plays its ticks")
+	addPath(cmd, &f.out, "out", "file", "the chart: a .png, .svg or .pdf file, or for an animation a .gif")
 	addPath(cmd, &f.data, "data", "file", "write the numbers behind the chart, as CSV")
 	f.asJSON, f.style, f.sweep, f.runs = addJSON(cmd), addStyleFlags(cmd), addSweepPlotFlags(cmd), addRunPlotFlags(cmd)
 	cmd.SetGlobalNormalizationFunc(britishSpelling)
@@ -74,7 +74,7 @@ func plotCommand() *cobra.Command {
 }
 
 func (f *plotFlags) plot(cmd *cobra.Command, kind string, paths []string) error {
-	err := cmp.Or(f.checkFiles(cmd), f.style.check())
+	err := cmp.Or(f.checkFiles(cmd, kind), f.style.check())
 	if err != nil {
 		return err
 	}
@@ -106,13 +106,13 @@ func (f *plotFlags) plot(cmd *cobra.Command, kind string, paths []string) error 
 	return printWritten(cmd, *f.asJSON, words.Printable(words.List(files)+": "+finding)+"\n", warnings, files...)
 }
 
-func (f *plotFlags) checkFiles(cmd *cobra.Command) error {
-	_, unknown := chart.FormatOf(f.out)
+func (f *plotFlags) checkFiles(cmd *cobra.Command, kind string) error {
+	format, unknown := chart.FormatOf(f.out)
 	switch {
 	case f.out == "" && f.data == "":
 		return needsOut(cmd)
-	case f.out != "" && unknown != nil:
-		return &sim.ParamError{Name: "out", Takes: "a file name that ends in .png, .svg or .pdf, or .gif", Got: f.out}
+	case f.out != "" && unknown != nil, format == chart.GIF && kind != "animation":
+		return &sim.ParamError{Name: "out", Takes: "a file name that ends in .png, .svg or .pdf, or for an animation .gif", Got: f.out}
 	case f.data != "" && !strings.EqualFold(filepath.Ext(f.data), ".csv"):
 		return &sim.ParamError{Name: "data", Takes: "a file name that ends in .csv", Got: f.data}
 	}

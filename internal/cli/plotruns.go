@@ -64,7 +64,10 @@ func (f *runPlotFlags) draw(cmd *cobra.Command, kind string, paths []string) (fi
 		return figure, nil, err
 	}
 	for _, c := range all {
-		warnings = append(warnings, slices.DeleteFunc(c.Notes, func(note string) bool { return slices.Contains(warnings, note) })...)
+		isKnown := func(note string) bool { // conditions differ in their parameters on purpose
+			return slices.Contains(warnings, note) || len(all) > 1 && note == c.ParamsNote()
+		}
+		warnings = append(warnings, slices.DeleteFunc(c.Notes, isKnown)...)
 	}
 	if len(all) > 1 {
 		return againstFirst[kind](all...), warnings, nil
