@@ -156,6 +156,13 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestTheFindingCoversAllRuns(t *testing.T) {
+	got := compare(t, analysis.Options{}, run(nil), during(1, 2, setV), during(5, 9, setX(2))).Finding()
+	if got != "The runs first differ at tick 1. Two of them are visibly apart, by more than 0.01, at tick 5." {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSplitsFollowTheGroups(t *testing.T) {
 	c := compare(t, analysis.Options{}, during(9, 9, drop), during(2, 5, setV), during(2, 3, setV))
 	if got, want := fmt.Sprint(c.Splits), "[{0 1 [0 0 0]} {2 3 [0 1 1]} {4 5 [0 1 0]} {6 8 [0 0 0]} {9 9 [-1 1 1]}]"; got != want {

@@ -23,22 +23,26 @@ func (c *Comparison) Finding() string {
 	if c.Exact != nil && !*c.Exact {
 		split = fmt.Sprint("The runs have split by tick ", c.FirstDivergentTick)
 	}
-	if len(c.Differences) > 0 && c.Differences[0].Field != "" && *c.DifferenceCount == 1 {
+	if len(c.Differences) > 0 && c.Differences[0].Field != "" && len(c.Differences) == 1 && len(c.Runs) == 2 {
 		split += ", in " + c.valueName(c.Differences[0].Label, c.Differences[0].Field)
 	}
 	return split + ". " + c.fateText()
 }
 
 func (c *Comparison) fateText() string {
+	subject := "They"
+	if len(c.Runs) > 2 {
+		subject = "Two of them"
+	}
 	switch {
-	case c.PairVisibleTick.OK:
-		text := fmt.Sprintf("They are visibly apart, by more than %g, %s", c.Threshold, c.when(c.PairVisibleTick.N))
-		if c.Doubling != nil {
+	case c.FirstVisibleTick.OK:
+		text := fmt.Sprintf("%s are visibly apart, by more than %g, %s", subject, c.Threshold, c.when(c.FirstVisibleTick.N))
+		if c.Doubling != nil && len(c.Runs) == 2 {
 			text += ", and while the gap grows it doubles every " + words.Amount(c.Doubling.Ticks, "tick")
 		}
 		return text + "."
-	case c.PairReconvergedTick.OK:
-		return fmt.Sprintf("From tick %v they agree again, so a check of the end alone would miss it.", c.PairReconvergedTick)
+	case c.ReconvergedTick.OK:
+		return fmt.Sprintf("From tick %v they agree again, so a check of the end alone would miss it.", c.ReconvergedTick)
 	case c.Final == nil || len(c.MeasuredFields) == 0:
 		return "How far apart they are is unknown, since no values could be measured."
 	}

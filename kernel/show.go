@@ -1,6 +1,8 @@
 // Package kernel is what a notebook cell imports to show its results. It works
 // under GoNB and under ulplab's embedded kernel. Outside a notebook the same
 // calls print text.
+//
+// Start with [Show] and [Must]. [Sliders] explores a function, and [Keep] lets a value outlive its cell.
 package kernel
 
 import (
@@ -53,9 +55,11 @@ func Show(values ...any) {
 
 // HTML returns what Show would show, as HTML with its images inside. It is for
 // passing to another library's display function, such as gonbui.DisplayHTML.
-func HTML(value any) string {
+func HTML(value any) string { return markup(parts(value)) }
+
+func markup(outputs []map[string][]byte) string {
 	var out strings.Builder
-	for _, part := range parts(value) {
+	for _, part := range outputs {
 		plain := html.EscapeString(string(part["text/plain"]))
 		image := func(mime string) {
 			fmt.Fprintf(&out, `<img alt="%s" style="max-width:100%%" src="data:%s;base64,%s">`, plain, mime, base64.StdEncoding.EncodeToString(part[mime]))

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/testenv"
 )
 
@@ -80,6 +81,32 @@ func TestAFailedRunStillWritesTheNotebook(t *testing.T) {
 	u.run(0, testenv.Python(t, "nbformat"), "-W", "error", "-c", validate, "out.ipynb")
 }
 
+func TestAStoppedRunLeavesTheEarlierNotebook(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.env = append(u.env, "TMPDIR="+t.TempDir()) // a killed run leaves its folder to the next
+	args := []string{"notebook", "run", "in.ipynb", "--out", "out.ipynb", "--html", "page.html"}
+	u.write("in.ipynb", notebook("!echo whole"))
+	u.run(0, ulplab, args...)
+	earlier := u.read("out.ipynb") + u.read("page.html")
+	for _, signal := range []os.Signal{os.Kill, os.Interrupt} {
+		u.write("in.ipynb", notebook("!echo new", "!touch started; sleep 9999"))
+		os.Remove(u.path("started"))
+		cmd := u.command(ulplab, args...)
+		cmd.Start()
+		testenv.Until(t, "the cell", func() bool { return outdir.Exists(u.path("started")) })
+		cmd.Process.Signal(signal)
+		cmd.Wait()
+		if u.read("out.ipynb")+u.read("page.html") != earlier {
+			t.Errorf("%v replaced the earlier output", signal)
+		}
+	}
+	left, _ := filepath.Glob(strings.TrimPrefix(u.env[len(u.env)-1], "TMPDIR=") + "/ulplab*")
+	if len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+}
+
 func TestWhatCannotRunIsRefusedInOneLine(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
@@ -111,6 +138,13 @@ func TestWhatCannotRunIsRefusedInOneLine(t *testing.T) {
 	refused("will not be replaced", "--out", "thesis.tex")
 	u.onlyOnPath()
 	refused("no go command on PATH")
+}
+
+func TestTheManualsCellsRun(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("in.ipynb", notebook(u.goBlocks("../docs/notebooks.md")...))
+	u.expect(u.run(0, ulplab, "notebook", "run", "in.ipynb"), "Sliders, at model=collide seed=1", "visibly apart at tick 123")
 }
 
 // Each Go block of the page is one cell.

@@ -13,7 +13,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/ulplab/ulplab/internal/testbrowser"
 	"github.com/ulplab/ulplab/internal/testenv"
@@ -59,8 +61,8 @@ func TestLabOffersToInstallJupyter(t *testing.T) {
 }
 
 // startLab returns the address of a JupyterLab that runs until the test ends.
-func (u *user) startLab() string {
-	lab := u.command(ulplab, "lab", "--no-browser", "--kernel", "embedded")
+func (u *user) startLab(kernel string) string {
+	lab := u.command(ulplab, "lab", "--no-browser", "--kernel", kernel)
 	var log strings.Builder
 	out, _ := lab.StdoutPipe()
 	lab.Stderr = &log
@@ -83,7 +85,42 @@ func (u *user) startLab() string {
 	return address
 }
 
-func TestAChartAppearsInJupyterLab(t *testing.T) {
+func TestJupyterLab(t *testing.T) { testJupyterLab(t, "embedded") }
+
+func TestJupyterLabOnGoNB(t *testing.T) {
+	needGoNB(t)
+	testJupyterLab(t, "gonb")
+}
+
+// moveSlider moves the first slider by the keyboard, and waits for another picture.
+func moveSlider(tab testbrowser.Tab) {
+	const picture = "document.querySelector('.ulplab-stage img').src"
+	tab.Do(testbrowser.Until("!!document.querySelector('.ulplab-slider input')?.checkVisibility()"),
+		chromedp.Evaluate[chromedp.Void]("window.before = "+picture+"; document.querySelector('.ulplab-slider input').focus()"),
+		chromedp.KeyEvent(kb.ArrowRight),
+		testbrowser.Until(picture+" != before"))
+}
+
+func TestAnExportedPageHasItsSlidersAndValues(t *testing.T) {
+	u, tab := newUser(t), testbrowser.Open(t)
+	u.write("in.ipynb", notebook(`%%
+kernel.Sliders(func(y int, name string) (chart.Chart, table.Table) {
+	line := chart.Series{Name: name, X: chart.Values{0, 1}, Y: chart.Values{float64(y), float64(y)}}
+	rows := table.Table{Columns: []string{"n"}, Rows: [][]string{{"10"}, {"none"}, {"9"}}}
+	return chart.Chart{Panels: []chart.Panel{{Series: []chart.Series{line}}}}, rows
+}, kernel.Over("y", 10, 20, 30), kernel.Over("name", "a", "</script>"))`))
+	u.run(0, ulplab, "notebook", "run", "in.ipynb", "--html", "page.html", "--hide-code")
+	tab.Do(chromedp.Navigate("file://" + u.path("page.html")))
+	moveSlider(tab)
+	tab.Do(chromedp.Focus("select"), chromedp.KeyEvent(kb.ArrowDown), chromedp.Click("th"),
+		testbrowser.Until("document.querySelector('.ulplab-stage img').naturalWidth > 0"))
+	middle := testbrowser.Eval[[2]float64](tab, "(box => [box.x + box.width / 3, box.y + box.height / 2])(document.querySelector('img').getBoundingClientRect())")
+	tab.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, middle[0], middle[1]))
+	u.expect(testbrowser.Eval[string](tab, "document.querySelector('[role=tooltip]').textContent"), "</script> 0 20")
+	u.expect(testbrowser.Eval[string](tab, "document.querySelector('tbody').innerText"), "9 10 none")
+}
+
+func testJupyterLab(t *testing.T, kernel string) {
 	u := newUser(t)
 	testenv.Program(t, "jupyter-lab")
 	ctx := testbrowser.Open(t)
@@ -99,7 +136,7 @@ func TestAChartAppearsInJupyterLab(t *testing.T) {
 	if !json.Valid([]byte(saved)) || strings.Contains(saved, "image/png") {
 		t.Fatal("the outputs were not cleared")
 	}
-	address := u.startLab()
+	address := u.startLab(kernel)
 	server, _, _ := strings.Cut(address, "/lab/")
 	response, err := http.Get(server + "/api/contents")
 	if err != nil || response.StatusCode != http.StatusForbidden {
@@ -118,6 +155,19 @@ func TestAChartAppearsInJupyterLab(t *testing.T) {
 	if err != nil {
 		shown, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("[...document.querySelectorAll('.jp-InputPrompt, .jp-OutputArea')].map(e => e.textContent).join(' ')"))
 		t.Errorf("%v; the notebook shows: %s", err, shown)
+	}
+	ctx.Do(chromedp.Evaluate[chromedp.Void](`{
+		const notebook = jupyterapp.shell.currentWidget.content;
+		notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.sharedModel.source.includes("kernel.Sliders"));
+		void notebook.scrollToItem(notebook.activeCellIndex) }`))
+	moveSlider(ctx)
+	if kernel == "embedded" || hasProgram("gopls") { // GoNB completes through it
+		const cell = "jupyterapp.shell.currentWidget.content.activeCell"
+		ctx.Do(chromedp.Evaluate[chromedp.Void](cell+`.model.sharedModel.source = "%%\nchart.FirstDiv"; jupyterapp.shell.currentWidget.content.mode = "edit";`+
+			cell+".editor.focus(); "+cell+".editor.setCursorPosition({line: 1, column: 14})"),
+			testbrowser.Until("!!document.querySelector('.jp-mod-completer-enabled')"),
+			chromedp.KeyEvent(kb.Tab),
+			testbrowser.Until(cell+".model.sharedModel.source.endsWith('chart.FirstDivergence')"))
 	}
 	screenshot, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -23,14 +24,14 @@ var promised = map[string]struct {
 	images int
 	text   []string
 }{
-	"01-break-it-then-fix-it.ipynb":  {3, []string{"3 runs are identical over 601 ticks", "(big + 1) + 1 = 16777216 big + (1 + 1) = 16777218", "shows at tick 123", "shuffled diverged", "ordered same none tree same none exact same none"}},
-	"02-one-ulp.ipynb":               {6, []string{"1 1.0000001 1.19e-07", "bounce 555 none none 0 pull none none none 83 collide none 154 123"}},
-	"03-your-own-model.ipynb":        {2, []string{"4 workers", "visibly apart", "seed=1 same", "b.sum=shuffled visible", "b.arith=wide-dot inconclusive", "migration=0.05"}},
+	"01-break-it-then-fix-it.ipynb":  {4, []string{"Sliders, at tick=0", "3 runs are identical over 601 ticks", "(big + 1) + 1 = 16777216 big + (1 + 1) = 16777218", "shows at tick 123", "shuffled diverged", "ordered same none tree same none exact same none"}},
+	"02-one-ulp.ipynb":               {4, []string{"1 1.0000001 1.19e-07", "absorbed in bounce, not visible in pull, visible in collide", "bounce 555 none none 0 pull none none none 83 collide none 154 123"}},
+	"03-your-own-model.ipynb":        {5, []string{"4 workers", "visibly apart", "seed=1 same", "b.sum=shuffled visible", "b.arith=wide-dot inconclusive", "migration=0.05"}},
 	"04-traces-and-figures.ipynb":    {2, []string{"0x4116C20E", "A plot", "report.html spread.pdf spread.png spread.svg"}},
 	"05-arithmetic.ipynb":            {1, []string{"fma diverged 1", "ftz same none none", "rounding-mode 100", "ordered sum: 0 exact sum: 1", "√2: 1.414213562", "overflow"}},
 	"06-structure.ipynb":             {2, []string{"identical over 301 ticks", "shared-rng 100", "at tick 120, 20 ticks late"}},
 	"07-lockstep.ipynb":              {1, []string{"Lockstep sends 1202 bytes a second", "match: desync at tick 1", "same arithmetic: <nil>", "5 ticks none"}},
-	"08-sweeps.ipynb":                {3, []string{"80 of 80 jobs done", "ran 0 jobs", "ran 40 jobs", "not reached"}},
+	"08-sweeps.ipynb":                {2, []string{"80 of 80 jobs done", "visibly apart in 40 of 80 jobs", "not reached"}},
 	"09-hunt-a-desync.ipynb":         {2, []string{"console log", "Diverged after tick 120, at or before tick 180", "Diverged at tick 137", "entity 5's", "Same: the checksums are equal"}},
 	"10-check-your-simulation.ipynb": {1, []string{"Diverged: fma", "mended v += float64(pull * dt)", "Same: ", "restore: ", "with the cooldown saved: <nil>"}},
 }
@@ -116,11 +117,23 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 			u.write(name, u.read(here(name)))
 			execute(u, name)
 			text, images := u.outputs("out.ipynb")
+			if strings.Contains(text, "kernel.Keep") {
+				t.Errorf("a value is not kept:\n%s", text)
+			}
 			u.expect(text, promised[name].text...)
 			if committed, _ := u.outputs(name); text != committed || len(images) != promised[name].images {
 				t.Errorf("the run has %d images and the text\n%s\nbut the committed notebook has\n%s", len(images), text, committed)
 			}
 		})
+	}
+}
+
+func TestAConclusionFollowsTheParameters(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	out := u.run(0, ulplab, "notebook", "run", here("02-one-ulp.ipynb"), "-p", "seed=1", "-p", "bodies=64")
+	if strings.Count(regexp.MustCompile(`Chart: One ULP is.*`).FindString(out), "absorbed") != 2 {
+		t.Errorf("two models absorb it, but the notebook shows\n%s", out)
 	}
 }
 
@@ -145,9 +158,14 @@ func TestShippedNotebooksInJupyter(t *testing.T) {
 	eachNotebook(t, func(u *user, name string) { u.nbconvert("embedded", name) })
 }
 
+func hasProgram(name string) bool {
+	_, err := exec.LookPath(name)
+	return err == nil
+}
+
 func needGoNB(t *testing.T) {
 	for _, program := range []string{"gonb", "goimports"} {
-		if _, err := exec.LookPath(program); err != nil {
+		if !hasProgram(program) {
 			t.Skip(program + " is not on PATH")
 		}
 	}
@@ -169,6 +187,7 @@ func TestShippedNotebooksOnGoNB(t *testing.T) {
 func TestTheKernelSpeaksTheProtocol(t *testing.T) {
 	u := newUser(t)
 	python := testenv.Python(t, "jupyter_client")
+	u.onlyOnPath("go", "sh", "bash", "rm", "sleep", "gcc", "as", "ld") // and so no gopls
 	// The kernelspec must outlive the program that wrote it, as under go run.
 	u.write("copy", u.read(ulplab))
 	u.run(0, "sh", "-c", "./copy kernel install --kernel embedded && rm copy")

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/ulplab/ulplab/internal/words"
@@ -49,6 +48,8 @@ func (a Axis) limits() span {
 	}
 	return s
 }
+
+func (s span) meets(other span) bool { return s.lo <= other.hi && other.lo <= s.hi }
 
 func (s span) has(place float64) bool { return s.lo <= place && place <= s.hi }
 
@@ -172,15 +173,19 @@ func (a Axis) label(v float64) string {
 	return label
 }
 
-// crowded reports whether the labels of neighbouring ticks would touch, on an axis of some length.
-func crowded(ticks []plot.Tick, s span, style text.Style, length vg.Length) bool {
-	for i := 1; i < len(ticks); i++ {
-		gap := vg.Length((ticks[i].Value-ticks[i-1].Value)/(s.hi-s.lo)) * length
-		if gap < (style.Width(ticks[i].Label)+style.Width(ticks[i-1].Label)+style.Font.Size)/2 {
-			return true
+// spaced drops each tick whose label would touch the one before, on an axis of some length.
+func spaced(ticks []plot.Tick, s span, length vg.Length, room func(label string) vg.Length) (kept []plot.Tick) {
+	for _, t := range ticks {
+		if len(kept) > 0 {
+			last := kept[len(kept)-1]
+			gap := vg.Length(math.Abs(t.Value-last.Value)/(s.hi-s.lo)) * length
+			if gap < (room(t.Label)+room(last.Label))/2 {
+				continue
+			}
 		}
+		kept = append(kept, t)
 	}
-	return false
+	return kept
 }
 
 // roundStep returns the least of 1, 2, 5, 10, 20, … or their tenths that is at

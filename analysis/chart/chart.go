@@ -42,6 +42,24 @@ type Frame struct {
 	Panels []Panel `json:"panels"`
 }
 
+// Ticks returns the tick of each frame.
+func (c Chart) Ticks() (ticks []int64) {
+	for _, f := range c.Frames {
+		ticks = append(ticks, f.Tick)
+	}
+	return ticks
+}
+
+// At returns the chart as it is in its first frame from a tick on, or as a whole if it has none.
+func (c Chart) At(tick int64) Chart {
+	for _, f := range c.Frames {
+		if f.Tick >= tick {
+			return c.at(f)
+		}
+	}
+	return c
+}
+
 // at returns the chart as it is in a frame.
 func (c Chart) at(f Frame) Chart {
 	c.Title, c.Panels, c.Frames = cmp.Or(f.Title, c.Title), f.Panels, nil

@@ -54,6 +54,8 @@ func (cs conditions) line(i int) Series {
 		s.Name += " (inconclusive)"
 	case !hasDistances(c):
 		s.Name += fmt.Sprintf(" (differs at %v, by an unknown amount)", c.FirstDivergentTick)
+	case firstNonFinite(c) >= 0:
+		s.Name += fmt.Sprintf(" (not finite at %d)", c.Growth[firstNonFinite(c)].Tick)
 	}
 	return s
 }
@@ -87,7 +89,7 @@ func (cs conditions) finding() string {
 	runs := words.Count(len(cs.all), "run")
 	switch {
 	case len(shown) == 0:
-		return "No difference is seen to show in " + runs
+		return fmt.Sprintf("None of the %s is seen to differ visibly from the first", runs)
 	case slices.Min(shown) == slices.Max(shown):
 		return fmt.Sprintf("The difference shows in %d of %s, %s tick %.0f", len(shown), runs, word, shown[0])
 	}

@@ -98,7 +98,11 @@ func (p Panel) dataSpans() (x, y span) {
 func (d *drawnPanel) setY(s span, width, height vg.Length) {
 	d.setAxis(&d.plot.Y, d.Y, s, height-2*d.lineHeight())
 	d.plot.Y.Label.Padding = 5 * d.unit
-	d.plot.Y.Tick.Marker = d.fitted(d.Y.ticks(s, max(float64(height/(28*d.unit)), 2)), d.Y, width/2.5)
+	ticks := d.Y.ticks(s, max(float64(height/(28*d.unit)), 2))
+	if len(d.Y.Ticks) > 0 {
+		ticks = spaced(ticks, s, height-3*d.lineHeight(), func(string) vg.Length { return 10 * d.unit })
+	}
+	d.plot.Y.Tick.Marker = d.fitted(ticks, d.Y, width/2.5)
 }
 
 func (d *drawnPanel) setX(s span, length vg.Length) {
@@ -112,10 +116,11 @@ func (d *drawnPanel) setX(s span, length vg.Length) {
 		d.plot.X.Tick.Marker = d.fitted(ticks, d.X, length/vg.Length(len(ticks))-2*d.unit)
 		return
 	}
-	for ; about > 1 && crowded(ticks, s, d.tickText(), length); about *= 0.8 {
+	width := func(label string) vg.Length { return d.tickText().Width(label) + 5*d.unit }
+	for ; about > 1 && len(d.X.Ticks) == 0 && len(spaced(ticks, s, length, width)) < len(ticks); about *= 0.8 {
 		ticks = d.X.ticks(s, about)
 	}
-	d.plot.X.Tick.Marker = plot.ConstantTicks(ticks)
+	d.plot.X.Tick.Marker = plot.ConstantTicks(spaced(ticks, s, length, width))
 }
 
 // fitted shortens the labels of an axis of names.

@@ -79,7 +79,7 @@ func world(c *analysis.Comparison, s analysis.Snapshot, x, y Axis) Panel {
 			both.Add(p.A[0], p.A[1])
 		}
 	}
-	return Panel{Title: fmt.Sprintf("Tick %d: %d apart", s.Tick, s.Visible), X: x, Y: y, Series: []Series{both, a, b}}
+	return Panel{Title: fmt.Sprintf("Tick %d: %s apart", s.Tick, words.Count(s.Visible, c.Noun())), X: x, Y: y, Series: []Series{both, a, b}}
 }
 
 // AnimationFrames is what to give as analysis.Options.Frames for a smooth [Animation].
@@ -90,8 +90,13 @@ const AnimationFrames = 50
 func Animation(c *analysis.Comparison) Chart {
 	chart := Snapshots(c)
 	chart.Name = "animation"
-	if len(chart.Frames) == 0 {
+	if !hasDistances(c) {
 		return chart
+	}
+	if len(chart.Frames) == 0 { // with one measured field there is no world to draw
+		for i := 0; i < len(c.Growth); i += len(c.Growth)/(2*AnimationFrames) + 1 {
+			chart.Frames = append(chart.Frames, Frame{Tick: c.Growth[i].Tick})
+		}
 	}
 	largest := largestDistance(c)
 	largest.Name, largest.Colour = "largest distance", Orange
@@ -102,7 +107,7 @@ func Animation(c *analysis.Comparison) Chart {
 			Title: "How far apart they are", X: tickAxis(c), Y: distanceAxis(c),
 			Series: []Series{largest, thresholdSeries(c), now}, Marks: []Mark{{float64(f.Tick), fmt.Sprint("tick ", f.Tick)}},
 		}
-		chart.Frames[i] = Frame{Tick: f.Tick, Panels: []Panel{f.Panels[0], growth}}
+		chart.Frames[i] = Frame{Tick: f.Tick, Panels: append(f.Panels, growth)}
 	}
 	chart.Title, chart.Panels = fate(c), slices.Clone(chart.Frames[len(chart.Frames)-1].Panels)
 	return chart

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // The limits of a chart.
@@ -57,4 +60,23 @@ func (s Series) validate() error {
 		return fmt.Errorf("there is no dash %q; there are solid, long, short, dotted, dash-dot and dash-dot-dot", s.Dash)
 	}
 	return s.Colour.Validate()
+}
+
+// Warnings says what a reader of the chart might miss: a character that is drawn as its code, and limits that leave out all data.
+func (c Chart) Warnings() (warnings []string) {
+	text, isEmptied := c.Title+c.Subtitle+strings.Join(c.Legend(), ""), false
+	for _, p := range c.Panels {
+		text += p.Title + p.X.Label + p.Y.Label + strings.Join(slices.Concat(p.X.Names, p.Y.Names), "")
+		x, y := p.dataSpans()
+		isEmptied = isEmptied || p.Message == "" && x != emptySpan && !(x.meets(p.X.limits()) && y.meets(p.Y.limits()))
+	}
+	lacking := slices.DeleteFunc([]rune(words.Printable(text)), func(r rune) bool { return hasGlyph(r) || scripts[r].plain != 0 })
+	slices.Sort(lacking)
+	if len(lacking) > 0 {
+		warnings = append(warnings, fmt.Sprintf("The font lacks %.20s, so the chart has codes such as [U+%04X] there.", string(slices.Compact(lacking)), lacking[0]))
+	}
+	if isEmptied {
+		warnings = append(warnings, "A panel has no data within the limits.")
+	}
+	return warnings
 }

@@ -18,7 +18,7 @@ var pageStyle string
 // The policy holds the page to loading nothing.
 const pageFormat = outdir.HTMLStart + `<head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data: blob:; connect-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data: blob:; connect-src data:; style-src 'unsafe-inline'; script-src %s">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>%s</title>
@@ -61,7 +61,7 @@ func (r *Report) page(figures [][]figure) []byte {
 	for i, s := range r.Sections {
 		s.forReaders().addToPage(&d, figures[i+1])
 	}
-	return fmt.Appendf(nil, pageFormat, prose.Escape(r.pageTitle()), pageStyle, widget.Script(), d.HTML())
+	return fmt.Appendf(nil, pageFormat, widget.Policy(), prose.Escape(r.pageTitle()), pageStyle, widget.Script(), d.HTML())
 }
 
 const fold = `<details class="ulplab-fold"><summary>%s</summary>`

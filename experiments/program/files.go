@@ -57,6 +57,9 @@ func (p Program) Title() string {
 	if script >= 0 {
 		return filepath.Base(p.Command[script])
 	}
+	if len(shellWords(p.Command)) > 0 {
+		return "a shell command"
+	}
 	for _, argument := range p.Command {
 		if plainName.MatchString(filepath.Base(argument)) && !isLauncher(argument) {
 			return filepath.Base(argument)

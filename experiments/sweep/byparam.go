@@ -13,7 +13,8 @@ func (s Selection) MetricChart(p Plot) (chart.Chart, error) {
 	if err != nil {
 		return chart.Chart{}, err
 	}
-	d := dotPlot{metric: a.metric, x: scaleOf(a.axes[0]), single: true}
+	const leastGap = 0.02
+	d := dotPlot{metric: a.metric, x: scaleOf(a.axes[0], leastGap), single: true}
 	c := a.draw(a.metric.Name+"-by-"+d.x.Label, d.panel)
 	shareY(c.Panels)
 	title, subtitle := d.caption()
@@ -69,6 +70,9 @@ func (d *dotPlot) panel(lines []line) chart.Panel {
 			d.single = d.single && e.Jobs <= 1
 		}
 		d.hasBars = d.hasBars || len(bars.X) > 0
+		if len(bars.X) == 0 {
+			bars.Name = "" // or the legend would show one
+		}
 		p.Series = append(p.Series, bars, dots)
 		if d.x.Names == nil {
 			trend.X, trend.Y, p.X.Include = dots.X, dots.Y, d.x.places
@@ -91,6 +95,8 @@ func (d *dotPlot) caption() (title, subtitle string) {
 	subtitle = "A median that was not reached has no dot."
 	if d.hasBars {
 		subtitle += " Bars are 95% intervals, where both ends were reached."
+	} else {
+		subtitle += " There are no intervals, which need six jobs that have a value."
 	}
-	return fmt.Sprintf("%s: the medians shown are %v", subject, d.dots), subtitle
+	return fmt.Sprintf("%s: the median is %v", subject, d.dots), subtitle
 }

@@ -214,7 +214,7 @@ func (c Change) interval(m metric) string {
 func (c *Comparison) survivalChart(m metric) chart.Chart {
 	figure := chart.Chart{Name: m.Name, Title: m.title() + ": the share of jobs that have not reached it", Across: true}
 	figure.Subtitle = "A line that stays higher is better. Jobs in which it never happened keep it above zero."
-	for _, g := range c.Groups[:min(len(c.Groups), mostPanels)] {
+	for _, g := range c.Groups[:min(len(c.Groups), reportPanels)] {
 		was, is := sampleOf(g.before, m), sampleOf(g.after, m)
 		end := max(lastTick(g.before, was), lastTick(g.after, is))
 		before, after := survival(was, end), survival(is, end)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/experiments/catalog"
 	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/words"
@@ -52,7 +53,11 @@ func (r *Results) finding() string {
 	if m.Name == "" {
 		return text + ". The jobs report no numbers."
 	}
-	return strings.TrimSpace(text + ". " + r.overall(jobs, m) + " " + r.spread(m))
+	text += ". " + r.overall(jobs, m)
+	if m.Name == twin.FirstVisibleTick && !m.valued {
+		m, _ = r.metric(twin.FirstDivergentTick) // a notebook may lack it
+	}
+	return strings.TrimSpace(text + " " + r.spread(m))
 }
 
 func (r *Results) design(jobs int) string {
@@ -82,7 +87,11 @@ func (r *Results) design(jobs int) string {
 	case r.plan.axis("inject-ulps") >= 0 && r.plan.Experiment != twinName && r.plan.Program == nil:
 		contrast = "with a tiny error added to one number of the second run"
 	}
-	return fmt.Sprintf("Each of %s ran a simulation twice, %s, and compared the runs at each step, or tick%s", words.Count(jobs, "job"), contrast, strings.Replace(varied, ", varying", "; the jobs vary in", 1))
+	each := fmt.Sprintf("Each of %d jobs", jobs)
+	if jobs == 1 {
+		each = "One job"
+	}
+	return fmt.Sprintf("%s ran a simulation twice, %s, and compared the runs at each step, or tick%s", each, contrast, strings.Replace(varied, ", varying", "; the jobs vary in", 1))
 }
 
 func (r *Results) overall(jobs []Row, m metric) string {
@@ -90,7 +99,7 @@ func (r *Results) overall(jobs []Row, m metric) string {
 	e := estimateOf(nil, jobs, m)
 	switch {
 	case m.Name != twin.FirstVisibleTick && m.isFlag():
-		return fmt.Sprintf("%s is 1 in %s.", m.described(), e.middle())
+		return fmt.Sprintf("%s holds in %s jobs.", m.described(), e.middle())
 	case m.Name != twin.FirstVisibleTick && s.with == 0:
 		return m.described() + " has no value in any job."
 	case m.Name != twin.FirstVisibleTick:
@@ -101,10 +110,10 @@ func (r *Results) overall(jobs []Row, m metric) string {
 	var parts []string
 	add := func(n int, what string) {
 		if n > 0 {
-			parts = append(parts, fmt.Sprintf("%s in %d", what, n))
+			parts = append(parts, fmt.Sprintf("%s in %s", what, words.Count(n, "job")))
 		}
 	}
-	add(s.with, "came visibly apart")
+	add(s.with, "came visibly apart"+r.threshold())
 	add(outcomes[twin.Diverged], "differed by an unknown amount")
 	add(outcomes[twin.Same], "were the same")
 	add(outcomes[twin.Inconclusive], "could not be compared well enough to tell")
@@ -112,9 +121,23 @@ func (r *Results) overall(jobs []Row, m metric) string {
 	return "The runs " + words.List(parts) + "."
 }
 
+// threshold says what counts as visible, unless that is swept.
+func (r *Results) threshold() string {
+	limit, at := fmt.Sprint(analysis.DefaultThreshold), r.plan.axis("threshold")
+	switch {
+	case r.plan.Program != nil:
+		limit = fmt.Sprint(cmp.Or(r.plan.Program.Diff.Threshold, analysis.DefaultThreshold))
+	case at >= 0 && len(r.plan.Axes[at].Values) > 1:
+		return ""
+	case at >= 0:
+		limit = r.plan.Axes[at].Values[0]
+	}
+	return fmt.Sprintf(" (by more than %s)", limit)
+}
+
 // described returns the metric as the subject of a sentence.
 func (m metric) described() string {
-	if m.Help == "" {
+	if m.Help == "" || m.isFlag() {
 		return m.title()
 	}
 	return fmt.Sprintf("%s (%s)", m.title(), m.Help)
@@ -136,6 +159,13 @@ func (r *Results) spread(m metric) string {
 		subject = "That"
 	case m.Name == twin.FirstVisibleTick:
 		subject = "The median tick at which they come apart"
+	case m.Name == twin.FirstDivergentTick:
+		subject = "The median tick at which they first differ"
+	}
+	reached := slices.DeleteFunc(slices.Clone(summary), func(e Estimate) bool { return !isFinite(e.middleValue()) })
+	if len(reached) > 1 && len(reached) < len(summary) {
+		most = slices.MaxFunc(reached, byMiddle)
+		return fmt.Sprintf("%s is from %s to %s, apart from %s in which half of the jobs never get there.", subject, least.middle(), most.middle(), words.Count(len(summary)-len(reached), "setting"))
 	}
 	if byMiddle(least, most) == 0 {
 		return fmt.Sprintf("%s is %s.", subject, least.middle())

@@ -22,7 +22,10 @@ func (s Selection) GrowthChart(p Plot) (chart.Chart, error) {
 		return c, errors.New("the jobs have no distances to draw, or none at a tick that they share")
 	}
 	shareY(c.Panels)
-	c.Title = fmt.Sprintf("By tick %v, the median distance between the two runs is %v", wholeExtremes(g.lastTicks), g.ends)
+	c.Title = fmt.Sprintf("By tick %v, the median distance between the two runs is %v", Number(g.lastTicks[0]), g.ends)
+	if slices.Min(g.lastTicks) < slices.Max(g.lastTicks) {
+		c.Title = fmt.Sprintf("Where its line ends, the median distance between the two runs is %v", g.ends)
+	}
 	c.Subtitle += "Lines are medians over the jobs, and bands hold the middle 80% of them"
 	if g.lacking > 0 {
 		c.Subtitle += fmt.Sprintf(", less %d without distances", g.lacking)

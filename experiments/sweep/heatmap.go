@@ -11,7 +11,7 @@ import (
 
 // HeatMap draws a metric's median, or its share of ones, over the parameters X and Y.
 func (s Selection) HeatMap(p Plot) (chart.Chart, error) {
-	const mostCells = 20_000
+	const mostCells, leastGap = 20_000, 0.5 // a narrower cell has no room for its value
 	if len(p.Colour) > 0 {
 		return chart.Chart{}, errors.New("the colours of a heat map are its metric, so no parameter can have them; give it a facet")
 	}
@@ -19,7 +19,7 @@ func (s Selection) HeatMap(p Plot) (chart.Chart, error) {
 	if err != nil {
 		return chart.Chart{}, err
 	}
-	x, y := scaleOf(a.axes[0]), scaleOf(a.axes[1])
+	x, y := scaleOf(a.axes[0], leastGap), scaleOf(a.axes[1], leastGap)
 	if len(x.values)*len(y.values) > mostCells {
 		return chart.Chart{}, fmt.Errorf("a heat map has at most %d cells, not %d by %d", mostCells, len(x.values), len(y.values))
 	}

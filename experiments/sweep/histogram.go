@@ -12,7 +12,7 @@ import (
 // histograms draws a count of ticks for each group, on one scale.
 func histograms(m metric, groups Groups) chart.Chart {
 	const bins = 24
-	groups = groups[:min(len(groups), mostPanels/2)]
+	groups = groups[:min(len(groups), reportPanels/2)]
 	lo, hi, with, without := math.Inf(1), math.Inf(-1), 0, 0
 	for _, g := range groups {
 		s := sampleOf(g.Rows, m)

@@ -23,12 +23,14 @@ type Plot struct {
 	Metric string
 	X, Y   string // the parameters along the axes; by default the first that are swept
 	ULPs   bool   // growth is drawn as the median distance in ULPs, not as the largest absolute one
+
+	inReport bool // panels past reportPanels are left out, and the subtitle says so
 }
 
-// The palette has mostColours. A chart has at most mostPanels, and says if there are more.
 const (
-	mostColours = 7
-	mostPanels  = 24
+	mostColours  = 7 // of the palette
+	mostPanels   = 120
+	reportPanels = 24
 )
 
 // arrangement is a Plot that has been checked against some jobs.
@@ -37,6 +39,7 @@ type arrangement struct {
 	metric             metric
 	axes               []column
 	coloured, panelled []string
+	panels             int // to draw
 }
 
 // arrange takes as many parameters for the axes as it is given names, which may be "".
@@ -74,6 +77,13 @@ func (s Selection) arrange(p Plot, colours int, axes ...string) (a arrangement, 
 		} else {
 			a.panelled = append(a.panelled, name)
 		}
+	}
+	a.panels = len(a.jobs.split(a.panelled))
+	if p.inReport {
+		a.panels = min(a.panels, reportPanels)
+	}
+	if a.panels > mostPanels {
+		return a, fmt.Errorf("%s would take %d panels, and the limit is %d; choose some of the jobs", words.List(a.panelled), a.panels, mostPanels)
 	}
 	return a, nil
 }
@@ -132,7 +142,7 @@ func (a arrangement) draw(name string, panel func(lines []line) chart.Panel) cha
 		labels = append(labels, g.Params.String())
 	}
 	c, facets := chart.Chart{Name: name, Across: true}, a.jobs.split(a.panelled)
-	for _, facet := range facets[:min(len(facets), mostPanels)] {
+	for _, facet := range facets[:a.panels] {
 		title := facet.Params.String()
 		facet.Params = nil
 		var lines []line
@@ -143,8 +153,8 @@ func (a arrangement) draw(name string, panel func(lines []line) chart.Panel) cha
 		c.Panels = append(c.Panels, panel(lines))
 		c.Panels[len(c.Panels)-1].Title = title
 	}
-	if len(facets) > mostPanels {
-		c.Subtitle = fmt.Sprintf("These are the first %d of %d panels. ", mostPanels, len(facets))
+	if len(facets) > a.panels {
+		c.Subtitle = fmt.Sprintf("These are the first %d of %d panels. ", a.panels, len(facets))
 	}
 	return c
 }
@@ -170,29 +180,45 @@ type scale struct {
 	places []float64
 }
 
-// scaleOf gives numbers a numeric axis, which is logarithmic if that spreads them more evenly. Other values get a place each.
-func scaleOf(c column) scale {
+// scaleOf gives numbers a numeric axis, which is logarithmic if that spreads them more evenly. They get
+// a place each, as other values do, if two would lie closer than some share of an even spacing.
+func scaleOf(c column, leastGap float64) scale {
 	const mostLabels = 8
-	s := scale{Axis: chart.Axis{Label: c.Name, Whole: c.Type == "int"}, values: c.Values}
-	for _, text := range c.Values {
+	numeric := scale{Axis: chart.Axis{Label: c.Name, Whole: c.Type == "int"}, values: c.Values}
+	named := scale{Axis: chart.Axis{Label: c.Name, Names: c.Values}, values: c.Values}
+	var logs []float64
+	for i, text := range c.Values {
 		x, err := strconv.ParseFloat(text, 64)
-		if err != nil || !isFinite(x) || slices.Contains(s.places, x) {
-			s.Names = c.Values
+		if err != nil {
+			x = math.NaN()
 		}
-		s.places = append(s.places, x)
+		numeric.places, logs, named.places = append(numeric.places, x), append(logs, math.Log(x)), append(named.places, float64(i))
 	}
-	if s.Names != nil {
-		for i := range s.places {
-			s.places[i] = float64(i)
+	linear, logarithmic := evenness(numeric.places), evenness(logs)
+	if max(linear, logarithmic) < leastGap {
+		return named
+	}
+	numeric.Log = logarithmic > 2*linear || linear < leastGap
+	if len(c.Values) <= mostLabels {
+		numeric.Ticks = numeric.places
+	}
+	return numeric
+}
+
+// evenness returns the least gap between some ascending places over their mean gap, or 0 if one is not finite.
+func evenness(places []float64) float64 {
+	if slices.ContainsFunc(places, func(x float64) bool { return !isFinite(x) }) {
+		return 0
+	}
+	even, last := 1.0, len(places)-1
+	for i := range last {
+		gap := places[i+1] - places[i]
+		if gap == 0 { // two spellings of one number
+			return 0
 		}
-		return s
+		even = min(even, gap*float64(last)/(places[last]-places[0]))
 	}
-	lo, middle, hi := s.places[0], s.places[(len(s.places)-1)/2], s.places[len(s.places)-1]
-	s.Log = len(s.places) > 2 && lo > 0 && hi >= 8*lo && middle-lo < (hi-lo)/4
-	if len(s.places) <= mostLabels {
-		s.Ticks = s.places
-	}
-	return s
+	return even
 }
 
 func (s scale) index(row Row) int { return slices.Index(s.values, row.key(s.Label)) }

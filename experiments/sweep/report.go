@@ -31,8 +31,8 @@ func (r *Results) Report() *report.Report {
 	if counted < r.Done {
 		doc.Summary.Say("The experiment gives the same result each time, so the statistics leave out its %s.", words.Count(r.Done-counted, "repeat"))
 	}
-	if len(groups) > mostPanels/2 {
-		doc.Summary.Say("There are %d combinations of parameters. Histograms show the first %d, and tables the first %d.", len(groups), mostPanels/2, mostTableRows)
+	if len(groups) > reportPanels/2 {
+		doc.Summary.Say("There are %d combinations of parameters. Histograms show the first %d, and tables the first %d.", len(groups), reportPanels/2, mostTableRows)
 	}
 	if isTwin {
 		r.introduceTwin(&doc.Summary, groups)
@@ -61,17 +61,17 @@ func (r *Results) leadCharts() (charts []chart.Chart) {
 			charts = append(charts, c)
 		}
 	}
-	add(all.GrowthChart(Plot{}))
+	add(all.GrowthChart(Plot{inReport: true}))
 	if !lead.varies {
 		return charts
 	}
 	if len(all.counted()) > len(r.groups()) { // or each line would be one step
-		add(all.SurvivalChart(Plot{}))
+		add(all.SurvivalChart(Plot{inReport: true}))
 	}
 	if len(r.conditions()) > 1 {
-		add(all.HeatMap(Plot{}))
+		add(all.HeatMap(Plot{inReport: true}))
 	} else {
-		add(all.MetricChart(Plot{}))
+		add(all.MetricChart(Plot{inReport: true}))
 	}
 	return charts
 }
@@ -108,7 +108,7 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 		s.Charts = append(s.Charts, histograms(m, groups))
 	}
 	for _, name := range r.conditions() {
-		c, err := r.All().MetricChart(Plot{Metric: m.Name, X: name})
+		c, err := r.All().MetricChart(Plot{Metric: m.Name, X: name, inReport: true})
 		if err == nil {
 			s.Charts = append(s.Charts, c)
 		}

@@ -99,6 +99,21 @@ func TestUnlikeGroupsAreNeverPooled(t *testing.T) {
 	}
 }
 
+func TestAParameterGetsAnAxisOnWhichItsValuesStandApart(t *testing.T) {
+	for values, want := range map[string]string{"1 2 5": "linear", "64 256 4096": "log", "0 1e-9 1e-6 1e-3": "names", "a b": "names", "1 1.0 2": "names"} {
+		s, got := scaleOf(column{Axis: Axis{Values: strings.Fields(values)}}, 0.02), "linear"
+		if s.Log {
+			got = "log"
+		}
+		if s.Names != nil {
+			got = "names"
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", values, got, want)
+		}
+	}
+}
+
 func TestQuestions(t *testing.T) {
 	r := sweepDoubling(t, "seed=1..10", "last=3,10", "shift=0,5")
 	shown, err := r.Where("last=3.0", "outcome=shown")

@@ -18,7 +18,7 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 	}
 	all := sampleOf(a.jobs.Rows, a.metric)
 	if !a.metric.Tick || len(all.values) == 0 {
-		return chart.Chart{}, fmt.Errorf("this chart needs the tick of an event, and %s is none that the jobs could measure", cmp.Or(a.metric.Name, "the metric"))
+		return chart.Chart{}, fmt.Errorf("this chart needs the tick of an event that the jobs measured, which %s is not; choose another metric, such as %s", cmp.Or(a.metric.Name, "the metric"), twin.FirstDivergentTick)
 	}
 	c := a.draw(a.metric.Name+"-survival", func(lines []line) chart.Panel {
 		panel := survivalPanel("")

@@ -47,7 +47,7 @@ Each -p gives a new value to a variable or constant of the cell that is tagged
 		err = b.Run(cmd.Context(), source)
 		bar.clear()
 		failed, ran := errors.AsType[*host.CellError](err)
-		if ran || err == nil {
+		if ran && cmd.Context().Err() == nil || err == nil {
 			files, text := slices.DeleteFunc([]string{b.Out, b.HTML}, func(path string) bool { return path == "" }), ""
 			for _, path := range files {
 				text += "Wrote " + words.Printable(path) + "\n"

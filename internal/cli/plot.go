@@ -99,6 +99,7 @@ func (f *plotFlags) plot(cmd *cobra.Command, kind string, paths []string) error 
 	if err != nil {
 		return err
 	}
+	warnings = slices.Concat(warnings, figure.Warnings(), f.style.warnings(figure))
 	files, err := f.write(figure)
 	if err != nil {
 		return err

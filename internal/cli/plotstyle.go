@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
 
@@ -137,14 +138,20 @@ func (f *styleFlags) apply(c *chart.Chart) error {
 		}
 	}
 	legend := c.Legend()
-	if max(len(f.colours), len(f.labels)) > len(legend) {
-		return fmt.Errorf("more colours or labels are given than the legend has entries: %q", legend)
+	switch {
+	case len(legend) == 0 && (len(f.labels) > 0 || len(f.colours) > 1):
+		return errors.New("this chart has no legend, so it takes no --labels, and only one colour")
+	case len(legend) > 0 && max(len(f.colours), len(f.labels)) > len(legend):
+		return fmt.Errorf("more colours or labels are given than the legend has entries: %s", words.List(legend))
 	}
 	c.EachPanel(func(p *chart.Panel) {
 		f.applyToAxes(p)
 		p.Series = slices.Clone(p.Series) // frames may share them
 		for i, s := range p.Series {
 			entry := slices.Index(legend, s.Name)
+			if len(legend) == 0 && s.Text == "" {
+				entry = 0
+			}
 			if entry >= 0 && entry < len(f.colours) {
 				p.Series[i].Colour = chart.Colour(f.colours[entry])
 			}
@@ -154,6 +161,20 @@ func (f *styleFlags) apply(c *chart.Chart) error {
 		}
 	})
 	return nil
+}
+
+func (f *styleFlags) warnings(c chart.Chart) (warnings []string) {
+	uses := func(has func(chart.Panel) bool) bool { return slices.ContainsFunc(c.Panels, has) }
+	if f.x.TickSeconds > 0 && !uses(func(p chart.Panel) bool { return p.X.TickSeconds == f.x.TickSeconds }) {
+		warnings = append(warnings, "--dt had no effect, since the chart has no axis of ticks.")
+	}
+	isRecoloured := func(s chart.Series) bool {
+		return s.Style != chart.Cells && slices.Contains(f.colours, string(s.Colour))
+	}
+	if len(f.colours) > 0 && !uses(func(p chart.Panel) bool { return slices.ContainsFunc(p.Series, isRecoloured) }) {
+		warnings = append(warnings, "--colours had no effect, since this chart's colours have a meaning of their own.")
+	}
+	return warnings
 }
 
 // tickLabel is that of an axis of ticks, with or without the time.

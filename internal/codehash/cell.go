@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io"
@@ -73,13 +74,17 @@ func writeCell(w io.Writer, source []byte) error {
 	if err != nil {
 		return err
 	}
+	return writeDeclarations(w, reachable(declarations(file)), source, file)
+}
+
+func writeDeclarations(w io.Writer, all []declaration, source []byte, file *ast.File) error {
 	var kept []string
-	for _, d := range reachable(file) {
+	for _, d := range all {
 		var tokens bytes.Buffer
 		writeTokens(&tokens, withoutAxes(d, source, file.FileStart))
 		kept = append(kept, tokens.String())
 	}
 	slices.Sort(kept) // the kernels order declarations by name, or by the time of their cell
-	_, err = fmt.Fprintf(w, "%q", kept)
+	_, err := fmt.Fprintf(w, "%q", kept)
 	return err
 }

@@ -87,3 +87,42 @@ func main() {
 		}
 	}
 }
+
+func TestAKeptValuesHashFollowsItsFunction(t *testing.T) {
+	const cell = `package main
+var size, other = 5, 6
+var unrelated = load()
+func grow(n int) int { return n * size }
+func main() {
+	for seed := range 3 {
+		println(kernel.Keep("x", func() int { n := seed; return grow(n) }, seed), "shown")
+	}
+}`
+	hash := func(source string) string {
+		c, err := parseCell([]byte(source))
+		if err != nil {
+			t.Fatal(err)
+		}
+		sum, err := c.KeepCall("/a/main.go", 7)
+		if err != nil {
+			return err.Error()
+		}
+		return sum
+	}
+	const same, changed = "the same", "changed"
+	for _, test := range [][3]string{
+		{`"shown"`, `"other"`, same}, {"load()", "fetch()", same}, {"range 3", "range 4", same},
+		{"5, 6", "4, 6", changed}, {"n * size", "n + size", changed}, {"n := seed", "n := -seed", changed},
+		{"}, seed)", "})", "uses the local seed"}, {"range 3 {", "range 3 { size++", "uses size, which the cell changes"},
+	} {
+		got := hash(strings.Replace(cell, test[0], test[1], 1))
+		if got == hash(cell) {
+			got = same
+		} else if !strings.Contains(got, " ") {
+			got = changed
+		}
+		if !strings.Contains(got, test[2]) {
+			t.Errorf("%q to %q: %s, want %s", test[0], test[1], got, test[2])
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,10 +14,13 @@ type declaration struct {
 	nodes  []ast.Node
 	names  []string
 	isRoot bool // it runs whether or not anything names it
+
+	isMain, isVariable bool
 }
 
-func reachable(file *ast.File) (kept []declaration) {
-	waiting, used := declarations(file), map[string]bool{}
+// reachable returns the roots among some declarations, and those that they lead to.
+func reachable(waiting []declaration) (kept []declaration) {
+	used := map[string]bool{}
 	for {
 		i := slices.IndexFunc(waiting, func(d declaration) bool {
 			return d.isRoot || slices.ContainsFunc(d.names, func(name string) bool { return used[name] })
@@ -61,9 +63,9 @@ func function(f *ast.FuncDecl, sweepsElsewhere bool) declaration {
 	case f.Recv != nil: // a method goes with its type
 		return declaration{nodes: []ast.Node{f}, names: namesIn(f.Recv.List[0].Type)}
 	case isMain(f) && usesRun(f) && !sweepsElsewhere:
-		return declaration{nodes: upToLastRun(f.Body.List), isRoot: true}
+		return declaration{nodes: upToLastRun(f.Body.List), isRoot: true, isMain: true}
 	}
-	return declaration{nodes: []ast.Node{f}, names: []string{f.Name.Name}, isRoot: isMain(f) || f.Name.Name == "init"}
+	return declaration{nodes: []ast.Node{f}, names: []string{f.Name.Name}, isRoot: isMain(f) || f.Name.Name == "init", isMain: isMain(f)}
 }
 
 func specification(spec ast.Spec) declaration {
@@ -75,6 +77,7 @@ func specification(spec ast.Spec) declaration {
 		for _, name := range spec.Names {
 			d.names = append(d.names, name.Name)
 		}
+		d.isVariable = true
 		d.isRoot = slices.ContainsFunc(spec.Values, callsAtOnce) // such a call may change other variables
 	case *ast.ImportSpec:
 		// A package's name need not be the end of its path, so only the standard library's and ours are matched.
@@ -127,7 +130,7 @@ func isMain(decl ast.Decl) bool {
 func sweepCalls(node ast.Node) (calls []*ast.CallExpr) {
 	for n := range ast.Preorder(node) {
 		call, isCall := n.(*ast.CallExpr)
-		if isCall && types.ExprString(call.Fun) == "sweep.Run" {
+		if isCall && slices.Equal(namesIn(call.Fun), []string{"sweep", "Run"}) {
 			calls = append(calls, call)
 		}
 	}

@@ -11,7 +11,11 @@ import (
 )
 
 // Run runs cmd in a process group of its own, none of which outlives it.
-func Run(ctx context.Context, cmd *exec.Cmd) error {
+func Run(ctx context.Context, cmd *exec.Cmd) error { return RunStoppedBy(ctx, cmd, syscall.SIGINT) }
+
+// RunStoppedBy is [Run] with the signals that are sent once ctx is done, each with its [Grace].
+// SIGQUIT goes to the process alone, since others might dump core.
+func RunStoppedBy(ctx context.Context, cmd *exec.Cmd, signals ...syscall.Signal) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.WaitDelay = Grace
 	dieWithParent(cmd.SysProcAttr)
@@ -32,12 +36,19 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 		return err
 	case <-ctx.Done():
 	}
-	syscall.Kill(group, syscall.SIGINT)
-	select {
-	case <-done:
-	case <-time.After(Grace):
-		syscall.Kill(group, syscall.SIGKILL)
-		<-done
+	for _, signal := range signals {
+		if signal == syscall.SIGQUIT {
+			cmd.Process.Signal(signal)
+		} else {
+			syscall.Kill(group, signal)
+		}
+		select {
+		case <-done:
+			return ctx.Err()
+		case <-time.After(Grace):
+		}
 	}
+	syscall.Kill(group, syscall.SIGKILL)
+	<-done
 	return ctx.Err()
 }

@@ -51,5 +51,5 @@ func Eval[T any](tab Tab, script string) T {
 
 // Until waits for a condition in JavaScript. The time limit only turns a hang into a failure.
 func Until(condition string) chromedp.Action[chromedp.Void] {
-	return chromedp.Poll[chromedp.Void](condition, chromedp.WithPollingInterval(100*time.Millisecond), chromedp.WithPollingTimeout(3*time.Minute))
+	return chromedp.Poll[chromedp.Void](condition, chromedp.WithPollingInterval(100*time.Millisecond), chromedp.WithPollingTimeout(2*time.Minute))
 }

@@ -3,7 +3,9 @@
 package widget
 
 import (
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -15,6 +17,12 @@ var script string
 
 // Script returns the element that brings a page to life. It may stand in a page many times.
 func Script() string { return "<script>" + script + "</script>" }
+
+// Policy returns the source for a Content-Security-Policy that lets this script run, and no other.
+func Policy() string {
+	sum := sha256.Sum256([]byte(script))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
 
 // Sortable is the class of a table whose headings sort it.
 const Sortable = "ulplab-sortable"

@@ -68,18 +68,18 @@
     const found = picture && nearest(picture.parentElement, picture, {x: event.clientX, y: event.clientY});
     if (!found) return hideTip();
     const {panel, series: s, i} = found;
-    const label = (axis, fallback) => (axis.label || fallback).replace(" and simulated time", "");
+    const label = axis => axis.label ? axis.label.replace(" and simulated time", "") + ": " : "";
     tip.textContent = [
       s.style == "cells" ? `${s.name}: ${s.labels?.[i] ?? digits(s.z[i])}` : s.name == panel.y.label ? "" : s.name,
-      `${label(panel.x, "x")}: ${spanText(panel.x, s.x[i], s.x2?.[i])}`,
-      `${label(panel.y, "y")}: ${s.style == "boxes" && s.y[i] === 0 ? digits(s.y2[i]) : spanText(panel.y, s.y[i], s.y2?.[i])}`,
+      `${label(panel.x)}${spanText(panel.x, s.x[i], s.x2?.[i])}`,
+      `${label(panel.y)}${s.style == "boxes" && s.y[i] === 0 ? digits(s.y2[i]) : spanText(panel.y, s.y[i], s.y2?.[i])}`,
     ].join("\n").trim();
     document.body.append(tip, dot);
     Object.assign(dot.style, {left: found.x + "px", top: found.y + "px"});
     Object.assign(tip.style, {left: 0, top: 0});
     Object.assign(tip.style, {
       left: Math.max(Math.min(found.x + 12, innerWidth - tip.offsetWidth - 20), 0) + "px",
-      top: Math.max(found.y - tip.offsetHeight - 10, 0) + "px",
+      top: Math.max(Math.min(found.y - 10, innerHeight) - tip.offsetHeight, 0) + "px",
     });
   }
   for (const type of ["mousemove", "pointerdown"]) document.addEventListener(type, showTip, true);

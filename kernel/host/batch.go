@@ -74,7 +74,7 @@ func (b Batch) Run(ctx context.Context, source Source) error {
 		return err
 	}
 	err = b.execute(ctx, engine, n)
-	if b.HTML != "" {
+	if b.HTML != "" && (ctx.Err() == nil || !outdir.Exists(b.HTML)) {
 		page := ipynb.Page{Title: strings.TrimSuffix(filepath.Base(b.In), ".ipynb"), Dir: filepath.Dir(b.In), HideCode: b.HideCode}
 		err = cmp.Or(outdir.WriteFile(b.HTML, n.HTML(page)), err)
 	}
@@ -168,17 +168,21 @@ func (b Batch) inject(ctx context.Context, engine *cell.Engine, n *ipynb.Noteboo
 	return nil
 }
 
-// execute saves the notebook after each cell, so that even a kill loses little.
+// execute saves the notebook after each cell, so that even a kill loses little. But an earlier
+// file is replaced only by a run that comes to its end, or to a cell that fails.
 func (b Batch) execute(ctx context.Context, engine *cell.Engine, n *ipynb.Notebook) error {
-	save := func() error {
-		if b.Out == "" {
+	earlier, err := os.Stat(b.Out)
+	isNew := err != nil || earlier.Size() == 0
+	save := func(hasEnded bool) error {
+		if b.Out == "" || !isNew && !hasEnded {
 			return nil
 		}
 		return n.Write(b.Out)
 	}
 	cells := slices.DeleteFunc(slices.Clone(n.Cells), func(c *ipynb.Cell) bool { return !runs(c) })
 	for i, c := range cells {
-		if err := save(); err != nil {
+		err = save(false)
+		if err != nil {
 			return err
 		}
 		if b.Progress != nil {
@@ -190,10 +194,10 @@ func (b Batch) execute(ctx context.Context, engine *cell.Engine, n *ipynb.Notebo
 		}
 		c.Fail(failure)
 		if stopped || !c.Tagged(mayFailTag) {
-			return cmp.Or(save(), error(&CellError{b.In, i + 1, failure.Traceback()}))
+			return cmp.Or(save(ctx.Err() == nil), error(&CellError{b.In, i + 1, failure.Traceback()}))
 		}
 	}
-	return save()
+	return save(true)
 }
 
 func (b Batch) executeCell(ctx context.Context, engine *cell.Engine, n *ipynb.Notebook, c *ipynb.Cell, count int) (_ *cell.Failure, stopped bool) {

@@ -152,7 +152,7 @@ func (i Installed) String() string {
 	case i.Kernel == GoNB:
 		return text + "GoNB."
 	case i.Reason != "":
-		return text + "the embedded engine, since " + i.Reason + ". GoNB would add completion and widgets."
+		return text + "the embedded engine, since " + i.Reason + "."
 	}
 	return text + "the embedded engine."
 }

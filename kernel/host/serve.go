@@ -6,6 +6,7 @@ import (
 	"os/signal"
 	"time"
 
+	"github.com/ulplab/ulplab/kernel/internal/assist"
 	"github.com/ulplab/ulplab/kernel/internal/cell"
 	"github.com/ulplab/ulplab/kernel/internal/jupyter"
 )
@@ -59,4 +60,8 @@ func (b broken) Execute(context.Context, int, string, func(cell.Output)) *cell.F
 	return &cell.Failure{Name: "Error", Message: b.err.Error()}
 }
 
-func (broken) Names() []string { return nil }
+func (broken) Inspect(context.Context, string, int) string { return "" }
+
+func (broken) Complete(_ context.Context, _ string, cursor int) ([]assist.Match, int) {
+	return nil, cursor
+}

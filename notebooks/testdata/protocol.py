@@ -52,11 +52,19 @@ try:
 
     assert ask("complete_request", code="é := ans", cursor_pos=8) | {"metadata": 0} == {
         "status": "ok", "matches": ["answer"], "cursor_start": 5, "cursor_end": 8, "metadata": 0}
+    assert "ULPGrowth" in ask("complete_request", code="%%\nchart.ULP", cursor_pos=12)["matches"]
+    assert "Println formats" in ask("inspect_request", code="fmt.Println(", cursor_pos=12, detail_level=0)["data"]["text/plain"]
     assert ask("inspect_request", code="x", cursor_pos=1, detail_level=0)["found"] is False
     assert ask("history_request")["history"] == [] and ask("comm_info_request")["comms"] == {}
-    assert ask("is_complete_request", code="x")["status"] == "unknown"
+    assert ask("is_complete_request", code="func f() {") == {"status": "incomplete", "indent": "\t"}
     assert ask("debug_request", "control", seq=3, command="initialize")["request_seq"] == 3
     assert ask("future_request")["status"] == ask("execute_request", code=5)["status"] == "error"
+
+    # As in Run All, the cells are sent without waiting. One that is sent after the reply runs.
+    sent = [client.execute(code) for code in ("func (", "!echo no", "!echo nor")]
+    assert [reply_to(message_id)["status"] for message_id in sent] == ["error", "aborted", "aborted"]
+    assert run("func kept() {}\n%%\npanic(1)")[1]["ename"] == "Panic"
+    assert run("%%\nkept()")[1]["status"] == "ok"
 
     for interrupt in manager.interrupt_kernel, lambda: manager.signal_kernel(2):
         # Output arrives, and the heart beats, while the cell is still running.

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -55,30 +54,44 @@ func (e *Engine) buildEnv() []string {
 
 // writeProgram writes main.go, with the imports that it needs and no others.
 func (e *Engine) writeProgram(ctx context.Context, decls []decl) error {
-	var body strings.Builder
-	var declared []decl
-	hasMain := false
-	for _, d := range decls {
-		if d.keyword == token.IMPORT {
-			declared = append(declared, d)
-			continue
-		}
-		body.WriteString(d.source())
-		hasMain = hasMain || slices.Contains(d.liveNames(), "main")
+	declared, body := program(decls)
+	if !slices.ContainsFunc(decls, func(d decl) bool { return slices.Contains(d.liveNames(), "main") }) {
+		body += "func main() {}\n"
 	}
-	if !hasMain {
-		body.WriteString("func main() {}\n")
-	}
-	header, err := e.importsFor(ctx, declared, body.String())
+	header, err := e.importsFor(ctx, declared, body)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(e.scratch, "main.go"), []byte(header+body.String()), 0o666)
+	text := header + stageImport + markStage(variablesSet) + body + markStage(initsDone)
+	return os.WriteFile(filepath.Join(e.scratch, "main.go"), []byte(text), 0o666)
+}
+
+// program returns the imports, and the text of all else. As on GoNB, the init functions run in the order of their names.
+func program(decls []decl) (imports []decl, body string) {
+	var text strings.Builder
+	var inits []decl
+	for _, d := range decls {
+		switch {
+		case d.keyword == token.IMPORT:
+			imports = append(imports, d)
+		case d.isInit():
+			inits = append(inits, d)
+		default:
+			text.WriteString(d.source())
+		}
+	}
+	slices.SortStableFunc(inits, func(a, b decl) int { return cmp.Compare(a.names[0].key, b.names[0].key) })
+	for _, d := range inits {
+		text.WriteString(d.source())
+	}
+	return imports, text.String()
 }
 
 // build returns the path of the compiled program.
-func (e *Engine) build(ctx context.Context, decls []decl) (string, error) {
-	if err := e.writeProgram(ctx, decls); err != nil {
+func (e *Engine) build(ctx context.Context, own []decl) (string, error) {
+	decls := merge(e.decls, own)
+	err := e.writeProgram(ctx, decls)
+	if err != nil {
 		return "", err
 	}
 	// Linking is most of a warm build, and symbols are much of that. Stack traces
@@ -87,23 +100,11 @@ func (e *Engine) build(ctx context.Context, decls []decl) (string, error) {
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, ".")
 	var output bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = e.scratch, e.buildEnv(), &output, &output
-	err := procgroup.Run(ctx, cmd)
-	if _, failed := errors.AsType[*exec.ExitError](err); failed {
-		return "", compileFailure(output.String())
+	cmd.Env = append([]string{"GOGC=400"}, cmd.Env...) // the linker is a tenth faster with fewer collections
+	err = procgroup.Run(ctx, cmd)
+	_, failed := errors.AsType[*exec.ExitError](err)
+	if failed {
+		return "", compileFailure(output.String(), decls[:len(decls)-len(own)])
 	}
 	return program, err
-}
-
-var (
-	buildNoise  = regexp.MustCompile(`(?m)^(# notebook|go: downloading .*)\n`)
-	ownPosition = regexp.MustCompile(`\./(cell\[)`)
-)
-
-func compileFailure(output string) *Failure {
-	lines := strings.Split(strings.TrimSpace(ownPosition.ReplaceAllString(buildNoise.ReplaceAllString(output, ""), "$1")), "\n")
-	f := &Failure{Name: "CompileError", Message: lines[0], Detail: lines[1:]}
-	if strings.Contains(output, "go get") || strings.Contains(output, "cannot find module") {
-		f.Detail = append(f.Detail, "To add a dependency for the cells: !*go get PACKAGE")
-	}
-	return f
 }

@@ -13,7 +13,8 @@ import (
 )
 
 const help = `This is ulplab's embedded Go kernel. Each cell is compiled and run as a program.
-Declarations carry over to later cells and replace earlier ones; values do not.
+Declarations carry over to later cells and replace earlier ones. Values do not, unless
+kernel.Keep keeps them.
 Imports are added as needed.
 
   %% [ARGS]        the rest of the cell is the body of main, after flag.Parse()
@@ -26,7 +27,7 @@ Imports are added as needed.
   %help            show this
   !COMMAND         run a shell command; !* runs it in the cells' Go module
 
-Other commands, completion of package members and widgets need GoNB:
+Tab completes, and Shift-Tab shows help. Other commands, and GoNB's own widgets and input, need GoNB:
 https://github.com/janpfeifer/gonb`
 
 func (e *Engine) command(ctx context.Context, text string) error {
@@ -86,7 +87,7 @@ func fields(text string) ([]string, error) {
 }
 
 func (e *Engine) environ() []string {
-	return slices.Concat(os.Environ(), []string{"PWD=" + e.cwd, "GONB_DIR=" + e.cwd, "GONB_TMP_DIR=" + e.scratch}, e.env)
+	return slices.Concat(os.Environ(), []string{"PWD=" + e.cwd, "GONB_DIR=" + e.cwd, "GONB_TMP_DIR=" + e.scratch, e.dir.Mark()}, e.env)
 }
 
 func (e *Engine) setEnv(args []string) error {
@@ -162,6 +163,7 @@ func (e *Engine) shell(ctx context.Context, script string) error {
 	if inModule {
 		cmd.Dir, cmd.Env = e.scratch, e.buildEnv()
 	}
-	_, err = e.run(ctx, cmd, false)
+	e.packages = nil // the command may change them
+	_, err = e.run(ctx, process{Cmd: cmd})
 	return err
 }

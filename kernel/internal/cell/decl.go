@@ -21,7 +21,9 @@ type decl struct {
 	at      token.Position
 	text    string // without the keyword, unless it is a func or const
 	names   []name
-	above   string // comments that the compiler reads: //go: lines, or cgo's preamble
+	above   string   // its doc comment, which may hold //go: lines or cgo's preamble
+	uses    []string // every identifier in it
+	calls   bool     // it is a variable whose initialiser calls something
 }
 
 // name is something that a decl declares. A method is Type.Method.
@@ -45,6 +47,22 @@ func (d decl) transient() bool {
 	return len(d.liveNames()) == 0 || d.keyword == token.FUNC && d.names[0].key == "main"
 }
 
+// isInit reports whether it is a function that runs before every cell.
+func (d decl) isInit() bool {
+	if d.keyword != token.FUNC || len(d.names) == 0 {
+		return false
+	}
+	key := d.names[0].key
+	return key == "init" || strings.HasPrefix(key, "init_") && !strings.Contains(key, ".")
+}
+
+// covers reports whether a position such as cell[2]:14 lies in the declaration.
+func (d decl) covers(position string) bool {
+	file, number, _ := strings.Cut(position, ":")
+	line, _ := strconv.Atoi(number) // 0 is in none
+	return file == d.at.Filename && line >= d.at.Line && line <= d.at.Line+strings.Count(d.text, "\n")
+}
+
 // source returns the declaration under a directive that gives it the position
 // that it had in its cell.
 func (d decl) source() string {
@@ -53,7 +71,7 @@ func (d decl) source() string {
 		// A const block or "var a, b = f()" stays whole for its other names. And
 		// since only one init can be remembered, each init_x is an init too.
 		as := "_"
-		if d.keyword == token.FUNC && strings.HasPrefix(n.key, "init_") && !strings.Contains(n.key, ".") {
+		if d.isInit() {
 			as = "init"
 		} else if !n.replaced {
 			continue
@@ -62,12 +80,12 @@ func (d decl) source() string {
 	}
 	keyword := ""
 	if d.keyword != token.FUNC && d.keyword != token.CONST {
-		keyword = d.keyword.String()
+		keyword = d.keyword.String() + "\n"
 	}
 	if d.text == `"C"` { // nothing may come between it and its preamble
 		return d.above + "import \"C\"\n"
 	}
-	return fmt.Sprintf("%s%s\n//line %v\n%s\n", d.above, keyword, d.at, text)
+	return fmt.Sprintf("\n%s%s//line %v\n%s\n", d.above, keyword, d.at, text)
 }
 
 // forget returns decls without the names for which gone is true.
@@ -109,10 +127,11 @@ func parse(c source) (decls []decl, err error) {
 		start := offset(node.Pos())
 		d := decl{keyword: keyword, at: files.Position(node.Pos()), text: text[start:offset(node.End())]}
 		for _, comment := range cmp.Or(doc, &ast.CommentGroup{}).List {
-			if strings.HasPrefix(comment.Text, "//go:") || d.text == `"C"` && !strings.HasPrefix(comment.Text, "//line ") {
+			if !strings.HasPrefix(comment.Text, "//line ") && (keyword != token.IMPORT || d.text == `"C"`) {
 				d.above += comment.Text + "\n"
 			}
 		}
+		d.uses, d.calls = mentions(node)
 		for _, id := range idents {
 			if id.Name != "_" {
 				d.names = append(d.names, name{key: id.Name, start: offset(id.Pos()) - start, end: offset(id.End()) - start})
@@ -137,9 +156,11 @@ func parse(c source) (decls []decl, err error) {
 			case *ast.ImportSpec:
 				add(token.IMPORT, spec).names = []name{{key: importKey(spec)}}
 			case *ast.TypeSpec:
+				doc = cmp.Or(spec.Doc, group.Doc)
 				add(token.TYPE, spec, spec.Name)
 			case *ast.ValueSpec:
 				if group.Tok == token.VAR {
+					doc = cmp.Or(spec.Doc, group.Doc)
 					add(token.VAR, spec, spec.Names...)
 				}
 				constants = append(constants, spec.Names...)
@@ -152,12 +173,16 @@ func parse(c source) (decls []decl, err error) {
 	return decls, nil
 }
 
-func syntaxFailure(list scanner.ErrorList) *Failure {
-	f := &Failure{Name: "SyntaxError", Message: list[0].Error()}
-	if strings.HasPrefix(list[0].Msg, "expected declaration") {
-		f.Detail = []string{"Statements go after a line that says %%, with no space before it."}
+func mentions(node ast.Node) (identifiers []string, calls bool) {
+	for n := range ast.Preorder(node) {
+		switch n := n.(type) {
+		case *ast.Ident:
+			identifiers = append(identifiers, n.Name)
+		case *ast.CallExpr:
+			calls = true
+		}
 	}
-	return f
+	return identifiers, calls
 }
 
 // receiver returns the name of a method's type.

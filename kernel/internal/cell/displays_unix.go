@@ -7,9 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -19,8 +21,9 @@ import (
 )
 
 // serveDisplays is the kernel's end of the display protocol. Call stop once the
-// process has ended; it returns when all that was sent has been shown.
-func serveDisplays(scratch string, cmd *exec.Cmd, show func(Output)) (stop func(), err error) {
+// process has ended; it returns when all that was sent has been shown. It calls refuse if the
+// process asks for widgets or input.
+func serveDisplays(scratch string, cmd *exec.Cmd, show func(Output), refuse func()) (stop func(), err error) {
 	wire.Register()
 	dir, err := os.MkdirTemp(scratch, "_pipes")
 	if err != nil {
@@ -52,7 +55,7 @@ func serveDisplays(scratch string, cmd *exec.Cmd, show func(Output)) (stop func(
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		readDisplays(files[1], files[2], show)
+		readDisplays(files[1], files[2], show, refuse)
 	}()
 	return func() {
 		files[0].Close()
@@ -66,7 +69,7 @@ func serveDisplays(scratch string, cmd *exec.Cmd, show func(Output)) (stop func(
 	}, nil
 }
 
-func readDisplays(from io.Reader, back io.Writer, show func(Output)) {
+func readDisplays(from io.Reader, back io.Writer, show func(Output), refuse func()) {
 	in, out := gob.NewDecoder(from), gob.NewEncoder(back)
 	warned := false
 	for {
@@ -78,13 +81,21 @@ func readDisplays(from io.Reader, back io.Writer, show func(Output)) {
 			return
 		case isComm && comm.Address == wire.SyncAddress:
 			out.Encode(wire.CommValue{Address: wire.AckAddress, Value: comm.Value}) // the program may be gone
-		case err == nil && !isComm:
+		case isComm, err != nil && strings.Contains(err.Error(), "gonbui/protocol"), isRequest(d):
+			refuse()
+			warned = true // what follows in the stream is the rest of that request
+		case err == nil:
 			show(Output{Data: bundle(d), DisplayID: d.DisplayID})
 		case !warned:
 			warned = true
-			show(Output{Stream: "stderr", Text: "The cell sent something other than a display. Widgets and input need GoNB.\n"})
+			show(Output{Stream: "stderr", Text: "The cell sent something other than a display.\n"})
 		}
 	}
+}
+
+// isRequest reports whether a message has one of the MIME types by which a program asks GoNB for something.
+func isRequest(d wire.Display) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(d.Data)), func(mime wire.MIMEType) bool { return strings.HasPrefix(string(mime), "gonb/") })
 }
 
 func bundle(d wire.Display) Bundle {

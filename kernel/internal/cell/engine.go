@@ -14,6 +14,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ulplab/ulplab/internal/scratch"
+	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/kernel/internal/assist"
 )
 
 // Output is a piece of what a cell produced: text on a stream, or a display.
@@ -41,13 +45,15 @@ func (f *Failure) Traceback() []string {
 
 // Engine holds a notebook's state. It runs one cell at a time.
 type Engine struct {
-	scratch string // the module in which cells are compiled
-	cwd     string
-	env     []string // what %env has set
-	args    []string // for the current cell's program
-	decls   []decl
-	known   map[string]string // import paths that need no import, by name
-	emit    func(Output)      // for the current cell
+	dir      *scratch.Dir
+	scratch  string // its path: the module in which cells are compiled
+	cwd      string
+	env      []string // what %env has set
+	args     []string // for the current cell's program
+	decls    []decl
+	known    map[string]string // import paths that need no import, by name
+	packages *assist.Packages  // nil until completion needs them
+	emit     func(Output)      // for the current cell
 }
 
 // ErrNoGo means that the Go toolchain is missing.
@@ -69,11 +75,11 @@ func New(moduleDir, cwd string) (*Engine, error) {
 	if info, err := os.Stat(cwd); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", cwd)
 	}
-	scratch, err := os.MkdirTemp("", "ulplab-cells-")
+	dir, err := scratch.New()
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{scratch: scratch, cwd: cwd}
+	e := &Engine{dir: dir, scratch: dir.Path, cwd: cwd}
 	if err := e.initWorkspace(moduleDir); err != nil {
 		e.Close()
 		return nil, err
@@ -82,47 +88,50 @@ func New(moduleDir, cwd string) (*Engine, error) {
 }
 
 // Close removes the engine's files.
-func (e *Engine) Close() { os.RemoveAll(e.scratch) }
+func (e *Engine) Close() { e.dir.Remove() }
 
-// Execute runs a cell, which its messages call cell[count]. Output goes to emit
-// as it comes, one call at a time. The cell's declarations are kept only if it
-// succeeds. When ctx ends, so do the cell's processes.
+// Execute runs a cell, which its messages call cell[count]. Output goes to emit as it comes,
+// one call at a time. Once the cell has compiled, its declarations are kept, but for those
+// that would make later cells fail. When ctx ends, so do the cell's processes.
 func (e *Engine) Execute(ctx context.Context, count int, source string, emit func(Output)) *Failure {
 	e.emit, e.args = emit, nil
-	err := e.execute(ctx, split(fmt.Sprintf("cell[%d]", count), source))
-	if err == nil {
+	own, program, err := e.prepare(ctx, split(fmt.Sprintf("cell[%d]", count), source))
+	failure, _ := errors.AsType[*Failure](err)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return stopped(ctx, "")
+	case err != nil:
+		return cmp.Or(failure, &Failure{Name: "Error", Message: err.Error()})
+	case len(own) == 0:
 		return nil
 	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return &Failure{Name: "TimeOut", Message: context.Cause(ctx).Error()}
-	} else if ctx.Err() != nil {
-		return &Failure{Name: "Interrupted", Message: "the cell was interrupted"}
-	}
-	failure, _ := errors.AsType[*Failure](err)
-	return cmp.Or(failure, &Failure{Name: "Error", Message: err.Error()})
-}
-
-func (e *Engine) execute(ctx context.Context, c source) error {
-	// As in GoNB, a cell's commands run before its Go code.
-	for _, command := range c.commands {
-		if err := e.command(ctx, command.text); err != nil {
-			return fmt.Errorf("%s:%d: %w", c.name, command.line, err)
+	stderr, err := e.runProgram(ctx, program, merge(e.decls, own))
+	if err != nil {
+		var dropped []string
+		failure = whyItFailed(ctx, err, stderr)
+		own, dropped = e.survivors(own, stderr)
+		if len(dropped) > 0 {
+			failure.Detail = append(failure.Detail, "The cell failed before main, so later cells do not get its "+words.List(dropped)+".")
 		}
 	}
-	own, err := parse(c)
+	e.decls = slices.DeleteFunc(merge(e.decls, own), decl.transient)
+	return failure
+}
+
+// prepare runs a cell's commands, which as in GoNB come first, and compiles its Go code.
+func (e *Engine) prepare(ctx context.Context, c source) (own []decl, program string, err error) {
+	for _, command := range c.commands {
+		err = e.command(ctx, command.text)
+		if err != nil {
+			return nil, "", fmt.Errorf("%s:%d: %w", c.name, command.line, err)
+		}
+	}
+	own, err = parse(c)
 	if err != nil || len(own) == 0 {
-		return err
+		return nil, "", err
 	}
-	decls := merge(e.decls, own)
-	program, err := e.build(ctx, decls)
-	if err != nil {
-		return err
-	}
-	if err := e.runProgram(ctx, program); err != nil {
-		return err
-	}
-	e.decls = slices.DeleteFunc(decls, decl.transient)
-	return nil
+	program, err = e.build(ctx, own)
+	return own, program, err
 }
 
 // Names lists what earlier cells have declared, in order.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -68,16 +69,90 @@ func TestDeclarationsCarryOverAndAreReplaced(t *testing.T) {
 	)
 }
 
-func TestFailuresNameTheLineAndChangeNothing(t *testing.T) {
+func TestFailuresNameTheLine(t *testing.T) {
 	session(t,
 		"var n = 1\n\nfunc at(i int) int {\n\treturn []int{7}[i]\n}", "",
 		"var n = 2\n!true\n%%\nvar s string = n\nprint(s)", "FAILED CompileError: cell[2]:4:16: cannot use n (variable of type int) as string value in variable declaration",
 		"var n = 3\n%%\nat(n)", "…FAILED Panic: cell[1]:4: runtime error: index out of range [3] with length 1",
 		"var n = 4\n%%\nos.Exit(3)", "FAILED Exit: the cell ended with exit status 3",
-		"\r\nn := 5", "FAILED SyntaxError: cell[5]:2:1: expected declaration, found n\nStatements go after a line that says %%, with no space before it.",
+		"\r\nn := 5", "FAILED SyntaxError: cell[5]:2:1: expected declaration, found n\nStatements go after a line that says %%, with no space before it.\n"+showHint,
 		"%%\n\nkernel.Check(errors.New(`no`))", "…FAILED Error: cell[6]:3: no",
 		"%%\nkernel.Check(errors.Join(io.EOF, io.EOF))", "…FAILED Error: cell[7]:2: EOF",
-		"%%\nprint(n)", "1",
+		"%%\nprint(n)", "4",
+		"%%\nn + 1", "…is not used\n"+showHint,
+	)
+}
+
+func TestAFailedCellKeepsWhatLaterOnesCanUse(t *testing.T) {
+	session(t,
+		"type T struct{ Old int }\nfunc (t T) Get() int { return t.Old }\nvar good = 7\n%%\npanic(1)", "…Panic: cell[1]:5: 1",
+		"func boom() int { panic(2) }\nvar fine = T{good}.Get()\nvar bad = boom()\nfunc usesBad() int { return bad }", "…do not get its bad and usesBad.",
+		"func init_b() { print(`b`) }\nfunc init_a() { print(`a`) }\n%%\nprint(fine, boom != nil)", "ab7true",
+		"func init_c() { os.Exit(1) }\n%rm init_a init_b", "…do not get its init_c.",
+		"var checked = kernel.Must(os.Open(`nothing`))", "…do not get its checked.",
+		"type T struct{ New int }", "…remove it with: %rm T.Get",
+		"//gonb:%rm T.Get \\\n//gonb:fine\ntype T struct{ New int }\n%%\nprint(T{good}.New)", "7",
+	)
+}
+
+// The types stand in for those of GoNB's client.
+func TestGoNBsWidgetsAndInputFailAtOnce(t *testing.T) {
+	const client = `type request struct{ Address string }
+func ask(mime, name string) {
+	gob.RegisterName("github.com/janpfeifer/gonb/gonbui/protocol."+name, request{})
+	pipe, _ := os.OpenFile(os.Getenv("GONB_PIPE"), os.O_WRONLY, 0)
+	gob.NewEncoder(pipe).Encode(struct{ Data map[string]any }{map[string]any{mime: request{"/slider"}}})
+}`
+	refused := "FAILED Error: " + errNeedsGoNB.Error()
+	session(t, client, "",
+		"%%\nask(`gonb/comm_subscribe`, `CommSubscription`)\ntime.Sleep(time.Hour)", refused,
+		"%%\nask(`gonb/comm_value`, `CommValue`)\ntime.Sleep(time.Hour)", refused,
+		"%%\nask(`gonb/jupyter_input`, `InputRequest`)", refused,
+	)
+}
+
+func TestAnInterruptNamesTheLine(t *testing.T) {
+	t.Parallel()
+	e := newEngine(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	// Whenever the signal comes, the cell is on line 2.
+	failure := e.Execute(ctx, 1, "func spin() {\n\tfor fmt.Print(`go`); ; {}\n}\n%%\nspin()", func(o Output) {
+		interrupt()
+		if o.Text != "go" {
+			t.Errorf("the cell shows %q", o.Text)
+		}
+	})
+	if failure.Message != "cell[1]:2: the cell was interrupted" || !slices.Equal(e.Names(), []string{"spin"}) {
+		t.Errorf("got %v, and %v is declared", failure, e.Names())
+	}
+}
+
+func TestAKeptValueIsComputedOnceForItsCodeAndParameters(t *testing.T) {
+	const pair = `func pair(seed int) *twin.Result {
+	return kernel.Keep("pair", func() *twin.Result {
+		fmt.Print("computing ")
+		return kernel.Must(twin.Run(context.Background(), sim.Collide, experiments.Options{}, fmt.Sprint("seed=", seed), size, "b.inject-ulps=1"))
+	}, seed)
+}
+func drawn(r *twin.Result) string { return fmt.Sprint(r.Comparison.SplitText(), kernel.HTML(chart.Snapshots(r.Comparison)), kernel.HTML(r)) }
+`
+	session(t,
+		"var size = `bodies=50`\n"+pair+"%%\nfmt.Print(drawn(pair(1)) == drawn(pair(1)))", "computing true",
+		"func unrelated() {}\n%%\nfmt.Print(pair(1).FirstDivergentTick)", "0",
+		"%%\npair(2)", "computing ",
+		"var size = `bodies=60`\n%%\npair(1)", "computing ",
+		"%%\nn := 1\nkernel.Keep(`x`, func() int { return n })", "…its function uses the local n; give that as a parameter, after the function\n",
+		"%%\nkernel.Keep(`x`, func() func() { return main })", "…is computed each time: it holds a func()\n",
+	)
+}
+
+func TestSliders(t *testing.T) {
+	session(t,
+		"%%\nkernel.Sliders(func(m sim.Model, n uint8) string { return fmt.Sprint(m, n) }, kernel.Over(`m`, `pull`), kernel.Over(`n`, 1, 2))", `…["Sliders, at m=pull n=1\npull1"]`,
+		"%%\nkernel.Sliders(func(n uint8) int { return 0 }, kernel.Over(`n`, 300))", "…cell[2]:2: the slider n has the int 300, but its function takes a uint8 there",
+		"%%\nkernel.Sliders(strconv.Atoi, kernel.Over(`s`, `1`, `x`))", `…with s = x: strconv.Atoi: parsing "x": invalid syntax`,
+		"%%\nkernel.Sliders(strconv.Itoa, kernel.Over(`n`, make([]int, 401)...))", "…limit of 400 combinations, each of which is worked out ahead; give fewer values",
+		"%%\nkernel.Sliders(func(int) string { return strings.Repeat(`x`, 49<<20) }, kernel.Over(`n`, 1))", "…give fewer values, or show less",
 	)
 }
 
@@ -131,7 +206,7 @@ func TestInterruptEndsTheWholeGroup(t *testing.T) {
 		ended <- err
 	}()
 	got := transcript(ctx, e, 1, "%%\nsignal.Ignore(os.Interrupt)\nexec.Command(`sh`, `-c`, `exec >held; sleep 9999 & echo; wait`).Run()")
-	if err := <-ended; err != nil || got != "FAILED Interrupted: the cell was interrupted" {
+	if err := <-ended; err != nil || got != "FAILED Interrupted: cell[1]:3: the cell was interrupted" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"syscall"
@@ -28,12 +27,13 @@ const (
 // collector passes on a process's output. Text that was written before a display
 // comes before it; the two streams are not ordered between themselves.
 type collector struct {
-	mu      sync.Mutex
-	emit    func(Output)
-	streams []*stream
-	text    int // bytes so far
-	stderr  string
-	buf     [64 << 10]byte
+	mu       sync.Mutex
+	emit     func(Output)
+	streams  []*stream
+	text     int // bytes so far
+	stderr   string
+	stopping context.Context // done once the engine has asked for stack traces, which are not shown
+	buf      [64 << 10]byte
 }
 
 type stream struct {
@@ -43,8 +43,8 @@ type stream struct {
 }
 
 // run runs a process and emits its output. It returns the end of its standard
-// error. With displays, the process can also speak the display protocol.
-func (e *Engine) run(ctx context.Context, cmd *exec.Cmd, displays bool) (stderr string, err error) {
+// error.
+func (e *Engine) run(ctx context.Context, cmd process) (stderr string, err error) {
 	c := &collector{emit: e.emit}
 	var readers sync.WaitGroup
 	var ends []*os.File
@@ -69,14 +69,32 @@ func (e *Engine) run(ctx context.Context, cmd *exec.Cmd, displays bool) (stderr 
 	for _, s := range c.streams {
 		readers.Go(func() { c.follow(s) })
 	}
-	if displays {
-		stop, err := serveDisplays(e.scratch, cmd, c.display)
-		if err != nil {
-			return "", err
-		}
-		defer stop()
+	if !cmd.isCell {
+		return "", procgroup.Run(ctx, cmd.Cmd)
 	}
-	return "", procgroup.Run(ctx, cmd)
+	return "", c.runCell(ctx, cmd, e.scratch)
+}
+
+func (c *collector) runCell(ctx context.Context, cmd process, scratch string) error {
+	running, refuse := context.WithCancelCause(ctx)
+	defer refuse(nil)
+	stop, err := serveDisplays(scratch, cmd.Cmd, c.display, func() { refuse(errNeedsGoNB) })
+	if err != nil {
+		return err
+	}
+	signals := []syscall.Signal{syscall.SIGQUIT}
+	if cmd.handlesSignals {
+		signals = []syscall.Signal{syscall.SIGINT, syscall.SIGQUIT}
+	}
+	c.mu.Lock()
+	c.stopping = running
+	c.mu.Unlock()
+	err = procgroup.RunStoppedBy(running, cmd.Cmd, signals...)
+	stop()
+	if context.Cause(running) == errNeedsGoNB {
+		return errNeedsGoNB
+	}
+	return err
 }
 
 // follow reads a stream until its pipe is closed.
@@ -106,10 +124,9 @@ func (c *collector) take(s *stream, fd uintptr) int {
 	text := strings.ToValidUTF8(string(raw[:whole]), "\uFFFD")
 	s.partial = append([]byte(nil), raw[whole:]...)
 	if s.name == "stderr" {
-		c.stderr += text
-		c.stderr = c.stderr[max(len(c.stderr)-keptStderr, 0):]
+		text = c.keepStderr(text)
 	}
-	if before := c.text; before <= maxText && text != "" {
+	if c.text <= maxText && text != "" {
 		c.text += len(text)
 		if c.text > maxText {
 			text += fmt.Sprintf("\n[The output passed %d MiB, so the rest is left out.]\n", maxText>>20)
@@ -117,6 +134,22 @@ func (c *collector) take(s *stream, fd uintptr) int {
 		c.emit(Output{Stream: s.name, Text: text})
 	}
 	return n
+}
+
+// keepStderr returns the part of some text that is to be shown. It keeps the end of all
+// such text, and then the start of the stack traces.
+func (c *collector) keepStderr(text string) string {
+	isStopping := c.stopping != nil && c.stopping.Err() != nil
+	if isStopping && strings.Contains(c.stderr, quitLine) {
+		c.stderr += text[:min(len(text), max(2*keptStderr-len(c.stderr), 0))]
+		return ""
+	}
+	c.stderr += text
+	c.stderr = c.stderr[max(len(c.stderr)-keptStderr, 0):]
+	if isStopping {
+		text, _, _ = strings.Cut(text, quitLine)
+	}
+	return text
 }
 
 // flush emits all that has been written so far.

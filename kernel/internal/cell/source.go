@@ -12,6 +12,7 @@ type source struct {
 	name     string
 	commands []command
 	code     string
+	hasMain  bool // code ends in a brace that was added
 }
 
 // command is a line that starts with % or !.
@@ -32,17 +33,18 @@ func split(name, text string) source {
 			continue
 		}
 		c := command{i + 1, line}
-		if word := strings.Fields(line)[0]; !inMain && (word == "%%" || word == "%main") {
+		word := strings.Fields(line)[0]
+		if !inMain && (word == "%%" || word == "%main") {
 			code.WriteString("func main() { flag.Parse()")
 			inMain = true
 		}
 		for code.WriteString("\n"); strings.HasSuffix(c.text, `\`) && i+1 < len(lines); code.WriteString("\n") {
 			i++
-			c.text = strings.TrimSuffix(c.text, `\`) + " " + lines[i]
+			c.text = strings.TrimSuffix(c.text, `\`) + " " + strings.TrimPrefix(lines[i], "//gonb:")
 		}
 		s.commands = append(s.commands, c)
 	}
-	s.code = code.String()
+	s.code, s.hasMain = code.String(), inMain
 	if inMain {
 		s.code += "}\n"
 	}

@@ -23,19 +23,21 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/widget"
 )
 
 //go:embed page.css
 var pageStyle string
 
-// The policy keeps the page self-contained, whatever HTML a cell has shown.
+// The policy keeps the page self-contained, whatever HTML a cell has shown, and runs no script but ours.
 const pageHead = outdir.HTMLStart + `<head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src %s">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>%s</title>
 <style>
 %s</style>
+%s
 </head>
 <body>
 `
@@ -56,7 +58,7 @@ var (
 // HTML returns the notebook as one page that needs no other file and no network.
 func (n *Notebook) HTML(p Page) []byte {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, pageHead, html.EscapeString(p.Title), pageStyle)
+	fmt.Fprintf(&out, pageHead, widget.Policy(), html.EscapeString(p.Title), pageStyle, widget.Script())
 	if !p.HideCode {
 		out.WriteString(`<input type="checkbox" id="hide-code"><label for="hide-code">Hide the code</label>` + "\n")
 	}
@@ -88,7 +90,7 @@ func (p Page) output(out *bytes.Buffer, o *Output) {
 	case o.Traceback != nil:
 		pre(out, "stderr", strings.Join(o.Traceback, "\n"))
 	case o.Data["text/html"] != nil:
-		fmt.Fprintf(out, "<div class=\"output\">%s</div>\n", Content(o.Data, "text/html"))
+		fmt.Fprintf(out, "<div class=\"output\">%s</div>\n", strings.ReplaceAll(Content(o.Data, "text/html"), widget.Script(), ""))
 	case o.Data["text/markdown"] != nil:
 		p.markdown(out, Content(o.Data, "text/markdown"), nil)
 	case image != "":

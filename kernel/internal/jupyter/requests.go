@@ -4,9 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"runtime"
-	"slices"
 	"strings"
-	"unicode"
+	"time"
 
 	"github.com/ulplab/ulplab/kernel/internal/cell"
 )
@@ -54,7 +53,9 @@ func (s *Server) answer(ctx context.Context, r request, args arguments) object {
 		case r.kind == "execute_request":
 			return s.execute(ctx, r, args)
 		case r.kind == "complete_request":
-			return s.complete(args)
+			return s.complete(ctx, args)
+		case r.kind == "inspect_request":
+			return s.inspect(ctx, args)
 		}
 	}
 	switch r.kind {
@@ -69,12 +70,11 @@ func (s *Server) answer(ctx context.Context, r request, args arguments) object {
 		return object{"status": "ok"}
 	case "shutdown_request":
 		return object{"status": "ok", "restart": args.Restart}
-	case "inspect_request":
-		return object{"status": "ok", "found": false, "data": object{}, "metadata": object{}}
 	case "history_request":
 		return object{"status": "ok", "history": []string{}}
 	case "is_complete_request":
-		return object{"status": "unknown"}
+		status, indent := cell.Ready(args.Code)
+		return object{"status": status, "indent": indent}
 	case "comm_info_request":
 		return object{"status": "ok", "comms": object{}}
 	case "debug_request":
@@ -115,11 +115,23 @@ func (s *Server) execute(ctx context.Context, r request, args arguments) object 
 	}
 	publish("error", object{"ename": failure.Name, "evalue": failure.Message, "traceback": failure.Traceback()})
 	if args.StopOnError && !args.Silent {
-		s.aborting = len(s.queue)
+		s.aborting = s.awaitRestOfRun()
 	}
 	reply := errorReply(failure)
 	reply["execution_count"] = s.count
 	return reply
+}
+
+// awaitRestOfRun returns how many requests are waiting, once no more have come for a moment.
+// "Run All" sends its cells one after another, and a syntax error can fail sooner than the
+// next arrives. The failure's reply is held meanwhile, so nothing that answers it is among them.
+func (s *Server) awaitRestOfRun() int {
+	const quiet, longest = 250 * time.Millisecond, 5 * time.Second
+	waiting := -1
+	for start := time.Now(); waiting < len(s.queue) && time.Since(start) < longest; time.Sleep(quiet) {
+		waiting = len(s.queue)
+	}
+	return len(s.queue)
 }
 
 func (s *Server) messageFor(o cell.Output) (kind string, content object) {
@@ -134,18 +146,4 @@ func (s *Server) messageFor(o cell.Output) (kind string, content object) {
 		transient["display_id"], s.shown[o.DisplayID] = o.DisplayID, true
 	}
 	return kind, object{"data": o.Data, "metadata": object{}, "transient": transient}
-}
-
-// complete offers the names that earlier cells declared.
-func (s *Server) complete(args arguments) object {
-	code := []rune(args.Code)
-	end := min(max(args.Cursor, 0), len(code))
-	start := end
-	for start > 0 && (unicode.IsLetter(code[start-1]) || unicode.IsDigit(code[start-1]) || code[start-1] == '_' || code[start-1] == '.') {
-		start--
-	}
-	matches := slices.DeleteFunc(append([]string{}, s.engine.Names()...), func(name string) bool {
-		return !strings.HasPrefix(name, string(code[start:end])) || strings.Contains(name, ".")
-	})
-	return object{"status": "ok", "matches": matches, "cursor_start": start, "cursor_end": end, "metadata": object{}}
 }

@@ -10,13 +10,15 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
+	"github.com/ulplab/ulplab/kernel/internal/assist"
 	"github.com/ulplab/ulplab/kernel/internal/cell"
 )
 
 // Engine is what runs the cells.
 type Engine interface {
 	Execute(ctx context.Context, count int, source string, emit func(cell.Output)) *cell.Failure
-	Names() []string
+	Complete(ctx context.Context, source string, cursor int) (matches []assist.Match, start int)
+	Inspect(ctx context.Context, source string, cursor int) string
 }
 
 // Server is a kernel that is listening.
