@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/ulplab/ulplab/sim/detmath/internal/exact"
+	"github.com/ulplab/ulplab/sim/internal/exact"
 )
 
 var atan2Points = flag.Int("atan2.points", 1<<20, "how many points TestAtan2Error tries")

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ulplab/ulplab/sim/detmath/internal/exact"
+	"github.com/ulplab/ulplab/sim/internal/exact"
 )
 
 var (

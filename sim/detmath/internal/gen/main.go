@@ -12,7 +12,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/ulplab/ulplab/sim/detmath/internal/exact"
+	"github.com/ulplab/ulplab/sim/internal/exact"
 )
 
 func main() {

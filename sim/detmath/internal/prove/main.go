@@ -26,7 +26,7 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/sim/detmath"
-	"github.com/ulplab/ulplab/sim/detmath/internal/exact"
+	"github.com/ulplab/ulplab/sim/internal/exact"
 )
 
 const (

@@ -1,9 +1,10 @@
 // Package exact evaluates elementary functions with math/big, straight from
-// their series. It is the source of detmath's tables and the judge of its
-// results.
+// their series. It is the source of the tables of detmath and detmath64, and the
+// judge of their results.
 //
-// Arguments must be finite, within the range of a float32 and in the domain of
-// the function. Results have a relative error below 2^-150.
+// Arguments must be finite, within the range of a float64 and in the domain of
+// the function. Results have a relative error below 2^-120, and below 2^-150
+// for the functions and the arguments of detmath.
 package exact
 
 import (
@@ -14,11 +15,13 @@ import (
 const (
 	// prec is the working precision in bits.
 	prec = 192
-	// widePrec leaves prec bits of an angle after 2^128 of it has cancelled.
-	widePrec = 448
+	// guardPrec is how many bits after the point a remainder is computed to.
+	guardPrec = 320
+	// widePrec leaves guardPrec bits of an angle after 2^1024 of it has cancelled.
+	widePrec = 1024 + guardPrec
 )
 
-// Pi and Ln2 are good to over 400 bits. They must not be modified.
+// Pi and Ln2 are good to over 1300 bits. They must not be modified.
 var (
 	Pi  = machin()
 	Ln2 = scale(oddSeries(ratio(1, 3), +1, widePrec), 1)
@@ -107,6 +110,12 @@ func ULPs(got float32, want *big.Float) float64 {
 	return math.Abs(d)
 }
 
+// ULPs64 returns |got - want| in units of the spacing of float64 at want.
+func ULPs64(got float64, want *big.Float) float64 {
+	d, _ := scale(zero().Sub(New(got), want), -max(want.MantExp(nil)-53, -1074)).Float64()
+	return math.Abs(d)
+}
+
 // TieDistance returns how many ULPs lie between y and the nearest midpoint of
 // two float32 values. The smaller it is, the harder y is to round.
 func TieDistance(y *big.Float) float64 {
@@ -139,7 +148,9 @@ func oddSeries(z *big.Float, sign int64, bits uint) *big.Float {
 
 // divide returns x/d truncated to an integer k, and x - k·d.
 func divide(x, d *big.Float) (k *big.Int, r *big.Float) {
-	q := new(big.Float).SetPrec(widePrec).Quo(x, d)
+	bits := uint(guardPrec + max(x.MantExp(nil), 0))
+	d = new(big.Float).SetPrec(bits).Set(d)
+	q := new(big.Float).SetPrec(bits).Quo(x, d)
 	k, _ = q.Int(nil)
 	return k, zero().Sub(x, q.Mul(q.SetInt(k), d))
 }
