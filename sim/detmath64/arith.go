@@ -60,20 +60,12 @@ func addSmaller(a, b float64) (sum, err float64) {
 	return sum, b - (sum - a)
 }
 
-// remainder returns n - q·d, for a q that is head(n/d). The products are exact
-// unless they underflow, so the result is good to about 2^-78 of n.
-func remainder(n, d, q float64) float64 {
-	dHead := head(d)
-	return n - float64(q*dHead) - float64(q*(d-dHead))
-}
-
-// divide returns (n + nLo)/(d + dLo) rounded, for |nLo| ≤ |n| and |dLo| ≤ |d|.
+// divide returns (n + nLo)/(d + dLo) rounded. The low parts add rounding errors
+// in proportion to their size, so they should be far smaller than n and d.
 func divide(n, nLo, d, dLo float64) float64 {
-	n, nLo = addSmaller(n, nLo)
-	d, dLo = addSmaller(d, dLo)
-	inverse := 1 / d
-	q := head(float64(n * inverse))
-	return q + float64((remainder(n, d, q)+(nLo-float64(q*dLo)))*inverse)
+	inverse := 1 / (d + dLo)
+	q, dHead := head(float64((n+nLo)*inverse)), head(d)
+	return q + float64((n-float64(q*dHead)+nLo-float64(q*(d-dHead+dLo)))*inverse)
 }
 
 // scale returns (hi + lo)·2^e, rounded once even if that is subnormal. The sum

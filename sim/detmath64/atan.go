@@ -99,7 +99,8 @@ func atanParts(t, tHi, tLo float64) (hi, lo float64) {
 	n, k := nearest(float64(t * 64))
 	c := float64(n * (1.0 / 64))
 	tc := float64(t * c)
-	u := (t - c) / (1 + tc)
+	distance := tHi - c
+	u := (distance + tLo) / (1 + tc)
 
 	// For |u| ≤ 2^-7, the terms after u⁷ add up to less than 2^-59 of u.
 	u2 := float64(u * u)
@@ -108,6 +109,13 @@ func atanParts(t, tHi, tLo float64) (hi, lo float64) {
 	// The first term, u, has been rounded too often to add as it is. It equals
 	// (t - c) - u·tc, where the difference is exact and the product is small.
 	atanC := &atanTable[k]
-	hi, err := addSmaller(atanC.hi, tHi-c)
+	hi, err := addSmaller(atanC.hi, distance)
 	return hi, atanC.lo + err + tLo + (rest - float64(u*tc))
+}
+
+// remainder returns n - q·d, for a q of 26 bits that is close to n/d. The
+// products are exact unless they underflow, so only the small result is rounded.
+func remainder(n, d, q float64) float64 {
+	dHead := head(d)
+	return n - float64(q*dHead) - float64(q*(d-dHead))
 }

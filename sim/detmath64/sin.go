@@ -76,31 +76,6 @@ func Sincos(x float64) (sin, cos float64) {
 	return sin + sinLo, cos + cosLo
 }
 
-// Tan returns the tangent of x radians.
-//
-// Special cases:
-//
-//	Tan(±0)   = ±0
-//	Tan(±Inf) = NaN
-//	Tan(NaN)  = NaN
-//
-// It divides the results of [Sincos] before they are rounded.
-//
-//go:noinline
-func Tan(x float64) float64 {
-	switch size := math.Abs(x); {
-	case size < tinyAngle:
-		return x
-	case !(size <= math.MaxFloat64):
-		return math.NaN()
-	}
-	k, rHead, rTail := reduceAngle(x)
-	sinRest, cosRest := sinSeries(rHead + rTail)
-	sin, sinLo := sinParts(k, rHead, rTail+sinRest, cosRest)
-	cos, cosLo := sinParts(k+quarterTurn, rHead, rTail+sinRest, cosRest)
-	return divide(sin, sinLo, cos, cosLo)
-}
-
 // sinSeries returns sin r - r and cos r - 1. For |r| ≤ π/256, the Taylor series
 // to r⁷ and to r⁶ have relative errors below 2^-66 in sin r and cos r.
 func sinSeries(r float64) (sinRest, cosRest float64) {

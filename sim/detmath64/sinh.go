@@ -69,7 +69,7 @@ func Tanh(x float64) float64 {
 	case size < 0x1p-27:
 		return x
 	case size < 20:
-		t, tLo := expm1Parts(size + size)
+		t, tLo := addSmaller(expm1Parts(size + size))
 		d, dLo := add(t, 2)
 		return timesSign(divide(t, tLo, d, dLo+tLo), x)
 	case math.IsNaN(x):

@@ -112,7 +112,11 @@ func ULPs(got float32, want *big.Float) float64 {
 
 // ULPs64 returns |got - want| in units of the spacing of float64 at want.
 func ULPs64(got float64, want *big.Float) float64 {
-	d, _ := scale(zero().Sub(New(got), want), -max(want.MantExp(nil)-53, -1074)).Float64()
+	spacing := -1074
+	if want.Sign() != 0 {
+		spacing = max(want.MantExp(nil)-53, spacing)
+	}
+	d, _ := scale(zero().Sub(New(got), want), -spacing).Float64()
 	return math.Abs(d)
 }
 
