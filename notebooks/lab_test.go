@@ -92,13 +92,16 @@ func TestJupyterLabOnGoNB(t *testing.T) {
 	testJupyterLab(t, "gonb")
 }
 
-// moveSlider moves the first slider by the keyboard, and waits for another picture.
+// moveSlider clicks on the middle of the first slider, and waits for another picture.
 func moveSlider(tab testbrowser.Tab) {
-	const picture = "document.querySelector('.ulplab-stage img').src"
-	tab.Do(testbrowser.Until("!!document.querySelector('.ulplab-slider input')?.checkVisibility()"),
-		chromedp.Evaluate[chromedp.Void]("window.before = "+picture+"; document.querySelector('.ulplab-slider input').focus()"),
-		chromedp.KeyEvent(kb.ArrowRight),
-		testbrowser.Until(picture+" != before"))
+	const slider, picture = "document.querySelector('.ulplab-slider input')", "document.querySelector('.ulplab-stage img').src"
+	const middle = "(box => [box.x + box.width / 2, box.y + box.height / 2])(" + slider + ".getBoundingClientRect())"
+	tab.Do(testbrowser.Until("!!"+slider+"?.checkVisibility()"), chromedp.Evaluate[chromedp.Void]("void (window.before = "+picture+")"))
+	testenv.Until(tab.T, "another picture", func() bool { // the page may still be moving
+		at := testbrowser.Eval[[2]float64](tab, slider+".scrollIntoView({block: 'center'}); "+middle)
+		tab.Do(chromedp.MouseClickXY(at[0], at[1]))
+		return testbrowser.Eval[bool](tab, picture+" != before")
+	})
 }
 
 func TestAnExportedPageHasItsSlidersAndValues(t *testing.T) {
@@ -112,11 +115,17 @@ kernel.Sliders(func(y int, name string) (chart.Chart, table.Table) {
 	u.run(0, ulplab, "notebook", "run", "in.ipynb", "--html", "page.html", "--hide-code")
 	tab.Do(chromedp.Navigate("file://" + u.path("page.html")))
 	moveSlider(tab)
-	tab.Do(chromedp.Focus("select"), chromedp.KeyEvent(kb.ArrowDown), chromedp.Click("th"),
-		testbrowser.Until("document.querySelector('.ulplab-stage img').naturalWidth > 0"))
-	middle := testbrowser.Eval[[2]float64](tab, "(box => [box.x + box.width / 3, box.y + box.height / 2])(document.querySelector('img').getBoundingClientRect())")
-	tab.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, middle[0], middle[1]))
-	u.expect(testbrowser.Eval[string](tab, "document.querySelector('[role=tooltip]').textContent"), "</script> 0 20")
+	tab.Do(chromedp.Evaluate[chromedp.Void]("document.querySelector('select').focus()"), chromedp.KeyEvent(kb.ArrowDown),
+		chromedp.Evaluate[chromedp.Void]("document.querySelector('th').click()"),
+		testbrowser.Until("(image => image.alt.includes('script') && image.height > 100)(document.querySelector('.ulplab-stage img'))"))
+	var tip string
+	testenv.Until(t, "a value under the pointer", func() bool { // scrolling hides it
+		at := testbrowser.Eval[[2]float64](tab, "(box => [box.x + box.width / 3, box.y + box.height / 2])(document.querySelector('.ulplab-stage img').getBoundingClientRect())")
+		tab.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]))
+		tip = testbrowser.Eval[string](tab, "document.querySelector('[role=tooltip]')?.textContent ?? ''")
+		return tip != ""
+	})
+	u.expect(tip, "</script> 0 20")
 	u.expect(testbrowser.Eval[string](tab, "document.querySelector('tbody').innerText"), "9 10 none")
 }
 
@@ -129,6 +138,8 @@ func testJupyterLab(t *testing.T, kernel string) {
 	u.write("config/jupyter_server_config.json", `{"ServerApp": {"token": ""}, "IdentityProvider": {"token": ""}}`)
 	u.write("config/jupyter_config.json", `{"LabApp": {"expose_app_in_browser": true, "news_url": null, "extension_manager": "readonly",
 		"check_for_updates_class": "jupyterlab.NeverCheckForUpdate"}}`)
+	// JupyterLab drops a completion that takes over a second, as one may on a busy machine.
+	u.write("config/lab/user-settings/@jupyterlab/completer-extension/manager.jupyterlab-settings", `{"providerTimeout": 180000}`)
 	// Without its saved outputs, any chart in the notebook is a new one.
 	const first = "01-break-it-then-fix-it.ipynb"
 	u.write("ulplab-notebooks/"+first, regexp.MustCompile(`(?s)"outputs": \[\n.*?\n   \]`).ReplaceAllString(u.read(here(first)), `"outputs": []`))
@@ -144,6 +155,7 @@ func testJupyterLab(t *testing.T, kernel string) {
 	}
 	response.Body.Close()
 
+	defer keepScreenshot(ctx)
 	const charts = "[...document.querySelectorAll('.jp-OutputArea img')]"
 	err = chromedp.Do(ctx,
 		chromedp.Navigate(address),
@@ -161,20 +173,30 @@ func testJupyterLab(t *testing.T, kernel string) {
 		notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.sharedModel.source.includes("kernel.Sliders"));
 		void notebook.scrollToItem(notebook.activeCellIndex) }`))
 	moveSlider(ctx)
+	// The click gave it the focus. Jupyter has uses of its own for these keys.
+	const position = "document.querySelector('.ulplab-slider output').textContent"
+	ctx.Do(testbrowser.Until(position+" == '128'"),
+		chromedp.KeyEvent(kb.ArrowRight), testbrowser.Until(position+" == '192'"),
+		chromedp.KeyEvent(kb.ArrowDown), testbrowser.Until(position+" == '128'"))
 	if kernel == "embedded" || hasProgram("gopls") { // GoNB completes through it
 		const cell = "jupyterapp.shell.currentWidget.content.activeCell"
 		ctx.Do(chromedp.Evaluate[chromedp.Void](cell+`.model.sharedModel.source = "%%\nchart.FirstDiv"; jupyterapp.shell.currentWidget.content.mode = "edit";`+
 			cell+".editor.focus(); "+cell+".editor.setCursorPosition({line: 1, column: 14})"),
 			testbrowser.Until("!!document.querySelector('.jp-mod-completer-enabled')"),
 			chromedp.KeyEvent(kb.Tab),
+			testbrowser.Until("/FirstDivergence.*function/s.test(document.querySelector('.jp-Completer-item.jp-mod-active')?.textContent)"),
+			chromedp.KeyEvent(kb.Enter),
 			testbrowser.Until(cell+".model.sharedModel.source.endsWith('chart.FirstDivergence')"))
 	}
-	screenshot, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
-	if err != nil {
-		t.Fatal(err)
+}
+
+// keepScreenshot writes what a tab shows to where go test -artifacts keeps it.
+func keepScreenshot(tab testbrowser.Tab) {
+	screenshot, err := chromedp.Run(tab, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(filepath.Join(tab.T.ArtifactDir(), "lab.png"), screenshot, 0o666)
 	}
-	// go test -artifacts keeps it.
-	if err := os.WriteFile(filepath.Join(t.ArtifactDir(), "lab.png"), screenshot, 0o666); err != nil {
-		t.Fatal(err)
+	if err != nil {
+		tab.T.Error(err)
 	}
 }

@@ -3,6 +3,7 @@ package testbrowser
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"testing"
 	"time"
@@ -15,7 +16,7 @@ import (
 // Tab is a page in a browser that runs until the test ends.
 type Tab struct {
 	context.Context
-	t *testing.T
+	T *testing.T
 }
 
 // Open starts a browser, or skips the test.
@@ -32,24 +33,31 @@ func Open(t *testing.T) Tab {
 
 // Do takes some steps, which must succeed.
 func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
-	tab.t.Helper()
+	tab.T.Helper()
 	err := chromedp.Do(tab, steps...)
 	if err != nil {
-		tab.t.Fatal(err)
+		tab.T.Fatal(err)
 	}
 }
 
 // Eval returns the value of some JavaScript.
 func Eval[T any](tab Tab, script string) T {
-	tab.t.Helper()
+	tab.T.Helper()
 	value, err := chromedp.Run(tab, chromedp.Evaluate[T](script))
 	if err != nil {
-		tab.t.Fatalf("%s: %v", script, err)
+		tab.T.Fatalf("%s: %v", script, err)
 	}
 	return value
 }
 
 // Until waits for a condition in JavaScript. The time limit only turns a hang into a failure.
 func Until(condition string) chromedp.Action[chromedp.Void] {
-	return chromedp.Poll[chromedp.Void](condition, chromedp.WithPollingInterval(100*time.Millisecond), chromedp.WithPollingTimeout(2*time.Minute))
+	poll := chromedp.Poll[chromedp.Void](condition, chromedp.WithPollingInterval(100*time.Millisecond), chromedp.WithPollingTimeout(3*time.Minute))
+	return func(ctx context.Context, t *chromedp.Target) (chromedp.Void, error) {
+		done, err := poll(ctx, t)
+		if err != nil {
+			err = fmt.Errorf("%s: %w", condition, err)
+		}
+		return done, err
+	}
 }

@@ -68,16 +68,21 @@ func Slider(controls []Control, positions []string) string {
 		Start     int        `json:"start"`
 		Positions []string   `json:"positions"`
 	}{values, start, others})
+	// The last two classes keep Jupyter from reading mathematics into the text.
 	const format = `<div class="ulplab-slider tex2jax_ignore mathjax_ignore"><div class="ulplab-scripted" hidden>%s</div>` +
 		`<p class="ulplab-still">%s</p><div class="ulplab-stage">%s</div>%s</div>` + "\n"
 	return fmt.Sprintf(format, &inputs, strings.Join(caption, ", "), positions[start], data)
 }
 
+// inputAttributes keep a browser from restoring a control without its picture, and Jupyter
+// from taking the arrow keys. Jupyter heeds the second only on the element that has the focus.
+const inputAttributes = `autocomplete="off" data-lm-suppress-shortcuts`
+
 func (c Control) element() string {
 	name := html.EscapeString(c.Name)
 	if !c.Menu {
-		const format = `<label>%s <input type="range" autocomplete="off" min="0" max="%d" value="%d"> <output>%s</output></label>`
-		return fmt.Sprintf(format, name, len(c.Values)-1, c.Start, html.EscapeString(c.Values[c.Start]))
+		const format = `<label>%s <input type="range" %s min="0" max="%d" value="%d"> <output>%s</output></label>`
+		return fmt.Sprintf(format, name, inputAttributes, len(c.Values)-1, c.Start, html.EscapeString(c.Values[c.Start]))
 	}
 	options := ""
 	for i, value := range c.Values {
@@ -87,5 +92,5 @@ func (c Control) element() string {
 		}
 		options += fmt.Sprintf(`<option value="%d"%s>%s</option>`, i, selected, html.EscapeString(value))
 	}
-	return fmt.Sprintf(`<label>%s <select autocomplete="off">%s</select></label>`, name, options)
+	return fmt.Sprintf(`<label>%s <select %s>%s</select></label>`, name, inputAttributes, options)
 }
