@@ -63,7 +63,11 @@ func placeOf(name string, t reflect.Type, params []any, file string, line int) (
 	if err != nil {
 		return place{}, err
 	}
-	version, err := cell.KeepCall(file, line)
+	var types []reflect.Type
+	for _, param := range params {
+		types = append(types, reflect.TypeOf(param))
+	}
+	version, err := cell.KeepCall(file, line, types...)
 	if err != nil {
 		return place{}, err
 	}

@@ -1,3 +1,5 @@
+//lint:file-ignore SA1019 The parser resolves names well enough within one file. The type checker would need every imported package.
+
 package codehash
 
 import (
@@ -9,6 +11,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -20,7 +23,7 @@ type Cell struct {
 	source []byte
 	files  *token.FileSet
 	file   *ast.File
-	// around is all else that decides what its code does: ulplab, other modules, the build and the environment.
+	// around is all else that decides what its code does: ulplab, other modules, the build and the arguments.
 	around string
 }
 
@@ -40,12 +43,17 @@ var RunningCell = sync.OnceValues(func() (*Cell, error) {
 		return nil, err
 	}
 	build, _ := debug.ReadBuildInfo() // pinnedModules has read it
+	c.around = fmt.Sprintf("%q %q %q %q", library, modules, build.Settings, os.Args[1:])
+	return c, nil
+})
+
+// environment is read for each call, since a cell may change it as it runs.
+func environment() string {
 	folder, _ := os.Getwd()
 	env := slices.DeleteFunc(os.Environ(), func(s string) bool { return strings.HasPrefix(s, "GONB_") || strings.HasPrefix(s, "ULPLAB_") })
 	slices.Sort(env)
-	c.around = fmt.Sprintf("%q %q %q %q %q %q", library, modules, build.Settings, folder, env, os.Args[1:])
-	return c, nil
-})
+	return fmt.Sprintf("%q %q", folder, env)
+}
 
 func parseCell(source []byte) (*Cell, error) {
 	c := &Cell{source: source, files: token.NewFileSet()}
@@ -55,11 +63,15 @@ func parseCell(source []byte) (*Cell, error) {
 }
 
 // KeepCall identifies the function in a call Keep(name, function, parameters...) at a line of
-// the cell. It returns an error if the function's result may also depend on something else.
-func (c *Cell) KeepCall(file string, line int) (string, error) {
+// the cell. types are those of the parameters, whose methods the function can call without naming
+// a type. It returns an error if the function's result may also depend on something else.
+func (c *Cell) KeepCall(file string, line int, types ...reflect.Type) (string, error) {
 	calls := c.keepCallsAt(file, line)
 	if len(calls) == 0 {
 		return "", errors.New("the call is not written in a cell as kernel.Keep(name, function, parameters...)")
+	}
+	if mayShareName(calls) {
+		return "", errors.New("its line has another call that may have the same name; give each a line of its own")
 	}
 	all := slices.DeleteFunc(declarations(c.file), func(d declaration) bool { return d.isMain })
 	for _, call := range calls {
@@ -69,17 +81,26 @@ func (c *Cell) KeepCall(file string, line int) (string, error) {
 		}
 		all = append(all, declaration{nodes: []ast.Node{call.Args[1]}, isRoot: true})
 	}
-	for i, d := range all { // another cell's variable is no reason to compute again
-		all[i].isRoot = d.isRoot && (!d.isVariable || c.changedVariable(d.nodes, nil) != "" || slices.Contains(d.names, "_"))
+	layout := layoutOf(types)
+	for i, d := range all {
+		isOfParameter := slices.ContainsFunc(d.names, func(name string) bool { return !d.isVariable && namesType(layout, name) })
+		// Another cell's variable is no reason to compute again.
+		matters := !d.isVariable || c.changedVariable(d.nodes, nil) != "" || slices.Contains(d.names, "_")
+		all[i].isRoot = isOfParameter || d.isRoot && matters
 	}
 	reached := reachable(all)
-	changed := c.changedElsewhere(reached, calls)
+	watched := unlistedVariables(reached, calls)
+	changed := c.changedVariable(c.besideInits(), watched)
 	if changed != "" {
 		return "", fmt.Errorf("its function uses %s, which the cell changes; give that as a parameter, after the function", changed)
 	}
+	lent := c.lentVariable(watched, calls)
+	if lent != "" {
+		return "", fmt.Errorf("its function uses %s, which other code of the cell may change; give that as a parameter, after the function", lent)
+	}
 	hash := sha256.New()
-	hash.Write([]byte(c.around))
-	err := writeDeclarations(hash, reached, c.source, c.file)
+	fmt.Fprintf(hash, "%q %q %q", c.around, environment(), layout)
+	err := writeDeclarations(hash, reached, func(node ast.Node) []byte { return textOf(node, c.source, c.file) })
 	return fmt.Sprintf("%.16x", hash.Sum(nil)), err
 }
 
@@ -90,11 +111,68 @@ func (c *Cell) keepCallsAt(file string, line int) (calls []*ast.CallExpr) {
 			continue
 		}
 		at := c.files.Position(call.Lparen)
-		if at.Line == line && filepath.Base(at.Filename) == filepath.Base(file) && slices.Contains(namesIn(call.Fun), "Keep") {
+		if at.Line == line && filepath.Base(at.Filename) == filepath.Base(file) && calledName(call.Fun) == "Keep" {
 			calls = append(calls, call)
 		}
 	}
 	return calls
+}
+
+// calledName returns the f of f, x.f or x.f[T].
+func calledName(function ast.Expr) string {
+	switch function := function.(type) {
+	case *ast.Ident:
+		return function.Name
+	case *ast.SelectorExpr:
+		return function.Sel.Name
+	case *ast.IndexExpr:
+		return calledName(function.X)
+	}
+	return ""
+}
+
+// mayShareName reports whether one of the calls on a line could get the value of another.
+func mayShareName(calls []*ast.CallExpr) bool {
+	names := map[string]bool{}
+	for _, call := range calls {
+		name, isLiteral := call.Args[0].(*ast.BasicLit)
+		if isLiteral {
+			names[name.Value] = true
+		}
+	}
+	return len(calls) > 1 && len(names) < len(calls)
+}
+
+// layoutOf spells out some types, and the fields of all that they hold.
+func layoutOf(types []reflect.Type) string {
+	var layout strings.Builder
+	seen := map[reflect.Type]bool{nil: true}
+	for waiting := slices.Clone(types); len(waiting) > 0; waiting = waiting[1:] {
+		t := waiting[0]
+		if seen[t] {
+			continue
+		}
+		seen[t] = true
+		fmt.Fprintf(&layout, "%v %v ", t, t.Kind())
+		switch t.Kind() {
+		case reflect.Struct:
+			for i := range t.NumField() {
+				fmt.Fprintf(&layout, "%s %v ", t.Field(i).Name, t.Field(i).Type)
+				waiting = append(waiting, t.Field(i).Type)
+			}
+		case reflect.Map:
+			waiting = append(waiting, t.Key(), t.Elem())
+		case reflect.Pointer, reflect.Slice, reflect.Array:
+			waiting = append(waiting, t.Elem())
+		}
+	}
+	return layout.String()
+}
+
+// namesType reports whether a layout has one of the cell's types.
+func namesType(layout, name string) bool {
+	words := strings.FieldsFunc(layout, func(r rune) bool { return strings.ContainsRune(" *[](){},;", r) })
+	return slices.Contains(words, "main."+name)
 }
 
 // isListed reports whether a name is one of a call's parameters, as it stands.
@@ -121,84 +199,6 @@ func (c *Cell) unlistedLocal(call *ast.CallExpr) string {
 	return ""
 }
 
-// isGlobal goes by the parser's own resolution of names, which is enough within one file.
 func (c *Cell) isGlobal(id *ast.Ident) bool {
-	//lint:ignore SA1019 The type checker would need every imported package.
 	return id.Obj != nil && c.file.Scope.Lookup(id.Name) == id.Obj
-}
-
-// changedElsewhere returns a variable that the reached code uses, that is no parameter, and that some function sets.
-func (c *Cell) changedElsewhere(reached []declaration, calls []*ast.CallExpr) string {
-	var watched []string
-	for _, d := range reached {
-		if d.isVariable {
-			watched = append(watched, d.names...)
-		}
-	}
-	watched = slices.DeleteFunc(watched, func(name string) bool {
-		return !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !isListed(call, name) })
-	})
-	var bodies []ast.Node
-	for _, decl := range c.file.Decls {
-		function, isFunction := decl.(*ast.FuncDecl)
-		if isFunction && !strings.HasPrefix(function.Name.Name, "init") { // those always do the same, and are in the hash
-			bodies = append(bodies, function)
-		}
-	}
-	return c.changedVariable(bodies, append(watched, ""))
-}
-
-// changedVariable returns a package-level variable that some code may change: one of some names, or any if those are nil.
-func (c *Cell) changedVariable(code []ast.Node, names []string) string {
-	for _, top := range code {
-		for node := range ast.Preorder(top) {
-			for _, target := range targetsOf(node) {
-				id := rootOf(target)
-				if id != nil && c.isGlobal(id) && id.Obj.Kind == ast.Var && (names == nil || slices.Contains(names, id.Name)) {
-					return id.Name
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// targetsOf returns what a statement or an expression may write to. A call that stands
-// alone is made for its effect, which may be on its receiver.
-func targetsOf(node ast.Node) []ast.Expr {
-	switch node := node.(type) {
-	case *ast.AssignStmt:
-		return node.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{node.X}
-	case *ast.RangeStmt:
-		return []ast.Expr{node.Key, node.Value}
-	case *ast.UnaryExpr:
-		if node.Op == token.AND {
-			return []ast.Expr{node.X}
-		}
-	case *ast.ExprStmt:
-		call, isCall := node.X.(*ast.CallExpr)
-		if isCall {
-			return []ast.Expr{call.Fun}
-		}
-	}
-	return nil
-}
-
-// rootOf returns the x of x, x.f, x[i] or *x, or nil.
-func rootOf(e ast.Expr) *ast.Ident {
-	switch e := e.(type) {
-	case *ast.Ident:
-		return e
-	case *ast.SelectorExpr:
-		return rootOf(e.X)
-	case *ast.IndexExpr:
-		return rootOf(e.X)
-	case *ast.StarExpr:
-		return rootOf(e.X)
-	case *ast.ParenExpr:
-		return rootOf(e.X)
-	}
-	return nil
 }

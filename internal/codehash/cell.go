@@ -74,14 +74,16 @@ func writeCell(w io.Writer, source []byte) error {
 	if err != nil {
 		return err
 	}
-	return writeDeclarations(w, reachable(declarations(file)), source, file)
+	return writeDeclarations(w, reachable(declarations(file)), func(node ast.Node) []byte { return withoutAxes(node, source, file) })
 }
 
-func writeDeclarations(w io.Writer, all []declaration, source []byte, file *ast.File) error {
+func writeDeclarations(w io.Writer, all []declaration, text func(ast.Node) []byte) error {
 	var kept []string
 	for _, d := range all {
 		var tokens bytes.Buffer
-		writeTokens(&tokens, withoutAxes(d, source, file.FileStart))
+		for _, node := range d.nodes {
+			writeTokens(&tokens, text(node))
+		}
 		kept = append(kept, tokens.String())
 	}
 	slices.Sort(kept) // the kernels order declarations by name, or by the time of their cell

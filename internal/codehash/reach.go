@@ -137,22 +137,25 @@ func sweepCalls(node ast.Node) (calls []*ast.CallExpr) {
 	return calls
 }
 
-// withoutAxes returns a declaration's text without the literal axes of its sweeps, which
+// textOf returns a copy of a node's source, with a line end.
+func textOf(node ast.Node, source []byte, file *ast.File) []byte {
+	return append(bytes.Clone(source[node.Pos()-file.FileStart:node.End()-file.FileStart]), '\n')
+}
+
+func blank(text []byte) { copy(text, bytes.Repeat([]byte(" "), len(text))) }
+
+// withoutAxes returns a node's text without the literal axes of its sweeps, which
 // are in each job's identity already.
-func withoutAxes(d declaration, source []byte, start token.Pos) (text []byte) {
+func withoutAxes(node ast.Node, source []byte, file *ast.File) []byte {
 	const firstAxis = 3 // after the context, the experiment and the options
-	for _, node := range d.nodes {
-		part := bytes.Clone(source[node.Pos()-start : node.End()-start])
-		for _, call := range sweepCalls(node) {
-			for i := firstAxis; i < len(call.Args); i++ {
-				_, isLiteral := call.Args[i].(*ast.BasicLit)
-				if isLiteral {
-					blank := part[call.Args[i-1].End()-node.Pos() : call.Args[i].End()-node.Pos()]
-					copy(blank, bytes.Repeat([]byte(" "), len(blank)))
-				}
+	text := textOf(node, source, file)
+	for _, call := range sweepCalls(node) {
+		for i := firstAxis; i < len(call.Args); i++ {
+			_, isLiteral := call.Args[i].(*ast.BasicLit)
+			if isLiteral {
+				blank(text[call.Args[i-1].End()-node.Pos() : call.Args[i].End()-node.Pos()])
 			}
 		}
-		text = append(append(text, part...), '\n')
 	}
 	return text
 }

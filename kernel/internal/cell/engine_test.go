@@ -143,6 +143,8 @@ func drawn(r *twin.Result) string { return fmt.Sprint(r.Comparison.SplitText(), 
 		"var size = `bodies=60`\n%%\npair(1)", "computing ",
 		"%%\nn := 1\nkernel.Keep(`x`, func() int { return n })", "…its function uses the local n; give that as a parameter, after the function\n",
 		"%%\nkernel.Keep(`x`, func() func() { return main })", "…is computed each time: it holds a func()\n",
+		"type T int\nfunc (T) f() int { return 1 }\nfunc of(t []T) int { return kernel.Keep(`of`, func() int { return t[0].f() }, t) }\n%%\nprint(of([]T{0}))", "1",
+		"func (T) f() int { return 2 }\n%%\nprint(of([]T{0}))", "2",
 	)
 }
 
