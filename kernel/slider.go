@@ -92,13 +92,21 @@ func (p Parameter) as(t reflect.Type) (converted []reflect.Value, err error) {
 	for _, v := range p.values {
 		areNumbers := isNumber(t) && isNumber(v.Type())
 		fits := v.Type().AssignableTo(t) || !areNumbers && v.Kind() == t.Kind() && v.CanConvert(t) ||
-			areNumbers && fmt.Sprintf("%.6g", asFloat(v)) == fmt.Sprintf("%.6g", asFloat(v.Convert(t)))
+			areNumbers && isSameNumber(v, v.Convert(t))
 		if !fits {
 			return nil, fmt.Errorf("the slider %s has the %v %v, but its function takes a %v there", p.name, v.Type(), v, t)
 		}
 		converted = append(converted, v.Convert(t))
 	}
 	return converted, nil
+}
+
+// isSameNumber lets a float be rounded, but not an integer.
+func isSameNumber(v, converted reflect.Value) bool {
+	if converted.CanFloat() {
+		return fmt.Sprintf("%.6g", asFloat(v)) == fmt.Sprintf("%.6g", asFloat(converted))
+	}
+	return asFloat(v) == asFloat(converted)
 }
 
 func asFloat(v reflect.Value) float64 { return v.Convert(reflect.TypeFor[float64]()).Float() }

@@ -30,6 +30,9 @@ func TestAValueComesBackWhole(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(got, first) || got.next != got.again || got.next.next != got {
 		t.Errorf("got %+v, %v", got, err)
 	}
+	if got.empty == nil || got.none != nil {
+		t.Error("an empty slice and a nil one were confused")
+	}
 	const signallingNaN = 0x7F800001
 	encoded, _ = Encode(math.Float32frombits(signallingNaN))
 	if math.Float32bits(Decode[float32](encoded)) != signallingNaN {

@@ -91,6 +91,7 @@ func (p *Packages) Import(importPath string) (*types.Package, error) {
 		return nil, fmt.Errorf("%s does not build: %w", importPath, err)
 	}
 	defer f.Close()
+	//lint:ignore SA1019 Before Go 1.28, go list -export gives archives, which only NewReader opens.
 	exported, err := gcexportdata.NewReader(f)
 	if err != nil {
 		return nil, err

@@ -152,6 +152,7 @@ func TestSliders(t *testing.T) {
 	session(t,
 		"%%\nkernel.Sliders(func(m sim.Model, n uint8) string { return fmt.Sprint(m, n) }, kernel.Over(`m`, `pull`), kernel.Over(`n`, 1, 2))", `…["Sliders, at m=pull n=1\npull1"]`,
 		"%%\nkernel.Sliders(func(n uint8) int { return 0 }, kernel.Over(`n`, 300))", "…cell[2]:2: the slider n has the int 300, but its function takes a uint8 there",
+		"%%\nkernel.Sliders(strconv.Itoa, kernel.Over(`n`, 1000000.5))", "…but its function takes a int there",
 		"%%\nkernel.Sliders(strconv.Atoi, kernel.Over(`s`, `1`, `x`))", `…with s = x: strconv.Atoi: parsing "x": invalid syntax`,
 		"%%\nkernel.Sliders(strconv.Itoa, kernel.Over(`n`, make([]int, 401)...))", "…limit of 400 combinations, each of which is worked out ahead; give fewer values",
 		"%%\nkernel.Sliders(func(int) string { return strings.Repeat(`x`, 49<<20) }, kernel.Over(`n`, 1))", "…give fewer values, or show less",
