@@ -71,10 +71,10 @@ func TestAKeptValuesHashFollowsTheEnvironmentAndItsParametersFields(t *testing.T
 		t.Errorf("with another environment it is still %q", before)
 	}
 	layout := func(value any) string { return keptHash(t, keepingCell, nil, reflect.TypeOf(value)) }
-	type pair struct{ a, b int }
+	type pair struct{ A, B int }
 	first := layout([]*pair{})
 	{
-		type pair struct{ b, a int }
+		type pair struct{ B, A int }
 		if layout([]*pair{}) == first {
 			t.Error("the order of the fields does not count")
 		}
