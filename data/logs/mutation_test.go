@@ -56,13 +56,12 @@ func readSampleLogs(t *testing.T) []sampleLog {
 			}
 		}
 	}
-	const docs = "../../docs/samples"
-	entries, err := os.ReadDir(docs)
-	if err != nil {
-		t.Fatal(err)
+	documented, _ := filepath.Glob("../../docs/samples/*.log") // the pattern is sound
+	if len(documented) == 0 {
+		t.Fatal("the docs have no sample logs")
 	}
-	for _, entry := range entries {
-		candidates = append(candidates, sampleLog{path: filepath.Join(docs, entry.Name())})
+	for _, path := range documented {
+		candidates = append(candidates, sampleLog{path: path})
 	}
 
 	var samples []sampleLog
