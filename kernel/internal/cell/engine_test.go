@@ -115,8 +115,8 @@ func TestAnInterruptNamesTheLine(t *testing.T) {
 	t.Parallel()
 	e := newEngine(t)
 	ctx, interrupt := context.WithCancel(t.Context())
-	// Whenever the signal comes, the cell is on line 2.
-	failure := e.Execute(ctx, 1, "func spin() {\n\tfor fmt.Print(`go`); ; {}\n}\n%%\nspin()", func(o Output) {
+	// Whenever the signal comes, the cell is on line 2. The loop does something, since the jump of an empty one has no line.
+	failure := e.Execute(ctx, 1, "func spin(n *atomic.Int64) {\n\tfor fmt.Print(`go`); n.Add(1) > 0; {}\n}\n%%\nspin(new(atomic.Int64))", func(o Output) {
 		interrupt()
 		if o.Text != "go" {
 			t.Errorf("the cell shows %q", o.Text)
