@@ -70,10 +70,15 @@ func (r *Results) leadCharts() (charts []chart.Chart) {
 	}
 	if len(r.conditions()) > 1 {
 		add(all.HeatMap(Plot{inReport: true}))
-	} else {
+	} else if mediansDiffer(lead, r.groups()) {
 		add(all.MetricChart(Plot{inReport: true}))
 	}
 	return charts
+}
+
+func mediansDiffer(m metric, groups Groups) bool {
+	median := func(g Selection) string { return estimateOf(g.Params, g.Rows, m).middle() }
+	return slices.ContainsFunc(groups, func(g Selection) bool { return median(g) != median(groups[0]) })
 }
 
 // MIME renders the report's text for a notebook cell.
