@@ -4,128 +4,130 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-func names(legs []*leg) (list []string) {
-	for _, l := range legs {
-		list = append(list, l.Name)
-	}
-	return list
-}
-
-func (c *checker) differing(roles ...role) []*leg {
-	return slices.DeleteFunc(c.withRole(roles...), func(l *leg) bool { return !l.diff.diverged })
+func (m *matrix) differing(r role) []*leg {
+	return m.where(func(l *leg) bool { return l.role == r && l.diff.Diverged })
 }
 
 // explain finds the causes of the differences.
-func (c *checker) explain(ctx context.Context) error {
-	if varying := c.varying(); len(varying) > 0 {
-		l := varying[0]
-		cause := Cause{
-			Kind: RunToRun, Legs: []string{l.Name}, Tick: l.diff.first,
-			Evidence: fmt.Sprintf("Two runs of %s, with the same program, arguments and settings, differ %s.", l.Name, l.diff.when()),
-			Advice:   "Look for iteration over a map or hash table, a clock, an unseeded generator, an address or uninitialised memory. If what differs is only incidental, --ignore leaves it out.",
-		}
-		if reference := c.legs[0]; l.role == workersLeg && reference.Outcome == Agrees {
-			cause.Evidence += fmt.Sprintf(" All %d runs with %s agree.", reference.Runs, words.Count(c.Workers[0], "worker"))
-			cause.Advice = "Look for a data race, or for results that are gathered in the order in which workers finish."
-		}
-		c.result.Causes = append(c.result.Causes, cause)
-		return nil
+func (m *matrix) explain(ctx context.Context) error {
+	if m.varying() != nil {
+		return m.explainVarying(ctx, m.varying())
 	}
-	suspects, err := c.explainWorkers(ctx, c.differing(platformLeg))
+	platforms, err := m.explainWorkers(ctx, m.differing(platformLeg))
 	if err != nil {
 		return err
 	}
-	unexplained := slices.DeleteFunc(slices.Clone(suspects), func(l *leg) bool { return !l.failed })
-	if sound := slices.DeleteFunc(suspects, func(l *leg) bool { return l.failed }); len(sound) > 0 {
-		left, err := c.investigate(ctx, sound)
-		unexplained = append(unexplained, left...)
+	for _, l := range m.differing(environmentLeg) {
+		err := m.explainEnvironment(ctx, l)
 		if err != nil {
 			return err
 		}
 	}
-	for _, l := range append(unexplained, c.differing(ownLeg)...) {
-		c.admit(ctx, l)
+	unexplained, err := m.explainPlatforms(ctx, platforms)
+	if err != nil {
+		return err
 	}
-	return nil
+	for _, l := range m.differing(ownLeg) {
+		unexplained = append(unexplained, l.subject())
+	}
+	return m.admit(ctx, unexplained)
+}
+
+func (m *matrix) unsteadiness(l *leg) inquiry.Finding {
+	f := inquiry.Finding{
+		Kind: inquiry.RunToRun, Legs: []string{l.Name}, Tick: l.diff.First,
+		Evidence: fmt.Sprintf("Two runs of %s, with the same program and arguments, differ %s.", l.Name, l.diff.When()),
+		Advice: "Look for iteration over a map or hash table, a clock, an unseeded generator, an address or uninitialised memory. " +
+			"If what differs is only incidental, --ignore leaves it out.",
+	}
+	reference := m.reference()
+	if l.role == workersLeg && reference.Outcome == Agrees {
+		f.Evidence += fmt.Sprintf(" All %d runs with %s agree.", reference.Runs, words.Count(reference.program.Workers, "worker"))
+		f.Advice += " Look also for a data race, or for results that are gathered in the order in which workers finish."
+	}
+	return f
 }
 
 // explainWorkers returns the platforms that the number of workers does not account for.
-func (c *checker) explainWorkers(ctx context.Context, platforms []*leg) (rest []*leg, err error) {
-	legs := c.differing(workersLeg)
+func (m *matrix) explainWorkers(ctx context.Context, platforms []*leg) (rest []*leg, err error) {
+	legs, reference := m.differing(workersLeg), m.reference()
 	if len(legs) == 0 {
 		return platforms, nil
 	}
 	first := legs[0]
-	cause := Cause{
-		Kind: Workers, Legs: names(legs), Tick: first.diff.first,
-		Evidence: fmt.Sprintf("With %s the output differs from that with %d, %s.", words.Count(first.program.workers, "worker"), c.Workers[0], first.diff.when()),
+	workers := words.Count(first.program.Workers, "worker")
+	f := inquiry.Finding{
+		Kind: inquiry.Workers, Legs: names(legs), Tick: first.diff.First,
+		Evidence: fmt.Sprintf("With %s the output differs from that with %d, %s.", workers, reference.program.Workers, first.diff.When()),
 		Advice:   "Split work into chunks of a fixed size and combine them in a fixed order, or use an exact sum such as sim/sum's.",
 	}
-	if first.program.oneCore {
-		cause.Evidence = fmt.Sprintf("When the program sees only one core its output differs, %s.", first.diff.when())
+	if first.program.OneCore {
+		f.Evidence = fmt.Sprintf("When the program sees only one core its output differs, %s.", first.diff.When())
 	}
 	if !first.failed {
-		cause.Evidence += fmt.Sprintf(" Each side repeats itself, in %d and %d runs.", first.Runs, c.legs[0].Runs)
+		f.Evidence += fmt.Sprintf(" Each side repeats itself, in %d and %d runs.", first.Runs, reference.Runs)
 	}
 	for _, l := range platforms {
-		matched := false
-		for i := 0; l.program.wasm && i < len(legs) && !matched; i++ { // it has one core
-			d, err := c.compare(ctx, legs[i].out, l.out)
-			matched = !d.changed()
-			if err != nil {
-				return nil, err
-			}
+		givesTheSame := func(other *leg) bool {
+			d, _ := m.Compare(ctx, other.out, l.out) // its only error is the context's
+			return !d.Changed()
 		}
-		if matched {
-			cause.Legs = append(cause.Legs, l.Name)
+		if l.program.Wasm && slices.ContainsFunc(legs, givesTheSame) { // it has one core
+			f.Legs = append(f.Legs, l.Name)
 		} else {
 			rest = append(rest, l)
 		}
 	}
-	c.result.Causes = append(c.result.Causes, cause)
-	return rest, nil
+	m.Findings = append(m.Findings, f)
+	return rest, ctx.Err()
 }
 
-// admit says that a leg's difference has no shown cause. Legs that differ from
-// the same tick share an entry.
-func (c *checker) admit(ctx context.Context, l *leg) {
-	causes := &c.result.Causes
-	i := slices.IndexFunc(*causes, func(known Cause) bool { return known.Kind == Platform && known.Tick == l.diff.first })
-	if i < 0 {
-		i, *causes = len(*causes), append(*causes, Cause{Kind: Platform, Tick: l.diff.first})
-	}
-	cause := &(*causes)[i]
-	cause.Legs = append(cause.Legs, l.Name)
-	cause.Evidence = fmt.Sprintf("The output of %s differs from that of %s, %s. The cause was not shown.", words.List(cause.Legs), c.legs[0].Name, l.diff.when())
-	if slices.ContainsFunc((*causes)[:i], func(other Cause) bool { return other.Kind != Platform && slices.Contains(other.Legs, l.Name) }) {
-		cause.Evidence += " A difference remains with the causes above taken away."
-	}
-	if l.role != platformLeg {
-		return
-	}
-	if l.platform.trait != "" {
-		cause.Advice += fmt.Sprintf(" On %s %s.", l.Name, l.platform.trait)
-	}
-	if own := c.ownSources(ctx, l); len(own) > 0 && !strings.Contains(cause.Advice, words.Some(own)) {
-		cause.Advice += fmt.Sprintf(" On %s other source files are built for %s.", l.Name, words.Some(own))
-	}
-	cause.Advice = strings.TrimSpace(cause.Advice)
+func (l *leg) subject() *inquiry.Subject {
+	return &inquiry.Subject{Name: l.Name, Program: l.program, Now: l.out, Left: l.diff}
 }
 
-// ownSources lists the packages that have files of their own for a leg's platform, or for the native one.
-func (c *checker) ownSources(ctx context.Context, l *leg) (paths []string) {
-	here, _ := c.builder.packages(ctx, c.legs[0].platform) // both have been built
-	there, _ := c.builder.packages(ctx, l.platform)
-	files := func(p goPackage) []string { return slices.Concat(p.GoFiles, p.CgoFiles, p.SFiles) }
-	for _, p := range there {
-		if !p.Standard && !slices.ContainsFunc(here, func(q goPackage) bool { return q.ImportPath == p.ImportPath && slices.Equal(files(p), files(q)) }) {
-			paths = append(paths, p.ImportPath)
+// explainPlatforms examines the toolchain's suspects, and returns the platforms that differ even so.
+func (m *matrix) explainPlatforms(ctx context.Context, legs []*leg) (unexplained []*inquiry.Subject, err error) {
+	var sound []*inquiry.Subject
+	for _, l := range legs {
+		unexplained = append(unexplained, l.subject())
+		if !l.failed {
+			sound = append(sound, unexplained[len(unexplained)-1])
 		}
 	}
-	return paths
+	err = m.Explain(ctx, m.toolchain.Suspects(m.reference().subject(), sound), sound)
+	return slices.DeleteFunc(unexplained, func(s *inquiry.Subject) bool { return !s.Left.Changed() }), err
+}
+
+// admit says that some differences have no shown cause. Legs that differ from the same tick share an entry.
+func (m *matrix) admit(ctx context.Context, subjects []*inquiry.Subject) error {
+	explained := slices.Clone(m.Findings)
+	for len(subjects) > 0 {
+		d := subjects[0].Left
+		f := inquiry.Finding{Kind: inquiry.Platform, Tick: d.First}
+		for _, s := range subjects {
+			if s.Left.First == d.First {
+				f.Legs = append(f.Legs, s.Name)
+			}
+		}
+		isAdmitted := func(name string) bool { return slices.Contains(f.Legs, name) }
+		subjects = slices.DeleteFunc(subjects, func(s *inquiry.Subject) bool { return isAdmitted(s.Name) })
+		const format = "The output of %s differs from that of %s, %s. The cause was not shown."
+		f.Evidence = fmt.Sprintf(format, words.List(f.Legs), m.reference().Name, d.When())
+		if slices.ContainsFunc(explained, func(other inquiry.Finding) bool { return slices.ContainsFunc(other.Legs, isAdmitted) }) {
+			f.Evidence += " A difference remains with the causes above taken away."
+		}
+		targets := names(m.where(func(l *leg) bool { return l.role == platformLeg && isAdmitted(l.Name) }))
+		err := m.toolchain.Hint(ctx, m.reference().side(), targets, &f)
+		if err != nil {
+			return err
+		}
+		m.Findings = append(m.Findings, f)
+	}
+	return nil
 }

@@ -2,82 +2,99 @@ package check
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"github.com/tetratelabs/wazero"
-	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/internal/golden"
+	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 )
-
-type checker struct {
-	Options
-	result    Result
-	scratch   string
-	builder   *builder // nil for a command
-	legs      []*leg   // the reference first
-	outputs   map[xxh3.Uint128]*output
-	wasmCache wazero.CompilationCache
-	golden    *golden.File // nil unless there is one to compare with
-}
 
 // Run checks a simulation. A program that crashes or hangs is a result, not an error.
 func Run(ctx context.Context, o Options) (*Result, error) {
-	if err := o.prepare(); err != nil {
-		return nil, err
-	}
-	c := &checker{Options: o, outputs: map[xxh3.Uint128]*output{}, wasmCache: wazero.NewCompilationCache()}
-	defer c.wasmCache.Close(context.Background())
-	c.result = Result{Groups: []Group{}, Causes: []Cause{}, Notes: []string{}, Provenance: data.Host()}
-	scratch, err := os.MkdirTemp("", "ulplab-check-")
+	err := o.prepare()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	c.scratch, err = filepath.Abs(scratch)
+	if o.Fix || o.Patch != "" {
+		return checkAndFix(ctx, o)
+	}
+	result, _, err := checkOnce(ctx, o, nil)
+	return result, err
+}
+
+// checkOnce checks the program with some edits in place of the user's files. It returns the fixes too,
+// if the options ask for them.
+func checkOnce(ctx context.Context, o Options, edits []inquiry.Edit) (r *Result, fixed inquiry.Fixed, err error) {
+	golden, err := openGolden(o)
+	if err != nil {
+		return nil, fixed, err
+	}
+	runner, err := runs.NewRunner(o.Timeout, o.Reading)
+	if err != nil {
+		return nil, fixed, err
+	}
+	defer runner.Close()
+	in := &inquiry.Inquiry{Runner: runner, Progress: o.Progress, MaxBuilds: o.Trials}
+	m, err := plan(ctx, o, in, edits)
+	if err != nil {
+		return nil, fixed, err
+	}
+	err = m.run(ctx)
+	if err == nil {
+		err = m.explain(ctx)
+	}
+	if err == nil && (o.Fix || o.Patch != "") {
+		fixed, err = m.toolchain.Fix(ctx)
+	}
+	if err == nil {
+		r, err = m.result(ctx)
+	}
+	if err == nil {
+		err = golden.settle(ctx, r, m)
+	}
+	return r, fixed, err
+}
+
+// result gives the verdict on the legs.
+func (m *matrix) result(ctx context.Context) (*Result, error) {
+	groups, err := m.group(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{c.readGolden, c.plan, c.runLegs, c.explain, c.group, c.judge, c.settleGolden} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
+	r := &Result{Verdict: analysis.Same, Groups: []Group{}, Causes: causesOf(m.Findings), Provenance: data.Host()}
+	r.Untried, r.Fixed = orEmpty(placesOf(m.Untried)), []Cause{}
+	for _, g := range groups {
+		r.Groups = append(r.Groups, g.Group)
 	}
-	result := c.result
-	return &result, nil
-}
-
-func (c *checker) note(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(c.result.Notes, text) {
-		c.result.Notes = append(c.result.Notes, text)
-	}
-}
-
-// judge gives the verdict on the legs.
-func (c *checker) judge(context.Context) error {
-	r, reference := &c.result, c.legs[0]
-	r.Verdict = analysis.Same
-	for _, l := range c.legs {
+	for _, l := range m.legs {
 		r.Legs = append(r.Legs, l.Leg)
-		if t := l.FirstDivergentTick; t.OK && (!r.FirstDivergentTick.OK || t.N < r.FirstDivergentTick.N) {
-			r.FirstDivergentTick = t
-		}
+		r.splitAt(l.FirstDivergentTick)
 		if l.Outcome != Agrees && (l.Required || l.Status != Skipped) {
 			r.Verdict = analysis.Inconclusive
 		}
 	}
-	if r.FirstDivergentTick.OK {
+	if r.FirstDivergentTick.OK || len(r.Causes) > 0 {
 		r.Verdict = analysis.Diverged
 	}
-	if reference.out != nil && !reference.out.hollow {
-		for _, note := range reference.out.notes {
-			c.note("%s", note)
+	r.Comparison, err = m.comparison(ctx, groups)
+	r.Differences, r.Next = []analysis.Difference{}, []string{}
+	if r.Comparison != nil {
+		r.Differences, r.Next = orEmpty(r.Comparison.Differences), nextSteps(r.Comparison)
+	}
+	out := m.reference().out
+	if out != nil && !out.Hollow {
+		for _, note := range out.Notes {
+			m.Note("%s", note)
 		}
 	}
-	return nil
+	r.Notes = slices.Clip(orEmpty(m.Notes))
+	return r, err
+}
+
+// splitAt keeps the earliest tick at which anything differs.
+func (r *Result) splitAt(t analysis.Tick) {
+	if t.OK && (!r.FirstDivergentTick.OK || t.N < r.FirstDivergentTick.N) {
+		r.FirstDivergentTick = t
+	}
 }

@@ -14,72 +14,80 @@ import (
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/internal/golden"
 )
 
-// readGolden fails before any time is spent on runs.
-func (c *checker) readGolden(context.Context) (err error) {
-	switch {
-	case c.Update:
-		return golden.CheckWrite(c.Golden)
-	case c.Golden != "":
-		c.golden, err = golden.Read(c.Golden)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no golden file %s; --update writes it", c.Golden)
-	}
-	return err
+// goldenFile is the file of a check's options.
+type goldenFile struct {
+	path    string // "" if there is none
+	update  bool
+	reading logs.Options
+	stored  *golden.File // nil unless there is one to compare with
 }
 
-// settleGolden compares the reference with the golden file, or writes that.
-func (c *checker) settleGolden(ctx context.Context) error {
-	r, reference := &c.result, c.legs[0]
+// openGolden fails before any time is spent on runs.
+func openGolden(o Options) (g goldenFile, err error) {
+	g = goldenFile{path: o.Golden, update: o.Update, reading: o.Reading}
+	switch {
+	case g.update:
+		return g, golden.CheckWrite(g.path)
+	case g.path != "":
+		g.stored, err = golden.Read(g.path)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return g, fmt.Errorf("there is no golden file %s; --update writes it", g.path)
+	}
+	return g, err
+}
+
+// settle compares the reference with the golden file, or writes that.
+func (g goldenFile) settle(ctx context.Context, r *Result, legs *matrix) error {
+	reference := legs.reference()
 	say := func(status, format string, args ...any) {
-		r.Golden = &Golden{c.Golden, status, fmt.Sprintf(format, args...)}
+		r.Golden = &Golden{g.path, status, fmt.Sprintf(format, args...)}
 	}
 	switch {
-	case c.Golden == "":
+	case g.path == "":
 		return nil
-	case c.Update && r.Verdict != analysis.Same:
-		say("not-updated", "%s was not updated, since the check did not pass.", c.Golden)
+	case g.update && r.Verdict != analysis.Same:
+		say("not-updated", "%s was not updated, since the check did not pass.", g.path)
 		return nil
-	case reference.failed || reference.odd != nil:
-		say("not-compared", "%s was not compared, since %s gave no steady output.", c.Golden, reference.Name)
+	case reference.failed || reference.odd != nil || legs.pinned != nil:
+		say("not-compared", "%s was not compared, since %s gave no steady output.", g.path, reference.Name)
 		return nil
 	}
-	runs, fields, err := points(ctx, c.Reading, reference.out)
+	hashed, fields, err := points(ctx, g.reading, reference.out)
 	if err != nil {
 		return err
 	}
-	if c.Update {
-		say("updated", "%s was updated.", c.Golden)
-		return golden.Write(c.Golden, runs...)
+	if g.update {
+		say("updated", "%s was updated.", g.path)
+		return golden.Write(g.path, hashed...)
 	}
-	m := c.golden.Compare(runs...)
+	m := g.stored.Compare(hashed...)
 	if m.Differs {
-		m, err = c.compareWithoutDumpItems(ctx, m, fields)
+		m, err = g.compareWithoutDumpItems(ctx, reference.out, m, fields)
 	}
 	switch {
 	case err != nil:
 		return err
 	case m.Differs:
-		say("differs", "%s differs from %s, first %s.", reference.Name, c.Golden, m.Where())
+		say("differs", "%s differs from %s, first %s.", reference.Name, g.path, m.Where())
 		r.Verdict = analysis.Diverged
-		if !r.FirstDivergentTick.OK || m.Last < r.FirstDivergentTick.N {
-			r.FirstDivergentTick = analysis.At(m.Last)
-		}
+		r.splitAt(analysis.At(m.Last))
 		r.Causes = append(r.Causes, Cause{
 			Kind: Platform, Legs: []string{reference.Name}, Tick: analysis.At(m.Last),
 			Evidence: r.Golden.Text + " The cause was not shown: the simulation has changed, the file was written on a machine that computes otherwise, or an earlier ulplab wrote it and read less of the output.",
 			Advice:   "If the change is meant, --update rewrites the file.",
 		})
 	case m.Uncovered != "":
-		say("incomplete", "%s matches as far as it can be compared, but %s. --update rewrites it.", c.Golden, m.Uncovered)
+		say("incomplete", "%s matches as far as it can be compared, but %s. --update rewrites it.", g.path, m.Uncovered)
 		if r.Verdict == analysis.Same {
 			r.Verdict = analysis.Inconclusive
 		}
 	default:
-		say("matches", "%s matches %s.", reference.Name, c.Golden)
+		say("matches", "%s matches %s.", reference.Name, g.path)
 	}
 	return nil
 }
@@ -88,20 +96,20 @@ func (c *checker) settleGolden(ctx context.Context) error {
 var dumpItems = []string{"box.boundary", "time", "units"}
 
 // compareWithoutDumpItems returns the match of an older golden file of a dump, or else m.
-func (c *checker) compareWithoutDumpItems(ctx context.Context, m golden.Match, fields []data.Field) (golden.Match, error) {
+func (g goldenFile) compareWithoutDumpItems(ctx context.Context, out *runs.Output, m golden.Match, fields []data.Field) (golden.Match, error) {
 	has := func(name string) bool {
 		return slices.ContainsFunc(fields, func(f data.Field) bool { return f.Name == name })
 	}
 	if !has(dumpItems[0]) {
 		return m, nil
 	}
-	reading := c.Reading
+	reading := g.reading
 	reading.Ignore = slices.Concat(reading.Ignore, slices.DeleteFunc(slices.Clone(dumpItems), func(name string) bool { return !has(name) }))
-	runs, _, err := points(ctx, reading, c.legs[0].out)
+	hashed, _, err := points(ctx, reading, out)
 	if err != nil {
 		return m, err
 	}
-	older := c.golden.Compare(runs...)
+	older := g.stored.Compare(hashed...)
 	if older.Differs && older.Last <= m.Last {
 		return m, nil
 	}
@@ -110,14 +118,14 @@ func (c *checker) compareWithoutDumpItems(ctx context.Context, m golden.Match, f
 
 // points hashes each tick of an output: its checksum's four words, then the hashes
 // of its state and its entities, as little-endian bytes.
-func points(ctx context.Context, reading logs.Options, o *output) (runs []golden.Run, fields []data.Field, err error) {
-	set, err := logs.Open(ctx, reading, o.path, o.path) // as it is read for a comparison
+func points(ctx context.Context, reading logs.Options, o *runs.Output) (hashed []golden.Run, fields []data.Field, err error) {
+	set, err := logs.Open(ctx, reading, o.Path, o.Path) // as it is read for a comparison
 	if err != nil {
 		return nil, nil, err
 	}
 	defer set.Close()
 	var raw []byte
-	for _, stream := range set.Runs[:len(o.runs)] {
+	for _, stream := range set.Runs[:len(o.Runs)] {
 		var run golden.Run
 		for f, err := range data.Frames(stream) {
 			if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -130,18 +138,18 @@ func points(ctx context.Context, reading logs.Options, o *output) (runs []golden
 			}
 			run = append(run, golden.Point{Tick: f.Tick, Hash: xxh3.Hash(raw)})
 		}
-		runs = append(runs, run)
+		hashed = append(hashed, run)
 	}
-	for _, stream := range set.Runs[:len(o.runs)] {
+	for _, stream := range set.Runs[:len(o.Runs)] {
 		text, err := textPoints(ctx, stream.Info().Log)
 		if err != nil {
 			return nil, nil, err
 		}
 		if len(text) > 0 {
-			runs = append(runs, text)
+			hashed = append(hashed, text)
 		}
 	}
-	return runs, set.Runs[0].Info().Fields, nil
+	return hashed, set.Runs[0].Info().Fields, nil
 }
 
 // textPoints hashes what is left of each tick's lines, if that ever changes. It

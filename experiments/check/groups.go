@@ -3,75 +3,65 @@ package check
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
-	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 )
 
-// group sorts the legs by agreement. A leg that failed or varies agrees with none.
-func (c *checker) group(ctx context.Context) error {
-	r, reference := &c.result, c.legs[0]
-	var firsts []*leg
-	for _, l := range c.legs {
-		if l.Outcome == Agrees && reference.out.hollow && len(r.Causes) == 0 {
-			l.Outcome, l.Reason = NoOutput, "no difference shows, but that proves too little: "+strings.Join(reference.out.notes, " ")
-			l.Remedy = "print a checksum of all state, or floats in full, at every tick"
-		}
-		if l.Outcome != Agrees && l.Outcome != Differs {
-			continue
-		}
-		at := 0
-		for ; at < len(firsts); at++ {
-			if d, err := c.compare(ctx, firsts[at].out, l.out); err != nil {
-				return err
-			} else if !d.changed() {
-				break
-			}
-		}
-		if at == len(firsts) {
-			firsts, r.Groups = append(firsts, l), append(r.Groups, Group{LastEqualTick: l.diff.lastEqual, FirstDivergentTick: l.diff.first})
-		}
-		r.Groups[at].Legs = append(r.Groups[at].Legs, l.Name)
-	}
-	return c.compareGroups(ctx, firsts)
+type group struct {
+	Group
+	first *leg
 }
 
-// compareGroups makes the comparison for the report, at the run that splits first.
-func (c *checker) compareGroups(ctx context.Context, firsts []*leg) error {
-	var outputs []*output
-	var names []string
-	run := 0
-	if varying := c.varying(); len(varying) > 0 {
-		l := varying[0]
-		outputs, names, run = []*output{l.out, l.odd}, []string{l.Name, l.Name + " again"}, l.diff.run
-	} else if len(firsts) > 1 {
-		run = firsts[1].diff.run
-		for i, l := range firsts {
-			outputs, names = append(outputs, l.out), append(names, l.Name)
-			if len(c.result.Groups[i].Legs) > 1 {
-				names[i] += fmt.Sprintf(" (+%d)", len(c.result.Groups[i].Legs)-1)
-			}
+// group sorts the legs by agreement. A leg that failed or varies agrees with none.
+func (m *matrix) group(ctx context.Context) (groups []group, err error) {
+	reference := m.reference()
+	for _, l := range m.legs {
+		if l.Outcome == Agrees && reference.out.Hollow && len(m.Findings) == 0 {
+			l.Outcome, l.Reason = NoOutput, "no difference shows, but that proves too little: "+strings.Join(reference.out.Notes, " ")
+			l.Remedy = "print a checksum of all state, or floats in full, at every tick"
+		}
+		isSteadyOncePinned := l == reference && m.pinned != nil && !l.failed && l.odd == nil
+		if l.Outcome != Agrees && l.Outcome != Differs && !isSteadyOncePinned {
+			continue
+		}
+		at := slices.IndexFunc(groups, func(g group) bool {
+			d, _ := m.Compare(ctx, g.first.out, l.out) // its only error is the context's
+			return !d.Changed()
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, group{first: l})
+		}
+		g := &groups[at]
+		g.Legs = append(g.Legs, l.Name)
+		if g.first == l && l.Outcome == Differs {
+			g.LastEqualTick, g.FirstDivergentTick = l.diff.LastEqual, l.diff.First
 		}
 	}
-	var paths []string
-	for _, o := range outputs {
-		paths = append(paths, o.path)
+	return groups, ctx.Err()
+}
+
+// comparison compares the outputs that differ, at the run that splits first. It may return nil.
+func (m *matrix) comparison(ctx context.Context, groups []group) (*analysis.Comparison, error) {
+	varying := m.varying()
+	if varying != nil { // another run would split elsewhere, so none is made for its state
+		return m.Comparison(ctx, varying.diff.Run, []runs.Side{varying.side(), *varying.odd}), ctx.Err()
 	}
-	set, err := logs.Open(ctx, c.Reading, paths...)
-	if err != nil { // the verdict stands without its picture
-		return ctx.Err()
-	}
-	defer set.Close()
-	var streams []data.Stream
-	for i, at := 0, 0; i < len(outputs); i, at = i+1, at+len(outputs[i].runs) {
-		if run < len(outputs[i].runs) && at+run < len(set.Runs) {
-			streams = append(streams, named{set.Runs[at+run], names[i]})
+	var sides []runs.Side
+	for _, g := range groups {
+		s := g.first.side()
+		if len(g.Legs) > 1 {
+			s.Name += fmt.Sprintf(" (+%d)", len(g.Legs)-1)
 		}
+		sides = append(sides, s)
 	}
-	if len(streams) > 1 {
-		c.result.Comparison, _ = analysis.Compare(ctx, analysis.Options{}, streams...)
+	switch {
+	case m.pinned != nil && m.pinned.Difference.Diverged && len(sides) > 0:
+		return m.compareInDetail(ctx, m.pinned.Difference.Run, slices.Insert(sides, 1, *m.pinned.Other))
+	case len(sides) > 1:
+		return m.compareInDetail(ctx, groups[1].first.diff.Run, sides)
 	}
-	return ctx.Err()
+	return nil, nil
 }

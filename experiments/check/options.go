@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/sim"
 )
 
@@ -51,6 +52,12 @@ type Options struct {
 	// Golden names a file of hashes to compare with, or with Update to write.
 	Golden string
 	Update bool
+	// Fix writes the fixes that were tried into a Package's source, and checks again until nothing
+	// more can be fixed. Patch names a file that gets them instead, as a unified diff.
+	Fix   bool
+	Patch string
+	// NoForcing leaves out the leg that forces a Package's map order, clock, random numbers and select.
+	NoForcing bool
 	// Reading settles what the output leaves open.
 	Reading  logs.Options
 	Progress func(stage string)
@@ -87,6 +94,10 @@ func (o *Options) prepare() error {
 		return errors.New("platforms and build flags need a Go package; for another program, --leg adds its other builds")
 	case o.Update && o.Golden == "":
 		return errors.New("--update needs --golden FILE")
+	case o.Package == "" && (o.Fix || o.Patch != ""):
+		return errors.New("--fix and --patch need a Go package, whose source they change")
+	case o.Patch != "" && (o.Fix || o.Update):
+		return errors.New("--patch changes no other file, so it does not go with --fix or --update")
 	case o.Repeats < 2:
 		return &sim.ParamError{Name: "repeats", Takes: "2 or more", Got: fmt.Sprint(o.Repeats)}
 	case o.Timeout < 0:
@@ -99,5 +110,5 @@ func (o *Options) prepare() error {
 			return fmt.Errorf("the leg %q needs a name, and a command or settings such as NAME=value", v.Name)
 		}
 	}
-	return o.Reading.Validate()
+	return cmp.Or(o.Reading.Validate(), outdir.CheckOverwrite(o.Patch))
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/internal/testenv"
 )
 
@@ -34,7 +35,7 @@ func main() {
 	return dir
 }
 
-func TestLinesAreFoundAndMendedThroughInliningAndTheUsersFlags(t *testing.T) {
+func TestLinesAreFoundAndFixedThroughInliningAndTheUsersFlags(t *testing.T) {
 	needV3(t)
 	dir := module(t, "step.go", `//go:build real
 package main
@@ -87,7 +88,7 @@ func TestALegThatCannotCountIsNoPass(t *testing.T) {
 
 func TestTheNumberOfCoresIsAWorkersFault(t *testing.T) {
 	needV3(t)
-	if !canLimitCores || runtime.NumCPU() == 1 {
+	if !runs.CanLimitCores || runtime.NumCPU() == 1 {
 		t.Skip("cores cannot be hidden here")
 	}
 	dir := module(t, "step.go", `package main; import "runtime"; func step(x float64) float64 { return x / (1.1 + float64(runtime.NumCPU())) }`)
@@ -113,7 +114,7 @@ func TestAConversionIsBlamedOnlyIfItMatters(t *testing.T) {
 	}
 }
 
-func TestASumOverSeveralLinesIsMended(t *testing.T) {
+func TestASumOverSeveralLinesIsFixed(t *testing.T) {
 	needV3(t)
 	dir := module(t, "step.go", "package main\nfunc step(x float64) float64 {\nreturn 0.1 +\n\tx*1.1\n}")
 	if r := run(t, Options{Package: dir, Platforms: []string{"v3"}}); causes(r) != "fma:3" || r.Causes[0].Fix != "return 0.1 +\n\tfloat64(x*1.1)" {

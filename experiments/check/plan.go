@@ -4,133 +4,114 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/experiments/check/internal/gobuild"
+	"github.com/ulplab/ulplab/experiments/check/internal/golang"
+	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-// role is what a leg changes.
-type role int
-
-const (
-	referenceLeg role = iota
-	workersLeg
-	platformLeg
-	ownLeg
-)
-
-type leg struct {
-	Leg
-	role     role
-	program  program
-	platform *platform // nil unless the leg is built
-	buildEnv []string
-	out      *output    // of its first run, or nil
-	odd      *output    // of a repeat that differed, or nil
-	diff     difference // from the reference, or of odd from out
-	failed   bool
-}
-
-func (l *leg) skip(reason, remedy string) { l.Status, l.Reason, l.Remedy = Skipped, reason, remedy }
+// Platforms returns the names of the platforms, the native one first.
+func Platforms() []string { return gobuild.Names() }
 
 // plan lists the legs, and builds the reference.
-func (c *checker) plan(ctx context.Context) error {
-	reference := &leg{Leg: Leg{Name: "base", Status: Native, Required: true}}
-	var others []*leg
-	if c.Package == "" {
-		if _, err := exec.LookPath(c.Command[0]); err != nil {
-			return fmt.Errorf("cannot run %s: %w", c.Command[0], errors.Unwrap(err))
-		}
-		reference.program = program{path: c.Command[0], args: c.Command[1:], workers: c.Workers[0]}
-		reference.How = words.Command(c.Command...)
-	} else if legs, err := c.planPlatforms(ctx); err != nil {
-		return err
-	} else {
-		reference, others = legs[0], legs[1:]
-	}
-	c.legs = slices.Concat([]*leg{reference}, c.planWorkers(reference), others)
-	reference.How += ", with " + words.Count(c.Workers[0], "worker")
-	for _, v := range c.Legs {
-		if slices.ContainsFunc(c.legs, func(l *leg) bool { return l.Name == v.Name }) {
-			return fmt.Errorf("two legs are called %q", v.Name)
-		}
-		l := &leg{Leg: Leg{Name: v.Name, Status: Native, Required: true, How: words.Command(slices.Concat(v.Env, v.Command)...)}, role: ownLeg, program: reference.program}
-		l.program.env = slices.Concat(l.program.env, v.Env)
-		if len(v.Command) > 0 {
-			l.program.path, l.program.args = v.Command[0], v.Command[1:]
-		} else {
-			l.platform, l.buildEnv = reference.platform, v.Env
-		}
-		c.legs = append(c.legs, l)
-	}
-	return nil
-}
-
-func (c *checker) planWorkers(reference *leg) (legs []*leg) {
-	like := func(name, how string) *leg {
-		legs = append(legs, &leg{Leg: Leg{Name: name, Status: Native, Required: true, How: how}, role: workersLeg, program: reference.program})
-		return legs[len(legs)-1]
-	}
-	for _, n := range c.Workers[1:] {
-		like(fmt.Sprint("workers-", n), "the same, with "+words.Count(n, "worker")).program.workers = n
-	}
-	pinned := like("one-core", "the same, seeing only one core")
-	pinned.program.oneCore, pinned.Required = true, false
-	if !canLimitCores {
-		pinned.skip("only Linux can hide cores from a program", "run the check on Linux")
-	} else if runtime.NumCPU() == 1 {
-		pinned.skip("there is only one core anyway, so a race between workers may not show either", "use a machine with more")
-	}
-	if c.Package == "" && !strings.Contains(strings.Join(c.Command, " "), "{workers}") && len(c.Workers) > 1 {
-		c.note("The command has no {workers}, so the worker count was given only in %s. Whether the program reads any of those is unknown.", words.List(workerVariables))
-	}
-	return legs
-}
-
-func (c *checker) planPlatforms(ctx context.Context) (legs []*leg, err error) {
-	platforms, err := pick(c.Platforms)
+func plan(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.Edit) (*matrix, error) {
+	toolchain, args, err := toolchainFor(ctx, o, in, edits)
 	if err != nil {
 		return nil, err
 	}
-	c.Progress("building for " + platforms[0].name)
-	c.builder, err = newBuilder(ctx, c.scratch, c.Package, c.BuildFlags, platforms[0])
-	if err != nil {
-		return nil, err
+	var targets []*leg
+	for _, t := range toolchain.Targets() {
+		l := targetLeg(t, len(o.Platforms) > 0)
+		l.program.Args, l.program.Workers = args, o.Workers[0]
+		targets = append(targets, l)
 	}
-	for _, p := range platforms {
-		h := p.host()
-		l := &leg{Leg: Leg{Name: p.name, Status: Native, Required: h.reason == "" || len(c.Platforms) > 0, How: c.builder.version + " " + p.describe(h)}, role: platformLeg, platform: p}
-		l.program = program{emulator: h.emulator, args: c.Command, workers: c.Workers[0], wasm: p.arch == "wasm"}
-		// CPU features that the user hides would make two legs one.
-		debug := slices.DeleteFunc(strings.Split(os.Getenv("GODEBUG"), ","), func(s string) bool { return s == "" || strings.HasPrefix(s, "cpu.") })
-		if p.noFMA {
-			debug = append(debug, hideFMA)
+	reference := targets[0]
+	reference.role, reference.How = referenceLeg, reference.How+", with "+words.Count(o.Workers[0], "worker")
+	reference.program.Path, err = toolchain.Build(ctx, reference.target, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%s does not build: %w", o.Package, err)
+	}
+	m := &matrix{Inquiry: in, toolchain: toolchain, repeats: o.Repeats, pkg: o.Package}
+	m.legs = slices.Concat(targets[:1], workerLegs(reference, o.Workers[1:]), []*leg{elsewhere(reference, o.Package != "")})
+	if o.Package != "" {
+		m.legs = append(m.legs, choicesLeg(reference, o.NoForcing))
+	}
+	m.legs = append(m.legs, targets[1:]...)
+	for _, v := range o.Legs {
+		if slices.Contains(names(m.legs), v.Name) {
+			return nil, fmt.Errorf("two legs are called %q", v.Name)
 		}
-		l.program.env = []string{"GODEBUG=" + strings.Join(debug, ",")}
-		if h.reason != "" {
-			l.skip(h.reason, h.remedy)
-		} else if h.emulated != "" {
-			l.Status = Emulated
-		}
+		m.legs = append(m.legs, v.leg(reference))
+	}
+	mayIgnoreWorkers := o.Package == "" && !strings.Contains(strings.Join(o.Command, " "), "{workers}")
+	if mayIgnoreWorkers && len(o.Workers) > 1 {
+		const format = "The command has no {workers}, so the worker count was given only in %s. Whether the program reads any of those is unknown."
+		in.Note(format, words.List(runs.WorkerVariables))
+	}
+	return m, nil
+}
+
+// toolchainFor returns the program's arguments too.
+func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.Edit) (inquiry.Toolchain, []string, error) {
+	if o.Package != "" {
+		o.Progress("building " + o.Package)
+		toolchain, err := golang.New(ctx, in, golang.Options{Package: o.Package, Flags: o.BuildFlags, Platforms: o.Platforms, Edits: edits})
+		return toolchain, o.Command, err
+	}
+	_, err := exec.LookPath(o.Command[0])
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot run %s: %w", o.Command[0], errors.Unwrap(err))
+	}
+	target := inquiry.Target{Name: "base", How: words.Command(o.Command...)}
+	return inquiry.Prebuilt{Inquiry: in, Target: target, Path: o.Command[0]}, o.Command[1:], nil
+}
+
+func targetLeg(t inquiry.Target, isNamed bool) *leg {
+	l := &leg{Leg: Leg{Name: t.Name, Status: Native, Required: t.Reason == "" || isNamed, How: t.How}}
+	l.role, l.target, l.program, l.mayNotStart = platformLeg, t.Name, t.Program, !isNamed
+	switch {
+	case t.Reason != "":
+		l.skip(t.Reason, t.Remedy)
+	case t.Emulated:
+		l.Status = Emulated
+	}
+	return l
+}
+
+// like returns a leg that runs the reference's executable.
+func like(reference *leg, r role, name, how string) *leg {
+	return &leg{Leg: Leg{Name: name, Status: Native, Required: true, How: how}, role: r, program: reference.program}
+}
+
+func workerLegs(reference *leg, counts []int) (legs []*leg) {
+	for _, n := range counts {
+		l := like(reference, workersLeg, fmt.Sprint("workers-", n), "the same, with "+words.Count(n, "worker"))
+		l.program.Workers = n
 		legs = append(legs, l)
 	}
-	legs[0].role = referenceLeg
-	legs[0].program.path, _, err = c.builder.build(ctx, platforms[0], variant{})
-	if err != nil {
-		return nil, fmt.Errorf("%s does not build: %w", c.Package, err)
+	oneCore := like(reference, workersLeg, "one-core", "the same, seeing only one core")
+	oneCore.program.OneCore, oneCore.Required = true, false
+	if !runs.CanLimitCores {
+		oneCore.skip("only Linux can hide cores from a program", "run the check on Linux")
+	} else if runtime.NumCPU() == 1 {
+		oneCore.skip("there is only one core anyway, so a race between workers may not show either", "use a machine with more")
 	}
-	left := slices.DeleteFunc(Platforms(), func(name string) bool {
-		return slices.ContainsFunc(legs, func(l *leg) bool { return l.Name == name })
-	})
-	if len(left) > 0 {
-		c.note("Not picked, so not checked: %s.", words.List(left))
+	return append(legs, oneCore)
+}
+
+func (v Variant) leg(reference *leg) *leg {
+	l := like(reference, ownLeg, v.Name, words.Command(slices.Concat(v.Env, v.Command)...))
+	l.program = l.program.With(v.Env...)
+	if len(v.Command) > 0 {
+		l.program.Path, l.program.Args = v.Command[0], v.Command[1:]
+	} else {
+		l.target, l.buildEnv = reference.target, v.Env
 	}
-	if len(c.builder.given("race")) > 0 {
-		c.note("Building with -race can hide fusing. Check without it too.")
-	}
-	return legs, nil
+	return l
 }

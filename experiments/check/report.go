@@ -35,13 +35,22 @@ func (r *Result) Report() *report.Report {
 			doc.Sections = append(doc.Sections, report.Section{Title: "The last output of " + l.Name, Tables: []report.Table{lines}})
 		}
 	}
+	if len(r.Fixed) > 0 {
+		doc.Sections = append(doc.Sections, r.fixedSection())
+	}
 	doc.Sections = append(doc.Sections, r.causeSections()...)
 	if c := r.Comparison; c != nil {
 		split := report.Section{Title: "Where they split", Text: []string{c.SplitText()}, Tables: c.DifferenceTables(), Charts: []chart.Chart{chart.Groups(c)}, Lead: []string{"groups", "abs-growth"}}
+		split.Notes = r.Next
 		if len(c.Growth) > 1 && len(c.MeasuredFields) > 0 {
 			split.Charts = append(split.Charts, chart.AbsoluteGrowth(c))
 		}
 		doc.Sections = append(doc.Sections, split)
+	}
+	if len(r.Untried) > 0 {
+		const text = "What these lines choose could not be forced, so only the repeats have tested them."
+		untried := placeTable("line", "why", r.Untried)
+		doc.Sections = append(doc.Sections, report.Section{Title: "Untried", Text: []string{text}, Tables: []report.Table{untried}})
 	}
 	if len(r.Notes) > 0 {
 		doc.Sections = append(doc.Sections, report.Section{Title: "Notes", Notes: r.Notes})
@@ -76,6 +85,9 @@ func (r *Result) headline() string {
 		if count[s] > 0 {
 			text += fmt.Sprintf("; %d %s", count[s], s)
 		}
+	}
+	if len(r.Untried) > 0 {
+		text += "; " + words.Count(len(r.Untried), "line") + " untried"
 	}
 	return text
 }
@@ -143,36 +155,72 @@ func (r *Result) legNotes() (notes []string) {
 	return notes
 }
 
-// causeSections puts the lines of one kind of cause in one section.
+// causeSections gives advice once, after the last of the causes that share it.
 func (r *Result) causeSections() (sections []report.Section) {
-	const mostCalls = 20
 	for i, c := range r.Causes {
-		s := report.Section{Title: "Cause: " + string(c.Kind), Text: []string{c.Evidence}}
-		if c.Line > 0 && c.Kind != MathLibrary {
-			s.Title += fmt.Sprintf(" at %s:%d", c.File, c.Line)
-			var code report.Table
-			for _, version := range [][2]string{{"now", c.Source}, {"mended", c.Fix}} {
-				for line := range strings.Lines(version[1]) {
-					code.Add(version[0], strings.TrimSpace(line))
-					version[0] = ""
-				}
-			}
-			s.Tables = append(s.Tables, code)
+		s := report.Section{Title: "Cause: " + c.title(), Text: []string{c.Evidence}}
+		if c.Line > 0 {
+			s.Tables = append(s.Tables, c.codeTable())
 		}
-		if len(c.Calls) > 0 {
-			calls := table.New("call", "at")
-			for _, call := range c.Calls[:min(len(c.Calls), mostCalls)] {
-				calls.Add(call.Function, fmt.Sprintf("%s:%d", call.File, call.Line))
-			}
-			if more := len(c.Calls) - mostCalls; more > 0 {
-				calls.Add(fmt.Sprint(more, " more"), "see --json")
-			}
-			s.Tables = append(s.Tables, calls)
+		if len(c.CalledFrom) > 0 {
+			s.Tables = append(s.Tables, placeTable("your line that leads there", "in", c.CalledFrom))
 		}
-		if last := i+1 == len(r.Causes) || r.Causes[i+1].Advice != c.Advice; last && c.Advice != "" {
+		if len(c.Candidates) > 0 {
+			s.Tables = append(s.Tables, placeTable("candidate, not shown to matter", "why", c.Candidates))
+		}
+		isLast := i+1 == len(r.Causes) || r.Causes[i+1].Advice != c.Advice
+		if isLast && c.Advice != "" {
 			s.Notes = []string{c.Advice}
 		}
 		sections = append(sections, s)
 	}
 	return sections
+}
+
+func (c Cause) title() string {
+	title := string(c.Kind)
+	if c.Mechanism != "" {
+		title += " (" + string(c.Mechanism) + ")"
+	}
+	if c.Line > 0 {
+		title += fmt.Sprintf(" at %s:%d", c.File, c.Line)
+	}
+	return title
+}
+
+func (c Cause) codeTable() (t report.Table) {
+	add := func(label, code string) {
+		for line := range strings.Lines(code) {
+			t.Add(label, strings.TrimSpace(line))
+			label = ""
+		}
+	}
+	add("now", c.Source)
+	add("fixed", c.Fix)
+	return t
+}
+
+func placeTable(where, what string, places []Place) report.Table {
+	const most = 20
+	t := table.New(where, what)
+	for _, p := range places[:min(len(places), most)] {
+		t.Add(p.String(), p.What)
+	}
+	if len(places) > most {
+		t.Add(fmt.Sprint(len(places)-most, " more"), "see --json")
+	}
+	return t
+}
+
+func (r *Result) fixedSection() report.Section {
+	t := table.New("cause", "now")
+	for _, c := range r.Fixed {
+		title := c.title()
+		for line := range strings.Lines(c.Fix) {
+			t.Add(title, strings.TrimSpace(line))
+			title = ""
+		}
+	}
+	const text = "These lines were changed in your source. The rest of this report is about the source as it is now."
+	return report.Section{Title: "Fixed: " + words.Count(len(r.Fixed), "cause"), Text: []string{text}, Tables: []report.Table{t}}
 }

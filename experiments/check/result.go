@@ -20,6 +20,14 @@ type Result struct {
 	Golden     *Golden         `json:"golden"`
 	Notes      []string        `json:"notes"`
 	Provenance data.Provenance `json:"provenance"`
+	// Untried lists the lines whose choice could not be forced. Only repeats have tested them.
+	Untried []Place `json:"untried"`
+	// Fixed lists the causes that [Options.Fix] took away. All else is about the fixed source.
+	Fixed []Cause `json:"fixed"`
+	// Differences has the entities and fields that differ where the Comparison first splits. If the
+	// output has none, Next says how to get them.
+	Differences []analysis.Difference `json:"differences"`
+	Next        []string              `json:"next"`
 	// Comparison is of one leg from each group, and of a repeat that differed. It
 	// is nil if nothing could be compared.
 	Comparison *analysis.Comparison `json:"-"`
@@ -72,7 +80,7 @@ func orNull[T comparable](v T) *T {
 	return &v
 }
 
-func orEmpty[T string | Call](list []T) []T { return append([]T{}, list...) }
+func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
 // MarshalJSON implements [json.Marshaler].
 func (l Leg) MarshalJSON() ([]byte, error) {
@@ -96,56 +104,6 @@ type Group struct {
 	Legs               []string      `json:"legs"`
 	LastEqualTick      analysis.Tick `json:"last_equal_tick"`
 	FirstDivergentTick analysis.Tick `json:"first_divergent_tick"`
-}
-
-// Kind is a kind of cause.
-type Kind string
-
-// The kinds of cause.
-const (
-	RunToRun    Kind = "run-to-run"   // repeats of one leg differ
-	Workers     Kind = "workers"      // the number of workers or cores matters
-	FMA         Kind = "fma"          // a multiplication is fused with an addition
-	MathLibrary Kind = "math-library" // package math differs between machines
-	Conversion  Kind = "conversion"   // a float is out of range for its integer
-	Platform    Kind = "platform"     // a leg differs, and the cause was not shown
-)
-
-// Cause is a reason for a difference. In JSON an empty text or line is null.
-type Cause struct {
-	Kind     Kind
-	Evidence string   // the experiment that showed it
-	Legs     []string // that it affects
-	Tick     analysis.Tick
-	File     string
-	Line     int
-	Source   string // that line, and any others that its sum is spread over
-	Fix      string // the same, mended
-	Advice   string
-	Calls    []Call // for MathLibrary
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (c Cause) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
-		Kind     Kind          `json:"kind"`
-		Evidence string        `json:"evidence"`
-		Legs     []string      `json:"legs"`
-		Tick     analysis.Tick `json:"first_divergent_tick"`
-		File     *string       `json:"file"`
-		Line     *int          `json:"line"`
-		Source   *string       `json:"source"`
-		Fix      *string       `json:"fix"`
-		Advice   *string       `json:"advice"`
-		Calls    []Call        `json:"calls"`
-	}{c.Kind, c.Evidence, orEmpty(c.Legs), c.Tick, orNull(c.File), orNull(c.Line), orNull(c.Source), orNull(c.Fix), orNull(c.Advice), orEmpty(c.Calls)})
-}
-
-// Call is a use of a function whose result may differ between machines.
-type Call struct {
-	Function string `json:"function"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
 }
 
 // Golden is how the reference leg stands against the golden file.

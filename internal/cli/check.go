@@ -23,11 +23,13 @@ func checkCommand() *cobra.Command {
 checksum or state for each tick, in any form that diff reads. {workers} stands for
 the worker count, and {out} for a file to write instead of standard output.
 
-A Go main package is also built for these platforms, and a cause is traced to its line:
+In a Go main package, map order, the clock, random numbers and select are forced one
+way and the other. It is built for these platforms, and a cause is traced to its line:
   ` + strings.Join(check.Platforms(), " ") + `
 
 Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		Example: `  ulplab check ./cmd/sim
+  ulplab check ./cmd/sim --fix
   ulplab check ./cmd/sim --platforms arm64,wasm --golden sim.golden -- -ticks 600
   ulplab check --leg 'clang=./sim-clang --threads {workers}' -- ./sim-gcc --threads {workers}`,
 	}
@@ -42,7 +44,10 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 	flags.StringVar(&tags, "tags", "", "build tags")
 	flags.StringVar(&buildFlags, "build-flags", "", "further flags for go build; GOFLAGS counts too")
 	addPath(cmd, &o.Golden, "golden", "file", "compare with these hashes")
+	addPath(cmd, &o.Patch, "patch", "file", "write the fixes here as a unified diff, and change nothing else")
 	addParams(cmd, experiments.Bool(&o.Update, "update", "write the golden file, if the check passes"),
+		experiments.Bool(&o.Fix, "fix", "fix the package's source, and check again until nothing more can be fixed"),
+		experiments.Bool(&o.NoForcing, "no-forcing", "do not force map order, the clock, random numbers and select"),
 		experiments.Int(&o.Repeats, "repeats", "how often each worker count runs", 2, 10_000),
 		experiments.Int(&o.Trials, "trials", "the most builds in the search for lines", 1, 1_000_000))
 	reading := addReading(cmd)

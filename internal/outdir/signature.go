@@ -17,6 +17,7 @@ const (
 	TickCSVStart  = "tick,entities,differing,differing_any_field,visible,values,non_finite,median_ulps,p99_ulps,max_ulps,mean_abs,max_abs\n"
 	ChartCSVStart = "series,panel,style,x,y,x2,y2,z\n"
 	AuthorStart   = `{"ulplab_author_format":`
+	PatchStart    = "Written by ulplab check, which replaces this file.\n"
 
 	svgStart      = "<?xml version=\"1.0\"?>\n<!-- Drawn by ulplab. -->\n"
 	pdfTrailer    = "\ntrailer\n<<\n"
@@ -69,7 +70,7 @@ func Signed(path string) bool {
 		return bytes.Contains(tail, []byte(pdfTrailer+pdfComment))
 	}
 	head = bytes.ReplaceAll(head, []byte("\r"), nil)
-	return slices.ContainsFunc([]string{HTMLStart, MarkdownStart, TickCSVStart, ChartCSVStart, AuthorStart, svgStart}, func(start string) bool {
+	return slices.ContainsFunc([]string{HTMLStart, MarkdownStart, TickCSVStart, ChartCSVStart, AuthorStart, PatchStart, svgStart}, func(start string) bool {
 		return bytes.HasPrefix(head, []byte(start))
 	})
 }

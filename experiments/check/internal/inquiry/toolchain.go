@@ -1,0 +1,89 @@
+package inquiry
+
+import (
+	"context"
+
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+)
+
+// Toolchain builds the legs of a check from the user's source, and knows what to suspect in them.
+type Toolchain interface {
+	// Targets lists the ways to build and run the program, the native one first.
+	Targets() []Target
+	// Build returns the executable of a target, built with some further settings in the
+	// environment. Its complaint about the source is a [*BuildError].
+	Build(ctx context.Context, target string, env []string) (path string, err error)
+	// Force runs a native leg with the choices that the language leaves open forced one way and
+	// another, and adds a finding for each that matters. If any does, later builds have all pinned.
+	Force(ctx context.Context, leg runs.Side) (Forced, error)
+	// Unsteady completes the finding about a native leg whose repeats differ, and adds it.
+	Unsteady(ctx context.Context, leg runs.Side, f Finding) error
+	// Suspects lists the causes to look for, in order. The subjects are named after their targets.
+	Suspects(reference *Subject, subjects []*Subject) []Suspect
+	// Hint adds to the finding about targets that differ for no shown cause what sets them apart.
+	Hint(ctx context.Context, reference runs.Side, targets []string, f *Finding) error
+	// Fix returns the user's files with the fixes of the findings, if those build. It writes nothing.
+	Fix(ctx context.Context) (Fixed, error)
+}
+
+// Fixed is some causes, and the edits that take them away.
+type Fixed struct {
+	Causes []Finding
+	Edits  []Edit
+	Root   string // the folder of the user's project
+}
+
+// Edit is a new text for one of the user's files.
+type Edit struct {
+	Path          string
+	Before, After []byte
+}
+
+// ForcedLeg is the name of the leg whose choices are forced.
+const ForcedLeg = "forced-choices"
+
+// Target is a way to build and run the program.
+type Target struct {
+	Name, How string
+	Program   runs.Program // without its path, arguments and worker count
+	Emulated  bool
+	// Reason says why this machine cannot run it, or is "".
+	Reason, Remedy string
+}
+
+// BuildError is a toolchain's complaint about the user's source.
+type BuildError struct{ Reason, Remedy string }
+
+func (e *BuildError) Error() string { return e.Reason }
+
+// Forced is what forcing the choices of a leg showed. It is zero if the toolchain cannot force any.
+type Forced struct {
+	Pinned runs.Side // the leg with every choice pinned
+	Runs   int
+	// Other is a run that differs from Pinned, if there was one.
+	Other      *runs.Side
+	Difference runs.Difference
+	// Steady says that every run with the choices pinned gave the same.
+	Steady bool
+	// Failure is why the forced runs do not count, or nil.
+	Failure *runs.Failure
+}
+
+// Prebuilt is the toolchain of a program that comes without its source.
+type Prebuilt struct {
+	*Inquiry
+	Target Target
+	Path   string
+}
+
+func (p Prebuilt) Targets() []Target                                       { return []Target{p.Target} }
+func (p Prebuilt) Build(context.Context, string, []string) (string, error) { return p.Path, nil }
+func (Prebuilt) Force(context.Context, runs.Side) (Forced, error)          { return Forced{}, nil }
+func (Prebuilt) Suspects(*Subject, []*Subject) []Suspect                   { return nil }
+func (Prebuilt) Hint(context.Context, runs.Side, []string, *Finding) error { return nil }
+func (Prebuilt) Fix(context.Context) (Fixed, error)                        { return Fixed{}, nil }
+
+func (p Prebuilt) Unsteady(_ context.Context, _ runs.Side, f Finding) error {
+	p.Findings = append(p.Findings, f)
+	return nil
+}

@@ -1,0 +1,108 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+)
+
+// role is what a leg changes.
+type role int
+
+const (
+	referenceLeg role = iota
+	workersLeg
+	environmentLeg
+	forcedLeg
+	platformLeg
+	ownLeg
+)
+
+type leg struct {
+	Leg
+	role        role
+	program     runs.Program
+	target      string // of the toolchain, or "" unless the leg has a build of its own
+	buildEnv    []string
+	mayNotStart bool // on this machine, in a pass
+
+	out    *runs.Output    // of its first run, or nil
+	odd    *runs.Side      // a repeat that differed, or nil
+	diff   runs.Difference // from the reference, or of odd from out
+	failed bool
+}
+
+func names(legs []*leg) (list []string) {
+	for _, l := range legs {
+		list = append(list, l.Name)
+	}
+	return list
+}
+
+func (l *leg) side() runs.Side { return runs.Side{Name: l.Name, Program: l.program, Output: l.out} }
+
+func (l *leg) skip(reason, remedy string) { l.Status, l.Reason, l.Remedy = Skipped, reason, remedy }
+
+func (l *leg) fail(f *runs.Failure) {
+	l.failed, l.Outcome, l.Reason, l.Remedy, l.LastOutput = true, Outcome(f.Outcome), f.Reason, f.Remedy, f.LastOutput
+}
+
+func (l *leg) split(outcome Outcome, d runs.Difference) {
+	l.Outcome, l.diff, l.FirstDivergentTick = outcome, d, d.First
+}
+
+// run runs the leg some more times, unless it has failed or varied.
+func (l *leg) run(ctx context.Context, in *inquiry.Inquiry, reference *leg, times int) error {
+	for ; times > 0 && l.Status != Skipped && !l.failed && l.odd == nil; times-- {
+		in.Progress("running " + l.Name)
+		out, failed, err := in.Attempt(ctx, l.program)
+		if err != nil {
+			return err
+		}
+		if failed != nil && failed.Outcome == runs.NotStarted {
+			l.Required = l.Required && !(l.role == platformLeg && l.mayNotStart)
+			l.skip(failed.Reason, "check that this machine can run it")
+			return nil
+		}
+		l.Runs++
+		if out != nil {
+			doubt, err := l.weigh(ctx, in, reference, out)
+			if err != nil {
+				return err
+			}
+			failed = cmp.Or(failed, doubt)
+		}
+		if failed != nil {
+			l.fail(failed)
+		}
+	}
+	return nil
+}
+
+// weigh compares the leg's first output with the reference, and later ones with its first.
+func (l *leg) weigh(ctx context.Context, in *inquiry.Inquiry, reference *leg, out *runs.Output) (*runs.Failure, error) {
+	isFirst := l.out == nil
+	before, rival := l.out, "its first run"
+	if isFirst {
+		l.out, l.Ticks, l.Outcome = out, out.Ticks(), Agrees
+		before, rival = reference.out, reference.Name
+	}
+	d, err := in.Compare(ctx, before, out)
+	switch {
+	case err != nil:
+		return nil, err
+	case d.Diverged && isFirst:
+		l.split(Differs, d)
+	case d.Diverged:
+		l.split(Varies, d)
+		l.odd = &runs.Side{Name: l.Name + " again", Program: l.program, Output: out}
+	case d.Uneven != "":
+		return &runs.Failure{Outcome: runs.StoppedEarly, Reason: d.Uneven + " in " + rival, Remedy: "run the same ticks every time"}, nil
+	case d.Doubts != nil:
+		return &runs.Failure{Outcome: runs.NoOutput, Reason: strings.Join(d.Doubts, " ")}, nil
+	}
+	return nil, nil
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package check
-
-const canLimitCores = false
-
-func onOneCore(run func() error) error { return run() }
