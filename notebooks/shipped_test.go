@@ -33,7 +33,7 @@ var promised = map[string]struct {
 	"07-lockstep.ipynb":              {1, []string{"Lockstep sends 1202 bytes a second", "match: desync at tick 1", "same arithmetic: <nil>", "5 ticks none"}},
 	"08-sweeps.ipynb":                {2, []string{"80 of 80 jobs done", "visibly apart in 40 of 80 jobs", "not reached"}},
 	"09-hunt-a-desync.ipynb":         {2, []string{"console log", "Diverged after tick 120, at or before tick 180", "Diverged at tick 137", "entity 5's", "Same: the checksums are equal"}},
-	"10-check-your-simulation.ipynb": {1, []string{"Diverged: fma", "mended v += float64(pull * dt)", "Same: ", "restore: ", "with the cooldown saved: <nil>"}},
+	"10-check-your-simulation.ipynb": {1, []string{"Diverged: fma", "fixed v += float64(pull * dt)", "Same: ", "restore: ", "with the cooldown saved: <nil>"}},
 }
 
 type lines string

@@ -1,6 +1,6 @@
 // Command conversion keeps the grid cell of a body that escapes. Once its position
 // no longer fits an int32, each kind of machine makes up its own cell. Clamping
-// the position first mends it.
+// the position first fixes it.
 package main
 
 import "fmt"

@@ -1,6 +1,6 @@
 // Command math-library swings a pendulum with drag. Its own arithmetic is sound, but
-// math.Sin and math.Exp round differently from machine to machine. Package detmath
-// mends it.
+// math.Sin and math.Exp round differently from machine to machine. Package detmath64
+// fixes it.
 package main
 
 import (

@@ -1,5 +1,5 @@
-// Command platform draws its random numbers in a uint, which has 32 bits on 386. No
-// experiment of ulplab's shows that, so it names no cause. A uint64 mends it.
+// Command platform keeps a hash in a uint, which has 32 bits on 386. No experiment of
+// ulplab's shows that, so it lists the line only as a candidate. A uint64 fixes it.
 package main
 
 import "fmt"

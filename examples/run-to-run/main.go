@@ -1,5 +1,5 @@
 // Command run-to-run sums the pull of its planets in the order of a map, which Go
-// varies on purpose. Ranging over sorted keys mends it.
+// varies on purpose. Ranging over sorted keys fixes it.
 package main
 
 import "fmt"

@@ -1,6 +1,6 @@
 // Command workers sums its flock in one part for each worker. It has no race and
 // repeats itself, but the rounding depends on where the parts end. Parts of a
-// fixed size mend it.
+// fixed size fix it.
 package main
 
 import (

@@ -16,7 +16,7 @@ import (
 // module writes a module whose main prints x after each of 50 steps.
 func module(t *testing.T, files ...string) string {
 	dir := t.TempDir()
-	files = append(files, "go.mod", "module example.com/game\ngo 1.24\n", "main.go", `package main
+	files = slices.Insert(files, 0, "go.mod", "module example.com/game\ngo 1.24\n", "main.go", `package main
 import "fmt"
 func main() {
 	x := 0.3

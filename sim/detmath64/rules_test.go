@@ -81,8 +81,7 @@ func typeCheck(t *testing.T) (*token.FileSet, []*ast.File, *types.Info) {
 	fset := token.NewFileSet()
 	var files []*ast.File
 	for _, name := range names {
-		// source.go only embeds the other files.
-		if strings.HasSuffix(name, "_test.go") || name == "source.go" {
+		if strings.HasSuffix(name, "_test.go") {
 			continue
 		}
 		file, err := parser.ParseFile(fset, name, nil, parser.ParseComments)

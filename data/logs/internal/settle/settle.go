@@ -166,7 +166,7 @@ func checkColumns(f *record.File) error {
 		const settles = "give --decimal point or --decimal comma"
 		switch {
 		case texts > 0 && texts <= numbers+c.Seen[numeral.TagText] && (numbers > 0 || !c.HexOnly):
-			return fmt.Errorf("%v is not a number, as the other values of %s are; mend it, or give --ignore %s", stray, c.Source, words.Shell(c.Name))
+			return fmt.Errorf("%v is not a number, as the other values of %s are; fix it, or give --ignore %s", stray, c.Source, words.Shell(c.Name))
 		case c.Seen[numeral.TagHex] > 0 && c.Seen[numeral.TagFloat] > 0:
 			return fmt.Errorf("%s has both bits, such as %v, and floats, such as %v", c.Source, c.Example[numeral.TagHex], c.Example[numeral.TagFloat])
 		case f.Options.Decimal != "" || texts > 0:
