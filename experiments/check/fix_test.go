@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -19,6 +20,8 @@ func read(t *testing.T, path ...string) string {
 	return string(text)
 }
 
+func notes(r *Result, text string) bool { return strings.Contains(strings.Join(r.Notes, "\n"), text) }
+
 func fixing(pkg string) Options {
 	o := quick(pkg)
 	o.Fix = true
@@ -32,7 +35,7 @@ func workspace(t *testing.T) string {
 		t.Fatal(err)
 	}
 	_, version, _ := strings.Cut(read(t, root, "go.mod"), "\ngo ")
-	return "go " + strings.Fields(version)[0] + "\nuse .\nuse `" + root + "`\n"
+	return "go " + strings.Fields(version)[0] + "\nuse .\nuse " + strconv.Quote(root) + "\n"
 }
 
 const faulty = `package main
@@ -92,7 +95,7 @@ func TestWithoutDetmathTheRestIsFixedAndTheWayToAddItIsGiven(t *testing.T) {
 	o := fixing(dir)
 	o.Platforms = []string{"v3", "nofma"}
 	r := run(t, o)
-	if causes(r) != "math-library:17" || len(r.Fixed) != 2 || !strings.Contains(r.Report().Text(), "go get ") {
+	if causes(r) != "math-library:17" || len(r.Fixed) != 2 || !notes(r, "go get ") {
 		t.Error(r.Report().Text())
 	}
 }
@@ -117,7 +120,7 @@ func TestAPatchChangesNothingAndApplies(t *testing.T) {
 	o := quick(dir)
 	o.Patch = filepath.Join(t.TempDir(), "fixes.diff")
 	r := run(t, o)
-	if causes(r) != "fma:3" || read(t, dir, "step.go") != before || !strings.Contains(r.Report().Text(), "With it the check passes") {
+	if causes(r) != "fma:3" || read(t, dir, "step.go") != before || !notes(r, "With it the check passes") {
 		t.Fatal(r.Report().Text())
 	}
 	apply := exec.Command(testenv.Program(t, "git"), "apply", o.Patch)

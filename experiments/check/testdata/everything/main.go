@@ -17,7 +17,7 @@ type pair struct{ a, b int }
 func main() {
 	fees := map[string]uint64{"oak": 5, "elm": 9, "ash": 2}
 	contacts := map[pair]uint64{{1, 2}: 3, {2, 1}: 4}
-	start := time.Now()
+	start := time.Now() // want clock
 	var h uint64
 	x := 0.3
 	for tick := range 40 {
