@@ -39,8 +39,8 @@ func causes(r *Result) string {
 
 func TestEachExampleGetsItsCause(t *testing.T) {
 	for name, want := range map[string]string{
-		"run-to-run": "run-to-run:0", "workers": "workers:0", "fma": "fma:9 fma:10",
-		"math-library": "math-library:15", "conversion": "conversion:11", "platform": "platform:0",
+		"run-to-run": "run-to-run:15", "workers": "workers:0", "fma": "fma:9 fma:10",
+		"math-library": "math-library:15 math-library:16", "conversion": "conversion:11", "platform": "platform:0",
 	} {
 		t.Run(name, func(t *testing.T) {
 			needV3(t)
@@ -53,8 +53,14 @@ func TestEachExampleGetsItsCause(t *testing.T) {
 			if r.Verdict != analysis.Diverged || causes(r) != want {
 				t.Fatalf("want %s, got\n%s", want, r.Report().Text())
 			}
-			// 1.2 to the power of 118 is the first past 2³¹.
-			if c := r.Causes[0]; name == "fma" && c.Fix != "v += float64(push * dt)" || name == "math-library" && len(c.Calls) != 2 || name == "conversion" && c.Tick != analysis.At(118) {
+			c := r.Causes[0]
+			isRight, hasMore := map[string]bool{
+				"fma":          c.Fix == "v += float64(push * dt)",
+				"math-library": slices.Equal(c.Calls, []Call{{"math.Sin", c.File, 15}}),
+				"conversion":   c.Tick == analysis.At(118), // 1.2 to that power is the first past 2³¹
+				"platform":     len(c.Candidates) == 1 && c.Candidates[0].Line == 11 && strings.Contains(c.Advice, "int64"),
+			}[name]
+			if hasMore && !isRight {
 				t.Errorf("got %+v", c)
 			}
 			if _, err := r.Report().HTML(); err != nil {

@@ -1,9 +1,11 @@
 package check
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -100,15 +102,21 @@ func TestWithoutDetmathTheRestIsFixedAndTheWayToAddItIsGiven(t *testing.T) {
 	}
 }
 
-func TestAComplexProductIsFixed(t *testing.T) {
-	needV3(t)
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata/complex-fma")); err != nil {
-		t.Fatal(err)
-	}
-	r := run(t, fixing(filepath.Join(dir, "main.go")))
-	if r.Verdict != analysis.Same || len(r.Fixed) != 1 || r.Fixed[0].Line != 14 {
-		t.Error(r.Report().Text())
+func TestEachMarkedLineIsFixed(t *testing.T) {
+	for _, name := range []string{"complex-fma", "loops"} {
+		t.Run(name, func(t *testing.T) {
+			needV3(t)
+			dir := t.TempDir()
+			if err := os.CopyFS(dir, os.DirFS("testdata/"+name)); err != nil {
+				t.Fatal(err)
+			}
+			file := filepath.Join(dir, "main.go") // with no module around it
+			wanted := marks(t, file)
+			r := run(t, fixing(file))
+			if r.Verdict != analysis.Same || !slices.Equal(named(&Result{Causes: r.Fixed}), wanted) {
+				t.Errorf("want %v fixed, got\n%s", wanted, r.Report().Text())
+			}
+		})
 	}
 }
 
@@ -159,5 +167,18 @@ func step(x float64) float64 {
 		if len(callers) != 1 || callers[0].Line != line || filepath.Base(callers[0].File) != "step.go" {
 			t.Errorf("want step.go:%d, got %v", line, callers)
 		}
+	}
+}
+
+func TestALineInTheModuleCacheIsFoundAndItsFixTried(t *testing.T) {
+	needV3(t)
+	r := run(t, quick("./testdata/cached"))
+	if len(r.Causes) != 1 || len(r.Causes[0].CalledFrom) != 1 {
+		t.Fatal(r.Report().Text())
+	}
+	c := r.Causes[0]
+	caller := fmt.Sprint("caller:", c.CalledFrom[0].Line)
+	if !strings.Contains(c.File, "gonum") || !strings.Contains(c.Advice, "gave the unfused output") || caller != marks(t, "testdata/cached/main.go")[0] {
+		t.Error(r.Report().Text())
 	}
 }

@@ -87,6 +87,23 @@ func step(x float64) float64 {
 	}
 }
 
+// Whether these programs vary at all is up to the scheduler and the allocator.
+func TestGoroutineOrderAndAddressesGetNoFalseLine(t *testing.T) {
+	for _, name := range []string{"finish-order", "pointer-order"} {
+		t.Run(name, func(t *testing.T) {
+			needV3(t)
+			r := run(t, quick("./testdata/"+name))
+			wanted := marks(t, "testdata/"+name+"/main.go")[0]
+			isWanted := func(p Place) bool { return fmt.Sprint("candidate:", p.Line) == wanted }
+			for _, c := range r.Causes {
+				if c.Line > 0 || c.Kind == RunToRun && !slices.ContainsFunc(c.Candidates, isWanted) {
+					t.Error(r.Report().Text())
+				}
+			}
+		})
+	}
+}
+
 func TestTheTimeZoneIsACauseOfItsOwn(t *testing.T) {
 	needV3(t)
 	r := run(t, quick("./testdata/zone"))

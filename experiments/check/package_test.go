@@ -127,7 +127,7 @@ func TestHidingFMAYourselfHidesNoFault(t *testing.T) {
 		testenv.Missing(t, "this machine has no FMA to hide")
 	}
 	t.Setenv("GODEBUG", "cpu.fma=off")
-	if r := run(t, Options{Package: "../../examples/math-library", Platforms: []string{"nofma"}}); causes(r) != "math-library:15" {
+	if r := run(t, Options{Package: "../../examples/math-library", Platforms: []string{"nofma"}}); causes(r) != "math-library:16" {
 		t.Error(r.Report().Text())
 	}
 }

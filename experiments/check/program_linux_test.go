@@ -36,3 +36,16 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 		}
 	}
 }
+
+func TestAPipeAtOutDoesNotHangTheCheck(t *testing.T) {
+	testenv.Program(t, "mkfifo")
+	for ending, want := range map[string]Outcome{"exit 0": NoOutput, `exec 3<>"$0"; echo tick 0 hash ab12 >&3; sleep 1000`: TimedOut} {
+		o := Options{Command: []string{"sh", "-c", `mkfifo "$0"; ` + ending, "{out}"}}
+		if want == TimedOut {
+			o.Timeout = 300 * time.Millisecond
+		}
+		if r := run(t, o); r.Legs[0].Outcome != want {
+			t.Error(r.Report().Text())
+		}
+	}
+}

@@ -191,13 +191,17 @@ func (c Cause) title() string {
 func (c Cause) codeTable() (t report.Table) {
 	add := func(label, code string) {
 		for line := range strings.Lines(code) {
-			t.Add(label, strings.TrimSpace(line))
+			t.Add(label, codeCell(line))
 			label = ""
 		}
 	}
 	add("now", c.Source)
 	add("fixed", c.Fix)
 	return t
+}
+
+func codeCell(line string) string {
+	return strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")
 }
 
 func placeTable(where, what string, places []Place) report.Table {
@@ -217,7 +221,7 @@ func (r *Result) fixedSection() report.Section {
 	for _, c := range r.Fixed {
 		title := c.title()
 		for line := range strings.Lines(c.Fix) {
-			t.Add(title, strings.TrimSpace(line))
+			t.Add(title, codeCell(line))
 			title = ""
 		}
 	}

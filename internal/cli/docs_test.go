@@ -71,18 +71,24 @@ func TestTheManualsPandasExample(t *testing.T) {
 // Each snippet logs two runs of one body, in which y is one ULP apart from tick 2 on.
 func TestTheManualsLogSnippets(t *testing.T) {
 	for language, frame := range map[string]struct{ program, file, before, after, run string }{
-		"python": {"python3", "sim.py", `import hashlib, math, struct, sys, types
-dump = True
+		"python": {"python3", "sim.py", `import hashlib, math, os, struct, sys, types
 for tick in range(4):
     y = (tick + 1) / 7
     bodies = [types.SimpleNamespace(id=5, x=tick / 3, y=math.nextafter(y, 9) if tick >= int(sys.argv[1]) else y)]
     exec(r"""`, `""")`, "python3 sim.py"},
+		"go": {"go", "sim.go", `package main
+import ("cmp"; "fmt"; "math"; "os"; "strconv")
+func main() { for tick := range 4 {
+y := float64(tick+1) / 7
+if strconv.Itoa(tick) >= os.Args[1] { y = math.Nextafter(y, 9) }
+bodies := []struct{ ID int; X, Y float64 }{{5, float64(tick) / 3, y}}
+`, "}}", "go run sim.go"},
 		"cpp": {"g++", "sim.cc", `#include <bit>
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-int main(int, char** argv) { bool dump = true; for (int tick = 0; tick < 4; tick++) {
+int main(int, char** argv) { for (int tick = 0; tick < 4; tick++) {
 float y = (tick + 1) / 7.f;
 struct { int id; float x, y; } bodies[] = {{5, tick / 3.f, tick >= atoi(argv[1]) ? nextafterf(y, 9) : y}};
 `, "}}", "g++ -std=c++20 -include initializer_list sim.cc && ./a.out"},
@@ -90,7 +96,7 @@ struct { int id; float x, y; } bodies[] = {{5, tick / 3.f, tick >= atoi(argv[1])
 		t.Run(language, func(t *testing.T) {
 			testenv.Program(t, frame.program)
 			cmd := exec.Command(testenv.Program(t, "sh"), "-c", frame.run+" 9 >a.log && "+frame.run+" 2 >b.log && ulplab diff a.log b.log")
-			cmd.Dir = t.TempDir()
+			cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "ULPLAB_DUMP_FROM=1", "ULPLAB_DUMP_TO=2")
 			source := frame.before + codeBlocks(t, "../../docs/logs.md", language)[0] + frame.after
 			if err := os.WriteFile(filepath.Join(cmd.Dir, frame.file), []byte(source), 0o666); err != nil {
 				t.Fatal(err)

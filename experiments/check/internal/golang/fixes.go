@@ -20,7 +20,7 @@ type fix struct {
 // propose shows a fix in a finding, and keeps it for [Toolchain.Fix].
 func (t *Toolchain) propose(f *inquiry.Finding, x gosource.Fix) {
 	if x.Exists() {
-		f.Source, f.Fix = x.Lines()
+		f.Source, f.Fix = x.Lines(f.Line)
 		t.fixes = append(t.fixes, fix{x, *f})
 	}
 }

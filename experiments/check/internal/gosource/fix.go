@@ -31,14 +31,15 @@ func (x Fix) MayApply() bool {
 	return f.listed.Own() && (f.isCgo || !ast.IsGenerated(f.syntax))
 }
 
-// Lines returns the lines that the fix touches, as they are and as it leaves them.
-func (x Fix) Lines() (before, after string) {
+// Lines returns a line together with those that the fix touches, as they are and as it leaves them.
+func (x Fix) Lines(line int) (before, after string) {
 	f := x.Edits[0].file
 	from, to := len(f.text), 0
 	for _, e := range x.Edits {
 		from, to = min(from, e.from), max(to, e.to)
 	}
 	first, last := 1+bytes.Count(f.text[:from], []byte("\n")), 1+bytes.Count(f.text[:to], []byte("\n"))
+	first, last = min(first, line), max(last, line)
 	edited := x.Edits.Apply()[f.path]
 	added := bytes.Count(edited, []byte("\n")) - bytes.Count(f.text, []byte("\n"))
 	return linesOf(f.text, first, last), linesOf(edited, first, last+added)

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/packages"
@@ -160,12 +161,13 @@ func (p *Program) InDependency(path string) bool {
 // Has reports whether a file is part of the program, outside the standard library.
 func (p *Program) Has(path string) bool { return p.byPath[path] != nil }
 
-// linesOf counts from 1, and leaves out the space around the lines.
+// linesOf counts from 1, and takes the first line's indent off all.
 func linesOf(text []byte, first, last int) string {
 	lines := bytes.SplitAfterN(text, []byte("\n"), last+1)
 	if first < 1 || last > len(lines) {
 		return ""
 	}
-	joined := bytes.TrimSpace(bytes.Join(lines[first-1:last], nil))
-	return string(bytes.ReplaceAll(joined, []byte("\r\n"), []byte("\n")))
+	joined := strings.ReplaceAll(string(bytes.Join(lines[first-1:last], nil)), "\r\n", "\n")
+	indent := joined[:len(joined)-len(strings.TrimLeft(joined, " \t"))]
+	return strings.TrimSpace(strings.ReplaceAll(joined, "\n"+indent, "\n"))
 }
