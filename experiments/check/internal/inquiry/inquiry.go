@@ -50,12 +50,11 @@ func (in *Inquiry) Output(ctx context.Context, leg string, p runs.Program) (*run
 
 // Effect runs a program, and compares its output with an earlier one.
 func (in *Inquiry) Effect(ctx context.Context, leg string, p runs.Program, before *runs.Output) (runs.Difference, error) {
-	out, err := in.Output(ctx, leg, p)
-	if err != nil {
-		return runs.Difference{}, err
+	d, failed, err := in.Trial(ctx, p, before)
+	if failed != nil {
+		err = fmt.Errorf("%w: on %s %s", ErrUndecided, leg, failed.Reason)
 	}
-	defer in.Forget(out)
-	return in.Compare(ctx, before, out)
+	return d, err
 }
 
 // Kind is a kind of cause.

@@ -43,7 +43,7 @@ func (r *Runner) read(ctx context.Context, path string, cut bool) (*Output, erro
 	if err != nil {
 		return nil, errors.New("it wrote nothing to {out}")
 	}
-	if info.Size() == 0 && filepath.Base(path) == "stdout" {
+	if info.Size() == 0 && filepath.Base(path) == stdoutName {
 		return nil, errors.New("it printed nothing to standard output")
 	}
 	err = filepath.WalkDir(path, refuseSpecialFile)

@@ -26,6 +26,8 @@ type Program struct {
 	Wasm     bool
 	OneCore  bool
 	Timeout  time.Duration // 0 is the runner's, which it cannot raise
+
+	stopsUnlike *Output // the run ends soon after it differs from this, unless it is nil
 }
 
 // With returns the program with further settings in its environment.
@@ -75,7 +77,11 @@ const (
 	TimedOut     Outcome = "timed-out"
 	StoppedEarly Outcome = "stopped-early"
 	NoOutput     Outcome = "nothing-to-compare"
+	seenEnough   Outcome = "seen-enough" // only within a trial
 )
+
+// stdoutName is the file that keeps a run's standard output.
+const stdoutName = "stdout"
 
 // Failure is why a run does not count.
 type Failure struct {
@@ -97,10 +103,15 @@ func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string
 	args, env, path := p.With(r.dir.Mark()).expand(dir)
 	stdoutFile := ""
 	if path == "" {
-		path = filepath.Join(dir, "stdout")
+		path = filepath.Join(dir, stdoutName)
 		stdoutFile = path
 	}
 	end, err := process.Capture(ctx, stdoutFile, func(ctx context.Context, stdout, stderr io.Writer) error {
+		if p.stopsUnlike != nil && stdoutFile != "" {
+			running, watcher, done := watchForChange(ctx, p.stopsUnlike)
+			defer done()
+			ctx, stdout = running, io.MultiWriter(stdout, watcher)
+		}
 		if p.Wasm {
 			return r.runWasm(ctx, p, args, env, stdout, stderr)
 		}
@@ -118,6 +129,8 @@ func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string
 	case end.Err == process.ErrFlood:
 		path = ""
 		failed = &Failure{Outcome: StoppedEarly, Reason: end.Err.Error(), Remedy: "print a checksum a tick, or fewer ticks"}
+	case end.Err == errSeenEnough:
+		failed = &Failure{Outcome: seenEnough}
 	case notStarted:
 		failed = &Failure{Outcome: NotStarted, Reason: "it does not start: " + end.Err.Error()}
 	case end.Err == process.ErrTimeout:

@@ -23,6 +23,8 @@ type Runner struct {
 	reading   logs.Options
 	outputs   map[xxh3.Uint128]*Output
 	wasmCache wazero.CompilationCache
+	// bytesMislead is set once outputs with other bytes have agreed, as they do if they have timestamps.
+	bytesMislead bool
 }
 
 // NewRunner returns a runner that stops each run after timeout.
