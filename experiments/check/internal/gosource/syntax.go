@@ -20,8 +20,6 @@ type use struct {
 	object           types.Object
 }
 
-func (u use) expr() ast.Expr { return u.Node().(ast.Expr) }
-
 // is reports whether u names one of some members of a package, or methods as in "Map.Range".
 func (u use) is(pkg string, names ...string) bool {
 	name := u.name
