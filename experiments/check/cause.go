@@ -17,9 +17,13 @@ const (
 	Workers     Kind = "workers"      // the number of workers or cores matters
 	Environment Kind = "environment"  // the time zone or the locale matters
 	FMA         Kind = "fma"          // a multiplication is fused with an addition
-	MathLibrary Kind = "math-library" // package math differs between machines
+	MathLibrary Kind = "math-library" // package math or libm differs between machines
 	Conversion  Kind = "conversion"   // a float is out of range for its integer
 	Platform    Kind = "platform"     // a leg differs, and the cause was not shown
+
+	Uninitialised Kind = "uninitialised" // what fresh heap memory holds matters
+	CompilerFlag  Kind = "compiler-flag" // a flag changes what a file computes
+	Compiler      Kind = "compiler"      // gcc and clang give a file different meanings
 )
 
 // Mechanism is what makes repeats differ.
@@ -29,9 +33,10 @@ type Mechanism string
 const (
 	MapOrder Mechanism = "map-order"
 	Clock    Mechanism = "clock"
-	Random   Mechanism = "random"    // a global generator, or crypto/rand
+	Random   Mechanism = "random"    // a global generator, or the system's random bytes
 	Select   Mechanism = "select"    // with several cases that are ready
 	DataRace Mechanism = "data-race" // as the race detector reports it
+	Address  Mechanism = "address"   // where the system puts the program's memory
 )
 
 // Cause is a reason for a difference. In JSON an empty text or line is null.
@@ -52,6 +57,12 @@ type Cause struct {
 	CalledFrom []Place
 	// Candidates are lines to look at where none was shown. No experiment stands behind them.
 	Candidates []Place
+
+	// For C, C++ and Fortran:
+	Flag     string // of the compiler
+	PartOf   string // the user's flag that turns Flag on, if that is another
+	Function string
+	Frames   []Place // the Line with its function, and then each call that it is inlined into
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -70,9 +81,14 @@ func (c Cause) MarshalJSON() ([]byte, error) {
 		Mechanism  *Mechanism    `json:"mechanism"`
 		CalledFrom []Place       `json:"called_from"`
 		Candidates []Place       `json:"candidates"`
+		Flag       *string       `json:"flag"`
+		PartOf     *string       `json:"part_of"`
+		Function   *string       `json:"function"`
+		Frames     []Place       `json:"frames"`
 	}{
 		c.Kind, c.Evidence, orEmpty(c.Legs), c.Tick, orNull(c.File), orNull(c.Line), orNull(c.Source), orNull(c.Fix), orNull(c.Advice),
 		orEmpty(c.Calls), orNull(c.Mechanism), orEmpty(c.CalledFrom), orEmpty(c.Candidates),
+		orNull(c.Flag), orNull(c.PartOf), orNull(c.Function), orEmpty(c.Frames),
 	})
 }
 
@@ -100,6 +116,7 @@ func causesOf(findings []inquiry.Finding) []Cause {
 			Kind: Kind(f.Kind), Mechanism: Mechanism(f.Mechanism), Evidence: f.Evidence, Legs: f.Legs, Tick: f.Tick,
 			File: inquiry.ShortPath(f.File), Line: f.Line, Source: f.Source, Fix: f.Fix, Advice: f.Advice,
 			CalledFrom: placesOf(f.CalledFrom), Candidates: placesOf(f.Candidates),
+			Flag: f.Flag, PartOf: f.PartOf, Function: f.Function, Frames: placesOf(f.Frames),
 		}
 		for _, p := range placesOf(f.Calls) {
 			c.Calls = append(c.Calls, Call{p.What, p.File, p.Line})

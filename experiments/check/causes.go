@@ -101,17 +101,38 @@ func (m *matrix) explainPlatforms(ctx context.Context, legs []*leg) (unexplained
 		}
 	}
 	err = m.Explain(ctx, m.toolchain.Suspects(m.reference().subject(), sound), sound)
-	return slices.DeleteFunc(unexplained, func(s *inquiry.Subject) bool { return !s.Left.Changed() }), err
+	isExplained := func(s *inquiry.Subject) bool { return !s.Left.Changed() }
+	for i, s := range unexplained {
+		for j, other := range unexplained {
+			apart, _ := m.Compare(ctx, legs[i].out, legs[j].out) // its only error is the context's
+			if !isExplained(s) && isExplained(other) && !apart.Changed() {
+				m.shareCauses(other.Name, s.Name)
+				s.Left = other.Left
+			}
+		}
+	}
+	return slices.DeleteFunc(unexplained, isExplained), err
 }
 
-// admit says that some differences have no shown cause. Legs that differ from the same tick share an entry.
+// shareCauses gives a leg the causes of another that has the very same output.
+func (m *matrix) shareCauses(from, to string) {
+	for i, f := range m.Findings {
+		if slices.Contains(f.Legs, from) && !slices.Contains(f.Legs, to) {
+			m.Findings[i].Legs = append(slices.Clip(f.Legs), to)
+			m.Findings[i].Evidence += fmt.Sprintf(" %s gives the same output as %s.", to, from)
+		}
+	}
+}
+
+// admit says that some differences have no shown cause. Legs that give the same output share an entry.
 func (m *matrix) admit(ctx context.Context, subjects []*inquiry.Subject) error {
 	explained := slices.Clone(m.Findings)
 	for len(subjects) > 0 {
 		d := subjects[0].Left
 		f := inquiry.Finding{Kind: inquiry.Platform, Tick: d.First}
 		for _, s := range subjects {
-			if s.Left.First == d.First {
+			apart, _ := m.Compare(ctx, subjects[0].Now, s.Now) // its only error is the context's
+			if !apart.Changed() {
 				f.Legs = append(f.Legs, s.Name)
 			}
 		}

@@ -63,7 +63,7 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Verdict: analysis.Same, Groups: []Group{}, Causes: causesOf(m.Findings), Provenance: data.Host()}
-	r.Untried, r.Fixed = orEmpty(placesOf(m.Untried)), []Cause{}
+	r.Untried, r.Fixed, r.NotTried = orEmpty(placesOf(m.Untried)), []Cause{}, m.toolchain.NotTried()
 	for _, g := range groups {
 		r.Groups = append(r.Groups, g.Group)
 	}

@@ -27,7 +27,8 @@ type leg struct {
 	program     runs.Program
 	target      string // of the toolchain, or "" unless the leg has a build of its own
 	buildEnv    []string
-	mayNotStart bool // on this machine, in a pass
+	mayNotStart bool   // on this machine, in a pass
+	ifItFails   string // the remedy
 
 	out    *runs.Output    // of its first run, or nil
 	odd    *runs.Side      // a repeat that differed, or nil
@@ -47,7 +48,7 @@ func (l *leg) side() runs.Side { return runs.Side{Name: l.Name, Program: l.progr
 func (l *leg) skip(reason, remedy string) { l.Status, l.Reason, l.Remedy = Skipped, reason, remedy }
 
 func (l *leg) fail(f *runs.Failure) {
-	l.failed, l.Outcome, l.Reason, l.Remedy, l.LastOutput = true, Outcome(f.Outcome), f.Reason, f.Remedy, f.LastOutput
+	l.failed, l.Outcome, l.Reason, l.Remedy, l.LastOutput = true, Outcome(f.Outcome), f.Reason, cmp.Or(f.Remedy, l.ifItFails), f.LastOutput
 }
 
 func (l *leg) split(outcome Outcome, d runs.Difference) {

@@ -143,11 +143,12 @@ func (m *matrix) build(ctx context.Context, legs []*leg) error {
 			continue
 		}
 		m.Progress("building for " + l.Name)
-		group.Go(func() (err error) {
-			l.program.Path, err = m.toolchain.Build(ctx, l.target, l.buildEnv)
+		group.Go(func() error {
+			built, err := m.toolchain.Build(ctx, l.target, l.buildEnv)
+			l.program = built.Of(l.program)
 			bad, isComplaint := errors.AsType[*inquiry.BuildError](err)
 			if isComplaint {
-				l.skip("it does not build: "+bad.Reason, bad.Remedy)
+				l.skip(cmp.Or(bad.Lead, "it does not build: ")+bad.Reason, bad.Remedy)
 				return nil
 			}
 			return err

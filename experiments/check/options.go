@@ -35,12 +35,15 @@ type Options struct {
 	// Package is a Go main package: a folder, a file or an import path.
 	Package    string
 	BuildFlags []string // for go build
+	// Build is a shell command that builds the Command's program from C, C++ or Fortran. Each leg runs
+	// it, and then the Command, in a copy of the current folder.
+	Build string
 	// Command is a program and its arguments, or with a Package just arguments.
 	// {workers} stands for the worker count, and {out} for a path to write to
 	// instead of standard output.
 	Command []string
-	// Platforms picks from [Platforms], and then each has to run. The native one
-	// always does. By default all are tried.
+	// Platforms picks from [Platforms], or with a Build from debug, fma, gcc, clang, arm64 and x87. Each
+	// then has to run. The native one always does. By default all but x87 are tried.
 	Platforms []string
 	Legs      []Variant
 	// Workers lists worker counts. All other legs use the first. The default is 1,
@@ -88,10 +91,14 @@ func (o *Options) prepare() error {
 		}
 	}
 	switch {
+	case o.Build != "" && (o.Package != "" || len(o.Command) == 0):
+		return errors.New("--build needs the program that it makes, after --, as in: ulplab check --build make -- ./sim")
 	case o.Package == "" && len(o.Command) == 0:
 		return errors.New("there is nothing to check: give a Go main package, or a command after --")
-	case o.Package == "" && len(o.Platforms)+len(o.BuildFlags) > 0:
-		return errors.New("platforms and build flags need a Go package; for another program, --leg adds its other builds")
+	case o.Package == "" && o.Build == "" && len(o.Platforms) > 0:
+		return errors.New("platforms need a Go package or --build; for another program, --leg adds its other builds")
+	case o.Package == "" && len(o.BuildFlags) > 0:
+		return errors.New("build flags need a Go package; for C, C++ or Fortran they go into --build")
 	case o.Update && o.Golden == "":
 		return errors.New("--update needs --golden FILE")
 	case o.Package == "" && (o.Fix || o.Patch != ""):

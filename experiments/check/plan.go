@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,9 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/experiments/check/internal/cfamily"
 	"github.com/ulplab/ulplab/experiments/check/internal/gobuild"
 	"github.com/ulplab/ulplab/experiments/check/internal/golang"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/experiments/check/internal/prebuilt"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -27,16 +30,17 @@ func plan(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.E
 	}
 	var targets []*leg
 	for _, t := range toolchain.Targets() {
-		l := targetLeg(t, len(o.Platforms) > 0)
+		l := targetLeg(t)
 		l.program.Args, l.program.Workers = args, o.Workers[0]
 		targets = append(targets, l)
 	}
 	reference := targets[0]
 	reference.role, reference.How = referenceLeg, reference.How+", with "+words.Count(o.Workers[0], "worker")
-	reference.program.Path, err = toolchain.Build(ctx, reference.target, nil)
+	built, err := toolchain.Build(ctx, reference.target, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s does not build: %w", o.Package, err)
 	}
+	reference.program = built.Of(reference.program)
 	m := &matrix{Inquiry: in, toolchain: toolchain, repeats: o.Repeats, pkg: o.Package}
 	m.legs = slices.Concat(targets[:1], workerLegs(reference, o.Workers[1:]), []*leg{elsewhere(reference, o.Package != "")})
 	if o.Package != "" {
@@ -59,22 +63,30 @@ func plan(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.E
 
 // toolchainFor returns the program's arguments too.
 func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.Edit) (inquiry.Toolchain, []string, error) {
-	if o.Package != "" {
+	switch {
+	case o.Package != "":
+		err := cfamily.SuggestBuild(o.Package)
+		if err != nil {
+			return nil, nil, err
+		}
 		o.Progress("building " + o.Package)
 		toolchain, err := golang.New(ctx, in, golang.Options{Package: o.Package, Flags: o.BuildFlags, Platforms: o.Platforms, Edits: edits})
 		return toolchain, o.Command, err
+	case o.Build != "":
+		o.Progress("running your build")
+		toolchain, err := cfamily.New(ctx, in, cfamily.Options{Command: o.Build, Program: o.Command[0], Platforms: o.Platforms})
+		return toolchain, o.Command[1:], err
 	}
 	_, err := exec.LookPath(o.Command[0])
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot run %s: %w", o.Command[0], errors.Unwrap(err))
+		return nil, nil, cmp.Or(cfamily.SuggestBuild(o.Command[0]), fmt.Errorf("cannot run %s: %w", o.Command[0], errors.Unwrap(err)))
 	}
-	target := inquiry.Target{Name: "base", How: words.Command(o.Command...)}
-	return inquiry.Prebuilt{Inquiry: in, Target: target, Path: o.Command[0]}, o.Command[1:], nil
+	return &prebuilt.Toolchain{Inquiry: in, How: words.Command(o.Command...), Built: inquiry.Built{Path: o.Command[0]}}, o.Command[1:], nil
 }
 
-func targetLeg(t inquiry.Target, isNamed bool) *leg {
-	l := &leg{Leg: Leg{Name: t.Name, Status: Native, Required: t.Reason == "" || isNamed, How: t.How}}
-	l.role, l.target, l.program, l.mayNotStart = platformLeg, t.Name, t.Program, !isNamed
+func targetLeg(t inquiry.Target) *leg {
+	l := &leg{Leg: Leg{Name: t.Name, Status: Native, Required: t.Reason == "" || t.Named, How: t.How}}
+	l.role, l.target, l.program, l.mayNotStart, l.ifItFails = platformLeg, t.Name, t.Program, !t.Named, t.IfItFails
 	switch {
 	case t.Reason != "":
 		l.skip(t.Reason, t.Remedy)

@@ -26,6 +26,9 @@ func (r *Result) Report() *report.Report {
 	if r.Golden != nil {
 		doc.Summary.Text = []string{r.Golden.Text}
 	}
+	if r.Verdict == analysis.Same && len(r.NotTried) > 0 {
+		doc.Summary.Notes = append(doc.Summary.Notes, "Not tried: "+strings.Join(r.NotTried, "; ")+".")
+	}
 	for i, l := range r.Legs {
 		if len(l.LastOutput) > 0 && !slices.ContainsFunc(r.Legs[:i], func(other Leg) bool { return slices.Equal(other.LastOutput, l.LastOutput) }) {
 			var lines report.Table
@@ -107,8 +110,8 @@ func (r *Result) finding() string {
 	}
 	var lines []string
 	for _, c := range r.Causes {
-		if c.Line > 0 {
-			lines = append(lines, fmt.Sprintf("%s:%d", c.File, c.Line))
+		if c.File != "" && !slices.Contains(lines, c.place()) {
+			lines = append(lines, c.place())
 		}
 	}
 	if len(lines) == 0 {
@@ -159,8 +162,11 @@ func (r *Result) legNotes() (notes []string) {
 func (r *Result) causeSections() (sections []report.Section) {
 	for i, c := range r.Causes {
 		s := report.Section{Title: "Cause: " + c.title(), Text: []string{c.Evidence}}
-		if c.Line > 0 {
+		if c.Source != "" {
 			s.Tables = append(s.Tables, c.codeTable())
+		}
+		if len(c.Frames) > 1 {
+			s.Tables = append(s.Tables, placeTable("inlined at", "in", c.Frames[1:]))
 		}
 		if len(c.CalledFrom) > 0 {
 			s.Tables = append(s.Tables, placeTable("your line that leads there", "in", c.CalledFrom))
@@ -179,13 +185,27 @@ func (r *Result) causeSections() (sections []report.Section) {
 
 func (c Cause) title() string {
 	title := string(c.Kind)
-	if c.Mechanism != "" {
-		title += " (" + string(c.Mechanism) + ")"
+	detail := cmp.Or(string(c.Mechanism), c.Flag)
+	if c.PartOf != "" {
+		detail += ", part of " + c.PartOf
 	}
-	if c.Line > 0 {
-		title += fmt.Sprintf(" at %s:%d", c.File, c.Line)
+	if detail != "" {
+		title += " (" + detail + ")"
+	}
+	if c.File != "" {
+		title += " at " + c.place()
+	}
+	if c.Function != "" {
+		title += ", in " + c.Function
 	}
 	return title
+}
+
+func (c Cause) place() string {
+	if c.Line == 0 {
+		return c.File
+	}
+	return fmt.Sprintf("%s:%d", c.File, c.Line)
 }
 
 func (c Cause) codeTable() (t report.Table) {

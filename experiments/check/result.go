@@ -28,6 +28,8 @@ type Result struct {
 	// output has none, Next says how to get them.
 	Differences []analysis.Difference `json:"differences"`
 	Next        []string              `json:"next"`
+	// NotTried lists what could still change the output, even if the verdict is Same.
+	NotTried []string `json:"not_tried"`
 	// Comparison is of one leg from each group, and of a repeat that differed. It
 	// is nil if nothing could be compared.
 	Comparison *analysis.Comparison `json:"-"`

@@ -27,10 +27,15 @@ In a Go main package, map order, the clock, random numbers and select are forced
 way and the other. It is built for these platforms, and a cause is traced to its line:
   ` + strings.Join(check.Platforms(), " ") + `
 
+With --build, C, C++ or Fortran is built in copies of the current folder: unoptimised,
+with FMA, by the other of gcc and clang, and for arm64. A cause is traced to its flag,
+file or line. --platforms then picks from debug, fma, gcc, clang, arm64 and x87.
+
 Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		Example: `  ulplab check ./cmd/sim
   ulplab check ./cmd/sim --fix
   ulplab check ./cmd/sim --platforms arm64,wasm --golden sim.golden -- -ticks 600
+  ulplab check --build make -- ./sim
   ulplab check --leg 'clang=./sim-clang --threads {workers}' -- ./sim-gcc --threads {workers}`,
 	}
 	o, flags := check.Options{Repeats: check.DefaultRepeats, Trials: check.DefaultTrials, Timeout: check.DefaultTimeout}, cmd.Flags()
@@ -41,6 +46,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 	flags.StringArrayVar(&legs, "leg", nil, "add a leg: NAME=COMMAND, or NAME=VARIABLE=value for the same command")
 	flags.StringSliceVar(&workers, "workers", nil, "the worker counts (default 1,2,3,7, the cores, and more than those)")
 	flags.Var((*timeLimit)(&o.Timeout), "timeout", "the longest that one run may take, such as 90s or 10m")
+	flags.StringVar(&o.Build, "build", "", "the shell command that builds the program from C, C++ or Fortran")
 	flags.StringVar(&tags, "tags", "", "build tags")
 	flags.StringVar(&buildFlags, "build-flags", "", "further flags for go build; GOFLAGS counts too")
 	addPath(cmd, &o.Golden, "golden", "file", "compare with these hashes")

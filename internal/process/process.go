@@ -9,6 +9,7 @@ import (
 	"io"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ulplab/ulplab/internal/procgroup"
@@ -53,4 +54,15 @@ func (c Command) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		return StartError{err}
 	}
 	return err
+}
+
+// Getenv returns a variable's value in an environment, where the last setting counts.
+func Getenv(env []string, name string) (value string) {
+	for _, setting := range env {
+		rest, isIt := strings.CutPrefix(setting, name+"=")
+		if isIt {
+			value = rest
+		}
+	}
+	return value
 }

@@ -59,12 +59,17 @@ func (d *Dir) Remove() error {
 	return os.RemoveAll(d.Path) // Windows removes only closed files
 }
 
+// IsOne reports whether a name is that of such a folder.
+func IsOne(name string) bool {
+	matches, _ := filepath.Match(pattern, name) // the pattern is sound
+	return matches
+}
+
 func removeAbandoned() {
 	entries, _ := os.ReadDir(os.TempDir()) // then none can be made either
 	host, _ := os.Hostname()
 	for _, e := range entries {
-		isScratch, _ := filepath.Match(pattern, e.Name())
-		if !isScratch || !e.IsDir() {
+		if !IsOne(e.Name()) || !e.IsDir() {
 			continue
 		}
 		path := filepath.Join(os.TempDir(), e.Name())

@@ -4,6 +4,7 @@ package words
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -187,4 +188,9 @@ func Letter(i int) string {
 		return string(rune('A' + i))
 	}
 	return fmt.Sprint(Letter(i%26), i/26+1)
+}
+
+// Sentences joins those that are not empty.
+func Sentences(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" }), " ")
 }

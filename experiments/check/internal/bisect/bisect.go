@@ -1,7 +1,10 @@
 // Package bisect finds the few members of a set that have an effect, by group testing.
 package bisect
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Effect is the result of a trial.
 type Effect interface{ Changed() bool }
@@ -14,12 +17,12 @@ type Culprit[S comparable, E Effect] struct {
 }
 
 // Search returns sites that matter, until those that are left have no effect when they are all on
-// together. try returns the effect of having only some sites on. If try fails, Search returns
+// together, or until it has the most that are wanted; 0 is no limit. try returns the effect of having only some sites on. If try fails, Search returns
 // what it has found, with the error.
-func Search[S comparable, E Effect](sites []S, try func(on []S) (E, error)) ([]Culprit[S, E], error) {
-	s := &search[S, E]{try: try}
+func Search[S comparable, E Effect](sites []S, most int, try func(on []S) (E, error)) ([]Culprit[S, E], error) {
+	s := &search[S, E]{try: try, most: cmp.Or(most, len(sites))}
 	left := slices.Clone(sites)
-	for len(left) > 0 {
+	for len(s.found) < s.most {
 		effect, err := try(left)
 		if err != nil || !effect.Changed() {
 			return s.found, err
@@ -35,6 +38,7 @@ func Search[S comparable, E Effect](sites []S, try func(on []S) (E, error)) ([]C
 
 type search[S comparable, E Effect] struct {
 	try   func(on []S) (E, error)
+	most  int
 	found []Culprit[S, E]
 }
 
@@ -45,6 +49,9 @@ func (s *search[S, E]) hasFound(site S) bool {
 // narrow finds at least one culprit among sites. It is known that background has no effect by
 // itself, and that it has the given effect together with all of sites.
 func (s *search[S, E]) narrow(background, sites []S, effect E) error {
+	if len(s.found) == s.most {
+		return nil
+	}
 	if len(sites) == 1 {
 		s.found = append(s.found, Culprit[S, E]{sites[0], background, effect})
 		return nil
@@ -56,7 +63,7 @@ func (s *search[S, E]) narrow(background, sites []S, effect E) error {
 		if err == nil && own.Changed() {
 			err = s.narrow(background, half, own)
 		}
-		if err != nil {
+		if err != nil || len(s.found) == s.most {
 			return err
 		}
 	}

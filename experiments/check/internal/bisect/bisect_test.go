@@ -23,7 +23,7 @@ func TestSearchFindsWhatMatters(t *testing.T) {
 			n := min(1+r.IntN(5)/4, len(order))
 			harmful, order = append(harmful, order[:n]), order[n:]
 		}
-		found, err := Search(sites, func(on []int) (effect, error) {
+		found, err := Search(sites, 0, func(on []int) (effect, error) {
 			isOff := func(site int) bool { return !slices.Contains(on, site) }
 			return effect(slices.ContainsFunc(harmful, func(set []int) bool { return !slices.ContainsFunc(set, isOff) })), nil
 		})
@@ -47,7 +47,7 @@ func TestSearchFindsWhatMatters(t *testing.T) {
 
 func TestAFailedTrialKeepsWhatWasFound(t *testing.T) {
 	broken := errors.New("broken")
-	found, err := Search([]int{0, 1, 2, 3}, func(on []int) (effect, error) {
+	found, err := Search([]int{0, 1, 2, 3}, 0, func(on []int) (effect, error) {
 		if on[0] == 2 {
 			return false, broken
 		}

@@ -2,7 +2,6 @@ package gobuild
 
 import (
 	"bytes"
-	"cmp"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -59,15 +58,10 @@ func (l Listing) Has(at inquiry.Position) bool { return l.hashes[at] != nil }
 
 // Sites returns the lines in order.
 func (l Listing) Sites() (sites []inquiry.Site) {
-	for _, at := range slices.SortedFunc(maps.Keys(l.hashes), ComparePositions) {
+	for _, at := range slices.SortedFunc(maps.Keys(l.hashes), inquiry.Position.Compare) {
 		sites = append(sites, inquiry.Site{Position: at})
 	}
 	return sites
-}
-
-// ComparePositions orders lines by file and number.
-func ComparePositions(a, b inquiry.Position) int {
-	return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
 }
 
 // Only turns the behaviour on at some sites. It follows ListOff, which it

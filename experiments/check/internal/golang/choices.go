@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/gosource"
 	"github.com/ulplab/ulplab/experiments/check/internal/hooks"
@@ -59,7 +58,7 @@ func (c *choices) Blame(ctx context.Context, culprits []inquiry.Culprit) error {
 		f := inquiry.Finding{
 			Kind: inquiry.RunToRun, Mechanism: v.Mechanism, Position: v.Position, Legs: []string{inquiry.ForcedLeg},
 			Tick: l.Effect.First, Source: source.Line(v.Position), CalledFrom: callersOf(l.visits), Advice: described.advice,
-			Evidence: fmt.Sprintf("%s%s changes the output %s.", described.flips[way], company(l.Culprit), l.Effect.When()),
+			Evidence: fmt.Sprintf("%s%s changes the output %s.", described.flips[way], l.Company(), l.Effect.When()),
 		}
 		if v.unordered {
 			f.Advice = "The keys have no order but their addresses. Give each an id and sort by that, or keep them in a slice."
@@ -100,18 +99,6 @@ func (c *choices) confirm(ctx context.Context, lines []line) error {
 		}
 	}
 	return nil
-}
-
-// company says that a culprit has its effect only together with other sites.
-func company(c inquiry.Culprit) string {
-	if len(c.With) > 0 {
-		return ", along with others,"
-	}
-	return ""
-}
-
-func joinSentences(sentences ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" }), " ")
 }
 
 type mechanism struct {

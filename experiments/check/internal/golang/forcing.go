@@ -11,6 +11,7 @@ import (
 	"github.com/ulplab/ulplab/experiments/check/internal/hooks"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // forcedBuild is the native program with a hook at each choice.
@@ -122,7 +123,7 @@ func (f *forcing) compare(ctx context.Context, name string, p runs.Program) (sid
 
 // doubt keeps the forced runs from counting as a pass.
 func (f *forcing) doubt(reasons ...string) {
-	f.Failure = cmp.Or(f.Failure, &runs.Failure{Outcome: runs.NoOutput, Reason: joinSentences(reasons...)})
+	f.Failure = cmp.Or(f.Failure, &runs.Failure{Outcome: runs.NoOutput, Reason: words.Sentences(reasons...)})
 }
 
 // flip runs with some sites flipped, and returns the effect.

@@ -10,6 +10,7 @@ import (
 	"github.com/ulplab/ulplab/experiments/check/internal/hooks"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // fusing is the suspect for fused multiply-add, outside the standard library.
@@ -45,7 +46,7 @@ func (f *fusing) bySwitching(s *subject, listing gobuild.Listing) inquiry.Lineup
 		const fewSites = 16
 		source, err := f.source()
 		if err != nil || len(sites) <= fewSites {
-			return nil, ignoreUndecided(err)
+			return nil, inquiry.IgnoreUndecided(err)
 		}
 		effect, _, err := f.trial(ctx, s, s.recipe.withFlags(listing.Only(sites)))
 		if err != nil || !effect.Changed() {
@@ -61,11 +62,11 @@ func (f *fusing) switches(ctx context.Context, s *subject, hooked gosource.Hooke
 	r := s.recipe.withEdits(hooked.Edits)
 	_, printed, err := f.build(ctx, s.platform, r)
 	if err != nil {
-		return nil, ignoreUndecided(err)
+		return nil, inquiry.IgnoreUndecided(err)
 	}
 	path, _, err := f.build(ctx, s.platform, r.withFlags(gobuild.Fusing.Read(printed, f.packages(ctx, s.platform)).OnlyAdded()))
 	if err != nil {
-		return nil, ignoreUndecided(err)
+		return nil, inquiry.IgnoreUndecided(err)
 	}
 	try := func(ctx context.Context, on []inquiry.Site) (runs.Difference, error) {
 		var keyed []inquiry.Site
@@ -78,7 +79,7 @@ func (f *fusing) switches(ctx context.Context, s *subject, hooked gosource.Hooke
 	}
 	allOff, err := try(ctx, nil)
 	if err != nil || allOff.Changed() {
-		return nil, ignoreUndecided(err)
+		return nil, inquiry.IgnoreUndecided(err)
 	}
 	return try, nil
 }
@@ -91,7 +92,7 @@ func (f *fusing) Blame(ctx context.Context, culprits []inquiry.Culprit) error {
 		f.blameNoLine(agreement)
 		return nil
 	}
-	slices.SortStableFunc(culprits, func(a, b inquiry.Culprit) int { return gobuild.ComparePositions(a.Site.Position, b.Site.Position) })
+	slices.SortStableFunc(culprits, func(a, b inquiry.Culprit) int { return a.Site.Position.Compare(b.Site.Position) })
 	fixes, proven, err := f.unfuse(ctx, culprits)
 	if err != nil {
 		return err
@@ -101,9 +102,9 @@ func (f *fusing) Blame(ctx context.Context, culprits []inquiry.Culprit) error {
 		found := f.findingAt(inquiry.FMA, c)
 		which := "Fusing this line alone"
 		if len(c.With) > 0 {
-			which = "Fusing this line" + company(c)
+			which = "Fusing this line" + c.Company()
 		}
-		found.Evidence = joinSentences(fmt.Sprintf("%s changes the output of %s %s.", which, c.Leg, c.Effect.When()), agreement)
+		found.Evidence = words.Sentences(fmt.Sprintf("%s changes the output of %s %s.", which, c.Leg, c.Effect.When()), agreement)
 		found.Legs, found.Advice = []string{c.Leg}, fusingAdvice
 		switch {
 		case !fixes[i].Exists():
@@ -126,7 +127,7 @@ func (f *fusing) blameNoLine(agreement string) {
 	first := f.fused[0]
 	experiment := fmt.Sprintf("Turning fusing off changes the output of %s %s.", first.Name, first.effect.When())
 	found := inquiry.Finding{Kind: inquiry.FMA, Tick: first.effect.First, Advice: fusingAdvice}
-	found.Evidence = joinSentences(experiment, agreement, "No line was found.")
+	found.Evidence = words.Sentences(experiment, agreement, "No line was found.")
 	for _, s := range f.fused {
 		found.Legs = append(found.Legs, s.Name)
 	}
@@ -139,7 +140,7 @@ func (f *fusing) unfuse(ctx context.Context, culprits []inquiry.Culprit) (fixes 
 	fixes = make([]gosource.Fix, len(culprits))
 	source, err := f.source()
 	if err != nil {
-		return fixes, nil, ignoreUndecided(err)
+		return fixes, nil, inquiry.IgnoreUndecided(err)
 	}
 	depths := make([]gosource.Depth, len(culprits))
 	for _, s := range f.fused {
@@ -151,7 +152,7 @@ func (f *fusing) unfuse(ctx context.Context, culprits []inquiry.Culprit) (fixes 
 			}
 			effect, printed, err := f.trial(ctx, s.subject, r)
 			if err != nil {
-				return fixes, proven, ignoreUndecided(err)
+				return fixes, proven, inquiry.IgnoreUndecided(err)
 			}
 			if !effect.Changed() {
 				proven = append(proven, s.Name)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulplab/ulplab/experiments/check/internal/gobuild"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // The suspects in this file act inside the standard library, where they offer no sites.
@@ -45,7 +46,7 @@ func (d *distributions) Offer(ctx context.Context) ([]inquiry.Lineup, error) {
 	}
 	if len(f.Legs) > 0 {
 		const experiment = "The difference goes, or comes later, once math/rand and package math are portable and unfused on every platform."
-		f.Evidence = joinSentences(experiment, d.agreement("Then"))
+		f.Evidence = words.Sentences(experiment, d.agreement("Then"))
 		f.Advice = "Draw uniform numbers, and shape them yourself with package detmath64."
 		d.Findings = append(d.Findings, f)
 	}

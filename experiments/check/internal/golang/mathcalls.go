@@ -77,7 +77,7 @@ func (m *mathCalls) Blame(ctx context.Context, culprits []inquiry.Culprit) error
 			f.Calls, names = append(f.Calls, s.Place), append(names, s.What)
 		}
 		const format = "On %s, giving %s here the platform's own code in place of portable code%s changes the output %s."
-		f.Evidence = joinSentences(fmt.Sprintf(format, l.Leg, l.visits[0].What, company(l.Culprit), l.Effect.When()), agreement)
+		f.Evidence = words.Sentences(fmt.Sprintf(format, l.Leg, l.visits[0].What, l.Company(), l.Effect.When()), agreement)
 		f.Legs, f.CalledFrom = legs, callersOf(l.visits)
 		x := gosource.UseDetmath(l.sites())
 		f.Advice = "Package " + gosource.Detmath + " has package math's common functions, with the same bits on every platform."

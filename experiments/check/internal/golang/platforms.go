@@ -8,7 +8,6 @@ import (
 	"github.com/ulplab/ulplab/experiments/check/internal/gobuild"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
-	"github.com/ulplab/ulplab/internal/words"
 )
 
 // subject is a platform under investigation. Each suspect is taken out of its recipe, and out of
@@ -63,28 +62,35 @@ type change struct {
 func (l *lab) alter(ctx context.Context, edit func(*subject) (recipe, bool)) (changes []change, err error) {
 	l.subjects = slices.DeleteFunc(l.subjects, func(s *subject) bool { return !s.Left.Changed() })
 	var next []subject
+	var outputs []*runs.Output
 	for _, s := range l.everyone() {
-		c, after := change{subject: s, before: s.Left}, subject{new(*s.Subject), s.platform, s.recipe}
+		c, after := change{subject: s}, subject{new(*s.Subject), s.platform, s.recipe}
 		r, matters := edit(s)
 		if matters {
 			after.recipe = r
 			c.printed, err = l.rebuild(ctx, &after)
 		}
-		if err == nil {
-			c.effect, err = l.Compare(ctx, s.Now, after.Now)
-		}
-		if err == nil && s != l.reference {
-			after.Left, err = l.Compare(ctx, next[0].Now, after.Now)
-		}
 		if err != nil {
 			return nil, err
 		}
-		changes, next = append(changes, c), append(next, after)
+		changes, next, outputs = append(changes, c), append(next, after), append(outputs, after.Now)
 	}
-	for i, c := range changes {
-		*c.Subject, c.recipe = *next[i].Subject, next[i].recipe
+	moved, err := l.Advance(ctx, l.compared(), outputs)
+	if err != nil {
+		return nil, err
+	}
+	for i, m := range moved {
+		c := &changes[i]
+		c.Program, c.recipe, c.effect, c.before = next[i].Program, next[i].recipe, m.Effect, m.Before
 	}
 	return changes, nil
+}
+
+func (l *lab) compared() (subjects []*inquiry.Subject) {
+	for _, s := range l.everyone() {
+		subjects = append(subjects, s.Subject)
+	}
+	return subjects
 }
 
 func (l *lab) rebuild(ctx context.Context, s *subject) (printed []byte, err error) {
@@ -96,23 +102,9 @@ func (l *lab) rebuild(ctx context.Context, s *subject) (printed []byte, err erro
 }
 
 // cured names the subjects that the last change has brought to agree with the reference.
-func (l *lab) cured() (names []string) {
-	for _, s := range l.subjects {
-		if !s.Left.Changed() {
-			names = append(names, s.Name)
-		}
-	}
-	return names
-}
+func (l *lab) cured() []string { return inquiry.Agreeing(l.compared()) }
 
-// agreement returns a sentence that starts with condition and says who then agrees, or "".
-func (l *lab) agreement(condition string) string {
-	cured := l.cured()
-	if len(cured) == 0 {
-		return ""
-	}
-	return condition + ", " + words.List(append([]string{l.reference.Name}, cured...)) + " agree."
-}
+func (l *lab) agreement(condition string) string { return inquiry.Agreement(condition, l.compared()) }
 
 // findingAt starts the finding about a culprit.
 func (l *lab) findingAt(kind inquiry.Kind, c inquiry.Culprit) inquiry.Finding {

@@ -32,6 +32,7 @@ type Toolchain struct {
 	*inquiry.Inquiry
 	builder   *gobuild.Builder
 	platforms []*gobuild.Platform // the native one first
+	arePicked bool                // by the user
 	// source is read when it is first needed. Its error wraps [inquiry.ErrUndecided].
 	source func() (*gosource.Program, error)
 	hooks  gobuild.Added
@@ -55,7 +56,7 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 	if err != nil {
 		return nil, err
 	}
-	t := &Toolchain{Inquiry: in, builder: builder, platforms: platforms}
+	t := &Toolchain{Inquiry: in, builder: builder, platforms: platforms, arePicked: len(o.Platforms) > 0}
 	t.source = sync.OnceValues(func() (*gosource.Program, error) {
 		program, err := gosource.Load(ctx, builder, platforms[0])
 		if err != nil && ctx.Err() == nil {
@@ -107,26 +108,33 @@ func (t *Toolchain) platform(name string) *gobuild.Platform {
 // Targets implements [inquiry.Toolchain].
 func (t *Toolchain) Targets() (targets []inquiry.Target) {
 	for _, p := range t.platforms {
-		targets = append(targets, p.Target(t.builder.Version))
+		target := p.Target(t.builder.Version)
+		target.Named = t.arePicked
+		targets = append(targets, target)
 	}
 	return targets
 }
 
 // Build implements [inquiry.Toolchain].
-func (t *Toolchain) Build(ctx context.Context, target string, env []string) (string, error) {
+func (t *Toolchain) Build(ctx context.Context, target string, env []string) (inquiry.Built, error) {
 	r := recipe{edits: t.pins}
 	r.Env = env
 	path, _, err := t.builder.Build(ctx, t.platform(target), t.variant(r))
 	bad, isComplaint := errors.AsType[*inquiry.BuildError](err)
 	if !isComplaint {
-		return path, err
+		return inquiry.Built{Path: path}, err
 	}
 	bad.Remedy = "fix that, or leave it out with --platforms"
 	usesCgo := func(p gobuild.Package) bool { return !p.Standard && len(p.CgoFiles) > 0 }
 	if slices.ContainsFunc(t.packages(ctx, t.platforms[0]), usesCgo) {
 		bad.Remedy = "the program uses cgo, which does not cross-compile by itself, so pick the native platforms with --platforms"
 	}
-	return "", bad
+	return inquiry.Built{}, bad
+}
+
+// NotTried implements [inquiry.Toolchain].
+func (*Toolchain) NotTried() []string {
+	return []string{"processors that are not among the legs", "another operating system or version of Go"}
 }
 
 // recipe is how a build differs from the user's own.
@@ -184,14 +192,7 @@ func (t *Toolchain) Hint(ctx context.Context, reference runs.Side, targets []str
 		f.Candidates, err = t.wideIntegers(ctx, reference)
 	}
 	f.Advice = strings.Join(advice, " ")
-	return ignoreUndecided(err)
-}
-
-func ignoreUndecided(err error) error {
-	if errors.Is(err, inquiry.ErrUndecided) {
-		return nil
-	}
-	return err
+	return inquiry.IgnoreUndecided(err)
 }
 
 // ownSources lists the packages that have files of their own for a platform, or for the native one.

@@ -22,7 +22,7 @@ func (t *Toolchain) Unsteady(ctx context.Context, leg runs.Side, f inquiry.Findi
 	source, err := t.source()
 	if err != nil || t.forced == nil { // so nothing has been ruled out
 		t.Findings = append(t.Findings, f)
-		return ignoreUndecided(err)
+		return inquiry.IgnoreUndecided(err)
 	}
 	t.Progress("running the race detector")
 	races, err := t.races(ctx, source, leg.Program)

@@ -99,7 +99,7 @@ func byLine(culprits []inquiry.Culprit, visits []visit) (lines []line) {
 		at := slices.IndexFunc(visits, func(v visit) bool { return v.key == c.Site.Key })
 		lines[i].visits = append(lines[i].visits, visits[at])
 	}
-	slices.SortStableFunc(lines, func(a, b line) int { return gobuild.ComparePositions(a.Site.Position, b.Site.Position) })
+	slices.SortStableFunc(lines, func(a, b line) int { return a.Site.Position.Compare(b.Site.Position) })
 	return lines
 }
 
@@ -126,7 +126,7 @@ func callersOf(visits []visit) (callers []inquiry.Place) {
 func (t *Toolchain) findCallers(ctx context.Context, p runs.Program, findings []inquiry.Finding) error {
 	source, err := t.source()
 	if err != nil {
-		return ignoreUndecided(err)
+		return inquiry.IgnoreUndecided(err)
 	}
 	var lines []inquiry.Position
 	for _, f := range findings {
@@ -142,5 +142,5 @@ func (t *Toolchain) findCallers(ctx context.Context, p runs.Program, findings []
 		elsewhere := func(v visit) bool { return v.Position != f.Position }
 		findings[i].CalledFrom = callersOf(slices.DeleteFunc(slices.Clone(visits), elsewhere))
 	}
-	return ignoreUndecided(err)
+	return inquiry.IgnoreUndecided(err)
 }

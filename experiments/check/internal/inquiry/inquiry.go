@@ -4,6 +4,7 @@
 package inquiry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,6 +40,14 @@ func (in *Inquiry) Note(format string, args ...any) {
 // ErrUndecided is wrapped by the error of an experiment that could not be made.
 var ErrUndecided = errors.New("an experiment could not be made")
 
+// IgnoreUndecided returns any other error.
+func IgnoreUndecided(err error) error {
+	if errors.Is(err, ErrUndecided) {
+		return nil
+	}
+	return err
+}
+
 // Output runs a program for an experiment. One that fails counts for as much as it printed.
 func (in *Inquiry) Output(ctx context.Context, leg string, p runs.Program) (*runs.Output, error) {
 	out, failed, err := in.Attempt(ctx, p)
@@ -69,6 +78,10 @@ const (
 	MathLibrary Kind = "math-library"
 	Conversion  Kind = "conversion"
 	Platform    Kind = "platform"
+
+	Uninitialised Kind = "uninitialised"
+	CompilerFlag  Kind = "compiler-flag"
+	Compiler      Kind = "compiler"
 )
 
 // Mechanism is what makes repeats differ.
@@ -81,6 +94,7 @@ const (
 	Random   Mechanism = "random"
 	Select   Mechanism = "select"
 	DataRace Mechanism = "data-race"
+	Address  Mechanism = "address"
 )
 
 // Position is a line of source. File is absolute.
@@ -91,6 +105,9 @@ type Position struct {
 
 // String returns file:line, with the file as [ShortPath] gives it.
 func (p Position) String() string { return fmt.Sprintf("%s:%d", ShortPath(p.File), p.Line) }
+
+// Compare orders lines by file and number.
+func (p Position) Compare(q Position) int { return cmp.Or(cmp.Compare(p.File, q.File), p.Line-q.Line) }
 
 // Place is a line, and what is of interest there.
 type Place struct {
@@ -108,6 +125,8 @@ type Finding struct {
 	Evidence, Advice              string
 	Source, Fix                   string
 	Calls, CalledFrom, Candidates []Place
+	Flag, PartOf, Function        string
+	Frames                        []Place
 }
 
 // ShortPath is relative for a file below the current folder.

@@ -38,6 +38,7 @@ type Lineup struct {
 	Leg    string
 	Sites  []Site
 	Builds bool // each trial takes a build, and not only a run
+	Most   int  // the search stops at so many culprits, unless it is 0
 	// Open prepares the trials of the sites that are left. It returns nil if there is no use in any.
 	Open func(ctx context.Context, sites []Site) (Try, error)
 }
@@ -54,12 +55,12 @@ type Culprit struct {
 	Lineup int // the index of the one that showed it
 }
 
-// Subject is a leg under investigation.
-type Subject struct {
-	Name    string
-	Program runs.Program
-	Now     *runs.Output    // with the suspects so far taken out
-	Left    runs.Difference // of Now from the reference's
+// Company says, after the experiment's subject, that the site has its effect only together with others.
+func (c Culprit) Company() string {
+	if len(c.With) > 0 {
+		return ", along with others,"
+	}
+	return ""
 }
 
 // Explain examines the suspects in turn, for as long as any subject still differs.
@@ -127,7 +128,7 @@ func (in *Inquiry) search(ctx context.Context, l Lineup) ([]bisect.Culprit[Site,
 	if l.Builds {
 		cost = runsPerBuild
 	}
-	return bisect.Search(l.Sites, func(on []Site) (runs.Difference, error) {
+	return bisect.Search(l.Sites, l.Most, func(on []Site) (runs.Difference, error) {
 		in.cost += cost
 		trial++
 		if in.cost > in.MaxBuilds*runsPerBuild {

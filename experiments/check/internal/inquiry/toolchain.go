@@ -12,7 +12,7 @@ type Toolchain interface {
 	Targets() []Target
 	// Build returns the executable of a target, built with some further settings in the
 	// environment. Its complaint about the source is a [*BuildError].
-	Build(ctx context.Context, target string, env []string) (path string, err error)
+	Build(ctx context.Context, target string, env []string) (Built, error)
 	// Force runs a native leg with the choices that the language leaves open forced one way and
 	// another, and adds a finding for each that matters. If any does, later builds have all pinned.
 	Force(ctx context.Context, leg runs.Side) (Forced, error)
@@ -24,6 +24,21 @@ type Toolchain interface {
 	Hint(ctx context.Context, reference runs.Side, targets []string, f *Finding) error
 	// Fix returns the user's files with the fixes of the findings, if those build. It writes nothing.
 	Fix(ctx context.Context) (Fixed, error)
+	// NotTried lists what could still change the output when all the targets agree.
+	NotTried() []string
+}
+
+// Built is an executable, and what it needs around it.
+type Built struct {
+	Path string
+	Dir  string // to run in; "" is the current folder
+	Env  []string
+}
+
+// Of returns a way of running, for this executable.
+func (b Built) Of(p runs.Program) runs.Program {
+	p.Path, p.Dir = b.Path, b.Dir
+	return p.With(b.Env...)
 }
 
 // Fixed is some causes, and the edits that take them away.
@@ -49,10 +64,15 @@ type Target struct {
 	Emulated  bool
 	// Reason says why this machine cannot run it, or is "".
 	Reason, Remedy string
+	Named          bool   // by the user, so that a pass may not skip it
+	IfItFails      string // the remedy for a crash, or ""
 }
 
 // BuildError is a toolchain's complaint about the user's source.
-type BuildError struct{ Reason, Remedy string }
+type BuildError struct {
+	Lead           string // goes before the reason, unless the build simply fails
+	Reason, Remedy string
+}
 
 func (e *BuildError) Error() string { return e.Reason }
 
@@ -67,23 +87,4 @@ type Forced struct {
 	Steady bool
 	// Failure is why the forced runs do not count, or nil.
 	Failure *runs.Failure
-}
-
-// Prebuilt is the toolchain of a program that comes without its source.
-type Prebuilt struct {
-	*Inquiry
-	Target Target
-	Path   string
-}
-
-func (p Prebuilt) Targets() []Target                                       { return []Target{p.Target} }
-func (p Prebuilt) Build(context.Context, string, []string) (string, error) { return p.Path, nil }
-func (Prebuilt) Force(context.Context, runs.Side) (Forced, error)          { return Forced{}, nil }
-func (Prebuilt) Suspects(*Subject, []*Subject) []Suspect                   { return nil }
-func (Prebuilt) Hint(context.Context, runs.Side, []string, *Finding) error { return nil }
-func (Prebuilt) Fix(context.Context) (Fixed, error)                        { return Fixed{}, nil }
-
-func (p Prebuilt) Unsteady(_ context.Context, _ runs.Side, f Finding) error {
-	p.Findings = append(p.Findings, f)
-	return nil
 }

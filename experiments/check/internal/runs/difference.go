@@ -38,6 +38,17 @@ func (d Difference) Before(e Difference) bool {
 	return d.Diverged || d.Changed() && !e.Changed()
 }
 
+// Compare orders differences by [Difference.Before].
+func (d Difference) Compare(e Difference) int {
+	switch {
+	case d.Before(e):
+		return -1
+	case e.Before(d):
+		return 1
+	}
+	return 0
+}
+
 // When returns "from tick 5", for the end of a sentence.
 func (d Difference) When() string {
 	if !d.Diverged {

@@ -21,6 +21,7 @@ type Program struct {
 	Emulator []string // to put before the path
 	Path     string
 	Args     []string
+	Dir      string   // to run in; "" is the current folder
 	Env      []string // beside that of this process
 	Workers  int
 	Wasm     bool
@@ -115,7 +116,7 @@ func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string
 		if p.Wasm {
 			return r.runWasm(ctx, p, args, env, stdout, stderr)
 		}
-		command := process.Command{Line: slices.Concat(p.Emulator, []string{p.Path}, args), Env: env, Timeout: r.limit(p)}
+		command := process.Command{Line: slices.Concat(p.Emulator, []string{p.Path}, args), Env: env, Dir: p.Dir, Timeout: r.limit(p)}
 		if p.OneCore {
 			return onOneCore(func() error { return command.Run(ctx, stdout, stderr) })
 		}

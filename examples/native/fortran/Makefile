@@ -1,0 +1,4 @@
+FFLAGS = -O2
+
+sim: sim.f90
+	$(FC) $(FFLAGS) -o $@ $^

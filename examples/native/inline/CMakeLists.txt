@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.13)
+project(orbit CXX)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+add_executable(sim sim.cpp)

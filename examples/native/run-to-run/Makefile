@@ -1,0 +1,4 @@
+CFLAGS = -O2
+
+sim: sim.o
+	$(CC) $(CFLAGS) -o $@ $^ -lm

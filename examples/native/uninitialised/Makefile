@@ -1,0 +1,4 @@
+CFLAGS = -O2
+
+sim: sim.o ship.o
+	$(CC) $(CFLAGS) -o $@ $^ -lm

@@ -1,0 +1,5 @@
+struct ship {
+    long long x, drift;
+};
+
+struct ship *new_ship(void);

@@ -1,0 +1,99 @@
+package cfamily
+
+import (
+	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
+	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+)
+
+// setting is something about a build that may change what it computes.
+type setting struct {
+	name    string
+	kind    inquiry.Kind
+	takeOut func(*compiler.Recipe)
+	// flag is the option that turns it on. If the user chooses that, isFlag finds it instead.
+	flag    string
+	isFlag  func(option string) bool
+	without string // starts a sentence about the builds that it is taken out of
+	advice  string
+	parts   []part // the narrowest first
+}
+
+// part is one of the flags that a setting's flag stands for.
+type part struct {
+	flag string
+	// With the options in on, a build without the setting has this part alone. With those in off,
+	// a build with the setting lacks this part alone. A part has one of the two.
+	on, off []string
+	advice  string
+}
+
+// settings is in the order of the experiments. Fast-math comes before fusing, since it changes what there is to fuse.
+var settings = []setting{
+	{
+		name: "fast-math", kind: inquiry.CompilerFlag, isFlag: compiler.IsFastMath, without: "Without fast-math",
+		takeOut: func(r *compiler.Recipe) { r.NoFastMath = true },
+		advice:  "Fast-math lets each compiler and each level of optimisation compute in its own way. Build and link without it; for -Ofast, write -O3.",
+		parts: []part{
+			{flag: "-fno-signed-zeros", on: []string{"-fno-signed-zeros"}},
+			{flag: "-fassociative-math", on: []string{"-fassociative-math", "-fno-signed-zeros", "-fno-trapping-math"}},
+			{flag: "-freciprocal-math", on: []string{"-freciprocal-math"}},
+			{flag: "-ffinite-math-only", on: []string{"-ffinite-math-only"}},
+			{flag: "-fcx-limited-range", on: []string{"-fcx-limited-range"}},
+			{flag: "-funsafe-math-optimizations", on: []string{"-funsafe-math-optimizations"}},
+		},
+	},
+	{
+		name: "x87 code", kind: inquiry.CompilerFlag, flag: "-mfpmath=387", without: "With SSE code",
+		takeOut: func(r *compiler.Recipe) { r.X87 = false },
+		advice:  "The x87 keeps values in 80 bits until they are stored. Build for 32-bit x86 with -msse2 -mfpmath=sse.",
+	},
+	{
+		name: "fusing", kind: inquiry.FMA, without: "With -ffp-contract=off",
+		takeOut: func(r *compiler.Recipe) { r.NoContraction = true },
+		advice: "Build everything with -ffp-contract=off. Changing single lines seldom helps, since the compiler may fuse any " +
+			"product with a sum, and gcc ignores #pragma STDC FP_CONTRACT.",
+	},
+	{
+		name: "the sign of char", kind: inquiry.CompilerFlag, flag: "-funsigned-char", without: "With -fsigned-char",
+		takeOut: func(r *compiler.Recipe) { r.SignedChar = true },
+		advice:  "A plain char is unsigned on arm64 Linux. Write int8_t or uint8_t, or build with -fsigned-char.",
+	},
+	{
+		name: "optimisation", kind: inquiry.CompilerFlag, flag: "-O2", isFlag: compiler.IsLevel, without: "With -O0",
+		takeOut: func(r *compiler.Recipe) { r.Unoptimised = true },
+		advice:  "Look for an uninitialised variable or other undefined behaviour. -Wall and -fsanitize=address,undefined find much of it.",
+		parts: []part{
+			{
+				flag: "-fbuiltin", off: []string{"-fno-builtin"},
+				advice: "The compiler works out calls such as sin(0.5) itself, and may round otherwise than libm. Build with -fno-builtin, or write the constant.",
+			},
+			{
+				flag: "-fstrict-aliasing", off: []string{"-fno-strict-aliasing"},
+				advice: "Memory is read through a pointer of another type. Copy the bytes with memcpy, or build with -fno-strict-aliasing.",
+			},
+			{
+				flag: "-fstrict-overflow", off: []string{"-fwrapv"},
+				advice: "A signed integer overflows. Use an unsigned one, or build with -fwrapv.",
+			},
+			{
+				flag: "-ftree-vectorize", off: []string{"-fno-tree-vectorize", "-fno-tree-slp-vectorize"},
+				advice: "A vectorised loop adds in another order, as #pragma omp simd reduction allows. Sum in a fixed order.",
+			},
+		},
+	},
+	{
+		name: "code for processors with FMA", kind: inquiry.CompilerFlag, flag: "-mfma", without: "Without -mfma",
+		takeOut: func(r *compiler.Recipe) { r.FMA = false },
+		advice:  "Contraction was off, so look for code under #ifdef __FMA__, __AVX__ or FP_FAST_FMA, also in headers such as Eigen's.",
+	},
+	{
+		name: "the compiler", kind: inquiry.Compiler, without: "With one compiler",
+		takeOut: func(r *compiler.Recipe) {
+			if r.Family != compiler.Arm64 {
+				r.Family = ""
+			}
+		},
+		advice: "Look for what the language leaves open, such as the order in which the arguments of f(next(), next()) are " +
+			"evaluated, and for undefined behaviour.",
+	},
+}

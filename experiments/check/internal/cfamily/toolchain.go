@@ -1,0 +1,188 @@
+// Package cfamily is the toolchain for C, C++ and Fortran, with its suspects. It needs only the user's build command.
+package cfamily
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ulplab/ulplab/experiments/check/internal/cbuild"
+	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
+	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/experiments/check/internal/prebuilt"
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// Options says what to build.
+type Options struct {
+	Command   string // for a shell
+	Program   string // that it makes, or that runs what it makes
+	Platforms []string
+}
+
+// Toolchain implements [inquiry.Toolchain]. What needs no rebuild, it leaves to the one for any program.
+type Toolchain struct {
+	*prebuilt.Toolchain
+	project cbuild.Project
+	own     *cbuild.Build
+	legs    []leg
+
+	mu     sync.Mutex
+	builds map[string]*cbuild.Build // by leg
+}
+
+// New runs the user's own build. The toolchain adds its findings to in.
+func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error) {
+	if runtime.GOOS != "linux" {
+		return nil, errors.New("--build needs Linux; use a container or WSL, or compare builds of your own with --leg")
+	}
+	err := checkNames(o.Platforms)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := cbuild.ReadTree()
+	if err != nil {
+		return nil, err
+	}
+	isInsideRoot := func(word string) bool { return tree.Inside("", strings.Trim(word, `"';`)) != strings.Trim(word, `"';`) }
+	if strings.Contains(o.Command, tree.Root+"/") || slices.ContainsFunc(strings.Fields(o.Command), isInsideRoot) {
+		return nil, fmt.Errorf("the build names %s, and so would change your folder and not its copy; use relative paths", tree.Root)
+	}
+	t := &Toolchain{Toolchain: &prebuilt.Toolchain{Inquiry: in}, project: cbuild.Project{Tree: tree, Command: o.Command, Program: o.Program}}
+	t.own, err = t.project.Build(ctx, in.Scratch(), compiler.Recipe{}, nil)
+	if err != nil {
+		return nil, t.explainFailure(err)
+	}
+	t.builds, t.Built = map[string]*cbuild.Build{prebuilt.Base: t.own}, t.built(t.own)
+	t.How = fmt.Sprintf("%s, with -g added, by %s", o.Command, words.List(t.versions("")))
+	var left []string
+	t.legs, left = t.pick(o.Platforms)
+	if len(left) > 0 {
+		in.Note("Not picked, so not checked: %s.", words.List(left))
+	}
+	return t, nil
+}
+
+func (t *Toolchain) explainFailure(err error) error {
+	_, isComplaint := errors.AsType[*inquiry.BuildError](err)
+	if !isComplaint {
+		return err
+	}
+	hint := "It runs in a copy of the current folder"
+	if len(t.project.LeftOut) > 0 {
+		hint += fmt.Sprintf(", without %s, so it has to configure afresh", words.Some(t.project.LeftOut))
+	}
+	return fmt.Errorf("your build fails: %w. %s", err, hint)
+}
+
+// built also points the search for shared libraries at the copy, or every leg would load the user's.
+func (t *Toolchain) built(b *cbuild.Build) inquiry.Built {
+	built := inquiry.Built{Path: b.Program, Dir: b.Dir, Env: []string{"PWD=" + b.Dir}}
+	folders := filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))
+	for i, folder := range folders {
+		folders[i] = t.project.Inside(b.Dir, folder)
+	}
+	if len(folders) > 0 {
+		built.Env = append(built.Env, "LD_LIBRARY_PATH="+strings.Join(folders, string(filepath.ListSeparator)))
+	}
+	return built
+}
+
+// Targets implements [inquiry.Toolchain].
+func (t *Toolchain) Targets() []inquiry.Target {
+	targets := t.Toolchain.Targets()
+	for _, l := range t.legs {
+		targets = append(targets, l.Target)
+	}
+	return targets
+}
+
+// Build implements [inquiry.Toolchain].
+func (t *Toolchain) Build(ctx context.Context, target string, env []string) (inquiry.Built, error) {
+	i := slices.IndexFunc(t.legs, func(l leg) bool { return l.Name == target })
+	if i < 0 && len(env) == 0 {
+		return t.Built, nil
+	}
+	var recipe compiler.Recipe
+	if i >= 0 {
+		recipe = t.legs[i].recipe
+	}
+	b, err := t.own, t.foreignCode(t.own)
+	if err == nil {
+		b, err = t.project.Build(ctx, t.Scratch(), recipe, env)
+	}
+	if err == nil {
+		err = t.foreignCode(b)
+	}
+	bad, isComplaint := errors.AsType[*inquiry.BuildError](err)
+	if isComplaint && bad.Remedy == "" {
+		bad.Remedy = "fix that, or leave it out with --platforms"
+	}
+	if err != nil {
+		return inquiry.Built{}, err
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if i >= 0 {
+		t.builds[target] = b
+	}
+	if len(b.Dropped) > 0 {
+		t.Note("%s was built without %s, which its compiler does not know.", target, words.List(b.Dropped))
+	}
+	return t.built(b), nil
+}
+
+// foreignCode returns an error if a build has code that a leg's flags did not reach.
+func (t *Toolchain) foreignCode(b *cbuild.Build) error {
+	var paths []string
+	for _, path := range b.Foreign {
+		paths = append(paths, inquiry.ShortPath(b.UsersPath(path)))
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	slices.Sort(paths)
+	const format = "%s: that is left from an earlier build, or the build bypasses ulplab's compiler wrapper"
+	return &inquiry.BuildError{
+		Lead:   "its flags would not reach ",
+		Reason: fmt.Sprintf(format, words.Some(slices.Compact(paths))),
+		Remedy: "build all of it from source, calling the compiler as $CC, $CXX or $FC and not by its path",
+	}
+}
+
+// Suspects implements [inquiry.Toolchain].
+func (t *Toolchain) Suspects(reference *inquiry.Subject, subjects []*inquiry.Subject) []inquiry.Suspect {
+	l := &lab{Toolchain: t, sides: []*side{{reference, t.own, t.own.Recipe}}}
+	for _, s := range subjects {
+		b := t.builds[s.Name]
+		if b != nil {
+			l.sides = append(l.sides, &side{s, b, b.Recipe})
+		}
+	}
+	suspects := t.Toolchain.Suspects(reference, subjects)
+	for _, s := range settings {
+		suspects = append(suspects, &settingSuspect{lab: l, setting: s})
+	}
+	return suspects
+}
+
+// Hint implements [inquiry.Toolchain].
+func (t *Toolchain) Hint(_ context.Context, _ runs.Side, targets []string, f *inquiry.Finding) error {
+	if slices.Contains(targets, arm64Leg) {
+		f.Advice = "On arm64 a float that is out of range converts to another integer, a NaN has another sign, long double has " +
+			"113 bits, libm is another, and code under #ifdef may differ."
+	}
+	return nil
+}
+
+// NotTried implements [inquiry.Toolchain].
+func (*Toolchain) NotTried() []string {
+	return []string{"compilers and processors that are not among the legs", "another operating system or C library", "other builds of libraries from outside this folder"}
+}

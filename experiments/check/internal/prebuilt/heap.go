@@ -1,0 +1,37 @@
+package prebuilt
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+)
+
+// heap is the suspect for what fresh heap memory holds. It has no sites.
+type heap struct {
+	*Toolchain
+	subject *inquiry.Subject
+}
+
+func (*heap) Name() string { return "fresh heap memory" }
+
+const heapAdvice = "Initialise what malloc, new or allocate returns, and do not read it once it is freed. A checksum over a whole struct " +
+	"also reads its padding. valgrind --track-origins=yes or clang's -fsanitize=memory names the line."
+
+// Offer compares two fillings, since the leg also gets other addresses than the reference.
+func (h *heap) Offer(ctx context.Context) ([]inquiry.Lineup, error) {
+	s := h.subject
+	effect, err := h.Effect(ctx, s.Name, s.Program.With(filledWith(0)...), s.Now)
+	if err != nil || !effect.Changed() {
+		return nil, err
+	}
+	h.Findings = append(h.Findings, inquiry.Finding{
+		Kind: inquiry.Uninitialised, Legs: []string{s.Name}, Tick: s.Left.First, Advice: heapAdvice,
+		Evidence: fmt.Sprintf("Filling fresh heap memory with the byte 0x%X, and not with zeros, changes the output %s.", junk, effect.When()),
+	})
+	s.Left = runs.Difference{}
+	return nil, nil
+}
+
+func (*heap) Blame(context.Context, []inquiry.Culprit) error { return nil }
