@@ -95,7 +95,7 @@ func writeEdits(edits []inquiry.Edit) error {
 // writePatch tells the result of the source as it is what the patch would make of it.
 func writePatch(path string, fixed inquiry.Fixed, asItIs, patched *Result) error {
 	if len(fixed.Edits) == 0 {
-		asItIs.Notes = append(asItIs.Notes, "There was nothing to fix, so "+path+" is empty.")
+		asItIs.Notes = append(asItIs.Notes, "No fix was made, so "+path+" is empty.")
 		return outdir.WriteFile(path, nil)
 	}
 	root, apply := fixed.Root, "patch -p1 < "+words.Shell(path)

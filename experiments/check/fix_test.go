@@ -182,3 +182,21 @@ func TestALineInTheModuleCacheIsFoundAndItsFixTried(t *testing.T) {
 		t.Error(r.Report().Text())
 	}
 }
+
+func TestAFixThatWouldChangeTheMeaningOrNotBuildIsLeftOut(t *testing.T) {
+	needV3(t)
+	dir := module(t, "go.mod", "module example.com/game\ngo 1.22\n", "step.go", `package main
+import "math"
+func pulls() map[int]float64 { return map[int]float64{1: 0.3, 2: 0.7} }
+func step(x float64) float64 {
+	for _, v := range map[float64]float64{math.NaN(): 1, 2: 3} { x = (x + v) / 3 }
+	if x > 9 { goto end }
+	for _, v := range pulls() { x = (x + v) / 3 }
+end:
+	return x*0.93 + 0.1
+}`)
+	r := run(t, fixing(dir))
+	if causes(r) != "run-to-run:5 run-to-run:7" || len(r.Fixed) != 1 || r.Fixed[0].Kind != FMA || !notes(r, "step.go:7 was left out") {
+		t.Error(r.Report().Text())
+	}
+}

@@ -27,13 +27,17 @@ func (m *matrix) force(ctx context.Context) error {
 		return nil
 	}
 	l := legs[0]
-	if reference.failed {
-		l.skip(m.futile(), fixThatFirst)
-		return nil
+	var forced inquiry.Forced
+	var err error
+	if !reference.failed || reference.Outcome == Crashed { // a crash may be one of the choices' doing
+		forced, err = m.toolchain.Force(ctx, reference.side())
 	}
-	forced, err := m.toolchain.Force(ctx, reference.side())
 	if err != nil {
 		return err
+	}
+	if reference.failed && (forced.Other == nil || !forced.Steady) {
+		l.skip(m.futile(), fixThatFirst)
+		return nil
 	}
 	l.Runs, l.program, l.out = forced.Runs, forced.Pinned.Program, forced.Pinned.Output
 	if l.out != nil {

@@ -53,7 +53,7 @@ func quick(pkg string) Options {
 func TestExactlyTheMarkedLinesAreNamed(t *testing.T) {
 	for name, want := range map[string]analysis.Verdict{
 		"small-map": analysis.Diverged, "clock-seconds": analysis.Diverged, "everything": analysis.Diverged,
-		"race": analysis.Diverged, "harmless": analysis.Same, "pointer-keys": analysis.Same,
+		"rare": analysis.Diverged, "race": analysis.Diverged, "harmless": analysis.Same, "pointer-keys": analysis.Same,
 	} {
 		t.Run(name, func(t *testing.T) {
 			needV3(t)

@@ -166,7 +166,15 @@ func (t *Toolchain) Suspects(reference *inquiry.Subject, subjects []*inquiry.Sub
 			l.sides = append(l.sides, &side{s, b, b.Recipe})
 		}
 	}
-	suspects := t.Toolchain.Suspects(reference, subjects)
+	var suspects []inquiry.Suspect
+	for _, s := range subjects {
+		for _, suspect := range t.Toolchain.Suspects(reference, []*inquiry.Subject{s}) {
+			if s.Name == prebuilt.LibmLeg {
+				suspect = plainCalls{suspect, l, s}
+			}
+			suspects = append(suspects, suspect)
+		}
+	}
 	for _, s := range settings {
 		suspects = append(suspects, &settingSuspect{lab: l, setting: s})
 	}

@@ -26,7 +26,7 @@ type group struct {
 func (*choices) Name() string { return "map order, the clock, random numbers and select" }
 
 func (c *choices) Offer(context.Context) (lineups []inquiry.Lineup, err error) {
-	for _, way := range []hooks.Way{hooks.Flipped, hooks.Scrambled} {
+	for _, way := range []hooks.Way{hooks.Flipped, hooks.Scrambled, hooks.Extreme} {
 		for _, g := range []group{{false, way}, {true, way}} {
 			isOutside := func(v visit) bool { return v.Mechanism == "" || (v.Mechanism == inquiry.Clock) != g.isClock }
 			try := func(ctx context.Context, on []inquiry.Site) (runs.Difference, error) { return c.flip(ctx, g, on) }
@@ -64,9 +64,12 @@ func (c *choices) Blame(ctx context.Context, culprits []inquiry.Culprit) error {
 			f.Advice = "The keys have no order but their addresses. Give each an id and sort by that, or keep them in a slice."
 		}
 		for _, s := range l.sites() {
-			if s.Mechanism == inquiry.MapOrder {
+			if s.Mechanism == inquiry.MapOrder && !v.hasNaN {
 				c.propose(&f, gosource.SortKeys(s))
 			}
+		}
+		if v.Mechanism == inquiry.MapOrder && f.Fix == "" {
+			f.Advice += " No fix could be written that is sure to keep the meaning here."
 		}
 		c.Findings = append(c.Findings, f)
 	}
@@ -102,7 +105,7 @@ func (c *choices) confirm(ctx context.Context, lines []line) error {
 }
 
 type mechanism struct {
-	flips  [hooks.Scrambled + 1]string // the experiment, by way
+	flips  [hooks.Extreme + 1]string // the experiment, by way
 	advice string
 }
 
@@ -111,24 +114,31 @@ var mechanisms = map[inquiry.Mechanism]mechanism{
 		flips: [...]string{
 			hooks.Flipped:   "Walking this map by descending keys, and not by ascending ones,",
 			hooks.Scrambled: "Walking this map in a shuffled order, and not by ascending keys,",
+			hooks.Extreme:   "Walking this map in a shuffled order, and not by ascending keys,",
 		},
-		advice: "Go varies the order of a map on purpose. Walk it by sorted keys, or keep the entries in a slice.",
+		advice: "Go varies the order of a map on purpose, and whether a loop visits the entries that it adds. Walk it by sorted keys, or keep the entries in a slice.",
 	},
 	inquiry.Clock: {
 		flips: [...]string{
 			hooks.Flipped:   "Shifting the clock that this line reads, and speeding it up,",
 			hooks.Scrambled: "Moving the clock that this line reads by over a year, and speeding it up,",
+			hooks.Extreme:   "Letting a quarter of a second pass between readings of the clock here",
 		},
 		advice: "Count time in ticks, and pass in any seed or starting time. If this is only a timing, --ignore leaves its field out.",
 	},
 	inquiry.Random: {
-		flips:  [...]string{hooks.Flipped: "Giving this line other random numbers", hooks.Scrambled: "Giving this line other random numbers"},
+		flips: [...]string{
+			hooks.Flipped:   "Giving this line other random numbers",
+			hooks.Scrambled: "Giving this line other random numbers",
+			hooks.Extreme:   "Giving this line a very small random number, and then a very large one,",
+		},
 		advice: "This generator gives other numbers in each run. Use one of your own with a fixed seed, such as rand.New(rand.NewPCG(1, 2)).",
 	},
 	inquiry.Select: {
 		flips: [...]string{
 			hooks.Flipped:   "Taking the last case that is ready here, and not the first,",
 			hooks.Scrambled: "Taking any case that is ready here, and not the first,",
+			hooks.Extreme:   "Taking any case that is ready here, and not the first,",
 		},
 		advice: "Of several cases that are ready, select takes one at random. Try the channels one by one, in a fixed order.",
 	},

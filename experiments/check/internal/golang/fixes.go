@@ -2,9 +2,7 @@ package golang
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strings"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/gobuild"
 	"github.com/ulplab/ulplab/experiments/check/internal/gosource"
@@ -27,8 +25,7 @@ func (t *Toolchain) propose(f *inquiry.Finding, x gosource.Fix) {
 
 // Fix implements [inquiry.Toolchain].
 func (t *Toolchain) Fix(ctx context.Context) (inquiry.Fixed, error) {
-	fixed := inquiry.Fixed{Root: t.builder.Home()}
-	var chosen []gosource.Fix
+	var chosen []fix
 	isMath := func(x fix) bool { return x.cause.Kind == inquiry.MathLibrary }
 	lacksDetmath := slices.ContainsFunc(t.fixes, isMath) && !t.builder.CanImport(ctx, gosource.Detmath)
 	for _, x := range t.fixes {
@@ -39,24 +36,47 @@ func (t *Toolchain) Fix(ctx context.Context) (inquiry.Fixed, error) {
 			t.Note(`The calls into package math were not fixed, since your module cannot import detmath64. Run "go get %s", `+
 				`or with a clone of ulplab in DIR "go work init . DIR". Then fix again.`, gosource.Detmath)
 		default:
-			chosen, fixed.Causes = append(chosen, x.Fix), append(fixed.Causes, x.cause)
+			chosen = append(chosen, x)
 		}
 	}
-	if len(chosen) == 0 {
-		return fixed, nil
+	fixed, builds := t.apply(ctx, chosen)
+	if builds {
+		return fixed, ctx.Err()
 	}
-	edits, err := gosource.ApplyFixes(chosen)
+	var kept []fix
+	for _, x := range chosen {
+		more, builds := t.apply(ctx, append(slices.Clip(kept), x))
+		if builds {
+			fixed, kept = more, append(kept, x)
+		} else {
+			t.Note("The fix at %v was left out, since the result does not build.", x.cause.Position)
+		}
+	}
+	return fixed, ctx.Err()
+}
+
+// apply returns no edits unless the source builds with them.
+func (t *Toolchain) apply(ctx context.Context, fixes []fix) (fixed inquiry.Fixed, builds bool) {
+	fixed.Root = t.builder.Home()
+	if len(fixes) == 0 {
+		return fixed, true
+	}
+	var changes []gosource.Fix
+	var causes []inquiry.Finding
+	for _, x := range fixes {
+		changes, causes = append(changes, x.Fix), append(causes, x.cause)
+	}
+	edits, err := gosource.ApplyFixes(changes)
+	if err != nil {
+		return fixed, false
+	}
+	files := gobuild.Files{}
+	for _, e := range edits {
+		files[e.Path] = e.After
+	}
+	_, _, err = t.builder.Build(ctx, t.platforms[0], gobuild.Variant{Files: files})
 	if err == nil {
-		files := gobuild.Files{}
-		for _, e := range edits {
-			files[e.Path] = e.After
-		}
-		_, _, err = t.builder.Build(ctx, t.platforms[0], gobuild.Variant{Files: files})
+		fixed.Edits, fixed.Causes = edits, causes
 	}
-	if err != nil && !errors.Is(err, context.Canceled) {
-		t.Note("The fixes were left out, since the result does not build: %s.", strings.TrimSuffix(err.Error(), "."))
-		return inquiry.Fixed{}, ctx.Err()
-	}
-	fixed.Edits = edits
-	return fixed, err
+	return fixed, err == nil
 }

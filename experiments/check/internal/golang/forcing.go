@@ -18,8 +18,8 @@ import (
 type forcedBuild struct {
 	path   string
 	hooked gosource.Hooked
-	// unordered is the maps with no order but their addresses that a run has walked.
-	unordered []inquiry.Place
+	// loose is the choices that a run has reached, and that may differ although they are pinned.
+	loose []inquiry.Place
 }
 
 // forcing is the forced runs of one leg.
@@ -136,7 +136,7 @@ func (f *forcing) flip(ctx context.Context, g group, on []inquiry.Site) (runs.Di
 		if g.way == hooks.Flipped {
 			f.doubt("with its clock sped up, " + d.Uneven)
 		} else {
-			f.Note("With its clock moved far ahead, the program was compared only in part: %s.", d.Uneven)
+			f.Note("With its clock moved far ahead or running very fast, the program ended early, and was compared only in part.")
 		}
 		d = runs.Difference{}
 	}
@@ -171,7 +171,9 @@ func (f *forcing) listUntried() {
 		case v.unordered && !isBlamed:
 			const what = "walks a map whose keys have no order but their addresses"
 			add(&f.Untried, what, v.Position)
-			add(&f.forced.unordered, what, v.Position)
+			add(&f.forced.loose, what, v.Position)
+		case v.Mechanism == inquiry.Clock && !f.Steady:
+			add(&f.forced.loose, "reads the clock, which other goroutines may move", v.Position)
 		}
 	}
 }

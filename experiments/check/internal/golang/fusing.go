@@ -108,7 +108,7 @@ func (f *fusing) Blame(ctx context.Context, culprits []inquiry.Culprit) error {
 		found.Legs, found.Advice = []string{c.Leg}, fusingAdvice
 		switch {
 		case !fixes[i].Exists():
-			found.Advice += " No fix could be written here, as when the file cannot name the type."
+			found.Advice += " No fix could be written here, as when the file is built only for another platform, or cannot name the type."
 		case slices.Contains(proven, c.Leg):
 			found.Advice += fmt.Sprintf(" A copy with the lines fixed as shown gave the unfused output on %s.", c.Leg)
 		default:

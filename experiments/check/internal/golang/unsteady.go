@@ -42,10 +42,10 @@ func (t *Toolchain) Unsteady(ctx context.Context, leg runs.Side, f inquiry.Findi
 			Advice:   "That a race is what changes the output was not shown. Give each goroutine its own part to write, and combine the parts in a fixed order.",
 		})
 	}
-	f.Evidence += " Map order, the clock, random numbers and select do not account for that."
+	f.Evidence += " Forcing map order, the clock, random numbers and select showed no line."
 	f.Advice = "The order of goroutines, addresses and what comes from outside the program remain. " +
 		"Gather results by index and not as they finish, and order objects by an id. If what differs is only incidental, --ignore leaves it out."
-	f.Candidates = slices.Concat(t.forced.unordered, source.Candidates())
+	f.Candidates = slices.Concat(t.forced.loose, source.Candidates())
 	t.Findings = append(t.Findings, f)
 	return nil
 }

@@ -24,6 +24,7 @@ type visit struct {
 	key       string
 	caller    inquiry.Place // the user's line that led to a site in a dependency, or zero
 	unordered bool          // its map has keys with no order but their addresses
+	hasNaN    bool          // among those keys
 }
 
 func (v visit) site() inquiry.Site { return inquiry.Site{Position: v.Position, Key: v.key} }
@@ -73,6 +74,7 @@ func readVisits(report string, hooked gosource.Hooked, packages []gobuild.Packag
 			i, visits = len(visits), append(visits, visit{Site: site, key: key})
 		}
 		visits[i].unordered = visits[i].unordered || mark == hooks.Unordered
+		visits[i].hasNaN = visits[i].hasNaN || mark == hooks.HasNaN
 		for _, p := range packages {
 			if p.Own() && symbolPrefix(p) == path.Dir(callerFile) {
 				at := inquiry.Position{File: filepath.Join(p.Dir, path.Base(callerFile)), Line: callerLine}

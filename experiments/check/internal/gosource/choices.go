@@ -75,7 +75,7 @@ func (h *hooker) mapFunction(f *file, u use) {
 		h.wrap(f, u, inquiry.MapOrder, "MapKeys", ")")
 	case u.is("sync", "Map.Range") && isMethodValue:
 		h.wrap(f, u, inquiry.MapOrder, "SyncRange", ")")
-	case u.is("reflect", "Value.MapKeys", "Value.MapRange"), u.is("sync", "Map.Range"):
+	case u.is("reflect", "Value.MapKeys", "Value.MapRange", "Value.Seq", "Value.Seq2"), u.is("sync", "Map.Range"):
 		h.wrap(f, u, "", "Watch", ")")
 	}
 }

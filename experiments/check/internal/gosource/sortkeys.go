@@ -102,6 +102,9 @@ func (l mapLoop) lookUp(m, key string) (statements []string, isPossible bool) {
 	if declaresValue && l.info.Scopes[l.loop.Body].Lookup(l.textOf(l.value)) != nil {
 		return nil, false // the body declares that name again
 	}
+	if declaresValue && !l.listed.AtLeast("go1.22") && l.outlivesPass() {
+		return nil, false
+	}
 	ok := l.unused("ok")
 	switch {
 	case l.mayDelete() && declaresValue:
@@ -148,17 +151,75 @@ func (l mapLoop) staysTheSameMap() bool {
 	if !isPath(l.m) {
 		return false
 	}
-	text := l.textOf(l.m)
-	holdsMap := func(e ast.Expr) bool { return e != nil && strings.HasPrefix(text+".", l.textOf(e)+".") }
-	for n := range ast.Preorder(l.loop.Body) {
-		assignment, assigns := n.(*ast.AssignStmt)
-		if assigns && slices.ContainsFunc(assignment.Lhs, holdsMap) {
+	name, isName := l.m.(*ast.Ident)
+	isLocal := isName && l.info.Uses[name].Parent() != l.pkg.Scope()
+	if isLocal {
+		return !l.mayChange(l.declaration(), l.info.Uses[name])
+	}
+	// Only a value that holds a map or a pointer can lead the expression elsewhere.
+	leadsOn := func(e ast.Expr) bool { return !isBlank(e) && !hasInfo(l.info.TypeOf(e), types.IsConstType) }
+	for n := range ast.Preorder(l.loop) {
+		if slices.ContainsFunc(assigned(n), leadsOn) {
 			return false
 		}
 	}
-	name, isName := l.m.(*ast.Ident)
-	isLocal := isName && l.info.Uses[name].Parent() != l.pkg.Scope()
-	return !holdsMap(l.key) && !holdsMap(l.value) && (isLocal || !l.mayDelete())
+	return !l.mayDelete()
+}
+
+// assigned returns what a statement stores to, other than new variables.
+func assigned(n ast.Node) []ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		return n.Lhs // := may store to an old one too
+	case *ast.RangeStmt:
+		if n.Tok == token.ASSIGN {
+			return []ast.Expr{n.Key, n.Value}
+		}
+	}
+	return nil
+}
+
+// mayChange reports whether a variable is stored to, or has its address taken, within some code.
+func (f *file) mayChange(code ast.Node, variable types.Object) bool {
+	isIt := func(e ast.Expr) bool {
+		name, isName := ast.Unparen(e).(*ast.Ident)
+		return isName && f.info.Uses[name] == variable
+	}
+	for n := range ast.Preorder(code) {
+		unary, isUnary := n.(*ast.UnaryExpr)
+		selector, isSelector := n.(*ast.SelectorExpr) // a method may have a pointer receiver
+		if slices.ContainsFunc(assigned(n), isIt) || isUnary && unary.Op == token.AND && isIt(unary.X) || isSelector && isIt(selector.X) {
+			return true
+		}
+	}
+	return false
+}
+
+// outlivesPass reports whether the body may keep hold of the loop's value. Before Go 1.22 all passes
+// share that variable, which they would not after the fix.
+func (l mapLoop) outlivesPass() bool {
+	variable := l.info.Defs[l.value.(*ast.Ident)]
+	for at := range l.at.Preorder((*ast.Ident)(nil)) {
+		if l.info.Uses[at.Node().(*ast.Ident)] != variable {
+			continue
+		}
+		for outer := range at.Enclosing((*ast.FuncLit)(nil), (*ast.UnaryExpr)(nil)) {
+			unary, isUnary := outer.Node().(*ast.UnaryExpr)
+			if outer.Node().Pos() > l.loop.Pos() && (!isUnary || unary.Op == token.AND) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// declaration returns the function or other top-level declaration that the loop is in.
+func (l mapLoop) declaration() ast.Node {
+	outermost := l.at
+	for outermost.ParentEdgeKind() != edge.File_Decls {
+		outermost = outermost.Parent()
+	}
+	return outermost.Node()
 }
 
 func (l mapLoop) nameForMap() string {
@@ -174,11 +235,7 @@ func (l mapLoop) unused(base string) string { return l.unusedIn(l.loop, base, ni
 
 // declare returns a name like base for a variable before the loop.
 func (l mapLoop) declare(base string) string {
-	outermost := l.at
-	for outermost.ParentEdgeKind() != edge.File_Decls {
-		outermost = outermost.Parent()
-	}
-	name := l.unusedIn(outermost.Node(), base, append([]string{"maps", "slices", "sort", "key", "ok"}, l.taken...))
+	name := l.unusedIn(l.declaration(), base, append([]string{"maps", "slices", "sort", "key", "ok"}, l.taken...))
 	l.file.taken = append(l.taken, name)
 	return name
 }
@@ -198,8 +255,10 @@ func (f *file) unusedIn(scope ast.Node, base string, taken []string) string {
 	return name
 }
 
-func (l mapLoop) indent() string {
-	line := string(l.text[l.lines[l.line(l.loop.For)-1]:l.offset(l.loop.For)])
+func (l mapLoop) indent() string { return l.indentAt(l.loop.For) }
+
+func (f *file) indentAt(at token.Pos) string {
+	line := string(f.text[f.lines[f.line(at)-1]:f.offset(at)])
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
@@ -211,7 +270,9 @@ func (l mapLoop) addBefore(statements []string) Edits {
 	for start.ParentEdgeKind() == edge.LabeledStmt_Stmt {
 		start = start.Parent()
 	}
-	return l.insert(start.Node().Pos(), strings.Join(append(statements, ""), "\n"+l.indent()))
+	first := l.indentAt(start.Node().Pos()) // a label stands further left than its loop
+	text := strings.TrimPrefix(l.indent(), first) + strings.Join(statements, "\n"+l.indent()) + "\n" + first
+	return l.insert(start.Node().Pos(), text)
 }
 
 // addInside puts statements at the start of the body, after any comment on the loop's own line.

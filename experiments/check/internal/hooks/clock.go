@@ -16,12 +16,14 @@ var (
 const leastStep = 50 * time.Microsecond
 
 // The flipped clock is so near the pinned one that no time limit should notice. The scrambled one
-// shows what depends on the date, or on whole milliseconds. Each shift changes the last digit in
+// shows what depends on the date, or on whole milliseconds. The extreme one passes the time
+// budget of any frame from one reading to the next. Each shift changes the last digit in
 // every unit.
 var clocks = [...]struct{ speed, shift time.Duration }{
 	Pinned:    {1, 0},
 	Flipped:   {3, 1_371_371_371},
 	Scrambled: {211, (401*24+7)*time.Hour + 13*time.Minute + 17_123_457_789},
+	Extreme:   {5003, (73*24+15)*time.Hour + 31*time.Minute + 43_987_654_321},
 }
 
 // clockTime has the layout of a time.Time. The package offers no way to set the monotonic

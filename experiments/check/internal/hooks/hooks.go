@@ -27,6 +27,8 @@ const (
 	ReportVariable = "ULPLAB_REPORT"
 	// Unordered marks a site whose map has keys with no order but their addresses.
 	Unordered = "unordered"
+	// HasNaN marks a site whose map has a key that cannot be looked up.
+	HasNaN = "nan"
 )
 
 // Way is how a site behaves.
@@ -37,6 +39,7 @@ const (
 	Pinned Way = iota
 	Flipped
 	Scrambled
+	Extreme
 )
 
 // Linked lets a rewritten file use the import, whatever else it does.
@@ -49,7 +52,8 @@ type site struct {
 	key, function string
 	way           Way
 	random        atomic.Uint64
-	marked        sync.Once
+	draws         atomic.Uint64
+	marks         sync.Map
 }
 
 // visit is an id with the stack that reached it.
@@ -124,6 +128,14 @@ func named(key, function string) *site {
 
 var reportFile = os.Getenv(ReportVariable)
 
+// mark reports each mark once.
+func (s *site) mark(name string) {
+	_, isKnown := s.marks.LoadOrStore(name, true)
+	if !isKnown {
+		s.report(name)
+	}
+}
+
 // report writes at once, since nothing runs when a program exits.
 func (s *site) report(mark string) {
 	if reportFile == "" {
@@ -155,7 +167,7 @@ func arrange[T any](s *site, list []T) {
 		switch {
 		case s.way == Flipped && i < len(list)/2:
 			j = len(list) - 1 - i
-		case s.way == Scrambled:
+		case s.way >= Scrambled:
 			j = int(s.next() % uint64(i+1))
 		}
 		list[i], list[j] = list[j], list[i]

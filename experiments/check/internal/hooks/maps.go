@@ -3,6 +3,7 @@ package hooks
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"reflect"
 	"slices"
 )
@@ -21,7 +22,7 @@ func sortEntries[K, V any](id int, entries []entry[K, V]) {
 	var o keyOrder
 	slices.SortFunc(entries, func(a, b entry[K, V]) int { return o.compare(a.order, b.order) })
 	if o.usedAddress {
-		s.marked.Do(func() { s.report(Unordered) })
+		s.mark(Unordered)
 	}
 	arrange(s, entries)
 }
@@ -76,10 +77,13 @@ func rank(b bool) int {
 	return 0
 }
 
-// Walk is a loop over a map. It skips entries that are deleted meanwhile, and those that are added.
+// Walk is a loop over a map. It skips entries that are deleted meanwhile. Go may or may not visit those that
+// are added: pinned it does not, and otherwise it does, after the rest.
 type Walk[K comparable, V any] struct {
+	id   int
 	m    map[K]V
 	left []entry[K, V]
+	had  map[K]V // the map at the start, while added entries are still to be visited
 }
 
 // Range starts a loop, and gives it its variables:
@@ -88,22 +92,43 @@ type Walk[K comparable, V any] struct {
 //
 // That form needs no iterators, and the variables live as long as a range loop's do in any version of Go.
 func Range[M ~map[K]V, K comparable, V any](id int, m M) (walk *Walk[K, V], key K, value V) {
-	walk = &Walk[K, V]{m: m, left: make([]entry[K, V], 0, len(m))}
-	for k, v := range m {
-		walk.left = append(walk.left, entry[K, V]{k, v, reflect.ValueOf(k)})
+	walk = &Walk[K, V]{id: id, m: m}
+	walk.list()
+	if at(id).way != Pinned {
+		walk.had = maps.Clone(m)
 	}
-	sortEntries(id, walk.left)
 	return walk, key, value
 }
 
+// list lines up the entries that the map did not have at the start, which at first are all.
+func (w *Walk[K, V]) list() {
+	w.left = make([]entry[K, V], 0, max(len(w.m)-len(w.had), 0))
+	for k, v := range w.m {
+		_, isOld := w.had[k]
+		e := entry[K, V]{k, v, reflect.ValueOf(k)}
+		if !isOld && (w.had == nil || !e.hasNaN()) {
+			w.left = append(w.left, e)
+		}
+	}
+	sortEntries(w.id, w.left)
+	w.had = nil
+}
+
+// hasNaN reports whether the key is never found again.
+func (e entry[K, V]) hasNaN() bool { return e.order.IsValid() && !e.order.Equal(e.order) }
+
 // Next stores the next entry through the pointers that are not nil.
 func (w *Walk[K, V]) Next(key *K, value *V) bool {
-	for len(w.left) > 0 {
+	for len(w.left) > 0 || w.had != nil {
+		if len(w.left) == 0 {
+			w.list()
+			continue
+		}
 		e := w.left[0]
 		w.left = w.left[1:]
 		now, isThere := w.m[e.key]
-		hasNaN := !isThere && e.order.IsValid() && !e.order.Equal(e.order) // such a key is never found again
-		if hasNaN {
+		if !isThere && e.hasNaN() {
+			at(w.id).mark(HasNaN)
 			now, isThere = e.value, len(w.m) > 0
 		}
 		if !isThere {

@@ -14,9 +14,24 @@ import (
 // generator is a source of random numbers for the site with this id.
 type generator int
 
-func (g generator) Uint64() uint64 { return at(int(g)).next() }
-func (g generator) Int63() int64   { return int64(g.Uint64() >> 1) }
-func (generator) Seed(int64)       {}
+// Uint64 starts an extreme site with a number near each end of the range, since a rare event is usually one of those.
+func (g generator) Uint64() uint64 {
+	s := at(int(g))
+	n := s.next()
+	if s.way != Extreme {
+		return n
+	}
+	switch s.draws.Add(1) {
+	case 1:
+		return n >> 34 &^ 0xFFF
+	case 2:
+		return ^(n >> 34 &^ 0xFFF)
+	}
+	return n
+}
+
+func (g generator) Int63() int64 { return int64(g.Uint64() >> 1) }
+func (generator) Seed(int64)     {}
 
 func (g generator) Read(p []byte) (int, error) {
 	s := at(int(g))

@@ -126,7 +126,7 @@ func (m *mathCalls) findingOf(ctx context.Context, c inquiry.Culprit) inquiry.Fi
 	const format = "This call of %s gives another result with glibc's code for a processor without FMA. That%s changes the output %s."
 	f.Evidence = fmt.Sprintf(format, function, c.Company(), c.Effect.When())
 	if strings.HasPrefix(function, "sincos") {
-		f.Evidence += " The compiler makes one such call of the sine and the cosine of one angle."
+		f.Evidence += " The compiler makes one such call of the sine and the cosine of one angle, and may put it at the line that computes the angle."
 	}
 	frames, err := symbols.Lookup(ctx, module, []uint64{address})
 	switch {

@@ -33,12 +33,9 @@ type Toolchain struct {
 // The names of the legs.
 const (
 	Base    = "base"
-	libmLeg = "libm-no-fma"
+	LibmLeg = "libm-no-fma"
 	heapLeg = "heap-filled"
 )
-
-// IsLeg reports whether a leg runs the program as it was built, on a changed glibc.
-func IsLeg(name string) bool { return name == libmLeg || name == heapLeg }
 
 func hasGlibc() bool {
 	return runtime.GOOS == "linux" && exec.Command("getconf", "GNU_LIBC_VERSION").Run() == nil
@@ -66,7 +63,7 @@ func (t *Toolchain) Targets() []inquiry.Target {
 	like := func(name string, env ...string) inquiry.Target {
 		return inquiry.Target{Name: name, How: "the same, with " + words.Command(env...), Program: runs.Program{Env: env}}
 	}
-	libm, heap := like(libmLeg, tuned(withoutFMA)), like(heapLeg, filledWith(junk)...)
+	libm, heap := like(LibmLeg, tuned(withoutFMA)), like(heapLeg, filledWith(junk)...)
 	heap.IfItFails = "look for memory from malloc or new that is read before it is written, or after it is freed"
 	switch {
 	case !hasGlibc():
@@ -87,7 +84,7 @@ func (t *Toolchain) Build(context.Context, string, []string) (inquiry.Built, err
 func (t *Toolchain) Suspects(reference *inquiry.Subject, subjects []*inquiry.Subject) (suspects []inquiry.Suspect) {
 	for _, s := range subjects {
 		switch s.Name {
-		case libmLeg:
+		case LibmLeg:
 			suspects = append(suspects, &mathCalls{Toolchain: t, reference: reference, subject: s})
 		case heapLeg:
 			suspects = append(suspects, &heap{t, s})

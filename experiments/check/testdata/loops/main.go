@@ -65,7 +65,20 @@ func main() {
 			mix(v)
 			cleared++
 		}
-		if replaced != 60 || cleared != 1 {
+		pending, alias := fleet(), &w
+		swap := func() { pending = nil }
+		for _, v := range pending { // want map-order
+			swap()
+			mix(v)
+			replaced += int(v)
+		}
+		w.Ships = fleet()
+		for _, v := range w.Ships { // want map-order
+			alias.Ships = nil
+			h = h*31 + v
+			replaced += int(v)
+		}
+		if replaced != 180 || cleared != 1 {
 			panic("a loop has changed its meaning")
 		}
 		fmt.Printf("tick %d checksum %016x\n", tick, h)
