@@ -25,14 +25,20 @@ func main() {
 		x = step(x)
 	}
 }`)
+	writeFiles(t, dir, files...)
+	return dir
+}
+
+// writeFiles takes pairs of a name and a text.
+func writeFiles(t *testing.T, dir string, files ...string) {
 	for pair := range slices.Chunk(files, 2) {
 		path := filepath.Join(dir, pair[0])
 		os.MkdirAll(filepath.Dir(path), 0o777)
-		if err := os.WriteFile(path, []byte(pair[1]), 0o666); err != nil {
+		err := os.WriteFile(path, []byte(pair[1]), 0o666)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	return dir
 }
 
 func TestLinesAreFoundAndFixedThroughInliningAndTheUsersFlags(t *testing.T) {

@@ -30,17 +30,21 @@ func (s *settingSuspect) findFunction(ctx context.Context, c inquiry.Culprit, f 
 	if err != nil {
 		return err
 	}
-	functions, hasPrivateState := exported(with)
-	if hasPrivateState {
+	defined := definitionsOf(with)
+	if defined.hasPrivateState && len(defined.functions) > 1 {
 		f.Evidence += " No function is named, since its static variables cannot be shared by two builds."
 		return nil
 	}
+	// Only what an object defines is made weak. A weak reference would no longer bring in its library.
 	weaken := func(object string, keep []string) (string, error) {
-		line := []string{"objcopy", "--wildcard"}
-		for _, name := range keep {
-			line = append(line, "--weaken-symbol=!"+name)
+		line := []string{"objcopy"}
+		own := definitionsOf(object)
+		for _, name := range slices.Concat(own.functions, own.variables) {
+			if !slices.Contains(keep, name) {
+				line = append(line, "--weaken-symbol="+name)
+			}
 		}
-		return b.Make(ctx, u.Dir, ".o", func(output string) []string { return append(slices.Clip(line), "--weaken-symbol=*", object, output) })
+		return b.Make(ctx, u.Dir, ".o", func(output string) []string { return append(slices.Clip(line), object, output) })
 	}
 	try := func(on []string) (runs.Difference, error) {
 		m := s.puttingBack(ctx, c.With)
@@ -63,7 +67,7 @@ func (s *settingSuspect) findFunction(ctx context.Context, c inquiry.Culprit, f 
 	if err != nil || none.Changed() {
 		return err
 	}
-	found, err := bisect.Search(functions, 1, try)
+	found, err := bisect.Search(defined.functions, 1, try)
 	if len(found) > 0 {
 		f.Function = symbols.FunctionName(demangled(found[0].Site), f.File)
 		f.Evidence += fmt.Sprintf(" It is enough to take %s from that build, with the static and inline functions that it calls.", f.Function)
@@ -71,11 +75,16 @@ func (s *settingSuspect) findFunction(ctx context.Context, c inquiry.Culprit, f 
 	return err
 }
 
-// exported lists the functions that an object defines for others, and reports whether it has variables that only it can see.
-func exported(object string) (functions []string, hasPrivateState bool) {
+// definitions is what an object defines.
+type definitions struct {
+	functions, variables []string // for other objects
+	hasPrivateState      bool     // it has variables that only it can see
+}
+
+func definitionsOf(object string) (d definitions) {
 	f, err := elf.Open(object)
 	if err != nil {
-		return nil, false
+		return d
 	}
 	defer f.Close()
 	all, _ := f.Symbols() // without any there is no function to name
@@ -84,14 +93,19 @@ func exported(object string) (functions []string, hasPrivateState bool) {
 			continue
 		}
 		section, kind, binding := f.Sections[s.Section], elf.ST_TYPE(s.Info), elf.ST_BIND(s.Info)
-		if kind == elf.STT_FUNC && binding == elf.STB_GLOBAL {
-			functions = append(functions, s.Name)
-		}
-		isVariable := section.Flags&elf.SHF_WRITE != 0 && !strings.HasPrefix(section.Name, ".data.rel.ro") && (kind == elf.STT_OBJECT || kind == elf.STT_TLS)
+		isWritable := section.Flags&elf.SHF_WRITE != 0 && !strings.HasPrefix(section.Name, ".data.rel.ro")
+		isVariable := isWritable && (kind == elf.STT_OBJECT || kind == elf.STT_TLS)
 		const iostreamStart = "_ZStL8__ioinit" // which <iostream> puts in every file
-		hasPrivateState = hasPrivateState || isVariable && binding == elf.STB_LOCAL && s.Name != iostreamStart
+		switch {
+		case binding == elf.STB_GLOBAL && kind == elf.STT_FUNC:
+			d.functions = append(d.functions, s.Name)
+		case binding == elf.STB_GLOBAL:
+			d.variables = append(d.variables, s.Name)
+		case binding == elf.STB_LOCAL && isVariable && s.Name != iostreamStart:
+			d.hasPrivateState = true
+		}
 	}
-	return functions, hasPrivateState && len(functions) > 1
+	return d
 }
 
 func demangled(symbol string) string {

@@ -163,6 +163,9 @@ func (s *settingSuspect) fileFindings(ctx context.Context, whole inquiry.Finding
 		if inquiry.IgnoreUndecided(err) != nil {
 			return nil, err
 		}
+		if err != nil {
+			f.Evidence += fmt.Sprintf(" It was not narrowed further, since %v.", err)
+		}
 		findings = append(findings, f)
 	}
 	return findings, nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -51,8 +52,7 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 	if err != nil {
 		return nil, err
 	}
-	isInsideRoot := func(word string) bool { return tree.Inside("", strings.Trim(word, `"';`)) != strings.Trim(word, `"';`) }
-	if strings.Contains(o.Command, tree.Root+"/") || slices.ContainsFunc(strings.Fields(o.Command), isInsideRoot) {
+	if namesFolder(o.Command, tree.Root) {
 		return nil, fmt.Errorf("the build names %s, and so would change your folder and not its copy; use relative paths", tree.Root)
 	}
 	t := &Toolchain{Toolchain: &prebuilt.Toolchain{Inquiry: in}, project: cbuild.Project{Tree: tree, Command: o.Command, Program: o.Program}}
@@ -68,6 +68,12 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 		in.Note("Not picked, so not checked: %s.", words.List(left))
 	}
 	return t, nil
+}
+
+// namesFolder reports whether a shell command has the path of a folder, however that is quoted.
+func namesFolder(command, folder string) bool {
+	unquote := strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace
+	return regexp.MustCompile(`(^|[\s=:]|-\w)` + regexp.QuoteMeta(unquote(folder)) + `($|[\s/;:&|)])`).MatchString(unquote(command))
 }
 
 func (t *Toolchain) explainFailure(err error) error {
