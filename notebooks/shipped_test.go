@@ -34,6 +34,7 @@ var promised = map[string]struct {
 	"08-sweeps.ipynb":                {2, []string{"80 of 80 jobs done", "visibly apart in 40 of 80 jobs", "not reached"}},
 	"09-hunt-a-desync.ipynb":         {2, []string{"console log", "Diverged after tick 120, at or before tick 180", "Diverged at tick 137", "entity 5's", "Same: the checksums are equal"}},
 	"10-check-your-simulation.ipynb": {1, []string{"Diverged: fma", "fixed v += float64(pull * dt)", "Same: ", "restore: ", "with the cooldown saved: <nil>"}},
+	"11-real-compilers.ipynb":        {1, []string{"shows in 4 of 4 runs", "Same: all values", "-fassociative-math -ffast-math", "compiler-flag -mfpmath=387", "fma cart.c 10", "-fbuiltin -O2"}},
 }
 
 type lines string
@@ -110,8 +111,13 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if strings.Contains(name, "check") && (!testenv.HasV3() || runtime.GOOS != "linux" || runtime.NumCPU() == 1) {
+			needsCompiler := strings.Contains(name, "compilers")
+			isLikeOurs := testenv.HasV3() && runtime.GOOS == "linux" && runtime.NumCPU() > 1
+			if (needsCompiler || strings.Contains(name, "check")) && !isLikeOurs {
 				testenv.Missing(t, "its outputs are those of an amd64 Linux machine with FMA and several cores")
+			}
+			if needsCompiler {
+				testenv.Program(t, "gcc")
 			}
 			u := newUser(t)
 			u.write(name, u.read(here(name)))
@@ -121,7 +127,9 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 				t.Errorf("a value is not kept:\n%s", text)
 			}
 			u.expect(text, promised[name].text...)
-			if committed, _ := u.outputs(name); text != committed || len(images) != promised[name].images {
+			committed, _ := u.outputs(name)
+			isAsCommitted := text == committed || needsCompiler // each version of gcc has its own ticks
+			if !isAsCommitted || len(images) != promised[name].images {
 				t.Errorf("the run has %d images and the text\n%s\nbut the committed notebook has\n%s", len(images), text, committed)
 			}
 		})
