@@ -13,10 +13,10 @@ import (
 //
 //go:embed go.mod go.sum notebooks/*.ipynb
 //go:embed sim/*.go sim/*/*.go sim/*/*.s sim/*/internal/*/*.go sim/internal/*/*.go sim/internal/*/*.[sh]
-//go:embed data/*.go data/*/*.go data/logs/internal/*/*.go analysis/*.go analysis/*/*.go analysis/*/*.css
+//go:embed data/*.go data/*/*.go data/internal/*/*.go data/logs/internal/*/*.go analysis/*.go analysis/*/*.go analysis/*/*.css
 //go:embed experiments/*.go experiments/*/*.go experiments/*/internal/*/*.go experiments/*/internal/*/*/*.c
 //go:embed internal/*/*.go internal/*/*.s internal/*/*.js
-//go:embed kernel/*.go kernel/*/*.go kernel/internal/*/*.go kernel/internal/*/*.css
+//go:embed kernel/*.go kernel/*/*.go internal/kernelhost/*/*.go internal/kernelhost/*/*.css
 var source embed.FS
 
 func main() {

@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"image/png"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -16,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/ulplab/ulplab/internal/testenv"
+	"github.com/ulplab/ulplab/internal/testuser"
 )
 
 // promised is what each notebook must show. The figures are those of
@@ -61,7 +61,7 @@ func (u *user) outputs(name string) (text string, images []string) {
 			}
 		}
 	}
-	if err := json.Unmarshal([]byte(u.read(name)), &notebook); err != nil {
+	if err := json.Unmarshal([]byte(u.Read(name)), &notebook); err != nil {
 		u.Fatal(err)
 	}
 	for _, c := range notebook.Cells {
@@ -120,13 +120,13 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 				testenv.Program(t, "gcc")
 			}
 			u := newUser(t)
-			u.write(name, u.read(here(name)))
+			u.Write(name, u.Read(here(name)))
 			execute(u, name)
 			text, images := u.outputs("out.ipynb")
 			if strings.Contains(text, "kernel.Keep") {
 				t.Errorf("a value is not kept:\n%s", text)
 			}
-			u.expect(text, promised[name].text...)
+			u.Expect(text, promised[name].text...)
 			committed, _ := u.outputs(name)
 			isAsCommitted := text == committed || needsCompiler // each version of gcc has its own ticks
 			if !isAsCommitted || len(images) != promised[name].images {
@@ -139,7 +139,7 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 func TestAConclusionFollowsTheParameters(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	out := u.run(0, ulplab, "notebook", "run", here("02-one-ulp.ipynb"), "-p", "seed=1", "-p", "bodies=64")
+	out := u.Exec(0, testuser.Ulplab, "notebook", "run", here("02-one-ulp.ipynb"), "-p", "seed=1", "-p", "bodies=64")
 	if strings.Count(regexp.MustCompile(`Chart: One ULP is.*`).FindString(out), "absorbed") != 2 {
 		t.Errorf("two models absorb it, but the notebook shows\n%s", out)
 	}
@@ -147,8 +147,8 @@ func TestAConclusionFollowsTheParameters(t *testing.T) {
 
 func TestShippedNotebooksInBatch(t *testing.T) {
 	eachNotebook(t, func(u *user, name string) {
-		u.env = append(u.env, "GOFLAGS=-mod=mod") // which a workspace does not allow
-		u.run(0, ulplab, "notebook", "run", name, "--out", "out.ipynb")
+		u.Env = append(u.Env, "GOFLAGS=-mod=mod") // which a workspace does not allow
+		u.Exec(0, testuser.Ulplab, "notebook", "run", name, "--out", "out.ipynb")
 	})
 }
 
@@ -157,33 +157,20 @@ const validate = "import nbformat, sys; [nbformat.validator.isvalid(n := nbforma
 func (u *user) nbconvert(kernel, name string) {
 	u.Helper()
 	python := testenv.Python(u.T, "nbconvert", "nbformat")
-	u.run(0, ulplab, "kernel", "install", "--kernel", kernel)
-	u.run(0, testenv.Program(u.T, "jupyter"), "nbconvert", "--to", "notebook", "--execute", name, "--output", "out.ipynb")
-	u.run(0, python, "-W", "error", "-c", validate, name, "out.ipynb")
+	u.Exec(0, testuser.Ulplab, "kernel", "install", "--kernel", kernel)
+	u.Exec(0, testenv.Program(u.T, "jupyter"), "nbconvert", "--to", "notebook", "--execute", name, "--output", "out.ipynb")
+	u.Exec(0, python, "-W", "error", "-c", validate, name, "out.ipynb")
 }
 
 func TestShippedNotebooksInJupyter(t *testing.T) {
 	eachNotebook(t, func(u *user, name string) { u.nbconvert("embedded", name) })
 }
 
-func hasProgram(name string) bool {
-	_, err := exec.LookPath(name)
-	return err == nil
-}
-
-func needGoNB(t *testing.T) {
-	for _, program := range []string{"gonb", "goimports"} {
-		if !hasProgram(program) {
-			t.Skip(program + " is not on PATH")
-		}
-	}
-}
-
 func TestShippedNotebooksOnGoNB(t *testing.T) {
-	needGoNB(t)
+	testuser.NeedGoNB(t)
 	eachNotebook(t, func(u *user, name string) {
 		// In a folder of its own, or a sweep on GoNB would find its jobs done.
-		u.run(0, ulplab, "notebook", "run", name, "--out", "embedded.ipynb", "--cwd", u.TempDir())
+		u.Exec(0, testuser.Ulplab, "notebook", "run", name, "--out", "embedded.ipynb", "--cwd", u.TempDir())
 		u.nbconvert("gonb", name)
 		_, want := u.outputs("embedded.ipynb")
 		if _, got := u.outputs("out.ipynb"); !slices.Equal(got, want) {
@@ -195,9 +182,9 @@ func TestShippedNotebooksOnGoNB(t *testing.T) {
 func TestTheKernelSpeaksTheProtocol(t *testing.T) {
 	u := newUser(t)
 	python := testenv.Python(t, "jupyter_client")
-	u.onlyOnPath("go", "sh", "bash", "rm", "sleep", "gcc", "as", "ld") // and so no gopls
+	u.OnlyOnPath("go", "sh", "bash", "rm", "sleep", "gcc", "as", "ld") // and so no gopls
 	// The kernelspec must outlive the program that wrote it, as under go run.
-	u.write("copy", u.read(ulplab))
-	u.run(0, "sh", "-c", "./copy kernel install --kernel embedded && rm copy")
-	u.expect(u.run(0, python, here("testdata/protocol.py")), "the protocol holds")
+	u.Write("copy", u.Read(testuser.Ulplab))
+	u.Exec(0, "sh", "-c", "./copy kernel install --kernel embedded && rm copy")
+	u.Expect(u.Exec(0, python, here("testdata/protocol.py")), "the protocol holds")
 }

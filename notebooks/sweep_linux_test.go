@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ulplab/ulplab/internal/testenv"
+	"github.com/ulplab/ulplab/internal/testuser"
 )
 
 func TestAModelInACellNeedsNoVersionAndRunsOnSlurm(t *testing.T) {
@@ -20,12 +21,12 @@ if where == "cluster" {
 r := kernel.Must(sweep.Run(context.Background(), twin.Experiment(model), o, "b.inject-ulps=1", "replicate=1..4"))
 fmt.Println("ran", r.Ran, r.All().Table())`
 	run := func(where, model string) string {
-		u.write("in.ipynb", notebook("var where = `"+where+"`", model, cell))
-		return u.run(0, ulplab, "notebook", "run", "in.ipynb")
+		u.Write("in.ipynb", testuser.Notebook("var where = `"+where+"`", model, cell))
+		return u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb")
 	}
 	local := run("local", model)
-	u.expect(local, "ran 4", "visible")
-	u.expect(run("local", model+"\n// A remark.\nfunc unused() {}"), "ran 0")
-	u.expect(run("local", strings.Replace(model, "3.9", "3.8", 1)), "ran 4")
-	u.expect(run("cluster", model), local)
+	u.Expect(local, "ran 4", "visible")
+	u.Expect(run("local", model+"\n// A remark.\nfunc unused() {}"), "ran 0")
+	u.Expect(run("local", strings.Replace(model, "3.9", "3.8", 1)), "ran 4")
+	u.Expect(run("cluster", model), local)
 }

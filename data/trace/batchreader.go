@@ -3,7 +3,6 @@ package trace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,9 +10,9 @@ import (
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
-	"github.com/apache/arrow/go/v15/arrow/memory"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/internal/arrowfile"
 )
 
 // batchReader reads one Arrow file of a trace, a batch at a time.
@@ -53,11 +52,9 @@ func openBatches(ctx context.Context, path string, m *manifest) (_ *batchReader,
 			return nil, err
 		}
 	}
-	source, err := newMessages(r.file, info.Size())
-	if err == nil {
-		r.ipc, err = ipc.NewReaderFromMessageReader(source, ipc.WithAllocator(&allocator{limit: min(2*info.Size(), maxBodyBytes) + 1<<20}))
-	}
-	if errors.Is(err, io.EOF) && m == nil && !source.footer {
+	var hasFooter bool
+	r.ipc, hasFooter, err = arrowfile.OpenNumbers(r.file, info.Size())
+	if errors.Is(err, io.EOF) && m == nil && !hasFooter {
 		return nil, io.EOF
 	} else if err != nil {
 		return nil, r.explain(err)
@@ -73,7 +70,7 @@ func openBatches(ctx context.Context, path string, m *manifest) (_ *batchReader,
 func (r *batchReader) expect(fields []data.Field) error {
 	r.fields = fields
 	same := func(got arrow.Field, want data.Field) bool {
-		return got.Name == want.Name && arrow.TypeEqual(got.Type, arrowTypes[want.Type])
+		return got.Name == want.Name && arrow.TypeEqual(got.Type, arrowfile.Types[want.Type])
 	}
 	if !slices.EqualFunc(r.ipc.Schema().Fields(), fields, same) {
 		return damaged(r.path, "its columns are not %v", fields)
@@ -125,37 +122,3 @@ func (r *batchReader) explain(err error) error {
 }
 
 func (r *batchReader) close() error { return r.file.Close() }
-
-// allocator reuses Arrow's buffers from batch to batch. It panics, which Arrow
-// turns into an error, rather than hold more than the file could justify.
-type allocator struct {
-	limit, used int64
-	free        [][]byte
-}
-
-func (a *allocator) Allocate(size int) []byte {
-	if size < 0 || int64(size) > a.limit-a.used {
-		panic(fmt.Sprintf("a batch claims a buffer of %d bytes", size))
-	}
-	a.used += int64(size)
-	if n := len(a.free); n > 0 {
-		buf := a.free[0]
-		a.free = append(a.free[:0], a.free[1:]...)
-		if cap(buf) >= size {
-			return buf[:size]
-		}
-	}
-	return memory.NewGoAllocator().Allocate(size)
-}
-
-func (a *allocator) Reallocate(size int, old []byte) []byte {
-	buf := a.Allocate(size)
-	copy(buf, old)
-	a.Free(old)
-	return buf
-}
-
-func (a *allocator) Free(buf []byte) {
-	a.used -= int64(len(buf))
-	a.free = append(a.free, buf)
-}

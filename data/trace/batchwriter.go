@@ -14,6 +14,7 @@ import (
 	"github.com/apache/arrow/go/v15/arrow/memory"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/internal/arrowfile"
 )
 
 // createFile is replaced by tests that need a disk to fill up.
@@ -73,7 +74,7 @@ func (w *batchWriter) endBatch() error {
 	columns := make([]arrow.Array, len(w.fields))
 	for i, raw := range w.pending {
 		buffers := []*memory.Buffer{nil, memory.NewBufferBytes(raw)}
-		columns[i] = array.MakeFromData(array.NewData(arrowTypes[w.fields[i].Type], rows, buffers, nil, 0, 0))
+		columns[i] = array.MakeFromData(array.NewData(arrowfile.Types[w.fields[i].Type], rows, buffers, nil, 0, 0))
 		w.pending[i] = raw[:0]
 	}
 	return w.explain(w.ipc.Write(array.NewRecord(w.schema, columns, int64(rows))))

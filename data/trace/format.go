@@ -19,6 +19,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/internal/arrowfile"
 )
 
 // Format is the version of the traces that this package writes.
@@ -26,8 +27,8 @@ const Format = 1
 
 // The limits of a trace.
 const (
-	MaxColumns   = 1024
-	MaxTickBytes = 1 << 30 // the state of one tick
+	MaxColumns   = arrowfile.MaxColumns
+	MaxTickBytes = arrowfile.MaxTickBytes // the state of one tick
 )
 
 const (
@@ -40,13 +41,12 @@ const (
 	layoutKey = "ulplab.layout"
 	hashKey   = "ulplab.hash"
 
-	maxHeaderBytes   = 1 << 20
 	maxManifestBytes = 256 << 20 // it holds the labels of an imported run
 	maxCells         = 9         // in a row of the checksums file
 )
 
 // ErrDamaged is wrapped by every error that reports a file changed or cut short.
-var ErrDamaged = errors.New("damaged")
+var ErrDamaged = arrowfile.ErrDamaged
 
 func damaged(path, format string, args ...any) error {
 	return fmt.Errorf("%s is %w: %s", path, ErrDamaged, fmt.Sprintf(format, args...))
@@ -166,8 +166,8 @@ func (h header) metadata() (arrow.Metadata, error) {
 	if err != nil {
 		return arrow.Metadata{}, fmt.Errorf("the length of a tick is not a number: %w", err)
 	}
-	if n := len(params) + len(layout); n > maxHeaderBytes/4 {
-		return arrow.Metadata{}, fmt.Errorf("the parameters and column names take %d bytes; the limit is %d", n, maxHeaderBytes/4)
+	if n := len(params) + len(layout); n > arrowfile.MaxHeaderBytes/4 {
+		return arrow.Metadata{}, fmt.Errorf("the parameters and column names take %d bytes; the limit is %d", n, arrowfile.MaxHeaderBytes/4)
 	}
 	values := []string{strconv.Itoa(Format), string(params), string(layout)}
 	return arrow.NewMetadata([]string{formatKey, paramsKey, layoutKey, hashKey}, append(values, hashHeader(values...))), nil
@@ -198,18 +198,10 @@ func parseHeader(path string, m arrow.Metadata) (header, error) {
 	return h, nil
 }
 
-var arrowTypes = map[data.Type]arrow.DataType{
-	data.Float32: arrow.PrimitiveTypes.Float32, data.Float64: arrow.PrimitiveTypes.Float64,
-	data.Int8: arrow.PrimitiveTypes.Int8, data.Uint8: arrow.PrimitiveTypes.Uint8,
-	data.Int16: arrow.PrimitiveTypes.Int16, data.Uint16: arrow.PrimitiveTypes.Uint16,
-	data.Int32: arrow.PrimitiveTypes.Int32, data.Uint32: arrow.PrimitiveTypes.Uint32,
-	data.Int64: arrow.PrimitiveTypes.Int64, data.Uint64: arrow.PrimitiveTypes.Uint64,
-}
-
 func arrowSchema(fields []data.Field, m arrow.Metadata) *arrow.Schema {
 	out := make([]arrow.Field, len(fields))
 	for i, f := range fields {
-		out[i] = arrow.Field{Name: f.Name, Type: arrowTypes[f.Type]}
+		out[i] = arrow.Field{Name: f.Name, Type: arrowfile.Types[f.Type]}
 	}
 	return arrow.NewSchema(out, &m)
 }

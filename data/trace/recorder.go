@@ -9,12 +9,9 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/internal/arrowfile"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
-
-// stateBatchBytes is large enough to hide the cost of a batch, and small enough
-// to stay in the processor's cache.
-const stateBatchBytes = 512 << 10
 
 // Options says what a trace keeps. The zero value keeps all state, and writes
 // each tick out before Record returns.
@@ -121,7 +118,7 @@ func (r *Recorder) write(f *data.Frame) error {
 	switch {
 	case r.rows == 1 || r.rows%int64(max(r.options.BatchTicks, 1)) == 0:
 		return r.flush()
-	case r.state != nil && r.state.pendingBytes() >= stateBatchBytes:
+	case r.state != nil && r.state.pendingBytes() >= arrowfile.StateBatchBytes:
 		return r.state.endBatch()
 	}
 	return nil

@@ -13,15 +13,15 @@ import (
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/sweep"
 	"github.com/ulplab/ulplab/internal/codehash"
-	"github.com/ulplab/ulplab/kernel/host"
+	"github.com/ulplab/ulplab/internal/kernelhost"
 )
 
 // Experiment returns the notebook at path as an experiment whose parameters are the axes. It
 // checks their values against the notebook's types. source is as in [sweep.Options].
 func Experiment(ctx context.Context, path string, axes []sweep.Axis, source fs.FS) (e experiments.Experiment, err error) {
-	module := host.Source{Dir: codehash.SourceDir()}
+	module := kernelhost.Source{Dir: codehash.SourceDir()}
 	if source != nil {
-		module, err = host.FindSource(source)
+		module, err = kernelhost.FindSource(source)
 	}
 	if err != nil {
 		return e, err
@@ -32,7 +32,7 @@ func Experiment(ctx context.Context, path string, axes []sweep.Axis, source fs.F
 	}
 	names, settings := parameters(axes)
 	e.New = func() experiments.Job { return &job{module, e.Name, names, make([]string, len(names))} }
-	e.Version, err = host.Batch{In: path, Settings: settings}.Check(ctx, module)
+	e.Version, err = kernelhost.Batch{In: path, Settings: settings}.Check(ctx, module)
 	return e, err
 }
 
@@ -55,7 +55,7 @@ func parameters(axes []sweep.Axis) (names, settings []string) {
 }
 
 type job struct {
-	module        host.Source
+	module        kernelhost.Source
 	path          string
 	names, values []string
 }
@@ -70,7 +70,7 @@ func (j *job) Bind() (params experiments.Params) {
 // Run works in the job's own folder, so that the jobs' files do not meet.
 func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
 	r := new(experiments.Result)
-	b := host.Batch{In: j.path, Dir: lab.TraceDir(""), Out: lab.TraceDir("notebook.ipynb"), HTML: lab.TraceDir("notebook.html")}
+	b := kernelhost.Batch{In: j.path, Dir: lab.TraceDir(""), Out: lab.TraceDir("notebook.ipynb"), HTML: lab.TraceDir("notebook.html")}
 	b.Metric = func(name string, value float64) {
 		r.Metrics = append(r.Metrics, experiments.Metric{Name: name, Value: value, Tick: math.IsInf(value, 1)})
 	}

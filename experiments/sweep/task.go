@@ -54,6 +54,8 @@ func readSubmission(dir string) (*submission, error) {
 
 // RunTask runs one array task. find turns the experiment's name and the names of
 // its parameters back into the experiment.
+//
+// Deprecated: It serves the ulplab command. Leave [Slurm.Task] empty, and your program runs its own tasks.
 func RunTask(ctx context.Context, submissionDir string, task int, find func(name string, axes []Axis) (experiments.Experiment, error)) error {
 	return runTask(ctx, submissionDir, task, func(p *plan) (experiments.Experiment, error) {
 		if p.Program != nil {

@@ -212,6 +212,7 @@ func taskCommand(embedded fs.FS) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		//lint:ignore SA1019 It is deprecated for all but this command.
 		return sweep.RunTask(cmd.Context(), args[0], task, func(name string, axes []sweep.Axis) (experiments.Experiment, error) {
 			return findExperiment(cmd.Context(), embedded, sweep.File{Experiment: name, Axes: axes})
 		})

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/data/internal/arrowfile"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/logs/internal/spool"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
-	"github.com/ulplab/ulplab/data/trace"
 )
 
 // Read reads another tool's Arrow file. Its lines are its rows, from 1.
@@ -35,7 +35,7 @@ func Read(ctx context.Context, f *record.File, in *lineio.Input, raw io.Reader) 
 	var b *record.Binding
 	var bound []string
 	var texts [][]byte
-	_, err := trace.ReadTable(source, size, func(names []string, row []trace.Cell) (err error) {
+	err := arrowfile.ReadTable(source, size, func(names []string, row []arrowfile.Cell) (err error) {
 		f.Lines++
 		if f.Lines%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()

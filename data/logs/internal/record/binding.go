@@ -10,12 +10,12 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/internal/arrowfile"
 	"github.com/ulplab/ulplab/data/logs/internal/clock"
 	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 	"github.com/ulplab/ulplab/data/logs/internal/vocab"
-	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/leftover"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -199,7 +199,7 @@ func LayoutOf(kind string, names []string) uint64 {
 }
 
 // TakeBinary adds a row of an Arrow file, whose numbers never become text.
-func (b *Binding) TakeBinary(l *lineio.Line, row []trace.Cell, texts [][]byte) error {
+func (b *Binding) TakeBinary(l *lineio.Line, row []arrowfile.Cell, texts [][]byte) error {
 	b.cells = b.cells[:0]
 	var value *data.Value
 	for i, c := range row {
