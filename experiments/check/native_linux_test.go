@@ -220,14 +220,75 @@ func TestAFolderThatWasBuiltBeforeIsBuiltAgain(t *testing.T) {
 	expectCauses(t, run(t, building("make", "fma")), "fma sim.c:8 main")
 }
 
-func TestAConfiguredBuildFolderIsLeftAlone(t *testing.T) {
-	keep := enter(t, "inline")
-	shell(t, testenv.Program(t, "cmake")+" -S . -B build")
+func TestAConfiguredBuildFolderGivesItsOptionsAndIsLeftAlone(t *testing.T) {
+	keep := enter(t, "fast-math", "CMakeLists.txt", "cmake_minimum_required(VERSION 3.13)\nproject(sim C)\nadd_executable(sim sim.c sum.c)\n")
+	shell(t, testenv.Program(t, "cmake")+" -S . -B build -DCMAKE_C_FLAGS=-Ofast")
 	keep()
-	o := Options{Build: "cmake --build build", Command: []string{"build/sim"}}
+	o := building(cmakeBuild, "debug")
+	o.Command = []string{"build/sim"}
+	expectCauses(t, run(t, o), "compiler-flag -fassociative-math -Ofast sum.c careful_sum")
+	o.Build = "cmake --build build"
 	_, err := Run(t.Context(), o)
-	if err == nil || !strings.Contains(err.Error(), "without build, so it has to configure afresh") {
+	if err == nil || !strings.Contains(err.Error(), "has to configure too") {
 		t.Error(err)
+	}
+}
+
+// host loads step from the library that its first argument names.
+const host = `#include <dlfcn.h>
+#include <stdio.h>
+int main(int n, char **args) {
+    double x = 0.3, (*step)(double) = dlsym(dlopen(args[1], RTLD_NOW), "step");
+    for (int tick = 0; tick <= 50; tick++, x = step(x)) printf("tick %d body 0 x=%.17g\n", tick, x);
+}`
+
+func TestOnlyCodeThatReallyRunsCounts(t *testing.T) {
+	const hostOnly, both = "$CC host.c -o sim -ldl", "$CC host.c -o sim -ldl && $CC -shared -fPIC step.c -o step.so"
+	keep := enter(t, "clean", "host.c", host, "step.c", fusedStep)
+	here, _ := os.Getwd()
+	shell(t, "CC=gcc; "+both+" && mkdir lib && gcc -O1 -shared -fPIC step.c -o lib/step.so")
+	keep()
+	for name, c := range map[string]struct {
+		build, stale string
+		command      []string
+	}{
+		"a plugin that is rebuilt":      {both, "", []string{"./sim", "./step.so"}},
+		"a plugin that is not":          {hostOnly, "step.so", []string{"./sim", "./step.so"}},
+		"an installed copy":             {both, "lib/step.so", []string{"./sim", "lib/step.so"}},
+		"a plugin by its full path":     {both, "step.so", []string{"./sim", here + "/step.so"}},
+		"a launcher that leaves it all": {both + " && rm -r lib", "sim and step.so", []string{"sh", "-c", `cd "$0" && ./sim ./step.so`, here}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := building(c.build, "fma")
+			o.Command = c.command
+			if c.stale == "" {
+				expectCauses(t, run(t, o), "fma step.c:2 step")
+			} else {
+				expectText(t, run(t, o), analysis.Inconclusive, "would not reach "+c.stale)
+			}
+		})
+	}
+}
+
+func TestAMakefileWithTheFoldersFullPathWorksOnTheCopy(t *testing.T) {
+	keep := enter(t, "fma")
+	here, _ := os.Getwd()
+	writeFiles(t, here, "Makefile", "ROOT = "+here+"\nsim:\n\tdate >'$(ROOT)/built'\n\t$(CC) -O2 '$(ROOT)/sim.c' -o '$(ROOT)/sim'\n")
+	keep()
+	expectCauses(t, run(t, building("make", "fma")), "fma sim.c:8 main")
+}
+
+func TestWhatOnlySomeCompilersAndProcessorsShow(t *testing.T) {
+	for _, c := range []struct{ step, flags, leg, needs, want string }{
+		{fusedStep, "-ffp-contract=on", "fma", "clang", "fma step.c:2 step"},
+		{"double step(double x) { return x + (char)(x * 999); }", "", "arm64", "aarch64-linux-gnu-gcc", "compiler-flag -funsigned-char step.c step"},
+		{"#include <stdlib.h>\ndouble step(double x) { return x + 1 + (((double *)malloc(64))[3] < 0); }", "-O0", "debug", "gcc", "uninitialised"},
+	} {
+		t.Run(c.want, func(t *testing.T) {
+			enter(t, "clean", "sim.c", drift, "step.c", c.step)
+			testenv.Program(t, c.needs)
+			expectCauses(t, run(t, building("$CC -O2 "+c.flags+" sim.c step.c -o sim", c.leg)), c.want)
+		})
 	}
 }
 

@@ -74,7 +74,8 @@ func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []i
 		return toolchain, o.Command, err
 	case o.Build != "":
 		o.Progress("running your build")
-		toolchain, err := cfamily.New(ctx, in, cfamily.Options{Command: o.Build, Program: o.Command[0], Platforms: o.Platforms})
+		program := runs.Program{Path: o.Command[0], Args: o.Command[1:], Workers: o.Workers[0]}
+		toolchain, err := cfamily.New(ctx, in, cfamily.Options{Command: o.Build, Program: program, Platforms: o.Platforms})
 		return toolchain, o.Command[1:], err
 	}
 	_, err := exec.LookPath(o.Command[0])

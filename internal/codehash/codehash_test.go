@@ -38,7 +38,7 @@ func TestABuiltInHashFollowsWhatComputes(t *testing.T) {
 		changes        bool
 	}{
 		{"internal/hostfp/hostfp.go", code, true}, {"sim/internal/lanes/*.s", "\nRET\n", true}, {"experiments/hazards/hazard.go", code, true},
-		{"internal/hostfp/hostfp.go", comment, false}, {"analysis/chart/chart.go", code, false}, {"experiments/check/build.go", code, false},
+		{"internal/hostfp/hostfp.go", comment, false}, {"analysis/chart/chart.go", code, false}, {"experiments/check/check.go", code, false},
 	} {
 		names, _ := fs.Glob(source, test.pattern)
 		if len(names) == 0 {

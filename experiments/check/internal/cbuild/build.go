@@ -27,6 +27,8 @@ type Project struct {
 	*Tree
 	Command string // for a shell
 	Program string // the first word of the command to check
+
+	loaded []string // the files of the tree that the program was seen to load
 }
 
 // Build is one finished run of the user's build.
@@ -55,7 +57,7 @@ type product struct {
 }
 
 // Build builds in a new folder below scratch. The build's own complaint is an [*inquiry.BuildError].
-func (p Project) Build(ctx context.Context, scratch string, recipe compiler.Recipe, env []string) (*Build, error) {
+func (p *Project) Build(ctx context.Context, scratch string, recipe compiler.Recipe, env []string) (*Build, error) {
 	dir, err := os.MkdirTemp(scratch, "build")
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -79,7 +81,7 @@ func (p Project) Build(ctx context.Context, scratch string, recipe compiler.Reci
 	if err != nil {
 		return nil, b.complaint(printed.Bytes(), err)
 	}
-	return b, b.read(p.Inside(b.Dir, p.Program))
+	return b, b.read(p.Inside(b.Dir, p.Program), p.loaded)
 }
 
 var errorLine = regexp.MustCompile(`(?mi)^.*(?:error\b|undefined reference|cannot find|not found|no rule to make|no such file).*$`)
@@ -122,14 +124,14 @@ func (b *Build) installWrapper(env []string) ([]string, error) {
 }
 
 // read finds what the build made, and what it made without the wrapper.
-func (b *Build) read(program string) error {
-	b.Program = program
+func (b *Build) read(program string, loaded []string) error {
+	b.Program, b.Units, b.Foreign, b.Dropped, b.products = program, nil, nil, nil, nil
 	if strings.ContainsRune(program, filepath.Separator) || readStart(filepath.Join(b.Dir, program)) != "" {
 		b.Program = absolute(b.Dir, program)
 	}
 	located, err := exec.LookPath(b.Program)
 	if err != nil {
-		return &inquiry.BuildError{Reason: "the build succeeds, but leaves no program " + words.Shell(strings.TrimPrefix(program, b.Dir+"/"))}
+		return &inquiry.BuildError{Reason: "it leaves no program " + words.Shell(strings.TrimPrefix(program, b.Dir+"/"))}
 	}
 	paths := b.linkedFiles()
 	id, isLinked := buildID(located)
@@ -148,6 +150,12 @@ func (b *Build) read(program string) error {
 		slices.Sort(wanted)
 		if len(wanted) == 0 {
 			b.Foreign = []string{located}
+		}
+	}
+	for _, path := range loaded {
+		id, isLinked := buildID(filepath.Join(b.Dir, path))
+		if isLinked && !slices.Contains(wanted, id) {
+			wanted = append(wanted, id)
 		}
 	}
 	for i := 0; i < len(wanted); i++ {

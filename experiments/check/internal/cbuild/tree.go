@@ -28,7 +28,8 @@ type Tree struct {
 	// folder, so a build in a copy would write there.
 	LeftOut []string
 
-	entries []entry // parents first
+	entries     []entry  // parents first
+	cmakeCaches []string // among what is left out
 }
 
 type entry struct {
@@ -53,7 +54,7 @@ func ReadTree() (*Tree, error) {
 		}
 		isConfigured := path != "." && isConfiguration(filepath.Join(root, path))
 		if isConfigured {
-			t.LeftOut = append(t.LeftOut, path)
+			t.leaveOut(path)
 		}
 		if isConfigured || d.Name() == ".git" || scratch.IsOne(d.Name()) {
 			if d.IsDir() {
@@ -75,13 +76,25 @@ func ReadTree() (*Tree, error) {
 	return t, err
 }
 
+const cmakeCache = "CMakeCache.txt"
+
+func (t *Tree) leaveOut(path string) {
+	t.LeftOut = append(t.LeftOut, path)
+	if filepath.Base(path) != cmakeCache {
+		path = filepath.Join(path, cmakeCache)
+	}
+	if readStart(filepath.Join(t.Root, path)) != "" {
+		t.cmakeCaches = append(t.cmakeCaches, path)
+	}
+}
+
 func isConfiguration(path string) bool {
 	has := func(dir, name string) bool {
 		_, err := os.Lstat(filepath.Join(dir, name))
 		return err == nil
 	}
-	isBuildFolder := has(path, "CMakeCache.txt") && !has(path, "CMakeLists.txt") || has(path, "meson-private")
-	isAmongSources := slices.Contains([]string{"CMakeCache.txt", "CMakeFiles", "Makefile", "build.ninja"}, filepath.Base(path))
+	isBuildFolder := has(path, cmakeCache) && !has(path, "CMakeLists.txt") || has(path, "meson-private")
+	isAmongSources := slices.Contains([]string{cmakeCache, "CMakeFiles", "Makefile", "build.ninja"}, filepath.Base(path))
 	return isBuildFolder || isAmongSources && has(filepath.Dir(path), "CMakeFiles")
 }
 
@@ -109,10 +122,16 @@ func (t *Tree) copyTo(ctx context.Context, dir string) error {
 		case e.IsDir():
 			err = os.MkdirAll(to, 0o777)
 		case e.Mode().IsRegular():
-			err = copySource(from, to, e)
+			err = t.copySource(e, dir)
 		case e.Mode()&fs.ModeSymlink != 0:
 			err = t.copyLink(from, to, dir)
 		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, cache := range t.cmakeCaches {
+		err := t.copyChoices(cache, dir)
 		if err != nil {
 			return err
 		}
@@ -133,29 +152,34 @@ func (t *Tree) copyLink(from, to, dir string) error {
 }
 
 // copySource keeps a file's time, except that compiled code is made older than any source. So make builds it again.
-func copySource(from, to string, info fs.FileInfo) error {
-	err := copyFile(from, to, info.Mode().Perm()|0o200)
-	if err != nil {
-		return err
-	}
-	modified := info.ModTime()
-	start := readStart(from)
-	if isELF(start) || isArchive(start) || strings.HasSuffix(from, ".o") {
-		modified = time.Unix(1, 0)
-	}
-	return os.Chtimes(to, modified, modified)
-}
-
-func copyFile(from, to string, mode fs.FileMode) error {
+func (t *Tree) copySource(e entry, dir string) error {
+	from, to := filepath.Join(t.Root, e.path), filepath.Join(dir, e.path)
 	in, err := os.Open(from)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	return Write(to, os.O_CREATE|os.O_TRUNC, mode, func(out *os.File) error {
-		_, err := io.Copy(out, in)
+	var content io.Reader = in
+	if isScript(from) {
+		text, err := io.ReadAll(in)
+		if err != nil {
+			return err
+		}
+		content = strings.NewReader(Relocate(string(text), t.Root, dir))
+	}
+	err = Write(to, os.O_CREATE|os.O_TRUNC, e.Mode().Perm()|0o200, func(out *os.File) error {
+		_, err := io.Copy(out, content)
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	modified := e.ModTime()
+	start := readStart(from)
+	if isELF(start) || isArchive(start) || strings.HasSuffix(from, ".o") {
+		modified = time.Unix(1, 0)
+	}
+	return os.Chtimes(to, modified, modified)
 }
 
 // Write opens a file that may later be run, for write to fill. It holds off new processes meanwhile: one

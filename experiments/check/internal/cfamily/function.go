@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/bisect"
+	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/experiments/check/internal/symbols"
@@ -35,9 +36,15 @@ func (s *settingSuspect) findFunction(ctx context.Context, c inquiry.Culprit, f 
 		f.Evidence += " No function is named, since its static variables cannot be shared by two builds."
 		return nil
 	}
+	binutil := func(name string) string {
+		if w.was.Family == compiler.Arm64 {
+			return compiler.Arm64Prefix + name
+		}
+		return name
+	}
 	// Only what an object defines is made weak. A weak reference would no longer bring in its library.
 	weaken := func(object string, keep []string) (string, error) {
-		line := []string{"objcopy"}
+		line := []string{binutil("objcopy")}
 		own := definitionsOf(object)
 		for _, name := range slices.Concat(own.functions, own.variables) {
 			if !slices.Contains(keep, name) {
@@ -58,7 +65,7 @@ func (s *settingSuspect) findFunction(ctx context.Context, c inquiry.Culprit, f 
 			if err != nil {
 				return nil, err
 			}
-			both, err := b.Make(ctx, u.Dir, ".o", func(output string) []string { return []string{"ld", "-r", first, second, "-o", output} })
+			both, err := b.Make(ctx, u.Dir, ".o", func(output string) []string { return []string{binutil("ld"), "-r", first, second, "-o", output} })
 			return []string{both}, err
 		}
 		return s.try(ctx, w.side, m)

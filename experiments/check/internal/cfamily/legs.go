@@ -22,12 +22,13 @@ type leg struct {
 }
 
 const (
+	fmaLeg   = "fma"
 	arm64Leg = "arm64"
 	x87Leg   = "x87" // only on request
 )
 
 // Names lists the legs that can be picked.
-var Names = []string{"debug", "fma", string(compiler.GCC), string(compiler.Clang), arm64Leg, x87Leg}
+var Names = []string{"debug", fmaLeg, string(compiler.GCC), string(compiler.Clang), arm64Leg, x87Leg}
 
 func checkNames(picks []string) error {
 	for _, name := range picks {
@@ -40,7 +41,7 @@ func checkNames(picks []string) error {
 
 // pick returns the legs with some names, or the usual ones, and the names of the usual ones that it leaves out.
 func (t *Toolchain) pick(names []string) (picked []leg, left []string) {
-	for _, l := range []leg{debug(), withFMA(), t.otherCompiler(), t.arm64(), t.x87()} {
+	for _, l := range []leg{debug(), t.withFMA(), t.otherCompiler(), t.arm64(), t.x87()} {
 		isUsual := l.Name != x87Leg
 		l.Named = slices.Contains(names, l.Name) || isUsual && slices.Contains(names, "all")
 		switch {
@@ -61,8 +62,13 @@ func debug() leg {
 	return newLeg("debug", "with -O0 and without fast-math", compiler.Recipe{Unoptimised: true, NoFastMath: true})
 }
 
-func withFMA() leg {
-	l := newLeg("fma", "with -mfma, and with contraction on unless it sets -ffp-contract", compiler.Recipe{FMA: true})
+func (t *Toolchain) withFMA() leg {
+	l := newLeg(fmaLeg, "with -mfma, and with contraction on unless it sets -ffp-contract", compiler.Recipe{FMA: true})
+	// Before version 14 gcc takes "on" for "off", which would hide what clang does with the same flags.
+	isOn := func(option string) bool { return option == "-ffp-contract=on" }
+	if t.own.Option(isOn) != "" && t.byFamily(fmaLeg, compiler.Clang).Reason == "" {
+		l.recipe.Family, l.How = compiler.Clang, l.How+", by clang"
+	}
 	if !compiler.IsX86 || !cpuid.CPU.Has(cpuid.FMA3) {
 		l.Reason, l.Remedy = "it needs an x86-64 processor with FMA", "run the check on one"
 	}

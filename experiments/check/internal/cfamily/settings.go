@@ -27,6 +27,8 @@ type part struct {
 	advice  string
 }
 
+const pragmaAdvice = " A #pragma GCC optimize can also turn on fast-math, whatever the flags say."
+
 // settings is in the order of the experiments. Fast-math comes before fusing, since it changes what there is to fuse.
 var settings = []setting{
 	{
@@ -65,7 +67,8 @@ var settings = []setting{
 		parts: []part{
 			{
 				flag: "-fbuiltin", off: []string{"-fno-builtin"},
-				advice: "The compiler works out calls such as sin(0.5) itself, and may round otherwise than libm. Build with -fno-builtin, or write the constant.",
+				advice: "The compiler works out calls such as sin(0.5) itself, and may round otherwise than libm. Build with -fno-builtin, or write the " +
+					"constant. If there is no such call, look for memory from malloc that is read before it is written.",
 			},
 			{
 				flag: "-fstrict-aliasing", off: []string{"-fno-strict-aliasing"},
@@ -76,6 +79,10 @@ var settings = []setting{
 				advice: "A signed integer overflows. Use an unsigned one, or build with -fwrapv.",
 			},
 			{
+				flag: "-ffp-contract=fast", off: []string{"-ffp-contract=off"},
+				advice: "A function is compiled for processors with FMA, as by target_clones. Build with -ffp-contract=off.",
+			},
+			{
 				flag: "-ftree-vectorize", off: []string{"-fno-tree-vectorize", "-fno-tree-slp-vectorize"},
 				advice: "A vectorised loop adds in another order, as #pragma omp simd reduction allows. Sum in a fixed order.",
 			},
@@ -84,7 +91,7 @@ var settings = []setting{
 	{
 		name: "code for processors with FMA", kind: inquiry.CompilerFlag, flag: "-mfma", without: "Without -mfma",
 		takeOut: func(r *compiler.Recipe) { r.FMA = false },
-		advice:  "Contraction was off, so look for code under #ifdef __FMA__, __AVX__ or FP_FAST_FMA, also in headers such as Eigen's.",
+		advice:  "Contraction was off, so look for code under #ifdef __FMA__, __AVX__ or FP_FAST_FMA, also in headers such as Eigen's." + pragmaAdvice,
 	},
 	{
 		name: "the compiler", kind: inquiry.Compiler, without: "With one compiler",
@@ -94,6 +101,6 @@ var settings = []setting{
 			}
 		},
 		advice: "Look for what the language leaves open, such as the order in which the arguments of f(next(), next()) are " +
-			"evaluated, and for undefined behaviour.",
+			"evaluated, and for undefined behaviour." + pragmaAdvice,
 	},
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -23,8 +22,8 @@ import (
 
 // Options says what to build.
 type Options struct {
-	Command   string // for a shell
-	Program   string // that it makes, or that runs what it makes
+	Command   string       // for a shell
+	Program   runs.Program // that it makes, or that runs what it makes
 	Platforms []string
 }
 
@@ -55,10 +54,17 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 	if namesFolder(o.Command, tree.Root) {
 		return nil, fmt.Errorf("the build names %s, and so would change your folder and not its copy; use relative paths", tree.Root)
 	}
-	t := &Toolchain{Toolchain: &prebuilt.Toolchain{Inquiry: in}, project: cbuild.Project{Tree: tree, Command: o.Command, Program: o.Program}}
+	t := &Toolchain{Toolchain: &prebuilt.Toolchain{Inquiry: in}, project: cbuild.Project{Tree: tree, Command: o.Command, Program: o.Program.Path}}
 	t.own, err = t.project.Build(ctx, in.Scratch(), compiler.Recipe{}, nil)
 	if err != nil {
 		return nil, t.explainFailure(err)
+	}
+	err = t.project.Watch(ctx, t.own, func(env ...string) error {
+		_, _, err := in.Attempt(ctx, t.built(t.own).Of(o.Program).With(env...)) // the legs report a failing run
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	t.builds, t.Built = map[string]*cbuild.Build{prebuilt.Base: t.own}, t.built(t.own)
 	t.How = fmt.Sprintf("%s, with -g added, by %s", o.Command, words.List(t.versions("")))
@@ -73,7 +79,7 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 // namesFolder reports whether a shell command has the path of a folder, however that is quoted.
 func namesFolder(command, folder string) bool {
 	unquote := strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace
-	return regexp.MustCompile(`(^|[\s=:]|-\w)` + regexp.QuoteMeta(unquote(folder)) + `($|[\s/;:&|)])`).MatchString(unquote(command))
+	return cbuild.Relocate(unquote(command), unquote(folder), "") != unquote(command)
 }
 
 func (t *Toolchain) explainFailure(err error) error {
@@ -81,9 +87,9 @@ func (t *Toolchain) explainFailure(err error) error {
 	if !isComplaint {
 		return err
 	}
-	hint := "It runs in a copy of the current folder"
+	hint := "It runs in a copy of the current folder, which has to hold all its sources"
 	if len(t.project.LeftOut) > 0 {
-		hint += fmt.Sprintf(", without %s, so it has to configure afresh", words.Some(t.project.LeftOut))
+		hint += fmt.Sprintf(". The copy lacks what was generated in %s, so the command has to configure too", words.Some(t.project.LeftOut))
 	}
 	return fmt.Errorf("your build fails: %w. %s", err, hint)
 }
@@ -155,11 +161,11 @@ func (t *Toolchain) foreignCode(b *cbuild.Build) error {
 		return nil
 	}
 	slices.Sort(paths)
-	const format = "%s: that is left from an earlier build, or the build bypasses ulplab's compiler wrapper"
+	const format = "%s: that is left from an earlier build, or is run from outside the copy, or the build bypasses ulplab's compiler wrapper"
 	return &inquiry.BuildError{
 		Lead:   "its flags would not reach ",
 		Reason: fmt.Sprintf(format, words.Some(slices.Compact(paths))),
-		Remedy: "build all of it from source, calling the compiler as $CC, $CXX or $FC and not by its path",
+		Remedy: "build all that the program loads from source, name it by relative paths, and call the compiler as $CC, $CXX or $FC",
 	}
 }
 
@@ -188,15 +194,21 @@ func (t *Toolchain) Suspects(reference *inquiry.Subject, subjects []*inquiry.Sub
 }
 
 // Hint implements [inquiry.Toolchain].
-func (t *Toolchain) Hint(_ context.Context, _ runs.Side, targets []string, f *inquiry.Finding) error {
-	if slices.Contains(targets, arm64Leg) {
+func (t *Toolchain) Hint(ctx context.Context, reference runs.Side, targets []string, f *inquiry.Finding) error {
+	switch {
+	case slices.Contains(targets, fmaLeg):
+		f.Advice = "Try the whole build with -ffp-contract=off. A program that the build itself runs, such as one that generates a table, is not examined."
+	case slices.Contains(targets, arm64Leg):
 		f.Advice = "On arm64 a float that is out of range converts to another integer, a NaN has another sign, long double has " +
 			"113 bits, libm is another, and code under #ifdef may differ."
 	}
-	return nil
+	return t.Toolchain.Hint(ctx, reference, targets, f)
 }
 
 // NotTried implements [inquiry.Toolchain].
 func (*Toolchain) NotTried() []string {
-	return []string{"compilers and processors that are not among the legs", "another operating system or C library", "other builds of libraries from outside this folder"}
+	return []string{
+		"compilers and processors that are not among the legs", prebuilt.Dispatch, "another operating system or C library",
+		"other builds of libraries from outside this folder",
+	}
 }

@@ -25,12 +25,15 @@ const (
 	Arm64 Family = "arm64"
 )
 
+// Arm64Prefix starts the names of the cross compilers and their tools.
+const Arm64Prefix = "aarch64-linux-gnu-"
+
 // Name returns the usual name of the family's driver for a language.
 func (f Family) Name(l Language) string {
 	name := [...]string{C: "gcc", CXX: "g++", Fortran: "gfortran"}[l]
 	switch {
 	case f == Arm64:
-		return "aarch64-linux-gnu-" + name
+		return Arm64Prefix + name
 	case f == Clang && l != Fortran:
 		return [...]string{C: "clang", CXX: "clang++"}[l]
 	}

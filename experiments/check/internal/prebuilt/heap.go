@@ -3,6 +3,7 @@ package prebuilt
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
@@ -12,6 +13,7 @@ import (
 type heap struct {
 	*Toolchain
 	subject *inquiry.Subject
+	junk    byte
 }
 
 func (*heap) Name() string { return "fresh heap memory" }
@@ -26,11 +28,17 @@ func (h *heap) Offer(ctx context.Context) ([]inquiry.Lineup, error) {
 	if err != nil || !effect.Changed() {
 		return nil, err
 	}
-	h.Findings = append(h.Findings, inquiry.Finding{
-		Kind: inquiry.Uninitialised, Legs: []string{s.Name}, Tick: s.Left.First, Advice: heapAdvice,
-		Evidence: fmt.Sprintf("Filling fresh heap memory with the byte 0x%X, and not with zeros, changes the output %s.", junk, effect.When()),
-	})
+	first := s.Left.First
 	s.Left = runs.Difference{}
+	known := slices.IndexFunc(h.Findings, func(f inquiry.Finding) bool { return f.Kind == inquiry.Uninitialised })
+	if known >= 0 {
+		h.Findings[known].Legs = append(h.Findings[known].Legs, s.Name)
+		return nil, nil
+	}
+	h.Findings = append(h.Findings, inquiry.Finding{
+		Kind: inquiry.Uninitialised, Legs: []string{s.Name}, Tick: first, Advice: heapAdvice,
+		Evidence: fmt.Sprintf("Filling fresh heap memory with the byte 0x%X, and not with zeros, changes the output %s.", h.junk, effect.When()),
+	})
 	return nil, nil
 }
 

@@ -34,7 +34,6 @@ type Toolchain struct {
 const (
 	Base    = "base"
 	LibmLeg = "libm-no-fma"
-	heapLeg = "heap-filled"
 )
 
 func hasGlibc() bool {
@@ -55,24 +54,36 @@ func filledWith(b byte) []string {
 	return []string{fmt.Sprint("MALLOC_PERTURB_=", ^b), tuned("glibc.malloc.tcache_count=0")}
 }
 
-// junk is a large number as a float, as a double and as an integer.
-const junk = 0x5A
+// filling is a leg whose fresh heap memory holds one byte.
+type filling struct {
+	leg  string
+	junk byte
+}
+
+// fillings give a large number of either sign, as a float, as a double and as an integer. A test
+// such as x < 0 tells only one of them from zero.
+var fillings = []filling{{"heap-filled", 0x5A}, {"heap-negative", 0xDA}}
 
 // Targets implements [inquiry.Toolchain].
 func (t *Toolchain) Targets() []inquiry.Target {
 	like := func(name string, env ...string) inquiry.Target {
 		return inquiry.Target{Name: name, How: "the same, with " + words.Command(env...), Program: runs.Program{Env: env}}
 	}
-	libm, heap := like(LibmLeg, tuned(withoutFMA)), like(heapLeg, filledWith(junk)...)
-	heap.IfItFails = "look for memory from malloc or new that is read before it is written, or after it is freed"
-	switch {
-	case !hasGlibc():
-		libm.Reason, libm.Remedy = "it needs Linux with glibc", "run the check there, in a container or in WSL"
-		heap.Reason, heap.Remedy = libm.Reason, libm.Remedy
-	case runtime.GOARCH != "amd64" || !cpuid.CPU.Has(cpuid.FMA3):
-		libm.Reason, libm.Remedy = "glibc has no FMA to hide on this processor", "use an x86-64 processor that has it"
+	targets := []inquiry.Target{like(LibmLeg, tuned(withoutFMA))}
+	if runtime.GOARCH != "amd64" || !cpuid.CPU.Has(cpuid.FMA3) {
+		targets[0].Reason, targets[0].Remedy = "glibc has no FMA to hide on this processor", "use an x86-64 processor that has it"
 	}
-	return []inquiry.Target{{Name: Base, How: t.How}, libm, heap}
+	for _, f := range fillings {
+		heap := like(f.leg, filledWith(f.junk)...)
+		heap.IfItFails = "look for memory from malloc or new that is read before it is written, or after it is freed"
+		targets = append(targets, heap)
+	}
+	if !hasGlibc() {
+		for i := range targets {
+			targets[i].Reason, targets[i].Remedy = "it needs Linux with glibc", "run the check there, in a container or in WSL"
+		}
+	}
+	return slices.Insert(targets, 0, inquiry.Target{Name: Base, How: t.How})
 }
 
 // Build implements [inquiry.Toolchain].
@@ -83,19 +94,36 @@ func (t *Toolchain) Build(context.Context, string, []string) (inquiry.Built, err
 // Suspects implements [inquiry.Toolchain].
 func (t *Toolchain) Suspects(reference *inquiry.Subject, subjects []*inquiry.Subject) (suspects []inquiry.Suspect) {
 	for _, s := range subjects {
-		switch s.Name {
-		case LibmLeg:
+		if s.Name == LibmLeg {
 			suspects = append(suspects, &mathCalls{Toolchain: t, reference: reference, subject: s})
-		case heapLeg:
-			suspects = append(suspects, &heap{t, s})
+		}
+		for _, f := range fillings {
+			if s.Name == f.leg {
+				suspects = append(suspects, &heap{t, s, f.junk})
+			}
 		}
 	}
 	return suspects
 }
 
+// Dispatch is what no leg varies, since all run on this processor or are built for another.
+const Dispatch = "code outside libm that is picked by the processor at run time, as in BLAS or gfortran's matmul"
+
 // NotTried implements [inquiry.Toolchain].
 func (*Toolchain) NotTried() []string {
-	return []string{"another compiler, other compiler flags or another processor, which --build tries for C, C++ and Fortran", "another operating system or C library"}
+	return []string{
+		"another compiler, other compiler flags or another processor, which --build tries for C, C++ and Fortran", Dispatch,
+		"another operating system or C library",
+	}
+}
+
+// Hint implements [inquiry.Toolchain].
+func (*Toolchain) Hint(_ context.Context, _ runs.Side, targets []string, f *inquiry.Finding) error {
+	if slices.Contains(targets, fillings[0].leg) {
+		f.Advice = "What the memory holds makes no difference, but with it filled malloc also returns other addresses. " +
+			"Look for objects that are sorted or hashed by their address."
+	}
+	return nil
 }
 
 // The rest of [inquiry.Toolchain] needs source.
@@ -103,8 +131,7 @@ func (*Toolchain) NotTried() []string {
 func (*Toolchain) Force(context.Context, runs.Side) (inquiry.Forced, error) {
 	return inquiry.Forced{}, nil
 }
-func (*Toolchain) Hint(context.Context, runs.Side, []string, *inquiry.Finding) error { return nil }
-func (*Toolchain) Fix(context.Context) (inquiry.Fixed, error)                        { return inquiry.Fixed{}, nil }
+func (*Toolchain) Fix(context.Context) (inquiry.Fixed, error) { return inquiry.Fixed{}, nil }
 
 //go:embed preload/*.c
 var sources embed.FS

@@ -129,7 +129,7 @@ func changes() []change {
 	}
 	memory := inquiry.Finding{Kind: inquiry.Uninitialised, Evidence: "another filling of fresh heap memory", Advice: heapAdvice}
 	// A table of two entries keeps its order for every other seed, so random bytes get the most tries.
-	return []change{{clock, others(clockVariable, 3)}, {random, others(randomVariable, 9)}, {memory, [][]string{filledWith(junk)}}}
+	return []change{{clock, others(clockVariable, 3)}, {random, others(randomVariable, 9)}, {memory, [][]string{filledWith(fillings[0].junk), filledWith(fillings[1].junk)}}}
 }
 
 // firstEffect tries settings until one changes the output. It must do so again, while the pinned program repeats.
