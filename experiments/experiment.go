@@ -7,10 +7,12 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
 
@@ -59,8 +61,10 @@ type Options struct {
 	Out string
 	// Traces, where there is no Out, is a folder in which to keep the traces alone.
 	Traces string
-	// NoState asks the job to record only hashes where it can.
+	// NoState keeps only the hashes of each trace, which takes far less room.
 	NoState bool
+	// NoTraces keeps no traces in Out.
+	NoTraces bool
 	// Progress, if set, is told what is being done and how far along it all is,
 	// from 0 to 1.
 	Progress func(stage string, done float64)
@@ -132,6 +136,9 @@ func (e Experiment) RunJob(ctx context.Context, o Options, job Job) (*Result, er
 		return nil, err
 	}
 	o.Traces = filepath.Join(dir.Work(), "traces")
+	if o.NoTraces {
+		o.Traces = ""
+	}
 	r, err := e.measure(ctx, o, job)
 	if err == nil {
 		r.Dir = o.Out
@@ -148,6 +155,9 @@ func (e Experiment) measure(ctx context.Context, o Options, job Job) (*Result, e
 	lab := &Lab{options: o}
 	defer func() { os.RemoveAll(lab.scratch) }()
 	r, err := job.Run(ctx, lab)
+	if err == nil && o.NoState && lab.Keeps() {
+		err = dropState(ctx, o.Traces)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -162,4 +172,14 @@ func (e Experiment) measure(ctx context.Context, o Options, job Job) (*Result, e
 		o.Amend(r)
 	}
 	return r, nil
+}
+
+// dropState leaves only the hashes of the traces in a folder. A job records state that it reads back itself, even when asked not to.
+func dropState(ctx context.Context, dir string) error {
+	return filepath.WalkDir(dir, func(path string, e fs.DirEntry, err error) error {
+		if err == nil && e.Name() == "state.arrow" {
+			return trace.DropState(ctx, filepath.Dir(path))
+		}
+		return nil // a job may have recorded nothing
+	})
 }

@@ -157,8 +157,11 @@ func TestEveryParameterAtItsLimits(t *testing.T) {
 				values = []string{words[len(words)-3], words[len(words)-1]}
 			}
 			for _, value := range values {
-				if r, err := e.Run(t.Context(), experiments.Options{}, "bodies=2", "ticks=2", p.Name+"="+value); err != nil || !r.Metric("fix_held").OK() {
+				r, err := e.Run(t.Context(), experiments.Options{}, "bodies=2", "ticks=2", p.Name+"="+value)
+				if err != nil {
 					t.Errorf("%s with %s=%s: %v", e.Name, p.Name, value, err)
+				} else if r.Metric("fix_held").Value != 1 {
+					t.Errorf("%s with %s=%s: the fix did not hold", e.Name, p.Name, value)
 				}
 			}
 		}

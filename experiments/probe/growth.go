@@ -88,13 +88,13 @@ func (p *probe) ulpGrowth() error {
 func (p *probe) inject(model sim.Model) (*analysis.Comparison, error) {
 	s, name := p.setup(model)
 	s.Name, s.Workers = string(model), 0
-	clean, err := s.Start(p.ctx, p.keep(s.Name, true))
+	clean, err := s.Start(p.ctx, p.keepLive(s.Name))
 	if err != nil {
 		return nil, err
 	}
 	defer clean.Close()
 	s.Name, s.Inject.ULPs = s.Name+"-injected", 1
-	injected, err := s.Start(p.ctx, p.keep(s.Name, true))
+	injected, err := s.Start(p.ctx, p.keepLive(s.Name))
 	if err != nil {
 		return nil, err
 	}

@@ -61,6 +61,15 @@ func (p *probe) keep(name string, plotted bool) experiments.Keep {
 	return experiments.Keep{Dir: p.lab.TraceDir(name), NoState: !plotted, StateEvery: cmp.Or(p.stateEvery, fits)}
 }
 
+// keepLive says how to record a run that is compared as it goes, and so is not read back.
+func (p *probe) keepLive(name string) experiments.Keep {
+	k := p.lab.Keep(name)
+	if k.Dir != "" && !k.NoState {
+		return p.keep(name, true)
+	}
+	return k
+}
+
 func (p *probe) progress(stage string, runs int, tick int64) {
 	p.lab.Progress(stage, (float64(p.done)+float64(runs)*float64(tick)/float64(p.base.Ticks))/float64(totalRuns))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
@@ -168,14 +166,5 @@ func (s *Sweep) measure(ctx context.Context, j job) (*experiments.Result, error)
 	if isProgram && err == nil {
 		err = s.plan.Program.checkFiles(outside, &s.hashes)
 	}
-	if err != nil || s.plan.Traces != Checksums {
-		return result, err
-	}
-	// A job keeps state that it reads back itself, even when asked not to.
-	return result, filepath.WalkDir(o.Traces, func(path string, e fs.DirEntry, err error) error {
-		if err == nil && e.Name() == "state.arrow" {
-			return trace.DropState(ctx, filepath.Dir(path))
-		}
-		return nil
-	})
+	return result, err
 }

@@ -2,14 +2,15 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ulplab/ulplab/analysis/table"
-	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/hazards"
+	"github.com/ulplab/ulplab/experiments/sweep"
 )
 
 func hazardsCommand() *cobra.Command {
@@ -30,7 +31,7 @@ own parameters are below, at their defaults.
 ` + list.String()
 	var out string
 	addPath(cmd, &out, "out", "folder", "write traces, and a report with a chart for each")
-	asJSON, author := addJSON(cmd), addAuthor(cmd)
+	asJSON, author, traces := addJSON(cmd), addAuthor(cmd), addTraces(cmd)
 	shared := hazards.Experiments()[0].New().Bind()[:sharedParams]
 	addParams(cmd, shared...)
 	cmd.Flags().Lookup("bodies").DefValue = "0"
@@ -50,8 +51,11 @@ own parameters are below, at their defaults.
 		if err != nil {
 			return err
 		}
+		if out == "" && cmd.Flags().Changed("traces") && *traces != sweep.None {
+			return errors.New("--traces needs --out, the folder in which to keep them")
+		}
 		bar := newProgress(cmd)
-		r, err := hazards.Survey(cmd.Context(), experiments.Options{Out: out, Progress: bar.show}, names, settings...)
+		r, err := hazards.Survey(cmd.Context(), resultOptions(out, *traces, bar), names, settings...)
 		bar.clear()
 		if err != nil {
 			return notAFlag(err)

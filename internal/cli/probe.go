@@ -26,8 +26,8 @@ func probeCommand() *cobra.Command {
 		Long: `Run the four-part determinism experiment: does a parallel run repeat, does a
 parallel sum, where do two runs split, and what becomes of one ULP?
 
-It writes Arrow traces (about 630 MB at the defaults), charts, report.html and
-report.md into the output folder.
+It writes charts, report.html, report.md and Arrow traces into the output folder.
+The traces take about 630 MB at the defaults; --traces none leaves them out.
 
 With --model, all four parts run that one model, at its own defaults. Arguments
 then set its parameters, as ulplab list run names them.`,
@@ -36,7 +36,7 @@ then set its parameters, as ulplab list run names them.`,
 	out, historyFile := "ulplab-probe", ""
 	addPath(cmd, &out, "out", "folder", "where to write; it must be new, empty or an earlier probe's")
 	addPath(cmd, &historyFile, "history", "file", "append the metrics to this CSV file, and chart its entries in the report")
-	asJSON, author := addJSON(cmd), addAuthor(cmd)
+	asJSON, author, traces := addJSON(cmd), addAuthor(cmd), addTraces(cmd)
 	choice := experiments.ChooseModel(models.All()...)
 	model := choice.Bind()[0]
 	model.Help = "run one model in all parts, in place of bounce, pull and collide"
@@ -52,7 +52,7 @@ then set its parameters, as ulplab list run names them.`,
 			return err
 		}
 		bar := newProgress(cmd)
-		o := experiments.Options{Out: out, Progress: bar.show}
+		o := resultOptions(out, *traces, bar)
 		var historyErr error
 		if historyFile != "" {
 			if err := history.Check(historyFile); err != nil {
