@@ -20,7 +20,9 @@ type client struct {
 }
 
 // notebook returns the client, or nil outside a notebook.
-var notebook = sync.OnceValue(func() *client {
+var notebook = sync.OnceValue(connect)
+
+func connect() *client {
 	out, back := os.Getenv(wire.PipeVariable), os.Getenv(wire.PipeBackVariable)
 	// A program that the cell starts would garble the pipe, so it prints text.
 	if out == "" || back == "" || os.Getenv(ownerVariable) == out {
@@ -40,7 +42,7 @@ var notebook = sync.OnceValue(func() *client {
 		c.back = gob.NewDecoder(r)
 	}
 	return c
-})
+}
 
 const ownerVariable = "ULPLAB_PIPE_TAKEN"
 
