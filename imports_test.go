@@ -2,6 +2,7 @@ package main
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -9,45 +10,92 @@ import (
 
 const module = "github.com/ulplab/ulplab/"
 
-// The directions are those of docs/architecture.md.
-func TestImportDirections(t *testing.T) {
-	mayImport := map[string][]string{
-		"sim":         {"sim", "data", "internal/words"},
-		"data":        {"data", "internal"},
-		"analysis":    {"analysis", "data", "sim/fp", "internal"},
-		"experiments": {"experiments", "analysis", "data", "sim", "internal"},
-		"kernel":      {"kernel", "internal"},
+// libraries has the names that docs/architecture.md gives to those that few packages may import.
+var libraries = map[string]string{"github.com/apache/arrow": "Arrow", "gonum.org/v1/plot": "gonum/plot"}
+
+// layers has what each package in the table of docs/architecture.md may import.
+type layers map[string][]string
+
+func readLayers(t *testing.T) layers {
+	_, text, _ := strings.Cut(string(read(t, "docs/architecture.md")), "| May import |\n|---|---|---|\n")
+	table, _, _ := strings.Cut(text, "\n\n")
+	names := func(cell string) []string { return strings.Fields(strings.NewReplacer("`", "", ",", "").Replace(cell)) }
+	l := layers{}
+	for row := range strings.Lines(table) {
+		cells := strings.Split(row, "|")
+		for _, pkg := range names(cells[1]) {
+			l[pkg] = names(cells[3])
+		}
 	}
-	onlyImporter := map[string]string{"github.com/apache/arrow": "data/trace", "gonum.org/v1/plot": "analysis/chart"}
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, "./...").Output()
-	if err != nil || !strings.Contains(string(out), module+"sim|") {
+	return l
+}
+
+// ownerOf returns the listed package that an import path belongs to, or "" for a helper or another library.
+func (l layers) ownerOf(importPath string) string {
+	for prefix, name := range libraries {
+		if strings.HasPrefix(importPath, prefix) {
+			return name
+		}
+	}
+	pkg, isOurs := strings.CutPrefix(importPath, module)
+	for ; isOurs && pkg != "."; pkg = path.Dir(pkg) {
+		_, isListed := l[pkg]
+		if isListed {
+			return pkg
+		}
+	}
+	return ""
+}
+
+func covers(pattern, pkg string) bool {
+	top, isTree := strings.CutSuffix(pattern, "/...")
+	return pkg == top || isTree && strings.HasPrefix(pkg, top+"/")
+}
+
+func TestImportsAreThoseOfTheArchitecture(t *testing.T) {
+	l := readLayers(t)
+	out, err := exec.Command("go", "list", "-f", `{{if and (ne .Name "main") .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...").Output()
+	if err != nil {
 		t.Fatalf("go list: %v", err)
 	}
+	imports := map[string][]string{}
 	for line := range strings.Lines(string(out)) {
-		parts := strings.Split(strings.TrimPrefix(line, module), "|")
-		pkg, imports, deps := parts[0], strings.Fields(parts[1]), parts[2]
-		top, _, _ := strings.Cut(pkg, "/")
-		for _, imported := range imports {
-			ours, isOurs := strings.CutPrefix(imported, module)
-			allowed, ruled := mayImport[top]
-			if pkg == "experiments/notebook" {
-				allowed = append(slices.Clip(allowed), "kernel/host")
+		paths := strings.Fields(line)
+		pkg, owner := strings.TrimPrefix(paths[0], module), l.ownerOf(paths[0])
+		if pkg != owner && !strings.Contains(pkg, "internal/") {
+			t.Errorf("%s is not in the table", pkg)
+		}
+		imports[owner] = append(imports[owner], "")
+		for _, imported := range paths[1:] {
+			to := l.ownerOf(imported)
+			isOwnPart := to == owner || strings.Contains(imported, "/internal/") && strings.HasPrefix(owner, to+"/") && imported != module+to
+			isAllowed := slices.ContainsFunc(l[owner], func(pattern string) bool { return covers(pattern, to) })
+			if to != "" && !isOwnPart && !isAllowed {
+				t.Errorf("%s imports %s", pkg, imported)
 			}
-			if isOurs && ruled && !slices.ContainsFunc(allowed, func(a string) bool { return strings.HasPrefix(ours, a) }) {
-				t.Errorf("%s imports %s", pkg, ours)
-			}
-			for library, only := range onlyImporter {
-				// kernel needs a canvas, to show a user's own plot.
-				isException := pkg == "kernel" && strings.Contains(imported, "/plot/vg") || pkg == "internal/arrowtable" && only == "data/trace"
-				if strings.HasPrefix(imported, library) && pkg != only && !isException {
-					t.Errorf("%s imports %s, which only %s may", pkg, imported, only)
-				}
+			imports[owner] = append(imports[owner], to)
+		}
+	}
+	for pkg, patterns := range l {
+		if imports[pkg] == nil {
+			t.Errorf("the table has %s, which does not exist", pkg)
+		}
+		for _, pattern := range patterns {
+			if !slices.ContainsFunc(imports[pkg], func(to string) bool { return covers(pattern, to) }) {
+				t.Errorf("the table lets %s import %s, which it does not", pkg, pattern)
 			}
 		}
-		for library := range onlyImporter {
-			if slices.Contains([]string{"sim", "data", "analysis", "experiments/simtest"}, pkg) && strings.Contains(deps, library) {
-				t.Errorf("%s pulls in %s", pkg, library)
-			}
+	}
+}
+
+func TestThePlainPackagesNeedNeitherArrowNorPlots(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", "./sim/...", "./data", "./analysis", "./experiments/simtest").Output()
+	if err != nil {
+		t.Fatalf("go list: %v", err)
+	}
+	for prefix, name := range libraries {
+		if strings.Contains(string(out), prefix) {
+			t.Errorf("they pull in %s", name)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 // Checking types from source finds what a build for these systems would, in a
 // tenth of its time.
 func TestItCompilesForMacOSAndWindows(t *testing.T) {
+	testenv.OnlyInFull(t)
 	root := testenv.Root(t)
 	for _, target := range [][]string{{"GOOS=darwin", "GOARCH=arm64"}, {"GOOS=windows", "GOARCH=amd64"}} {
 		config := &packages.Config{Mode: packages.LoadAllSyntax, Env: append(append(os.Environ(), "CGO_ENABLED=0"), target...)}

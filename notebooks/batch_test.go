@@ -127,6 +127,7 @@ func TestWhatCannotRunIsRefusedInOneLine(t *testing.T) {
 }
 
 func TestTheManualsCellsRun(t *testing.T) {
+	testenv.OnlyInFull(t)
 	t.Parallel()
 	u := newUser(t)
 	u.Write("in.ipynb", testuser.Notebook(u.goBlocks("../docs/notebooks.md")...))
@@ -135,6 +136,7 @@ func TestTheManualsCellsRun(t *testing.T) {
 
 // Each Go block of the page is one cell.
 func TestTheManualsOwnModelRunsFromAnEmptyCellToASweptReport(t *testing.T) {
+	testenv.OnlyInFull(t)
 	t.Parallel()
 	u := newUser(t)
 	u.Write("in.ipynb", testuser.Notebook(u.goBlocks("../docs/your-model.md")...))

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ulplab/ulplab/internal/testenv"
+
 	"github.com/ulplab/ulplab/internal/testuser"
 )
 
@@ -33,6 +35,7 @@ func TestKernelInstallChoosesGoNBWhereItWorks(t *testing.T) {
 }
 
 func TestLabOffersToInstallJupyter(t *testing.T) {
+	testenv.OnlyInFull(t)
 	u := newUser(t)
 	u.OnlyOnPath("go", "mkdir", "cp")
 	u.Expect(u.Exec(2, testuser.Ulplab, "lab"), "python3 -m pip install jupyterlab")

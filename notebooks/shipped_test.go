@@ -110,6 +110,9 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
+			if !strings.Contains(name, "desync") {
+				testenv.OnlyInFull(t)
+			}
 			t.Parallel()
 			needsCompiler := strings.Contains(name, "compilers")
 			isLikeOurs := testenv.HasV3() && runtime.GOOS == "linux" && runtime.NumCPU() > 1
@@ -137,6 +140,7 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 }
 
 func TestAConclusionFollowsTheParameters(t *testing.T) {
+	testenv.OnlyInFull(t)
 	t.Parallel()
 	u := newUser(t)
 	out := u.Exec(0, testuser.Ulplab, "notebook", "run", here("02-one-ulp.ipynb"), "-p", "seed=1", "-p", "bodies=64")
@@ -163,6 +167,7 @@ func (u *user) nbconvert(kernel, name string) {
 }
 
 func TestShippedNotebooksInJupyter(t *testing.T) {
+	testenv.OnlyInFull(t)
 	eachNotebook(t, func(u *user, name string) { u.nbconvert("embedded", name) })
 }
 

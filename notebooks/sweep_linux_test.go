@@ -9,6 +9,7 @@ import (
 )
 
 func TestAModelInACellNeedsNoVersionAndRunsOnSlurm(t *testing.T) {
+	testenv.OnlyInFull(t)
 	testenv.StartSlurm(t)
 	u := newUser(t)
 	model := u.goBlocks("../docs/your-model.md")[0]

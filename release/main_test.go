@@ -15,6 +15,7 @@ import (
 )
 
 func TestAnArchiveWorksOutsideTheCheckout(t *testing.T) {
+	testenv.OnlyInFull(t)
 	testenv.Program(t, "tar")
 	testenv.Program(t, "sha256sum")
 	dir := t.TempDir()

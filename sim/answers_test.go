@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/ulplab/ulplab/internal/testenv"
+
 	"github.com/ulplab/ulplab/sim"
 	"github.com/ulplab/ulplab/sim/fp"
 )
@@ -109,7 +111,7 @@ func checkAnswers(t *testing.T, answers []answer) {
 				if p.Arith != fp.Strict && portable && workers != 3 {
 					continue // the emulation takes far longer
 				}
-				if testing.Short() && workers != 3 {
+				if (testing.Short() || !testenv.IsFull()) && workers != 3 {
 					continue
 				}
 				name := fmt.Sprintf("%s/%s/%s/bodies=%d/inject=%d/portable=%t/workers=%d", p.Model, p.Sum, p.Arith, p.Bodies, p.Inject.ULPs, portable, workers)

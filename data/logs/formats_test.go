@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ulplab/ulplab/internal/testenv"
+
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ulplab/ulplab/data/logs"
@@ -208,7 +210,7 @@ func TestNoCutLooksLikeADivergence(t *testing.T) {
 		dump("", "ITEM: TIMESTEP\n%d\nITEM: NUMBER OF ATOMS\n4\nITEM: ATOMS id x y z\n", "%[2]d %.17[3]g %.17[4]g %.8[5]e\n", "", never),
 	} {
 		paths := write(t, text, "")
-		for end := len(text) - 170; end < len(text); end++ {
+		for end := len(text) - testenv.Pick(50, 170); end < len(text); end++ {
 			os.WriteFile(paths[1], []byte(text[:end]), 0o666)
 			if got := answer(t, logs.Options{}, 0, paths...); !strings.Contains(got, same) && !strings.Contains(got, "cut off there is unknown") {
 				t.Errorf("cut after %q: %.300s", text[end-50:end], got)

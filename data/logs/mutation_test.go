@@ -13,11 +13,13 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/ulplab/ulplab/internal/testenv"
+
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data/logs"
 )
 
-var mutationsPerLog = flag.Int("mutations.count", 30, "how many places to change in each sample log")
+var mutationsPerLog = flag.Int("mutations.count", testenv.Pick(5, 30), "how many places to change in each sample log")
 
 // A sampleLog is a text file to make changed copies of.
 type sampleLog struct {

@@ -12,12 +12,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/ulplab/ulplab/internal/testenv"
+
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data/logs"
 )
 
 var (
-	pairsCount = flag.Int("pairs.count", 2000, "how many pairs of logs to generate")
+	pairsCount = flag.Int("pairs.count", testenv.Pick(200, 2000), "how many pairs of logs to generate")
 	pairsSeed  = flag.Int("pairs.seed", -1, "generate only the pair with this seed")
 	pairsOut   = flag.String("pairs.out", "", "write the pair of -pairs.seed to this folder, as a.log and b.log")
 	pairsShown = flag.Int("pairs.show", 3, "how many pairs to show for each kind of fault")

@@ -44,10 +44,14 @@ func TestEachExampleGetsItsCause(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			needV3(t)
+			if name == "conversion" || name == "platform" { // they show only on other architectures
+				testenv.OnlyInFull(t)
+			}
 			// Each further architecture would cost a build of the standard library for each experiment.
-			platforms := []string{"nofma", "v3", "386", "wasm"}
-			if _, err := exec.LookPath("qemu-aarch64-static"); err == nil {
-				platforms = append(platforms, "arm64")
+			platforms := []string{"nofma", "v3"}
+			if testenv.IsFull() {
+				testenv.Program(t, "qemu-aarch64-static")
+				platforms = append(platforms, "386", "wasm", "arm64")
 			}
 			r := run(t, Options{Package: "../../examples/" + name, Platforms: platforms})
 			if r.Verdict != analysis.Diverged || causes(r) != want {
@@ -71,6 +75,7 @@ func TestEachExampleGetsItsCause(t *testing.T) {
 }
 
 func TestWhatIsCleanPassesOnEveryLeg(t *testing.T) {
+	testenv.OnlyInFull(t)
 	for name, args := range map[string][]string{"clean": nil, "models": {"-bodies", "700", "-ticks", "40"}} {
 		t.Run(name, func(t *testing.T) {
 			needV3(t)

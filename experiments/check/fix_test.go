@@ -92,6 +92,7 @@ func TestOneFixTakesAwayAMapAProductAndACall(t *testing.T) {
 }
 
 func TestWithoutDetmathTheRestIsFixedAndTheWayToAddItIsGiven(t *testing.T) {
+	testenv.OnlyInFull(t)
 	needV3(t)
 	dir := module(t, "step.go", faulty)
 	o := fixing(dir)
@@ -184,6 +185,7 @@ func TestALineInTheModuleCacheIsFoundAndItsFixTried(t *testing.T) {
 }
 
 func TestAFixThatWouldChangeTheMeaningOrNotBuildIsLeftOut(t *testing.T) {
+	testenv.OnlyInFull(t)
 	needV3(t)
 	dir := module(t, "go.mod", "module example.com/game\ngo 1.22\n", "step.go", `package main
 import "math"

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ulplab/ulplab/internal/testenv"
+
 	"github.com/ulplab/ulplab/analysis"
 )
 
@@ -56,6 +58,9 @@ func TestExactlyTheMarkedLinesAreNamed(t *testing.T) {
 		"rare": analysis.Diverged, "race": analysis.Diverged, "harmless": analysis.Same, "pointer-keys": analysis.Same,
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "race" { // it builds the standard library once more
+				testenv.OnlyInFull(t)
+			}
 			needV3(t)
 			r := run(t, quick("./testdata/"+name))
 			wanted := marks(t, "testdata/"+name+"/main.go")
@@ -72,6 +77,7 @@ func TestExactlyTheMarkedLinesAreNamed(t *testing.T) {
 }
 
 func TestWhatNoChoiceExplainsGetsCandidatesAndNoLine(t *testing.T) {
+	testenv.OnlyInFull(t)
 	needV3(t)
 	dir := module(t, "step.go", `package main
 import "os"
@@ -89,6 +95,7 @@ func step(x float64) float64 {
 
 // Whether these programs vary at all is up to the scheduler and the allocator.
 func TestGoroutineOrderAndAddressesGetNoFalseLine(t *testing.T) {
+	testenv.OnlyInFull(t)
 	for _, name := range []string{"finish-order", "pointer-order"} {
 		t.Run(name, func(t *testing.T) {
 			needV3(t)

@@ -119,7 +119,7 @@ func TestEachNativeExampleGetsItsCauseAndNoOther(t *testing.T) {
 	} {
 		t.Run(example, func(t *testing.T) {
 			enter(t, example)
-			o := building("make -j4")
+			o := building("make -j4", testenv.Pick([]string{"debug", "fma"}, nil)...)
 			switch example {
 			case "inline":
 				testenv.Program(t, "cmake")
@@ -128,6 +128,7 @@ func TestEachNativeExampleGetsItsCauseAndNoOther(t *testing.T) {
 				testenv.Program(t, "gfortran")
 			case "compiler":
 				testenv.Program(t, "clang")
+				o.Platforms = nil
 			}
 			expectCauses(t, run(t, o), want)
 		})
@@ -168,6 +169,7 @@ int main(void) {
 const fusedStep = "double step(double x) {\n return x * 0.93 + 0.1;\n}\n"
 
 func TestTheLineIsFoundHoweverItIsBuilt(t *testing.T) {
+	testenv.OnlyInFull(t)
 	for name, build := range map[string]string{
 		"response file":  `$CC @flags -c "the lib/step one.c" && $CC @objects sim.c`,
 		"archive":        `$CC -O2 -c "the lib/step one.c" && ar rcs libstep.a *.o && $CC sim.c -L. -lstep -o sim`,
@@ -190,6 +192,7 @@ func TestLegsWithOtherOutputsGetSeparateCauses(t *testing.T) {
 }
 
 func TestLinkTimeOptimisationGivesACoarserAnswerAndSaysWhy(t *testing.T) {
+	testenv.OnlyInFull(t)
 	enter(t, "fast-math")
 	r := run(t, building(`make CFLAGS="-O2 -flto -ffast-math"`, "debug"))
 	expectCauses(t, r, "compiler-flag -fassociative-math -ffast-math sum.c")
@@ -221,6 +224,7 @@ func TestAFolderThatWasBuiltBeforeIsBuiltAgain(t *testing.T) {
 }
 
 func TestAConfiguredBuildFolderGivesItsOptionsAndIsLeftAlone(t *testing.T) {
+	testenv.OnlyInFull(t)
 	keep := enter(t, "fast-math", "CMakeLists.txt", "cmake_minimum_required(VERSION 3.13)\nproject(sim C)\nadd_executable(sim sim.c sum.c)\n")
 	shell(t, testenv.Program(t, "cmake")+" -S . -B build -DCMAKE_C_FLAGS=-Ofast")
 	keep()
@@ -279,6 +283,7 @@ func TestAMakefileWithTheFoldersFullPathWorksOnTheCopy(t *testing.T) {
 }
 
 func TestWhatOnlySomeCompilersAndProcessorsShow(t *testing.T) {
+	testenv.OnlyInFull(t)
 	for _, c := range []struct{ step, flags, leg, needs, want string }{
 		{fusedStep, "-ffp-contract=on", "fma", "clang", "fma step.c:2 step"},
 		{"double step(double x) { return x + (char)(x * 999); }", "", "arm64", "aarch64-linux-gnu-gcc", "compiler-flag -funsigned-char step.c step"},

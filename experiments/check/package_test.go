@@ -63,6 +63,7 @@ func Axpy(a, x, y Metres) Metres { return a*x + y }`)
 }
 
 func TestTheUsersCompilerFlagsReachEveryBuild(t *testing.T) {
+	testenv.OnlyInFull(t)
 	needV3(t)
 	dir := module(t, "step.go", `package main
 func step(x float64) float64 {
@@ -77,6 +78,7 @@ func bodiless()`)
 }
 
 func TestALegThatCannotCountIsNoPass(t *testing.T) {
+	testenv.OnlyInFull(t)
 	for want, step := range map[string]string{
 		"does not build": `func step(x float64) float64 { var big int = 1 << 40; return x / float64(big%7) }`,
 		"panic: no room": `func step(x float64) float64 { if ^uint(0)>>31 == 1 && x < 0.01 { panic("no room") }; return x / 1.1 }`,
@@ -93,6 +95,7 @@ func TestALegThatCannotCountIsNoPass(t *testing.T) {
 }
 
 func TestTheNumberOfCoresIsAWorkersFault(t *testing.T) {
+	testenv.OnlyInFull(t)
 	needV3(t)
 	if !runs.CanLimitCores || runtime.NumCPU() == 1 {
 		t.Skip("cores cannot be hidden here")
@@ -104,6 +107,7 @@ func TestTheNumberOfCoresIsAWorkersFault(t *testing.T) {
 }
 
 func TestAConversionIsBlamedOnlyIfItMatters(t *testing.T) {
+	testenv.OnlyInFull(t)
 	for want, body := range map[string]string{
 		// wasm wraps where amd64 gives the least integer, which at first is the same.
 		"conversion:3": "n++\nreturn x/1.1 + float64(int32(float64(n)*0x1p30))",

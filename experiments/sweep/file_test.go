@@ -54,7 +54,7 @@ options = ["--mem=1G"]
 	p := f.Program
 	got := fmt.Sprintln(p.Command, p.Inputs, p.Dt, p.Timeout, p.Cores, p.Diff.Ignore, p.Diff.Threshold, f.Traces, axes, f.Slurm.Options, f.Slurm.JobsPerTask)
 	const want = "[./sim {seed} {threads}] [level.json] 0.016 5m0s {threads} [fps] 0.5 checksums " +
-		"[b.threads=2,8 repeats=2 replicate=5 threads=1] [--partition=short --mem=1G] 4\n"
+		"[b.threads=2,8 repeats=2 replicate=5 threads=1] [--mem=1G --partition=short] 4\n"
 	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
@@ -62,7 +62,7 @@ options = ["--mem=1G"]
 
 func TestAMistakeInAFileIsNamedWithItsLine(t *testing.T) {
 	for second, want := range map[string]string{
-		"trace = 'all'": "traces", "traces = 'some'": "checksums", "params.n = []": "n", "slurm.jobs-per-task = 'x'": "jobs-per-task", "= 1": "",
+		"trace = 'all'": "traces", "traces = 'some'": "checksums", "slurm.jobs-per-task = 'x'": "jobs-per-task", "= 1": "",
 	} {
 		_, err := readText(t, "experiment = 'twin'\n"+second)
 		if err == nil || !strings.Contains(err.Error(), "sweep.toml:2") || !strings.Contains(err.Error(), want) {

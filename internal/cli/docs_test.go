@@ -29,7 +29,8 @@ func TestTheManualsExamples(t *testing.T) {
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	ran := 0
 	for _, page := range append(pages, "../../README.md") {
-		if filepath.Base(page) == "check.md" && !testenv.HasV3() {
+		canCheck := testenv.HasV3() && testenv.IsFull()
+		if filepath.Base(page) == "check.md" && !canCheck {
 			continue
 		}
 		dir, output := t.TempDir(), ""

@@ -73,6 +73,7 @@ func TestTheShippedSpecsAreValid(t *testing.T) {
 }
 
 func TestASweepOnSlurm(t *testing.T) {
+	testenv.OnlyInFull(t)
 	testenv.StartSlurm(t)
 	local, cluster := t.TempDir(), filepath.Join(t.TempDir(), "it's $(a) 100%j")
 	onSlurm := func(more ...string) []string { return sweepArgs(cluster, append(more, "--executor", "slurm")...) }

@@ -93,6 +93,7 @@ func awaitEnd(t *testing.T, pid string) {
 }
 
 func TestTheLAMMPSExample(t *testing.T) {
+	testenv.OnlyInFull(t)
 	testenv.Program(t, "lmp")
 	dir := t.TempDir()
 	ulplab(t, 0, "sweep", "../../examples/lammps/melt.toml", "temp=3", "seed=1..6", "--traces", "all", "--out", dir)

@@ -21,6 +21,26 @@ func Missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
+// IsFull reports whether ULPLAB_FULL is set, as in CI. It adds the other architectures, every
+// notebook and the large samples, which take several times as long as all the rest.
+func IsFull() bool { return os.Getenv("ULPLAB_FULL") != "" }
+
+// Pick returns what a test uses by default, or in a full run.
+func Pick[T any](usual, full T) T {
+	if IsFull() {
+		return full
+	}
+	return usual
+}
+
+// OnlyInFull leaves a slow test out, unless this is a full run.
+func OnlyInFull(t testing.TB) {
+	t.Helper()
+	if !IsFull() {
+		t.Skip("it is slow, and runs with ULPLAB_FULL=1")
+	}
+}
+
 // Program returns the path of a program, or skips the test.
 func Program(t testing.TB, name string) string {
 	t.Helper()

@@ -11,6 +11,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,7 +28,10 @@ func Main(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	Ulplab, Cache = filepath.Join(dir, "ulplab"), filepath.Join(dir, "a cache")
-	out, err := exec.Command("go", "build", "-C", "..", "-o", Ulplab).CombinedOutput()
+	// A test under the race detector gets a program under it.
+	info, _ := debug.ReadBuildInfo()
+	race := fmt.Sprint("-race=", slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+	out, err := exec.Command("go", "build", "-C", "..", race, "-o", Ulplab).CombinedOutput()
 	if err != nil {
 		log.Fatalf("%v\n%s", err, out)
 	}
