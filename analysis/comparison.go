@@ -1,5 +1,8 @@
 // Package analysis compares runs: whether they agree, where they split, and how
 // the difference grows. It streams, holding a few ticks in memory.
+//
+// Start with [Compare], which takes any streams and returns a [Comparison]. For files,
+// experiments.Diff opens them first.
 package analysis
 
 import (

@@ -1,4 +1,4 @@
-// Command bench prints the speed table of docs/performance.md. Each line is a
+// Command bench prints the speed table of docs/performance.md. Most lines are a
 // ratio of two times taken in the same run. Its baselines need gcc, and a python3
 // with NumPy, pandas and pyarrow.
 //
@@ -36,7 +36,10 @@ type part struct {
 
 // Those that measure a child's memory come first, since the system counts this
 // process's peak in with it.
-var parts = []part{{"scaling", scaling}, {"diff", diffs}, {"logs", logs}, {"sweeps", sweeps}, {"recording", recording}, {"models", models}, {"arithmetics", arithmetics}, {"workers", workers}, {"runner", runner}}
+var parts = []part{
+	{"scaling", scaling}, {"diff", diffs}, {"logs", logs}, {"sweeps", sweeps}, {"recording", recording}, {"models", models},
+	{"arithmetics", arithmetics}, {"workers", workers}, {"runner", runner}, {"sums", sums}, {"commands", commands},
+}
 
 func main() {
 	log.SetFlags(0)

@@ -1,6 +1,8 @@
 // Package data describes a run as a stream of ticks with named columns. It
 // knows no model and no file format: a live simulation, a recorded trace and
 // a log look the same through [Stream].
+//
+// Start with [Simulate], which makes a stream of any simulation, and [Frames], which ranges over one.
 package data
 
 import (

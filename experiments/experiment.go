@@ -1,5 +1,8 @@
 // Package experiments says what an experiment and its result are, and runs
 // them. Package catalog lists the built-in ones.
+//
+// Start with [Record], which runs a model into a trace, and [Diff], which compares traces and logs.
+// For an experiment of your own, write a [Job] and put it in an [Experiment].
 package experiments
 
 import (

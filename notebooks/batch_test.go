@@ -126,6 +126,13 @@ func TestWhatCannotRunIsRefusedInOneLine(t *testing.T) {
 	refused("no go command on PATH")
 }
 
+func TestTheREADMEsCellRuns(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.Write("in.ipynb", testuser.Notebook(u.goBlocks("../README.md")...))
+	u.Expect(u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb"), "herd with inject-ulps=1 in B: visibly apart at tick")
+}
+
 func TestTheManualsCellsRun(t *testing.T) {
 	testenv.OnlyInFull(t)
 	t.Parallel()

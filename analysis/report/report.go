@@ -2,6 +2,9 @@
 // self-contained HTML page, and Markdown with image files.
 //
 // Every string in a [Report] is plain text, which each rendering escapes. Only the author's notes are Markdown.
+//
+// Start with [Comparison], or fill in a [Report] of your own, and call [Report.SaveHTML] or
+// [Report.WriteDir].
 package report
 
 import (

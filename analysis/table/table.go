@@ -1,5 +1,7 @@
 // Package table sets out a grid of plain text for a terminal, a page or a
 // notebook cell.
+//
+// Start with [New] and [Table.Add]. Print the table, or give it to kernel.Show.
 package table
 
 import (

@@ -6,6 +6,9 @@
 // then, with all files seen, are the columns' types settled and the rows
 // gathered into ticks. So a value on the last line can still widen a column,
 // standard input can hold several runs, and memory does not grow with the file.
+//
+// Start with [Inspect], to see what is taken from a file, and [Open], to read it. To compare files,
+// experiments.Diff is shorter.
 package logs
 
 import (

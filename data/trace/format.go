@@ -4,6 +4,9 @@
 // Nothing is yielded unverified. A complete trace's files are hashed before
 // they are decoded, and every tick is checked against its own hashes, which
 // also covers the trace of a killed run.
+//
+// Start with [Create] to record a simulation that has its own loop, and with [ReadColumn] or [Open] to
+// read a trace.
 package trace
 
 import (

@@ -1,4 +1,6 @@
 // Package catalog is the registry of the built-in experiments.
+//
+// Start with [Find], and run what it returns or give that to sweep.Run.
 package catalog
 
 import (

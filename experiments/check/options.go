@@ -3,6 +3,9 @@
 // It runs the simulation many times, each way of running it being a leg, and
 // compares what the legs print. Where they differ it experiments, changing one
 // thing at a time, and names only a cause that an experiment showed.
+//
+// Start with [Run]. Its [Options] need a Go package, a command, or a command and the build that makes
+// it.
 package check
 
 import (

@@ -3,6 +3,8 @@
 // comparison of package analysis judges both.
 //
 // Each hazard is one short file. reassociation.go is a good first one to read.
+//
+// Start with [Survey], which runs some or all of them, and read its result with [Outcomes].
 package hazards
 
 import (

@@ -1,5 +1,7 @@
 // Package notebook makes an experiment of a notebook. Each job runs it with other values
 // in its parameters cell, and takes the metrics that its cells report.
+//
+// Start with [Experiment], and give what it returns to sweep.Run.
 package notebook
 
 import (

@@ -3,6 +3,8 @@
 // what becomes of one ULP.
 //
 // The parts run three small models, bounce, pull and collide. [Of] runs them on any one model.
+//
+// Start with [Experiment], and call Run on what it returns.
 package probe
 
 import (

@@ -4,6 +4,8 @@
 //
 // It sees one platform and one process. A golden file carries the check to each
 // machine that runs the test; ulplab check covers the platforms on one.
+//
+// Start with [Check], and describe your simulation in a [Sim].
 package simtest
 
 import (

@@ -1,5 +1,8 @@
 // Package sweep runs an experiment over a grid of parameters, here or on Slurm.
 // It resumes where it stopped, and ends in a table and a report.
+//
+// Start with [Run]. Its [Results] can be filtered, grouped and charted, and [Open] reads them again
+// later.
 package sweep
 
 import (

@@ -23,6 +23,8 @@ func checkCommand() *cobra.Command {
 checksum or state for each tick, in any form that diff reads. {workers} stands for
 the worker count, and {out} for a file to write instead of standard output.
 
+Each way of building and running it is called a leg. All legs must agree.
+
 In a Go main package, map order, the clock, random numbers and select are forced one
 way and the other. It is built for these platforms, and a cause is traced to its line:
   ` + strings.Join(check.Platforms(), " ") + `

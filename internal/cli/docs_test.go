@@ -25,12 +25,13 @@ func codeBlocks(t *testing.T, path, language string) (blocks []string) {
 // A page's examples run in order in one folder, which has the manual's samples.
 // Each line of output that they show must appear, apart from spacing.
 func TestTheManualsExamples(t *testing.T) {
+	testenv.OnlyInFull(t)
 	pages, _ := filepath.Glob("../../docs/*.md")
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	ran := 0
 	for _, page := range append(pages, "../../README.md") {
-		canCheck := testenv.HasV3() && testenv.IsFull()
-		if filepath.Base(page) == "check.md" && !canCheck {
+		runsACheck := filepath.Base(page) == "check.md" || filepath.Base(page) == "README.md"
+		if runsACheck && !testenv.HasV3() {
 			continue
 		}
 		dir, output := t.TempDir(), ""

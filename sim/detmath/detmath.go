@@ -8,6 +8,8 @@
 // The functions use only integer operations and the float64 operations that
 // IEEE 754 defines to the bit. Every product is wrapped in a conversion, which
 // stops the compiler from fusing it with a sum.
+//
+// To start, replace float32(math.Sin(float64(x))) with [Sin]. For float64, see package detmath64.
 package detmath
 
 import "math"

@@ -4,6 +4,8 @@
 // A [Calc] does the operations that can fail. Each returns the [Num] nearest to
 // the exact result, with ties to even, and reports an overflow instead of
 // wrapping. [Sin] and [Cos] cannot fail.
+//
+// Start with a zero [Calc], compute a tick with it, and then look at [Calc.Err].
 package fixed
 
 import (

@@ -1,6 +1,9 @@
 // Package fp is about the bits of floating point: distance in units in the last
 // place (ULPs), other platforms' arithmetic in software, and a guard on this
 // processor's control register.
+//
+// Start with [Distance64] to measure a difference, [Nudge64] to make one, and [Guard] to check the
+// processor.
 package fp
 
 import "math"

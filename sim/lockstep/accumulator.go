@@ -3,6 +3,8 @@
 // with or without rollback.
 //
 // Its clock and its network are simulated. Nothing here sleeps or opens a socket.
+//
+// Start with [Accumulator] for a fixed step, [NewReplay] for replays, and [Match] for peers.
 package lockstep
 
 import (

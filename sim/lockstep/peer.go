@@ -43,7 +43,7 @@ func (p *peer) frame(now time.Duration) error {
 		p.stats.BytesSent += p.net.send(now, m)
 	}
 	p.net.receive(now, p.id, p.take)
-	if err := p.mend(); err != nil {
+	if err := p.rollBack(); err != nil {
 		return err
 	}
 	if p.tick < p.Ticks && p.tick-p.confirmed < p.Rollback {
@@ -72,8 +72,8 @@ func (p *peer) take(m message) {
 	}
 }
 
-// mend goes back to before the first wrong guess, and simulates again.
-func (p *peer) mend() error {
+// rollBack goes back to before the first wrong guess, and simulates again.
+func (p *peer) rollBack() error {
 	now := p.tick
 	if p.wrongFrom == now {
 		return nil

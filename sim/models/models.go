@@ -3,6 +3,8 @@
 //
 // Every product that feeds a sum goes through the environment, or is written
 // float64(a*b), so the models give the same bits on every platform.
+//
+// Start with [Lorenz], and give it to twin.Run or sim.Start.
 package models
 
 import "github.com/ulplab/ulplab/sim"

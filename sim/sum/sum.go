@@ -11,6 +11,9 @@
 // [Ordered], [Tree] and [Kahan] also depend on the order of the terms. [Exact]
 // does not. To make Ordered or Kahan repeat for any number of workers, cut the
 // terms at fixed places and combine the parts by position, not as they finish.
+//
+// Start with [Exact], which needs no care about order. A call of under 1024 terms (8192 for float64)
+// takes about ten times as long as an ordered sum, so give it long slices.
 package sum
 
 import "math/bits"
