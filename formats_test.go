@@ -12,13 +12,16 @@ import (
 	"github.com/ulplab/ulplab/experiments/simtest"
 	"github.com/ulplab/ulplab/internal/cli"
 	"github.com/ulplab/ulplab/internal/testenv"
+	"github.com/ulplab/ulplab/sim"
 	"github.com/ulplab/ulplab/sim/lockstep"
+	"github.com/ulplab/ulplab/sim/models"
 )
 
 // stored makes a copy of the fixtures the current folder.
-func stored(t *testing.T) {
+func stored(t *testing.T, fixtures string) {
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
+	err := os.CopyFS(dir, os.DirFS("testdata/"+fixtures))
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(dir)
@@ -41,7 +44,7 @@ func read(t *testing.T, path string) []byte {
 }
 
 func TestFormat1Traces(t *testing.T) {
-	stored(t)
+	stored(t, "format1")
 	passes(t, "run --model pull --seed 7 --bodies 37 --ticks 2 --out fresh", "62B9E28F28535883")
 	passes(t, "diff trace fresh", "Same: all recorded state is equal, bit for bit\n\nCompared 3 ticks")
 	passes(t, "inspect trace --json", `"ticks_with_values": 3`)
@@ -50,7 +53,7 @@ func TestFormat1Traces(t *testing.T) {
 }
 
 func TestFormat1Sweeps(t *testing.T) {
-	stored(t)
+	stored(t, "format1")
 	for _, dir := range []string{"sweep", "growth"} {
 		results := filepath.Join(dir, "results.csv")
 		want := read(t, results)
@@ -73,7 +76,7 @@ func TestFormat1Replay(t *testing.T) {
 }
 
 func TestFormat1GoldenFiles(t *testing.T) {
-	stored(t)
+	stored(t, "format1")
 	t.Setenv("ULPLAB_UPDATE", "")
 	simtest.Check(t, simtest.Sim[*int]{
 		New: func(int) *int { return new(int) }, Step: func(n *int) { *n++ }, Hash: func(n *int) uint64 { return simtest.Hash(*n) },
@@ -87,4 +90,45 @@ func TestFormat1GoldenFiles(t *testing.T) {
 	}
 	passes(t, "check --workers 1 --golden check.golden -- cat rows.csv", "matches check.golden")
 	passes(t, "check --workers 1 --golden state.golden -- cat imported.log", "matches state.golden")
+}
+
+func TestFormat1ResultsAndHistory(t *testing.T) {
+	stored(t, "format1")
+	passes(t, "report result", "report.html")
+	if !bytes.Contains(read(t, "result/report.md"), []byte("1 of 1 broken forms diverged")) {
+		t.Errorf("the report is\n%s", read(t, "result/report.md"))
+	}
+	before := read(t, "history.csv")
+	passes(t, "probe --bodies 2 --ticks 2 --traces none --history history.csv", "history has 2 entries")
+	if !bytes.HasPrefix(read(t, "history.csv"), before) {
+		t.Error("the earlier entry was changed")
+	}
+}
+
+func TestAdditionsToTheFormats(t *testing.T) {
+	stored(t, "additions")
+	passes(t, "run --model lorenz --ticks 3 --out fresh", "lorenz")
+	passes(t, "diff twin/traces/a fresh", "Compared 4 ticks")
+	passes(t, "report twin", "report.html")
+	for _, want := range []string{"# A title", "in point 0's x"} {
+		if !bytes.Contains(read(t, "twin/report.md"), []byte(want)) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+	r, err := sim.Start(models.Lorenz(), sim.Settings{Entities: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	for range 5 {
+		r.Step()
+	}
+	want := r.StateHash()
+	r.Step()
+	err = r.Restore(read(t, "lorenz.snapshot"))
+	if err != nil || r.StateHash() != want {
+		t.Errorf("the snapshot is not that of tick 5: %v", err)
+	}
+	testenv.Program(t, "cat")
+	passes(t, "check --workers 1 --golden text.golden -- cat text.log", "matches text.golden")
 }
