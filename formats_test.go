@@ -95,13 +95,14 @@ func TestFormat1GoldenFiles(t *testing.T) {
 func TestFormat1ResultsAndHistory(t *testing.T) {
 	stored(t, "format1")
 	passes(t, "report result", "report.html")
-	if !bytes.Contains(read(t, "result/report.md"), []byte("1 of 1 broken forms diverged")) {
+	if !bytes.Contains(read(t, "result/report.md"), []byte("| shared-rng | real | 2 |")) {
 		t.Errorf("the report is\n%s", read(t, "result/report.md"))
 	}
 	before := read(t, "history.csv")
-	passes(t, "probe --bodies 2 --ticks 2 --traces none --history history.csv", "history has 2 entries")
-	if !bytes.HasPrefix(read(t, "history.csv"), before) {
-		t.Error("the earlier entry was changed")
+	passes(t, "probe --bodies 2 --ticks 2 --traces none --history history.csv", "checksum_stable_runs")
+	after := read(t, "history.csv")
+	if !bytes.HasPrefix(after, before) || bytes.Count(after, []byte("\n")) != 3 {
+		t.Errorf("the history is not the earlier entry and one more:\n%s", after)
 	}
 }
 

@@ -161,14 +161,6 @@ func splitResponseFile(text string) (words []string, err error) {
 	return words, nil
 }
 
-// Options returns arguments of one word each.
-func Options(words ...string) (args Args) {
-	for _, word := range words {
-		args = append(args, Arg{Words: []string{word}})
-	}
-	return args
-}
-
 // Words returns the command line.
 func (args Args) Words() (words []string) {
 	for _, a := range args {
