@@ -107,7 +107,7 @@ func TestVerdicts(t *testing.T) {
 	type runs = []data.Stream
 	for name, c := range map[string]struct {
 		runs runs
-		want string // each is a piece of the JSON
+		want string // pieces of the JSON, and after a semicolon a phrase that it holds
 	}{
 		"equal":           {runs{run(nil), run(nil)}, `"verdict":"same" "ticks_compared":10 "last_equal_tick":9 "first_divergent_tick":null "exact":null "groups":[[0,1]] "notes":[] "differences":[]`},
 		"state and hash":  {runs{run(nil), run(nil).thinned(0)}, `"same"`},
@@ -115,7 +115,7 @@ func TestVerdicts(t *testing.T) {
 		"column order":    {runs{run(nil), run(swapped)}, `"same"`},
 		"equal NaNs":      {runs{during(3, 4, nan), during(3, 4, nan)}, `"same"`},
 		"wider type":      {runs{run(nil), run(wide)}, `"same" different types`},
-		"late join":       {runs{run(nil), during(0, 3, drop)}, `"same" "ticks_compared":6 in common`},
+		"late join":       {runs{run(nil), during(0, 3, drop)}, `"same" "ticks_compared":6; ticks that runs have in common`},
 		"one ULP":         {runs{run(nil), during(4, 9, setX(1+0x1p-23))}, `"diverged" "last_equal_tick":3 "first_divergent_tick":4 "exact":true "reconverged_tick":null "first_visible_tick":null {"entity":"1","field":"x","a":"1","b":"1.0000001","a_bits":"0x3F800000","b_bits":"0x3F800001","ulps":1,"kind":"value","a_at":null,"b_at":null}`},
 		"from the start":  {runs{run(nil), run(setX(2))}, `"last_equal_tick":null "first_divergent_tick":0 "exact":true "first_visible_tick":0`},
 		"heals":           {runs{run(nil), during(2, 5, setX(2))}, `"diverged" "reconverged_tick":6 "groups":[[0],[1]]`},
@@ -137,17 +137,18 @@ func TestVerdicts(t *testing.T) {
 		"incomplete":      {runs{run(nil), run(nil).incomplete()}, `"inconclusive"`},
 		"incomplete, off": {runs{run(nil), run(setV).incomplete()}, `"diverged"`},
 		"no overlap":      {runs{during(0, 4, drop), during(5, 9, drop)}, `"inconclusive" "ticks_compared":0 "groups":[[0],[1]]`},
-		"one tick shared": {runs{run(nil), during(1, 9, drop)}, `"inconclusive" no step`},
+		"one tick shared": {runs{run(nil), during(1, 9, drop)}, `"inconclusive"; only one tick in common, so no step was compared`},
 		"both overflow":   {runs{during(5, 9, nan), run(func(f *data.Frame, x, _ []float32) { x[1] = []float32{2, float32(math.NaN())}[f.Tick/5] })}, `"reconverged_tick":5 breakdown`},
 		"third is empty":  {runs{run(nil), run(nil), run(drop)}, `"inconclusive"`},
-		"never changes":   {runs{run(frozen), run(frozen)}, `"inconclusive" never changes`},
-		"no entities":     {runs{run(empty), run(empty)}, `"inconclusive" no entities`},
-		"extra field":     {runs{run(nil), run(extra)}, `"inconclusive" not compared`},
+		"never changes":   {runs{run(frozen), run(frozen)}, `"inconclusive"; never changes from tick to tick`},
+		"no entities":     {runs{run(empty), run(empty)}, `"inconclusive"; hold no entities, so there was nothing to compare`},
+		"extra field":     {runs{run(nil), run(extra)}, `"inconclusive"; That state was not compared`},
 		"float and int":   {runs{run(nil), run(whole)}, `"inconclusive"`},
-		"checksum alone":  {runs{run(nil).thinned(0), run(swapped).thinned(0)}, `"inconclusive" only the checksums`},
+		"checksum alone":  {runs{run(nil).thinned(0), run(swapped).thinned(0)}, `"inconclusive"; only the checksums`},
 	} {
 		text, err := json.Marshal(compare(t, analysis.Options{}, c.runs...))
-		for piece := range strings.FieldsSeq(c.want) {
+		pieces, phrase, _ := strings.Cut(c.want, "; ")
+		for _, piece := range append(strings.Fields(pieces), phrase) {
 			if err != nil || !strings.Contains(string(text), piece) {
 				t.Errorf("%s: no %s in %s (%v)", name, piece, text, err)
 				break
