@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"math/rand/v2"
+	"runtime"
 	"time"
 
 	"github.com/ulplab/ulplab/sim/sum"
@@ -12,9 +13,6 @@ func sums(b *bench) error {
 	return cmp.Or(exactSum[float32](b, "float32"), exactSum[float64](b, "float64"))
 }
 
-// total keeps the sums from being optimised away.
-var total float64
-
 func exactSum[F sum.Float](b *bench, name string) error {
 	r, terms := rand.New(rand.NewPCG(9, 10)), make([]F, 1e6)
 	for i := range terms {
@@ -23,7 +21,7 @@ func exactSum[F sum.Float](b *bench, name string) error {
 	timed := func(add func([]F) F) contender {
 		return func() (float64, string, error) {
 			start := time.Now()
-			total += float64(add(terms))
+			runtime.KeepAlive(add(terms))
 			return time.Since(start).Seconds(), "", nil
 		}
 	}
