@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func (s *shared) runOnce(ctx context.Context, dir *scratch.Dir, name string, val
 	}
 	reason := s.whyItFailed(end.Err, filepath.Join(place, file), len(outFiles) > 0)
 	if reason != "" {
-		return o, o.failure(reason + s.inputHint(o.line))
+		return o, o.failure(reason + s.inputHint(o, work))
 	}
 	o.path = filepath.Join(dir.Path, name, file)
 	return o, errors.Join(os.RemoveAll(work), os.Rename(place, filepath.Join(dir.Path, name)))
@@ -96,9 +97,19 @@ func (s *shared) whyItFailed(ended error, path string, hasOut bool) string {
 	return "wrote nothing to {out}"
 }
 
-// inputHint names the files that a run may have missed in its fresh folder.
-func (s *shared) inputHint(line []string) string {
-	absent := slices.DeleteFunc(s.otherFiles(slices.Concat(line, shellWords(line))), filepath.IsAbs)
+var pathInText = regexp.MustCompile(`[\pL\pN_./-]*[\pL\pN_]`)
+
+// inputHint names the files that a run may have missed in its fresh folder, work: those of the
+// user's folder that its command or its last output names.
+func (s *shared) inputHint(o output, work string) string {
+	mentioned := slices.DeleteFunc(pathInText.FindAllString(strings.Join(o.lastLines, "\n"), -1), func(word string) bool {
+		return slices.ContainsFunc(o.line, func(argument string) bool { return filepath.Base(argument) == filepath.Base(word) })
+	})
+	absent := slices.DeleteFunc(s.otherFiles(slices.Concat(o.line, shellWords(o.line), mentioned)), func(path string) bool {
+		return filepath.IsAbs(path) || isFile(filepath.Join(work, path))
+	})
+	slices.Sort(absent)
+	absent = slices.Compact(absent)
 	if len(absent) == 0 {
 		return ""
 	}

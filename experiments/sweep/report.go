@@ -44,6 +44,9 @@ func (r *Results) Report() *report.Report {
 	for i, m := range r.metrics {
 		s := r.section(m, groups)
 		s.Appendix = i > 0 || isTwin
+		s.Charts = slices.DeleteFunc(s.Charts, func(c chart.Chart) bool {
+			return slices.ContainsFunc(doc.Summary.Charts, func(lead chart.Chart) bool { return lead.Name == c.Name })
+		})
 		doc.Sections = append(doc.Sections, s)
 	}
 	doc.Sections = append(slices.Concat(doc.Sections, r.notes()), r.provenance())

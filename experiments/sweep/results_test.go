@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -56,6 +57,13 @@ func TestTheSummary(t *testing.T) {
 	}
 	if !strings.Contains(read(r.Dir, "report.md"), "5 of 10") {
 		t.Errorf("the report does not count the ones:\n%s", read(r.Dir, "report.md"))
+	}
+}
+
+func TestALeadChartIsNotShownAgain(t *testing.T) {
+	files, _ := filepath.Glob(filepath.Join(sweepDoubling(t, "seed=1..10", "last=10", "shift=0,5").Dir, "figures", "shown-by-shift*.svg"))
+	if len(files) != 1 {
+		t.Errorf("got %v", files)
 	}
 }
 
