@@ -54,6 +54,17 @@ func TestAComparisonsReportComesBackFromItsSource(t *testing.T) {
 	}
 }
 
+func TestASourceThatIsNotOursIsRefused(t *testing.T) {
+	for text, want := range map[string]string{`{"name": "other"}`: "not a ulplab report", `{"format": 99}`: "newer ulplab", `{"format": 1, `: "is damaged"} {
+		dir := t.TempDir()
+		os.WriteFile(filepath.Join(dir, report.SourceFile), []byte(text), 0o666)
+		_, err := report.LoadSource(dir)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: want %q, got %v", text, want, err)
+		}
+	}
+}
+
 func TestTheCSVHasARowForEachTick(t *testing.T) {
 	var text strings.Builder
 	each, err := report.TickCSV(&text)

@@ -180,6 +180,11 @@ func TestAKillAtAnyByteLeavesWholeTicks(t *testing.T) {
 		if err != nil || !truthful(got, want) || !info.Incomplete || !strings.Contains(info.Notes[0], "incomplete") {
 			t.Fatalf("%s: got %q, %+v, %v", where, got, info, err)
 		}
+		firstLost := slices.IndexFunc(got, func(frame string) bool { return strings.HasSuffix(frame, ":") })
+		isNoted := slices.Contains(info.Notes, fmt.Sprintf("From tick %d on only its hashes were recovered.", firstLost))
+		if isNoted != (firstLost >= 0) {
+			t.Fatalf("%s: got %q, with the notes %q", where, got, info.Notes)
+		}
 		counts[len(got)] = true
 	})
 	if len(counts) != 4 { // the batches end after 1, 2 and 4 ticks

@@ -108,6 +108,15 @@ func TestAgreementIsInconclusiveWhereASettingHadNothingToActOn(t *testing.T) {
 	}
 }
 
+func TestASeedThatTheModelNeverUsesGetsAWarning(t *testing.T) {
+	for setting, want := range map[string]bool{"seed=5": true, "ticks=60": false} {
+		r := run(t, scaling(), "b.inject-ulps=1", setting)
+		if strings.Contains(strings.Join(r.Warnings, "\n"), "the same sample") != want || r.Outcome != twin.Visible {
+			t.Errorf("%s: %s, with the warnings %q", setting, r.Outcome, r.Warnings)
+		}
+	}
+}
+
 func TestAModelThatTheRegisterDoesNotReachIsInconclusive(t *testing.T) {
 	_, err := fp.ReadControl()
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/ulplab/ulplab/internal/testenv"
 	"github.com/ulplab/ulplab/sim/sum"
 )
 
@@ -99,5 +100,20 @@ func TestTreeOfBlocksIsTheTreeOfAll(t *testing.T) {
 		if sum.Tree(blocks) != sum.Tree(xs) {
 			t.Fatalf("%d terms: %v, but %v in blocks", len(xs), sum.Tree(xs), sum.Tree(blocks))
 		}
+	}
+}
+
+// Each term adds nearly 2^32 to one digit, so that without carries an int64 would overflow.
+func TestBillionsOfShortAddsLoseNothing(t *testing.T) {
+	testenv.OnlyInFull(t)
+	const term, calls, perCall = 1<<53 - 1, 1<<22 + 1, 512
+	terms := slices.Repeat([]float64{math.Ldexp(term, -1074+64)}, perCall)
+	var e sum.Exact[float64]
+	for range calls {
+		e.Add(terms...)
+	}
+	want := terms[0] * (calls * perCall) // a product is rounded once too
+	if e.Sum() != want {
+		t.Errorf("got %v, want %v", e.Sum(), want)
 	}
 }
