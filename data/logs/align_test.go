@@ -111,6 +111,7 @@ func TestWhatTheValuesProve(t *testing.T) {
 		{"short against shorter", none, files(printed("%.3f", never), printed("%.6g", never)), inconclusive},
 		{"short, and apart", none, files(printed("%.3f", never), strings.Replace(printed("%v", never), "\n5,1,", "\n5,1,0.25,0.25,0.25\n4,1,", 1)), `"diverged"|"exact":false`},
 		{"one float32, by %f and by its shortest digits", none, files(column("0.100000", "1234.567749", "4321.123535"), column("0.1", "1234.5677", "4321.1235")), inconclusive},
+		{"doubles, and their float32s by %f", none, files(column("0.100000", "1234.567749", "4321.123535"), column("0.10000000000000002", "1234.5677600000001", "4321.1235000000015")), inconclusive},
 		{"doubles in full", none, files(doubles("%v"), doubles("%.17g")), same},
 		{"doubles to 15 digits", none, files(doubles("%.15g"), doubles("%.15g")), inconclusive},
 		{"doubles to 9 digits", none, files(doubles("%.9g"), doubles("%.9g")), inconclusive},
