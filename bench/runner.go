@@ -44,7 +44,7 @@ func runner(b *bench) error {
 		}
 		d, _ := c.model.Describe() // it has just run
 		b.add(fmt.Sprintf("%s in the runner, step and hash, %s", d.Name, words.Count(c.entities, d.Noun)),
-			fmt.Sprintf("a loop by hand, at %s ns a tick", words.Number(best[0])), "%.2f× the time, and %d allocations", best[1]/best[0], allocations)
+			fmt.Sprintf("a loop by hand, at %.3f µs a tick", best[0]/1000), "%.2f× the time, and %d allocations", best[1]/best[0], allocations)
 	}
 	onWorkers := func(workers int) contender {
 		return runnerTimer(chaotic.NBody(), sim.Settings{Entities: 2048, Workers: workers}, 10)

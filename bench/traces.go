@@ -74,7 +74,7 @@ func diffs(b *bench) error {
 	if err := cmp.Or(json.Unmarshal(costs[0].output, &answers[0]), json.Unmarshal(costs[1].output, &answers[1])); err != nil || answers[0] != answers[1] {
 		return fmt.Errorf("ulplab and NumPy disagree: %+v (%v)", answers, err)
 	}
-	b.add("diff of two such traces of collide", "pyarrow and NumPy", "%.1f× as fast, in %d MB", costs[1].seconds/costs[0].seconds, costs[0].megabytes)
+	b.add("diff of two traces of collide, 4096 bodies × 6000 ticks", "pyarrow and NumPy", "%.1f× as fast, in %d MB", costs[1].seconds/costs[0].seconds, costs[0].megabytes)
 	return nil
 }
 
