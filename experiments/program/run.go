@@ -99,15 +99,22 @@ func (s *shared) whyItFailed(ended error, path string, hasOut bool) string {
 
 var pathInText = regexp.MustCompile(`[\pL\pN_./-]*[\pL\pN_]`)
 
+// printedPaths returns the words of a run's last output that could name a file. It leaves out
+// the command's own words, since a program often starts an error message with its name.
+func (o output) printedPaths() []string {
+	isInCommand := func(path string) bool {
+		return slices.ContainsFunc(o.line, func(argument string) bool { return filepath.Base(argument) == filepath.Base(path) })
+	}
+	paths := pathInText.FindAllString(strings.Join(o.lastLines, "\n"), -1)
+	return slices.DeleteFunc(paths, isInCommand)
+}
+
 // inputHint names the files that a run may have missed in its fresh folder, work: those of the
 // user's folder that its command or its last output names.
 func (s *shared) inputHint(o output, work string) string {
-	mentioned := slices.DeleteFunc(pathInText.FindAllString(strings.Join(o.lastLines, "\n"), -1), func(word string) bool {
-		return slices.ContainsFunc(o.line, func(argument string) bool { return filepath.Base(argument) == filepath.Base(word) })
-	})
-	absent := slices.DeleteFunc(s.otherFiles(slices.Concat(o.line, shellWords(o.line), mentioned)), func(path string) bool {
-		return filepath.IsAbs(path) || isFile(filepath.Join(work, path))
-	})
+	named := s.otherFiles(slices.Concat(o.line, shellWords(o.line), o.printedPaths()))
+	wasInReach := func(path string) bool { return filepath.IsAbs(path) || isFile(filepath.Join(work, path)) }
+	absent := slices.DeleteFunc(named, wasInReach)
 	slices.Sort(absent)
 	absent = slices.Compact(absent)
 	if len(absent) == 0 {
