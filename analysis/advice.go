@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
@@ -12,25 +13,39 @@ import (
 // advise says what would take the search further.
 func (c *comparer) advise() {
 	say := func(format string, args ...any) { c.Next = append(c.Next, fmt.Sprintf(format, args...)) }
-	i := slices.IndexFunc(c.pairs, func(p *pair) bool { return !p.met && !p.apart })
+	if flag := c.IgnoreFlag(); flag != "" && c.Verdict == Inconclusive {
+		say("%s", ignoreAdvice+flag)
+	}
+	if until := c.SuggestedUntil; until != nil && c.Verdict == Inconclusive {
+		say("To compare as far as all runs go, add --until %s", strconv.FormatFloat(*until, 'f', -1, 64))
+	}
+	if slices.ContainsFunc(c.Doubtful, func(d Doubt) bool { return d.Name != gapsName }) {
+		say("--values NAME counts a doubtful difference as one of state.")
+	}
+	i := slices.IndexFunc(c.pairs, func(p *pair) bool { return !p.firstMet.OK && !p.apart })
 	if c.Pair != nil {
 		i = slices.Index(c.pairs, c.pair(c.Pair[0], c.Pair[1]))
 	}
 	if i >= 0 {
 		p := c.pairs[i]
-		if shift, ok := c.shifts.find(p.a, p.b); ok {
+		if shift, ok := findShift(&c.sources[p.a].shifts, &c.sources[p.b].shifts); ok && c.Clock.Counting != data.ByLine {
 			c.Offset = &shift
 			c.note("For some ticks, %s has at tick n what %s has at tick n%+d. If they only count ticks differently, compare these two with --offset %d; that was not assumed.",
 				c.Runs[p.b].Name, c.Runs[p.a].Name, shift, shift)
 		}
 	}
-	if slices.ContainsFunc(c.pairs, func(p *pair) bool { return len(p.rounded) > 0 }) && c.Verdict != Same {
+	isShort := c.printedShort || c.Verdict == Diverged && slices.ContainsFunc(c.pairs, func(p *pair) bool { return len(p.rounded) > 0 })
+	if isShort && c.Verdict != Same {
 		say("Print floats in full: 9 significant digits for float32 and 17 for float64, or their bits.")
 	}
 	if c.Pair == nil {
 		return
 	}
 	p, first, equal := c.pair(c.Pair[0], c.Pair[1]), c.FirstDivergentTick.N, c.LastEqualTick
+	if p.hashed {
+		say("A golden file holds only hashes. To see the values, compare with the output of a run that matches it.")
+		return
+	}
 	if c.onlyText() && *c.Exact {
 		return
 	}
@@ -43,23 +58,30 @@ func (c *comparer) advise() {
 	if !p.logged {
 		return
 	}
+	from, to := c.Clock.Name(equal.N), c.Clock.Name(first)
 	const state = "every entity's state, with floats in full,"
 	switch {
 	case c.DumpTicks == nil && len(c.Differences) > 0 && *c.Exact && equal.OK:
-		say("%s", c.whereToLook(fmt.Sprintf("in the step from tick %d to %d", equal.N, first)))
+		say("%s", c.whereToLook(fmt.Sprintf("in the step from %s to %s", from, c.Clock.Number(first))))
 	case !equal.OK:
-		say("No earlier tick is equal. Check that both runs start from the same state and log it in the same way, then print %s at tick %d and any before it.", state, first)
-		if names := c.worldFields(); names != "" {
+		say("No earlier %s is equal. Check that both runs start from the same state and log it in the same way, then print %s at %s and any before it.", c.Clock.Noun(), state, to)
+		if names := c.worldFields(); names != "" && !c.onlyText() {
 			say("If what differs is not state, but a timing or the like, --ignore %s leaves it out.", words.Shell(names))
 		}
 	case c.DumpTicks == nil:
 	case c.DifferenceCount != nil && *c.DifferenceCount == 0:
-		say("Print the rest of what the checksum covers, with floats in full, at ticks %d and %d.", equal.N, first)
+		say("Print the rest of what the checksum covers, with floats in full, at %s.", c.both(equal.N, first))
 	case *c.Exact:
-		say("Print %s at ticks %d and %d in both runs, and compare again to get the entity and field.", state, equal.N, first)
+		say("Print %s at %s in both runs, and compare again to get the entity and field.", state, c.both(equal.N, first))
 	default:
-		say("Print %s at every tick from %d to %d in both runs, and compare again. A checksum at each of those ticks would give the exact tick.", state, equal.N, first)
+		const format = "Print %s at every %s from %s to %s in both runs, and compare again. A checksum at each of those would give the exact %[2]s."
+		say(format, state, c.stepNoun(), c.Clock.Number(equal.N), c.Clock.Number(first))
 	}
+}
+
+// both returns "ticks 4 and 5".
+func (c *Comparison) both(a, b int64) string {
+	return fmt.Sprintf("%s %s and %s", words.Plural(c.Clock.Noun()), c.Clock.Number(a), c.Clock.Number(b))
 }
 
 // worldFields lists the fields that differ, with commas, if no entity has any of them.

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
@@ -22,13 +20,15 @@ const (
 	maxSplits      = 4096
 )
 
-// Options tunes a comparison. The zero value is ready for use. Only
-// Tolerance changes the verdict, which otherwise rests on every bit of every field.
+// Options tunes a comparison. The zero value is ready for use. Only Tolerance and
+// Until change the verdict, which otherwise rests on every bit of every field.
 type Options struct {
 	Threshold float64 // 0 means DefaultThreshold
 	// Tolerance, if not 0, lets numbers this far apart count as equal. The first
 	// tick at which bits differ is still reported.
 	Tolerance float64
+	// Until, if set, is the last tick to compare. For logs that give times, it is a time.
+	Until *float64
 	// Fields names the fields whose distances are measured. The default is x, y
 	// and z, or LAMMPS's xu, xs or xsu and the like; without those, every float
 	// field; without any, every field.
@@ -39,6 +39,8 @@ type Options struct {
 	// At names ticks to keep in Growth and Snapshots. By default snapshots are
 	// taken where the difference shows, where it has spread, and at the end.
 	At []int64
+	// AtTimes is At for logs that give times.
+	AtTimes []float64
 	// Frames is the least number of pictures in the Film of runs that are long enough. It has
 	// up to twice as many. 0 means 8.
 	Frames int
@@ -48,24 +50,40 @@ type Options struct {
 	Progress func(tick int64)
 }
 
+func (o *Options) validate(runs int) error {
+	switch {
+	case runs < 2 || runs > MaxRuns:
+		return fmt.Errorf("a comparison takes 2 to %d runs, not %d", MaxRuns, runs)
+	case !(o.Threshold >= 0) || math.IsInf(o.Threshold, 0):
+		return fmt.Errorf("the threshold must be a positive number, not %v", o.Threshold)
+	case !(o.Tolerance >= 0) || math.IsInf(o.Tolerance, 0):
+		return fmt.Errorf("the tolerance must be a positive number, not %v", o.Tolerance)
+	case o.Until != nil && math.IsNaN(*o.Until):
+		return fmt.Errorf("the last tick to compare must be a number, not %v", *o.Until)
+	}
+	return nil
+}
+
+// comparer builds a Comparison from what its pairs find at each tick.
 type comparer struct {
 	Comparison
+	*feed
 	options Options
-	streams []data.Stream
-	fields  [][]data.Field // by run
-	logs    []*data.Log    // by run; nil for one that is not from a log
-	buffers []data.Frame   // what heads with state point to
-	heads   []*data.Frame  // each run's next frame; nil at its end
-	frames  []*data.Frame  // each run's frame at the current tick, or nil
-	pairs   []*pair        // ordered by second run, then first
-	growth  *growth        // nil until the runs split
+	pairs   []*pair // ordered by second run, then first
+	growth  *growth // nil until the runs split
 	meter   meter
 
-	before     roster // who was there at the last equal tick
-	life       lifeWatch
-	shifts     shiftWatch
-	grouping   []int // scratch
-	splitsFull bool
+	before       roster // who was there at the last equal tick
+	life         lifeWatch
+	grouping     []int    // scratch
+	ignored      []string // as in [data.Info]
+	splitsFull   bool
+	printedShort bool // the runs agree on some floats only as far as they were printed
+
+	// forked means that another comparer follows the same runs. The statistics
+	// for EachTick are then held, until it is known which of the two is right.
+	forked bool
+	held   []TickStats
 }
 
 // Compare reads two or more runs to their ends and compares them tick by tick.
@@ -74,158 +92,118 @@ func Compare(ctx context.Context, o Options, runs ...data.Stream) (*Comparison, 
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range c.pairs {
-		err := p.readText(ctx)
-		if err != nil {
-			return nil, err
-		}
+	if err := c.start(); err != nil {
+		return nil, err
 	}
-	for i := range runs {
-		if err := c.read(i); err != nil {
-			return nil, err
-		}
-	}
+	// Whether a suspect difference is doubtful shows only at the end. So from the
+	// first one on, a strict comparer follows the runs too, and takes it as certain.
+	var strict *comparer
 	for {
 		tick, ok := c.gather()
 		if !ok {
 			break
 		}
-		if err := cmp.Or(ctx.Err(), c.compare(tick)); err != nil {
-			return nil, err
+		if c.examine(tick) && strict == nil && c.growth == nil {
+			strict = c.fork()
+		}
+		err := c.follow(tick)
+		if strict != nil && err == nil {
+			err = strict.follow(tick)
 		}
 		if o.Progress != nil {
 			o.Progress(tick)
 		}
-		for i, f := range c.frames {
-			if f == nil || f != c.heads[i] {
-				continue
-			}
-			if err := c.read(i); err != nil {
-				return nil, err
-			}
+		if err := cmp.Or(err, ctx.Err(), c.advance()); err != nil {
+			return nil, err
 		}
 	}
-	if c.Pair != nil {
-		respell(ctx, c.Differences, c.pair(c.Pair[0], c.Pair[1]).logs)
+	if strict != nil && c.suspicionFails(strict.FirstDivergentTick) {
+		c = strict
 	}
-	c.conclude()
+	for _, s := range c.held {
+		if err := o.EachTick(s); err != nil {
+			return nil, err
+		}
+	}
+	c.conclude(ctx)
 	result := c.Comparison // a copy, which lets the streams go
 	return &result, nil
 }
 
 func newComparer(o Options, runs []data.Stream) (*comparer, error) {
-	n := len(runs)
-	if n < 2 || n > MaxRuns {
-		return nil, fmt.Errorf("a comparison takes 2 to %d runs, not %d", MaxRuns, n)
+	if err := o.validate(len(runs)); err != nil {
+		return nil, err
 	}
-	if !(o.Threshold >= 0) || math.IsInf(o.Threshold, 0) {
-		return nil, fmt.Errorf("the threshold must be a positive number, not %v", o.Threshold)
+	f, err := newFeed(runs, o.Until)
+	if err != nil {
+		return nil, err
 	}
-	if !(o.Tolerance >= 0) || math.IsInf(o.Tolerance, 0) {
-		return nil, fmt.Errorf("the tolerance must be a positive number, not %v", o.Tolerance)
+	c := &comparer{feed: f, grouping: make([]int, len(runs))}
+	c.Clock, c.Threshold = f.clock(), cmp.Or(o.Threshold, DefaultThreshold)
+	for _, time := range o.AtTimes {
+		o.At = append(slices.Clip(o.At), c.Clock.Tick(time))
 	}
-	c := &comparer{options: o, streams: runs, buffers: make([]data.Frame, n), grouping: make([]int, n), shifts: make(shiftWatch, n), heads: make([]*data.Frame, n), frames: make([]*data.Frame, n)}
-	c.Threshold, c.Runs = cmp.Or(o.Threshold, DefaultThreshold), make([]Run, n)
-	c.Notes, c.Differences, c.BitDifferences, c.At = []string{}, []Difference{}, []Difference{}, o.At
-	c.DifferingFields, c.Next = []FieldSummary{}, []string{}
+	c.options, c.At = o, o.At
 	if o.Tolerance > 0 {
 		c.Tolerance = &o.Tolerance
 	}
-	infos, measurable := make([]data.Info, n), []data.Field{}
-	for b, s := range runs {
-		info := s.Info()
-		infos[b] = info
-		for _, f := range info.Fields {
-			if format := info.Log.Format(f.Name); !format.Text && !format.Hash {
-				measurable = append(measurable, f)
+	var measurable []data.Field
+	var logs []*data.Log
+	for b := range f.sources {
+		info := &f.sources[b].info
+		logs = append(logs, info.Log)
+		for _, field := range info.Fields {
+			if field.Type != data.Text && !info.Log.Format(field.Name).Hash {
+				measurable = append(measurable, field)
 			}
 		}
-		c.Runs[b] = Run{Name: cmp.Or(info.Name, fmt.Sprint("run ", b)), Params: info.Params, TickSeconds: info.TickSeconds, TimeUnit: info.TimeUnit, Noun: info.Noun}
-		c.fields, c.logs = append(c.fields, info.Fields), append(c.logs, info.Log)
 		for a := range b {
-			if reflect.ValueOf(s).Comparable() && runs[a] == s {
-				return nil, fmt.Errorf("one stream, %s, was given twice", c.Runs[b].Name)
-			}
-			c.pairs = append(c.pairs, newPair(a, b, infos[a], info, o.Tolerance))
+			c.pairs = append(c.pairs, &pair{evidence: newEvidence(a, b, f, o.Tolerance)})
 		}
 	}
-	var err error
-	c.MeasuredFields, err = measuredFields(o.Fields, measurable)
-	box, boxErr := newPeriodicBox(o.Periodic, measurable, c.logs)
-	c.meter = meter{fields: c.MeasuredFields, threshold: c.Threshold, box: box}
+	c.MeasuredFields, err = measuredFields(o.Fields, measurable, logs)
+	box, boxErr := newPeriodicBox(o.Periodic, measurable, logs)
+	c.meter = newMeter(c.MeasuredFields, c.Threshold, box)
 	return c, cmp.Or(err, boxErr)
 }
 
-func (c *comparer) read(i int) error {
-	run := &c.Runs[i]
-	next, err := c.streams[i].Next()
-	if err == io.EOF {
-		c.heads[i] = nil
-		return nil
-	} else if err != nil {
-		return err
+// fork returns a strict copy of a comparer whose runs have not split.
+func (c *comparer) fork() *comparer {
+	c.forked = true
+	strict := *c
+	strict.Splits, strict.before.entities = slices.Clone(c.Splits), slices.Clone(c.before.entities)
+	strict.meter.box.shifts = map[string][]float64{}
+	strict.pairs = nil
+	for _, p := range c.pairs {
+		own := *p
+		own.strict = true
+		strict.pairs = append(strict.pairs, &own)
 	}
-	f := next
-	if run.LastTick.OK && f.Tick <= run.LastTick.N {
-		return fmt.Errorf("%s: tick %d cannot follow tick %d: ticks must ascend", run.Name, f.Tick, run.LastTick.N)
-	}
-	if f.HasState() {
-		c.buffers[i], f = *next, &c.buffers[i] // Conform may replace its slices
-		if err := f.Conform(c.fields[i]); err != nil {
-			return fmt.Errorf("%s: %w", run.Name, err)
-		}
-	}
-	c.heads[i] = f
-	c.shifts[i].see(f, c.logs[i] != nil)
-	run.LastTick = At(f.Tick)
-	if run.Ticks == 0 {
-		run.FirstTick = run.LastTick
-	}
-	run.Ticks++
-	if f.Checksum.IsSet() {
-		run.Checksum = f.Checksum
-	}
-	return nil
+	return &strict
 }
 
 func (c *comparer) pair(a, b int) *pair { return c.pairs[b*(b-1)/2+a] }
 
-// gather sets frames to the earliest tick that any run has left.
-func (c *comparer) gather() (tick int64, ok bool) {
-	for _, f := range c.heads {
-		if f != nil && (!ok || f.Tick < tick) {
-			tick, ok = f.Tick, true
-		}
-	}
+// examine has each pair weigh the current tick, and reports whether any found a suspect difference.
+func (c *comparer) examine(tick int64) (suspicious bool) {
 	for _, p := range c.pairs {
-		if ahead := p.text.ahead; len(ahead) > 0 && (!ok || ahead[0] < tick) {
-			tick, ok = ahead[0], true
-		}
+		p.examine(tick, c.frames[p.a], c.frames[p.b])
+		suspicious = suspicious || p.worst == suspect
 	}
-	for i, f := range c.heads {
-		c.frames[i] = nil
-		if f != nil && f.Tick == tick {
-			c.frames[i] = f
-		}
-	}
-	for _, p := range c.pairs {
-		if p.text.differsNext(tick) { // also where a log has only text
-			c.frames[p.a], c.frames[p.b] = cmp.Or(c.frames[p.a], &data.Frame{Tick: tick}), cmp.Or(c.frames[p.b], &data.Frame{Tick: tick})
-		}
-	}
-	return tick, ok
+	return suspicious
 }
 
-func (c *comparer) compare(tick int64) error {
+// follow takes in what the pairs found at a tick.
+func (c *comparer) follow(tick int64) error {
 	var compared, differing *pair
 	allEqual := true
 	for _, p := range c.pairs {
-		p.judge(tick, c.frames[p.a], c.frames[p.b])
-		if p.now != absent {
-			compared = cmp.Or(compared, p)
+		p.follow(tick)
+		if p.now != absent && compared == nil {
+			compared = p
 		}
-		if p.now == unequal {
-			differing = cmp.Or(differing, p)
+		if p.now == unequal && differing == nil {
+			differing = p
 		}
 		if (p.now == unequal || p.tolerated) && !c.FirstBitTick.OK {
 			c.FirstBitTick = At(tick)
@@ -238,15 +216,15 @@ func (c *comparer) compare(tick int64) error {
 	if compared == nil {
 		return nil
 	}
-	c.TicksCompared++
-	c.LastComparedTick = At(tick)
-	if c.TicksCompared == 1 {
-		c.FirstComparedTick = At(tick)
+	if c.TicksCompared == 0 {
+		c.FirstComparedTick = At(compared.span.First)
 	}
+	c.TicksCompared += compared.span.Count
+	c.LastComparedTick = At(tick)
 	c.life.see(compared, c.frames[compared.a], c.frames[compared.b])
 	c.noteSplit(tick)
 	if c.growth == nil && differing == nil {
-		return c.stillEqual(compared)
+		return c.stillEqual(tick, compared)
 	}
 	if c.growth == nil {
 		c.diverge(tick, differing)
@@ -259,21 +237,37 @@ func (c *comparer) compare(tick int64) error {
 	return c.measure(tick)
 }
 
-func (c *comparer) stillEqual(p *pair) error {
+func (c *comparer) stillEqual(tick int64, p *pair) error {
 	a, b := c.frames[p.a], c.frames[p.b]
-	c.LastEqualTick = At(a.Tick)
+	c.LastEqualTick = At(tick)
 	if !p.logged || a.HasState() {
 		c.before.set(a)
 	}
-	if c.options.EachTick != nil && a.HasState() && b.HasState() {
-		return c.options.EachTick(TickStats{Tick: a.Tick, Entities: a.Len() - firstEntityRow(a)})
+	if !a.HasState() || !b.HasState() {
+		return nil
 	}
-	return nil
+	return c.report(&TickStats{Tick: tick, Entities: a.Len() - firstEntityRow(a)})
+}
+
+// report hands a tick's statistics to EachTick.
+func (c *comparer) report(s *TickStats) error {
+	if c.options.EachTick == nil {
+		return nil
+	}
+	if c.Clock.Counting == data.Times {
+		s.Time = new(c.Clock.Value(s.Tick))
+	}
+	if c.forked {
+		c.held = append(c.held, *s)
+		return nil
+	}
+	return c.options.EachTick(*s)
 }
 
 func (c *comparer) diverge(tick int64, p *pair) {
 	c.FirstDivergentTick, c.LastEqualTick, c.Pair = At(tick), p.lastEqual, []int{p.a, p.b}
-	c.Exact = new(tick == 0 || p.lastEqual == At(tick-1))
+	c.Exact = new(tick == 0 || p.lastEqual == At(tick-1) || p.byLine)
+	c.FirstDivergentSpan = [2]int64{p.span.First, tick}
 	c.growth = newGrowth(c.options)
 	a, b := c.frames[p.a], c.frames[p.b]
 	if a.Checksum.IsSet() && b.Checksum.IsSet() && a.Checksum != b.Checksum {
@@ -283,23 +277,22 @@ func (c *comparer) diverge(tick int64, p *pair) {
 		c.Differences = list
 		c.summarise(rows, p)
 	}
-	c.addTextDifference(p)
-	if c.Lines != nil && c.Lines.byPosition {
-		c.Checksums = nil
+	c.addLineDifference(p)
+	for i := range c.sources {
+		c.sources[i].shifts.again()
 	}
-	c.shifts.again()
 }
 
 // describe lists the differences of a pair at this tick, if it has values.
 func (c *comparer) describe(p *pair, tolerance float64) ([]Difference, *joined) {
-	a, b := c.frames[p.a], c.frames[p.b]
-	if !p.haveValues(a, b) {
-		return []Difference{}, nil
+	if !p.hasValues {
+		return nil, nil
 	}
+	a, b := c.frames[p.a], c.frames[p.b]
 	rows := p.join(a, b, tolerance)
-	list := differences(rows, &c.before)
+	list := differences(rows, &c.before, p.logs)
 	for i := range list {
-		list[i].explain(p.logs, a, b)
+		list[i].locate(p.logs, a, b)
 	}
 	return list, rows
 }
@@ -315,12 +308,11 @@ func (c *comparer) measure(tick int64) error {
 		if followed && p.now == unequal {
 			c.lastUnequal = tick
 		}
-		a, b := c.frames[p.a], c.frames[p.b]
-		if !p.haveValues(a, b) {
+		if !p.hasValues || p.hashed {
 			c.Sampled = c.Sampled || p.now == unequal
 			continue
 		}
-		rows := p.join(a, b, 0)
+		rows := p.join(c.frames[p.a], c.frames[p.b], 0)
 		stats := c.meter.measure(tick, rows)
 		if stats.shows() && !c.FirstVisibleTick.OK {
 			c.FirstVisibleTick = At(tick)
@@ -332,10 +324,8 @@ func (c *comparer) measure(tick int64) error {
 			c.PairVisibleTick = At(tick)
 		}
 		c.growth.add(&stats, rows, &c.meter)
-		if c.options.EachTick != nil {
-			if err := c.options.EachTick(stats); err != nil {
-				return err
-			}
+		if err := c.report(&stats); err != nil {
+			return err
 		}
 	}
 	return nil

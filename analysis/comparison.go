@@ -19,7 +19,7 @@ type Verdict string
 const (
 	Same         Verdict = "same"         // all recorded state is equal at every common tick
 	Diverged     Verdict = "diverged"     // something differs, even if it heals later
-	Inconclusive Verdict = "inconclusive" // nothing differs, but too little was compared
+	Inconclusive Verdict = "inconclusive" // no difference is certain, but too little was compared
 )
 
 // Tick is a tick that may not exist. The zero value is none, and null in JSON.
@@ -75,7 +75,17 @@ type Comparison struct {
 	MeasuredFields   []string `json:"measured_fields"`
 	Groups           [][]int  `json:"groups"` // runs that agree throughout
 	Runs             []Run    `json:"runs"`
-	Notes            []string `json:"notes"` // each assumption and each gap
+	Notes            Notes    `json:"notes"` // each assumption and each gap
+	// Clock says what the ticks stand for.
+	Clock data.Clock `json:"clock"`
+	Times
+	// Doubtful lists the differences that may not be state, up to the first divergent tick.
+	Doubtful []Doubt `json:"doubtful"`
+	// LeftOut names all that was not compared, by a rule or because the user said so.
+	LeftOut []string `json:"left_out"`
+	// SuggestedIgnore and SuggestedUntil settle an inconclusive answer, if what they leave out is not state.
+	SuggestedIgnore []string `json:"suggested_ignore"`
+	SuggestedUntil  *float64 `json:"suggested_until"`
 	// ChecksumsOnly means that checksums were all there was to compare.
 	ChecksumsOnly bool `json:"checksums_only"`
 	// Next says what to do to get further, and DumpTicks gives the first and
@@ -118,17 +128,40 @@ type Comparison struct {
 
 	// Growth has the ticks with state from the first divergent one: the first
 	// 4096, then 2048 for each doubling of their number, and the last.
-	Growth    []TickStats `json:"-"`
-	At        []int64     `json:"-"` // as in Options
-	Onsets    []Onset     `json:"-"`
-	Splits    []Split     `json:"-"`
-	Snapshots []Snapshot  `json:"-"`
-	Film      []Snapshot  `json:"-"` // at evenly spaced ticks from the first divergent one, and the last
+	Growth []TickStats `json:"-"`
+	// FirstDivergentSpan is FirstDivergentTick twice, or for a golden file the first and last tick of its line.
+	FirstDivergentSpan [2]int64   `json:"-"`
+	At                 []int64    `json:"-"` // as in Options
+	Onsets             []Onset    `json:"-"`
+	Splits             []Split    `json:"-"`
+	Snapshots          []Snapshot `json:"-"`
+	Film               []Snapshot `json:"-"` // at evenly spaced ticks from the first divergent one, and the last
 
 	logged        bool  // a run is from a log
 	partly        bool  // checksums stood in for some values
 	onlyAsPrinted bool  // LastEqualTick is equal only in rounded values
 	lastUnequal   int64 // the last tick at which Pair differs
+}
+
+// Times gives ticks of a comparison in simulated time. Each is nil if there is
+// no such tick, or if the runs give neither times nor the length of a tick.
+type Times struct {
+	FirstComparedTime  *float64 `json:"first_compared_time"`
+	LastComparedTime   *float64 `json:"last_compared_time"`
+	LastEqualTime      *float64 `json:"last_equal_time"`
+	FirstDivergentTime *float64 `json:"first_divergent_time"`
+	FirstVisibleTime   *float64 `json:"first_visible_time"`
+	ReconvergedTime    *float64 `json:"reconverged_time"`
+}
+
+func (c *Comparison) time(t Tick) *float64 {
+	switch {
+	case t.OK && c.Clock.Counting == data.Times:
+		return new(c.Clock.Value(t.N))
+	case t.OK && c.TickSeconds() > 0:
+		return new(float64(t.N) * c.TickSeconds())
+	}
+	return nil
 }
 
 // Run describes one of the compared runs.

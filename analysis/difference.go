@@ -71,16 +71,13 @@ func (d Difference) MarshalJSON() ([]byte, error) {
 	if d.Label != "" {
 		out.Entity = &d.Label
 	}
-	switch d.OnlyIn {
-	case "a":
-		out.A, out.B = new("present"), new("absent")
-	case "b":
-		out.A, out.B = new("absent"), new("present")
-	default:
-		out.Field, out.A, out.B = &d.Field, &d.text[0], &d.text[1]
-		if !d.opaque {
-			out.ABits, out.BBits = new(d.A.Hex()), new(d.B.Hex())
-		}
+	sides := d.sides()
+	out.A, out.B = &sides[0], &sides[1]
+	if d.OnlyIn == "" {
+		out.Field = &d.Field
+	}
+	if d.OnlyIn == "" && !d.opaque {
+		out.ABits, out.BBits = new(d.A.Hex()), new(d.B.Hex())
 	}
 	if ulps, ok := d.ULPs(); ok {
 		out.ULPs = &ulps
@@ -88,22 +85,42 @@ func (d Difference) MarshalJSON() ([]byte, error) {
 	return json.Marshal(out)
 }
 
-// explain adds what the runs' logs know about a difference between two frames.
-func (d *Difference) explain(logs [2]*data.Log, a, b *data.Frame) {
-	d.Label = entityName(logs, d.Entity)
-	d.Places = Places{valuePlace(logs[0], a, d), valuePlace(logs[1], b, d)}
-	if d.Field == "" {
-		return
+// sides returns what each run has, as text.
+func (d Difference) sides() [2]string {
+	switch d.OnlyIn {
+	case "a":
+		return [2]string{"present", "absent"}
+	case "b":
+		return [2]string{"absent", "present"}
 	}
+	return d.text
+}
+
+// difference describes a row of a column whose values differ.
+func (j *joined) difference(column, row int, logs [2]*data.Log) Difference {
+	a, b := j.a.Columns[column], j.b.Columns[column]
+	d := Difference{Entity: j.a.Entity(row), Field: a.Name, A: a.At(row), B: b.At(row), Kind: KindValue}
+	d.text = [2]string{printable(logs[0].Spell(a, row)), printable(logs[1].Spell(b, row))}
 	inA, inB := logs[0].Format(d.Field), logs[1].Format(d.Field)
-	d.text = [2]string{logs[0].Spell(d.Field, d.A), logs[1].Spell(d.Field, d.B)}
-	x, y := math.Abs(d.A.Float()), math.Abs(d.B.Float())
-	d.opaque = inA.Text || inA.Hash || inB.Hash
+	d.opaque = a.Type == data.Text || inA.Hash || inB.Hash || logs[0] != nil && isNoNumber(d.A) || logs[1] != nil && isNoNumber(d.B)
 	if d.opaque {
-		d.Kind = KindValue
-	} else if d.Kind == KindValue && inA.Single && inB.Single && min(x, y) == 0 && max(x, y) < 0x1p-126 {
+		return d
+	}
+	d.Kind = kindOf(d.A, d.B)
+	x, y := math.Abs(d.A.Float()), math.Abs(d.B.Float())
+	if d.Kind == KindValue && inA.Single && inB.Single && min(x, y) == 0 && max(x, y) < 0x1p-126 {
 		d.Kind = KindSubnormal
 	}
+	return d
+}
+
+// isNoNumber reports whether a log's value stands for none.
+func isNoNumber(v data.Value) bool { return v == data.Absent(v.Type) || v == data.Null(v.Type) }
+
+// locate adds what the runs call the entity, and where their logs give the value.
+func (d *Difference) locate(logs [2]*data.Log, a, b *data.Frame) {
+	d.Label = entityName(logs, d.Entity)
+	d.Places = Places{valuePlace(logs[0], a, d), valuePlace(logs[1], b, d)}
 }
 
 func entityName(logs [2]*data.Log, entity int64) string {
@@ -116,12 +133,12 @@ func entityName(logs [2]*data.Log, entity int64) string {
 }
 
 // differences lists the first differences of a tick.
-func differences(j *joined, before *roster) []Difference {
+func differences(j *joined, before *roster, logs [2]*data.Log) []Difference {
 	list := []Difference{}
 	for row := 0; row < j.a.Len() && len(list) < MaxDifferences; row++ {
 		for i, c := range j.a.Columns {
-			if a, b := c.At(row), j.b.Columns[i].At(row); !sameValue(a, b) {
-				list = append(list, Difference{Entity: j.a.Entity(row), Field: c.Name, A: a, B: b, Kind: kindOf(a, b)})
+			if !sameValue(c.At(row), j.b.Columns[i].At(row)) {
+				list = append(list, j.difference(i, row, logs))
 			}
 		}
 	}

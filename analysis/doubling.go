@@ -64,10 +64,10 @@ func fitStretch(stretch, series []TickStats) *Doubling {
 		ticks[i], logs[i] = float64(s.Tick-stretch[0].Tick), math.Log2(s.MaxAbs)
 		logTicks[i] = math.Log2(float64(s.Tick-series[0].Tick) + 1)
 	}
-	start, rate, fit := line(ticks, logs)
-	_, _, powerFit := line(logTicks, logs)
-	_, early, _ := line(ticks[:n/2], logs[:n/2])
-	_, late, _ := line(ticks[n/2:], logs[n/2:])
+	start, rate, fit := fitLine(ticks, logs)
+	_, _, powerFit := fitLine(logTicks, logs)
+	_, early, _ := fitLine(ticks[:n/2], logs[:n/2])
+	_, late, _ := fitLine(ticks[n/2:], logs[n/2:])
 	doublings := rate * ticks[n-1]
 	straight := doublings >= minDoublings && fit >= minRSquared && max(early, late) <= maxBend*min(early, late)
 	inBursts := doublings >= burstDoublings && fit >= burstRSquared
@@ -121,7 +121,7 @@ func upToKnee(series []TickStats) []TickStats {
 	return series
 }
 
-func line(x, y []float64) (intercept, slope, rSquared float64) {
+func fitLine(x, y []float64) (intercept, slope, rSquared float64) {
 	intercept, slope = stat.LinearRegression(x, y, nil, false)
 	return intercept, slope, stat.RSquared(x, y, nil, intercept, slope)
 }

@@ -8,20 +8,22 @@ import (
 
 // Finding says in one or two sentences what became of the runs, for a reader who knows only what a tick is.
 func (c *Comparison) Finding() string {
-	ticks := words.Count(c.TicksCompared, "tick")
+	ticks := c.Steps(c.TicksCompared)
 	switch {
+	case c.Verdict == Inconclusive && len(c.Doubtful) > 0:
+		return fmt.Sprintf("Over %s the runs differ only in what may tell of the machine or the logging, so whether they are the same is open.", ticks)
 	case c.Verdict == Inconclusive:
 		return fmt.Sprintf("No difference was found in %s, but too little could be compared to call the runs the same.", ticks)
 	case c.Verdict == Same && c.FirstBitTick.OK:
-		return fmt.Sprintf("Over %s the runs stay within the tolerance that was given, though their bits differ from tick %v.", ticks, c.FirstBitTick)
+		return fmt.Sprintf("Over %s the runs stay within the tolerance that was given, though their bits differ from %s.", ticks, c.Name(c.FirstBitTick))
 	case c.Verdict == Same && c.ChecksumsOnly:
 		return fmt.Sprintf("The runs' checksums are equal at each of the %s compared. What the checksums leave out is unknown.", ticks)
 	case c.Verdict == Same:
 		return fmt.Sprintf("All that the runs recorded is equal at each of the %s compared.", ticks)
 	}
-	split := fmt.Sprint("The runs first differ at tick ", c.FirstDivergentTick)
+	split := "The runs first differ at " + c.Name(c.FirstDivergentTick)
 	if c.Exact != nil && !*c.Exact {
-		split = fmt.Sprint("The runs have split by tick ", c.FirstDivergentTick)
+		split = "The runs have split by " + c.Name(c.FirstDivergentTick)
 	}
 	if len(c.Differences) > 0 && c.Differences[0].Field != "" && len(c.Differences) == 1 && len(c.Runs) == 2 {
 		split += ", in " + c.valueName(c.Differences[0].Label, c.Differences[0].Field)
@@ -38,13 +40,13 @@ func (c *Comparison) fateText() string {
 	case c.FirstVisibleTick.OK:
 		text := fmt.Sprintf("%s are visibly apart, by more than %g, %s", subject, c.Threshold, c.when(c.FirstVisibleTick.N))
 		if c.Doubling != nil && len(c.Runs) == 2 {
-			text += ", and while the gap grows it doubles every " + words.Amount(c.Doubling.Ticks, "tick")
+			text += ", and while the gap grows it doubles every " + c.Lapse(c.Doubling.Ticks)
 		}
 		return text + "."
 	case c.ReconvergedTick.OK:
-		return fmt.Sprintf("From tick %v they agree again, so a check of the end alone would miss it.", c.ReconvergedTick)
+		return fmt.Sprintf("From %s they agree again, so a check of the end alone would miss it.", c.Name(c.ReconvergedTick))
 	case c.Final == nil || len(c.MeasuredFields) == 0:
 		return "How far apart they are is unknown, since no values could be measured."
 	}
-	return fmt.Sprintf("Up to tick %d they are never seen more than %g apart in %s.", c.Final.Tick, c.Threshold, words.List(c.MeasuredFields))
+	return fmt.Sprintf("Up to %s they are never seen more than %g apart in %s.", c.Clock.Name(c.Final.Tick), c.Threshold, words.List(c.MeasuredFields))
 }

@@ -1,55 +1,71 @@
 package analysis
 
-import "github.com/ulplab/ulplab/internal/words"
+import (
+	"slices"
+
+	"github.com/ulplab/ulplab/data"
+)
 
 // byEnd returns the runs of a pair, the one that stops sooner first.
-func (c *comparer) byEnd(p *pair) (short, long int) {
-	if c.Runs[p.b].LastTick.N < c.Runs[p.a].LastTick.N {
-		return p.b, p.a
+func (c *comparer) byEnd(p *pair) (short, long *source) {
+	short, long = &c.sources[p.a], &c.sources[p.b]
+	if long.LastTick.N < short.LastTick.N {
+		return long, short
 	}
-	return p.a, p.b
+	return short, long
 }
 
-// reach returns how far a run gets from the tick start. Each recorded tick stands
-// for the usual step to the next, so sampling does not shorten a run.
-func (r *Run) reach(start int64) float64 {
-	last := float64(r.LastTick.N)
-	step := 1.0
-	if r.Ticks > 1 {
-		step = (last - float64(r.FirstTick.N)) / float64(r.Ticks-1)
-	}
-	return last - float64(start) + step
-}
-
-// doubtEarlyEnds doubts agreement with a log that stops within the first tenth of
-// another run, as after a crash. The tenth is counted from where both have begun,
-// so that a late start is not held against a log.
-func (c *comparer) doubtEarlyEnds() {
-	const leastShare = 0.1
+// doubtEnds doubts agreement between runs that end at different ticks, or skip some.
+func (c *comparer) doubtEnds() {
 	for _, p := range c.pairs {
-		first, second := c.byEnd(p)
-		if !p.compared || p.differed || c.logs[first] == nil {
+		if !p.compared || p.differed || p.excerpted {
 			continue
 		}
-		short, long := &c.Runs[first], &c.Runs[second]
-		start := max(short.FirstTick.N, long.FirstTick.N)
-		stopsSooner := short.LastTick.N < long.LastTick.N
-		if stopsSooner && short.reach(start)/long.reach(start) < leastShare {
-			c.doubt("%s stops at tick %v, after %s, and %s goes on to tick %v. Under a tenth of the run was compared; if that is meant, cut the longer one there too.",
-				short.Name, short.LastTick, words.Count(short.Ticks, "tick"), long.Name, long.LastTick)
-			return
+		short, long := c.byEnd(p)
+		hasAllLines := p.byLine && p.lines[data.OtherLines].waiting.count == 0
+		if short.LastTick != long.LastTick && !hasAllLines && !short.reaches(c.until) {
+			c.doubt("%s stops at %s, and %s goes on to %s.", short.Name, c.Clock.Name(short.LastTick.N), long.Name, c.Clock.Name(long.LastTick.N))
+			c.suggestUntil(p.lastWhole(short))
+		}
+		for side, run := range [2]*source{&c.sources[p.a], &c.sources[p.b]} {
+			if skipped := p.skipped[side]; skipped.OK && !run.spacing.isSampling() && !p.sparse {
+				c.doubt("%s lacks %s, which the other run has. Its own steps are not even, so that is no plain sampling.", run.Name, c.Clock.Name(skipped.N))
+				c.suggest(gapsName)
+			}
+			if run.info.Log != nil && run.info.Log.Cut && !run.reaches(c.until) {
+				c.doubt("%s is cut off.", run.Name)
+				c.suggestUntil(p.lastWhole(short))
+			}
 		}
 	}
 }
 
-// haltsAfter reports whether a pair's agreement from a tick on is only the end of
-// a run that halts. That is so if the run lacks at least as many ticks as agree,
-// or if just its last tick agrees and values are missing there.
+// lastWhole returns the last tick that both runs have, or the one before if
+// that the shorter run stops there has left a doubt of its own.
+func (p *pair) lastWhole(short *source) Tick {
+	if p.byLine {
+		return short.LastTick
+	}
+	last := p.lastMet[0]
+	isNew := func(d *Doubt) bool { return d.Tick == last.N && !d.isLeftOut() }
+	if slices.ContainsFunc(p.doubts.all, isNew) {
+		return p.lastMet[1]
+	}
+	return last
+}
+
+func (c *comparer) suggestUntil(tick Tick) {
+	if until := c.Clock.Value(tick.N); tick.OK && (c.SuggestedUntil == nil || until < *c.SuggestedUntil) {
+		c.SuggestedUntil = &until
+	}
+}
+
+// haltsAfter reports whether a pair's agreement from a tick on is only the end
+// of a run that halts. That is so if the run lacks at least as many ticks as agree.
 func (c *comparer) haltsAfter(p *pair, healed int64) bool {
 	short, long := c.byEnd(p)
-	end := c.Runs[short].LastTick.N
-	agreeing, lacking := end-healed+1, c.Runs[long].LastTick.N-end
-	return lacking >= agreeing || agreeing == 1 && p.gap == At(end)
+	end := short.LastTick.N
+	return long.LastTick.N-end >= end-healed+1
 }
 
 // withdrawHalted takes back each reconvergence that rests on a run that halts.
@@ -62,8 +78,8 @@ func (c *comparer) withdrawHalted() {
 		if p == c.pair(c.Pair[0], c.Pair[1]) {
 			c.PairReconvergedTick = Tick{}
 			short, _ := c.byEnd(p)
-			c.note("No difference is seen from tick %v on, but %s stops at tick %v, too soon to say that the runs agree again.",
-				p.healed, c.Runs[short].Name, c.Runs[short].LastTick)
+			c.note("No difference is seen from %s on, but %s stops at %s, too soon to say that the runs agree again.",
+				c.Clock.Name(p.healed.N), short.Name, c.Clock.Name(short.LastTick.N))
 		}
 	}
 }

@@ -10,23 +10,27 @@ import (
 type joined struct {
 	a, b         data.Frame // the entities and fields that both have
 	onlyA, onlyB []int64
-	gaps         bool // something that a log lacks was left out
-	holes        bool // some of that is a value of an entity that the log gives
 }
 
-// join returns the state of two frames. What a log leaves unknown, and any
-// difference within the tolerance, is made equal in it.
+// join returns the state of two frames. Each difference that does not count, and any
+// within the tolerance, is made equal in it.
 func (p *pair) join(a, b *data.Frame, tolerance float64) *joined {
 	j := p.match(a, b)
 	if p.logged || tolerance > 0 {
-		p.reconcile(j, a, b, tolerance)
+		p.reconcile(j, tolerance)
 	}
 	return j
 }
 
-func (p *pair) match(a, b *data.Frame) *joined {
-	j := &joined{a: data.Frame{Tick: a.Tick, Entities: a.Entities}}
-	for _, at := range p.columns {
+// match lines up the rows of two frames. The result is valid until the next call.
+func (e *evidence) match(a, b *data.Frame) *joined {
+	if e.bothLogs && (hasWorld(a) != hasWorld(b) || a.HasState() != b.HasState()) {
+		a, b = withWorld(a, e.feed.sources[e.a].info.Fields), withWorld(b, e.feed.sources[e.b].info.Fields)
+	}
+	j := &e.joined
+	*j = joined{a: data.Frame{Tick: a.Tick, Entities: a.Entities, Columns: j.a.Columns[:0]}, b: data.Frame{Columns: j.b.Columns[:0]}}
+	for i := range e.columns {
+		at := e.columns[i].at
 		j.a.Columns, j.b.Columns = append(j.a.Columns, a.Columns[at[0]]), append(j.b.Columns, b.Columns[at[1]])
 	}
 	if sameEntities(a, b) {
@@ -49,10 +53,6 @@ func (p *pair) match(a, b *data.Frame) *joined {
 		j.a.Columns[i], j.b.Columns[i] = j.a.Columns[i].Pick(rowsA), j.b.Columns[i].Pick(rowsB)
 	}
 	return j
-}
-
-func (j *joined) equal() bool {
-	return len(j.onlyA)+len(j.onlyB) == 0 && slices.EqualFunc(j.a.Columns, j.b.Columns, sameColumn)
 }
 
 // column returns the position of a field, or -1.

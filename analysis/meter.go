@@ -15,8 +15,9 @@ import (
 // TickStats says how far two runs are apart at one tick. Apart from
 // DifferingAnyField it looks at the measured fields alone.
 type TickStats struct {
-	Tick     int64 `json:"tick"`
-	Entities int   `json:"entities"` // in either run
+	Tick     int64    `json:"tick"`
+	Time     *float64 `json:"time,omitempty"` // for EachTick, where the logs give times
+	Entities int      `json:"entities"`       // in either run
 	// These count entities. One that a run lacks is in all three. Values of no
 	// entity are left out of them, unless the tick has nothing else.
 	Differing         int `json:"differing"`
@@ -55,12 +56,12 @@ func positions(fields []string) (chosen []string) {
 	return chosen
 }
 
-func measuredFields(asked []string, fields []data.Field) ([]string, error) {
+func measuredFields(asked []string, fields []data.Field, logs []*data.Log) ([]string, error) {
 	names := func(keep func(data.Field) bool) []string {
-		list := []string{}
+		list, listed := []string{}, map[string]bool{}
 		for _, f := range fields {
-			if keep(f) && !slices.Contains(list, f.Name) {
-				list = append(list, f.Name)
+			if !listed[f.Name] && keep(f) {
+				list, listed[f.Name] = append(list, f.Name), true
 			}
 		}
 		return list
@@ -72,10 +73,14 @@ func measuredFields(asked []string, fields []data.Field) ([]string, error) {
 		}
 	}
 	position := positions(all)
+	mayBeNoise := func(f data.Field) bool {
+		return !slices.ContainsFunc(logs, func(l *data.Log) bool { return l.Format(f.Name).Looks == "" || l.Format(f.Name).State })
+	}
 	for _, keep := range []func(data.Field) bool{
 		func(f data.Field) bool { return slices.Contains(asked, f.Name) },
 		func(f data.Field) bool { return slices.Contains(position, f.Name) },
-		func(f data.Field) bool { return f.Type.IsFloat() },
+		func(f data.Field) bool { return f.Type.IsFloat() && !mayBeNoise(f) },
+		func(f data.Field) bool { return !mayBeNoise(f) },
 	} {
 		if list := names(keep); len(list) > 0 {
 			return list, nil
@@ -94,6 +99,7 @@ const (
 // meter measures one tick at a time, reusing its memory.
 type meter struct {
 	fields    []string
+	measures  map[string]bool // the same
 	threshold float64
 	box       periodicBox
 
@@ -101,6 +107,14 @@ type meter struct {
 	ulps   []uint64
 	ranker ranker
 	sumAbs float64
+}
+
+func newMeter(fields []string, threshold float64, box periodicBox) meter {
+	m := meter{fields: fields, measures: map[string]bool{}, threshold: threshold, box: box}
+	for _, name := range fields {
+		m.measures[name] = true
+	}
+	return m
 }
 
 func (m *meter) measure(tick int64, j *joined) TickStats {
@@ -111,7 +125,7 @@ func (m *meter) measure(tick int64, j *joined) TickStats {
 	m.marks, m.ulps, m.sumAbs = slices.Grow(m.marks[:0], n)[:n], m.ulps[:0], 0
 	clear(m.marks)
 	for i, a := range j.a.Columns {
-		b, measured := j.b.Columns[i], slices.Contains(m.fields, a.Name)
+		b, measured := j.b.Columns[i], m.measures[a.Name]
 		shifts, bothFloat32 := m.box.shifts[a.Name], a.Type == data.Float32 && b.Type == data.Float32
 		switch {
 		case a.Type == b.Type && bytes.Equal(a.Bytes(), b.Bytes()):
@@ -155,6 +169,7 @@ func (m *meter) add(s *TickStats, row int, a, b data.Value, measured bool, shift
 	m.marks[row] |= inMeasuredField
 	s.Values++
 	ulps, ok := ulpDistance(a, b)
+	ok = ok && !isNoNumber(a) && !isNoNumber(b)
 	if ok {
 		m.ulps = append(m.ulps, ulps)
 	}

@@ -18,58 +18,116 @@ const (
 	unequal
 )
 
-// pair follows two runs, a before b.
+// weight says what a difference proves. docs/logs.md has the rules.
+type weight uint8
+
+const (
+	none     weight = iota
+	doubtful        // it may tell of the machine, and not of the simulation
+	suspect         // it is doubtful if its column stays far apart while another agrees to the end, and else certain
+	certain
+)
+
+// pair is where two runs stand, by the differences that count.
 type pair struct {
-	a, b      int
-	sameShape bool     // the same fields in the same order, so hashes compare
-	columns   [][2]int // the positions in a and b of each comparable field
-	unmatched []string // the other fields
-	logs      [2]*data.Log
-	logged    bool     // either is from a log
-	rounded   []string // comparable fields that were printed with too few digits
-	tolerance float64
-	apart     bool // they are of different rounds, and not to be compared
-	text      textWatch
+	*evidence
+	strict bool // suspect differences count too
 
 	now       agreement
-	met       bool // they have a tick in common
 	compared  bool
 	partial   bool // some tick was only partly equal
 	differed  bool
-	healed    Tick  // since when it has been fully equal
-	lastEqual Tick  // before it first differed
-	tolerated bool  // now is equal only within the tolerance
-	gap       Tick  // the first at which a log lacked values that the other run had
-	holes     bool  // it lacked single values of entities that it gave
-	loneSums  int64 // ticks at which only one has a checksum
-	checksums checksumWatch
+	healed    Tick // since when it has been fully equal
+	lastEqual Tick // before it first differed
 }
 
-func newPair(a, b int, infoA, infoB data.Info, tolerance float64) *pair {
-	ofA, ofB := infoA.Fields, infoB.Fields
-	p := &pair{a: a, b: b, logs: [2]*data.Log{infoA.Log, infoB.Log}, tolerance: tolerance}
-	p.logged = infoA.Log != nil || infoB.Log != nil
-	p.apart = round(infoA.Log)*round(infoB.Log) != 0 && round(infoA.Log) != round(infoB.Log)
-	p.sameShape = slices.Equal(ofA, ofB) && !p.logged
-	matched := map[string]bool{}
-	for i, f := range ofA {
-		j := slices.IndexFunc(ofB, func(g data.Field) bool { return g.Name == f.Name && g.Type.IsFloat() == f.Type.IsFloat() })
-		inA, inB := infoA.Log.Format(f.Name), infoB.Log.Format(f.Name)
-		if j < 0 || inA.Text != inB.Text {
-			continue
-		}
-		p.columns, matched[f.Name] = append(p.columns, [2]int{i, j}), true
-		if max(inA.Step, inB.Step) > tolerance {
-			p.rounded = append(p.rounded, f.Name)
-		}
+func (p *pair) counts(w weight) bool { return w == certain || w == suspect && p.strict }
+
+// follow takes in the tick that was just examined.
+func (p *pair) follow(tick int64) {
+	p.now = p.found
+	if p.counts(p.worst) {
+		p.now = unequal
 	}
-	for _, f := range slices.Concat(ofA, ofB) {
-		if !matched[f.Name] && !slices.Contains(p.unmatched, f.Name) {
-			p.unmatched = append(p.unmatched, f.Name)
-		}
+	if p.now == absent {
+		return
 	}
-	return p
+	p.compared = true
+	if p.now != equal {
+		p.healed = Tick{}
+	} else if !p.healed.OK {
+		p.healed = At(tick)
+	}
+	p.partial = p.partial || p.now == partlyEqual
+	p.differed = p.differed || p.now == unequal
+	if !p.differed {
+		p.lastEqual = At(tick)
+	}
 }
+
+// evidence is all that is known of two runs, a before b.
+type evidence struct {
+	a, b      int
+	feed      *feed
+	logs      [2]*data.Log
+	logged    bool // either is from a log
+	bothLogs  bool // only then is anything in them doubtful: a trace holds nothing but state
+	hashed    bool // as in [data.Log]
+	byLine    bool // their ticks are the numbers of their lines
+	sparse    bool // what only one has at a tick is no difference
+	excerpted bool // one is an excerpt, as [data.Log] defines it
+	apart     bool // they are of different rounds, or count in different ways, and are not compared
+	sameShape bool // they have the same fields in the same order, so hashes compare
+	tolerance float64
+
+	columns   []column
+	unmatched [2][]string // the fields that only one has
+	rounded   []string    // columns that were printed with too few digits
+	entities  history     // of having any
+	checksums checksumWatch
+	lines     [len(data.LineColumns)]lineWatch
+	doubts    doubtList
+
+	firstMet Tick
+	lastMet  [2]Tick // the last tick that both have, and the one before
+	skipped  [2]Tick // the first that each run skips, though the other has it
+
+	finding
+	joined joined // scratch
+}
+
+// finding is what two runs show at the current tick.
+type finding struct {
+	tick      int64
+	span      data.Span // of their frames
+	found     agreement // leaving differences aside
+	worst     weight    // of the differences
+	tolerated bool      // some difference is within the tolerance
+	hasValues bool      // the frames can be joined
+	lone      [2]weight // of the entities that only a or only b has
+	// line is the first difference in the lines for each weight that may count.
+	line [certain + 1]*lineDifference
+}
+
+func (f *finding) weigh(w weight) { f.worst = max(f.worst, w) }
+
+func newEvidence(a, b int, f *feed, tolerance float64) *evidence {
+	infoA, infoB := &f.sources[a].info, &f.sources[b].info
+	e := &evidence{a: a, b: b, feed: f, logs: [2]*data.Log{infoA.Log, infoB.Log}, tolerance: tolerance, sparse: infoA.Sparse || infoB.Sparse}
+	e.excerpted = isExcerpt(infoA.Log) || isExcerpt(infoB.Log)
+	e.logged, e.bothLogs = infoA.Log != nil || infoB.Log != nil, infoA.Log != nil && infoB.Log != nil
+	e.hashed = e.bothLogs && infoA.Log.Hashed
+	e.byLine = clockOf(infoA.Log).Counting == data.ByLine && !e.hashed
+	e.apart = round(infoA.Log)*round(infoB.Log) != 0 && round(infoA.Log) != round(infoB.Log) || e.countsDifferently()
+	e.sameShape = slices.Equal(infoA.Fields, infoB.Fields) && !e.logged
+	e.matchColumns(infoA.Fields, infoB.Fields)
+	for i, c := range data.LineColumns {
+		e.lines[i] = lineWatch{column: c, isState: infoA.Log.Format(c.String()).State || infoB.Log.Format(c.String()).State}
+	}
+	return e
+}
+
+func isExcerpt(log *data.Log) bool { return log != nil && log.Excerpt }
 
 func round(log *data.Log) int {
 	if log == nil {
@@ -78,113 +136,100 @@ func round(log *data.Log) int {
 	return log.Round
 }
 
-// judge compares the runs' frames at a tick; either may be nil.
-func (p *pair) judge(tick int64, a, b *data.Frame) {
-	if p.apart {
-		return
-	}
-	p.met = p.met || a != nil && b != nil
-	p.now = p.agreement(a, b)
-	if p.logged {
-		p.text.see(tick, a, b)
-	}
-	if p.text.differs {
-		p.now, p.tolerated = unequal, false
-	}
-	if p.now == absent {
-		return
-	}
-	p.compared, p.healed = true, cmp.Or(p.healed, At(a.Tick))
-	if p.now != equal {
-		p.healed = Tick{}
-	}
-	p.partial = p.partial || p.now == partlyEqual
-	p.differed = p.differed || p.now == unequal
-	if !p.differed {
-		p.lastEqual = At(a.Tick)
-	}
+// countsDifferently reports whether equal ticks of the runs stand for different things.
+func (e *evidence) countsDifferently() bool {
+	a, b := clockOf(e.logs[0]), clockOf(e.logs[1])
+	return a.Counting != b.Counting || a.Decimals != b.Decimals
 }
 
-func (p *pair) agreement(a, b *data.Frame) agreement {
-	p.tolerated = false
+// examine weighs the runs' frames at a tick. Either may be nil.
+func (e *evidence) examine(tick int64, a, b *data.Frame) {
+	e.finding = finding{tick: tick}
+	if e.apart || a == nil && b == nil {
+		return
+	}
 	if a == nil || b == nil {
-		return absent
+		e.examineLoneTick(a, b)
+		return
 	}
-	checksums := a.Checksum.IsSet() && b.Checksum.IsSet()
-	if a.Checksum.IsSet() != b.Checksum.IsSet() {
-		p.loneSums++
+	e.span = data.Span{First: tick, Count: 1}
+	if e.hashed {
+		e.span = spanOf(b)
 	}
-	values := p.haveValues(a, b)
-	if checksums && a.Checksum != b.Checksum {
-		if !values || p.tolerance == 0 {
-			return unequal
-		}
-		// Only a difference in the values can excuse one in the checksums.
-		if now := p.valueAgreement(a, b); p.tolerated {
-			return now
-		}
-		return unequal
-	}
-	now := absent
-	if values {
-		now = p.valueAgreement(a, b)
-	} else if p.sameShape {
-		if ha, hb := a.Hashes(), b.Hashes(); ha.State.IsSet() && hb.State.IsSet() {
-			now = equal
-			if ha != hb {
-				now = unequal
-			}
-		}
-	}
-	if !checksums || now == unequal {
-		return now
-	}
-	p.checksums.see(a)
+	e.firstMet, e.lastMet = cmp.Or(e.firstMet, At(tick)), [2]Tick{At(tick), e.lastMet[0]}
+	hasSums := a.Checksum.IsSet() && b.Checksum.IsSet()
+	sumsDiffer := hasSums && a.Checksum != b.Checksum
+	e.examineValues(a, b, hasSums && !sumsDiffer)
 	switch {
-	case now == equal, len(p.columns) == 0 && len(p.unmatched) == 0: // or the checksum is all that either recorded
-		return equal
-	case p.logged: // its checksum stands in for the state that cannot be compared
-		if a.HasState() != b.HasState() && len(p.columns) > 0 {
-			p.gap = cmp.Or(p.gap, At(a.Tick))
-		}
-		return equal
+	case sumsDiffer && !e.tolerated: // only a difference in the values can excuse one in the checksums
+		e.checksums.differed = true
+		e.weigh(e.unlessPredicted(a, b, certain))
+		e.found = equal
+	case hasSums && !sumsDiffer:
+		e.checksums.see(a)
+		e.vouch()
+	case !hasSums && a.Checksum != b.Checksum:
+		e.examineLoneChecksum(a, b)
 	}
-	return partlyEqual
+	if !a.Text.IsEmpty() || !b.Text.IsEmpty() {
+		e.examineLines(a, b)
+	}
 }
 
-func (p *pair) haveValues(a, b *data.Frame) bool {
-	return a.HasState() && b.HasState() && len(p.columns) > 0
+// vouch lets equal checksums stand in for the state that cannot be compared.
+func (e *evidence) vouch() {
+	checksumIsAll := len(e.columns)+len(e.unmatched[0])+len(e.unmatched[1]) == 0
+	if e.found == equal || e.logged || checksumIsAll {
+		e.found = equal
+	} else {
+		e.found = partlyEqual
+	}
 }
 
-func (p *pair) valueAgreement(a, b *data.Frame) agreement {
-	whole := len(p.unmatched) == 0 && len(p.rounded) == 0
-	differ := func(at [2]int) bool { return !sameColumn(a.Columns[at[0]], b.Columns[at[1]]) }
-	if !sameEntities(a, b) || slices.ContainsFunc(p.columns, differ) {
-		if !p.logged && p.tolerance == 0 {
-			return unequal
-		}
-		j := p.join(a, b, 0)
-		if !j.equal() {
-			if p.tolerance == 0 || !p.join(a, b, p.tolerance).equal() {
-				return unequal
-			}
-			p.tolerated = true
-		}
-		if j.gaps && a.Extent != data.Cut && b.Extent != data.Cut {
-			p.gap, whole = cmp.Or(p.gap, At(a.Tick)), false
-			p.holes = p.holes || j.holes
-		}
+// examineLoneTick takes a tick that only one run has.
+func (e *evidence) examineLoneTick(a, b *data.Frame) {
+	side, run := 0, e.a
+	if b == nil {
+		side, run = 1, e.b
 	}
-	if !whole {
-		return partlyEqual
+	if e.feed.sources[run].skips(e.tick) {
+		e.skipped[side] = cmp.Or(e.skipped[side], At(e.tick))
 	}
-	return equal
+}
+
+func (e *evidence) examineLoneChecksum(a, b *data.Frame) {
+	having, lacking := 0, b
+	if b.Checksum.IsSet() {
+		having, lacking = 1, a
+	}
+	other := e.logs[1-having]
+	if e.logs[having] == nil || e.sparse || lacking.Extent == data.Cut || repeatsAlone(a, b) {
+		return
+	}
+	name := gapsName
+	if other == nil || other.ChecksumBits == 0 {
+		name = "checksum"
+	}
+	d := Difference{Entity: data.World, Field: "checksum", opaque: true, text: [2]string{a.Checksum.String(), b.Checksum.String()}}
+	e.doubts.add(e.tick, name, OnlyOne, func() Difference {
+		d.Places = Places{checksumPlace(e.logs[0], a), checksumPlace(e.logs[1], b)}
+		return d
+	})
+}
+
+// unlessPredicted returns a weight, or doubtful at a tick that a rollback left uncorrected.
+func (e *evidence) unlessPredicted(a, b *data.Frame, w weight) weight {
+	if a.Extent == data.Predicted || b.Extent == data.Predicted {
+		return min(w, doubtful)
+	}
+	return w
 }
 
 // checksumWatch follows the ticks at which two runs have equal checksums.
 type checksumWatch struct {
 	first     data.Digest
 	changed   bool
+	differed  bool // at some other tick
 	count     int64
 	last, gap int64 // the latest such tick, and the longest wait for one
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/ulplab/ulplab/data"
 )
 
@@ -27,7 +29,7 @@ func newPeriodicBox(given map[string]float64, fields []data.Field, logs []*data.
 		if !isLength(given[name]) {
 			return box, fmt.Errorf("the period of %s must be a positive number, not %v", name, given[name])
 		}
-		if _, err := measuredFields([]string{name}, fields); err != nil {
+		if _, err := measuredFields([]string{name}, fields, logs); err != nil {
 			return box, err
 		}
 	}
@@ -44,71 +46,94 @@ func newPeriodicBox(given map[string]float64, fields []data.Field, logs []*data.
 
 func isLength(x float64) bool { return x > 0 && !math.IsInf(x, 0) }
 
-// edge is a way through the box that ends where it began.
-type edge struct {
-	field  string
-	length float64
-	tilts  map[string]float64 // how far it also goes along other fields
-}
+var axes = []string{"x", "y", "z"}
 
-// edges returns the edges of the box at a tick, each before those that it tilts along.
-func (p *periodicBox) edges(j *joined) (edges []edge) {
+// boxVectors returns the three vectors of the box that the first run gives at a tick, or zeros.
+func boxVectors(j *joined) (vectors [3][3]float64) {
 	world := func(field string) float64 {
 		i := j.column(field)
-		if i < 0 || !hasWorld(&j.a) {
+		if i < 0 || !hasWorld(&j.a) || isNoNumber(j.a.Columns[i].At(0)) {
 			return 0
 		}
-		v := j.a.Columns[i].At(0)
-		if v == data.Absent(v.Type) {
-			return 0
-		}
-		return v.Float()
+		return j.a.Columns[i].At(0).Float()
 	}
+	// The bounds of a tilted box of LAMMPS enclose its overhang too.
 	xy, xz, yz := world("box.xtilt"), world("box.ytilt"), world("box.ztilt")
-	tilts := map[string]map[string]float64{"y": {"x": xy}, "z": {"x": xz, "y": yz}}
-	// The bounds of a tilted box enclose its overhang too.
-	overhang := map[string]float64{"x": math.Abs(xy) + math.Abs(xz), "y": math.Abs(yz)}
-	for field, length := range p.declared {
-		now := world("box."+field+"hi") - world("box."+field+"lo") - overhang[field]
-		hasBounds := j.column("box."+field+"hi") >= 0 && j.column("box."+field+"lo") >= 0
-		if hasBounds && isLength(now) {
-			length = now
+	overhangs := [3]float64{max(0, xy, xz, xy+xz) - min(0, xy, xz, xy+xz), math.Abs(yz), 0}
+	vectors[1][0], vectors[2][0], vectors[2][1] = xy, xz, yz
+	for i, axis := range axes {
+		vectors[i][i] = world("box."+axis+"hi") - world("box."+axis+"lo") - overhangs[i]
+		for k, along := range axes {
+			ofGro := "box." + axis + along
+			if k == i {
+				ofGro = "box." + axis
+			}
+			ofXYZ, ofGeneralDump := fmt.Sprint("lattice.", 3*i+k), "box."+"abc"[i:i+1]+along
+			vectors[i][k] = cmp.Or(vectors[i][k], world(ofXYZ), world(ofGro), world(ofGeneralDump))
 		}
-		edges = append(edges, edge{field, length, tilts[field]})
 	}
-	for field, length := range p.given {
-		edges = append(edges, edge{field: field, length: length})
-	}
-	slices.SortFunc(edges, func(a, b edge) int { return cmp.Compare(b.field, a.field) })
-	return edges
+	return vectors
 }
 
 // findImages sets shifts for a tick.
 func (p *periodicBox) findImages(j *joined) {
-	if len(p.given)+len(p.declared) == 0 {
+	for _, periods := range []map[string]float64{p.given, p.declared} {
+		for field, length := range periods {
+			shifts := slices.Grow(p.shifts[field][:0], j.a.Len())[:j.a.Len()]
+			clear(shifts)
+			p.shifts[field] = shifts
+			for row, gap := range gaps(j, field) {
+				shifts[row] = float64(laps(gap/length) * length)
+			}
+		}
+	}
+	if slices.ContainsFunc(axes, func(axis string) bool { return p.declared[axis] > 0 }) {
+		p.followBox(j)
+	}
+}
+
+// gaps returns how far the first run is from the second in a field, by row, or nil if they lack it.
+func gaps(j *joined, field string) (gaps []float64) {
+	for i, row := j.column(field), 0; i >= 0 && row < j.a.Len(); row++ {
+		gaps = append(gaps, j.a.Columns[i].At(row).Float()-j.b.Columns[i].At(row).Float())
+	}
+	return gaps
+}
+
+// laps rounds a number of box lengths. It returns 0 for one that is not finite.
+func laps(lengths float64) float64 {
+	if math.IsNaN(lengths) || math.IsInf(lengths, 0) {
+		return 0
+	}
+	return math.Round(lengths)
+}
+
+// followBox replaces the shifts of x, y and z by those of the box at this tick, if the logs give one.
+// The box may be tilted, so a lap along one of its vectors can move all three.
+func (p *periodicBox) followBox(j *joined) {
+	vectors := boxVectors(j)
+	var inverse mat.Dense
+	if inverse.Inverse(mat.NewDense(3, 3, slices.Concat(vectors[0][:], vectors[1][:], vectors[2][:]))) != nil {
 		return
 	}
-	edges, rows := p.edges(j), j.a.Len()
-	for _, e := range edges {
-		shifts := slices.Grow(p.shifts[e.field][:0], rows)[:rows]
-		clear(shifts)
-		p.shifts[e.field] = shifts
-	}
-	for _, e := range edges {
-		i := j.column(e.field)
-		if i < 0 {
-			continue
+	var apart [3][]float64
+	for k, axis := range axes {
+		apart[k] = gaps(j, axis)
+		if p.given[axis] == 0 {
+			p.shifts[axis] = make([]float64, j.a.Len())
 		}
-		a, b, shifts := j.a.Columns[i], j.b.Columns[i], p.shifts[e.field]
-		for row := range rows {
-			laps := math.Round((a.At(row).Float() - b.At(row).Float() - shifts[row]) / e.length)
-			if laps == 0 || math.IsNaN(laps) || math.IsInf(laps, 0) {
-				continue
+	}
+	for i, vector := range vectors {
+		for row := 0; p.declared[axes[i]] > 0 && row < j.a.Len(); row++ {
+			lengths := 0.0
+			for k := range axes {
+				if apart[k] != nil && !math.IsNaN(apart[k][row]) {
+					lengths += float64(apart[k][row] * inverse.At(k, i))
+				}
 			}
-			shifts[row] += float64(laps * e.length)
-			for field, tilt := range e.tilts {
-				if along := p.shifts[field]; along != nil {
-					along[row] += float64(laps * tilt)
+			for k := 0; laps(lengths) != 0 && k < len(axes); k++ {
+				if p.given[axes[k]] == 0 {
+					p.shifts[axes[k]][row] += float64(laps(lengths) * vector[k])
 				}
 			}
 		}

@@ -1,49 +1,82 @@
 package analysis
 
 import (
-	"bytes"
 	"math"
-	"slices"
 
 	"github.com/ulplab/ulplab/data"
 )
 
-// reconcile removes from j each difference that is not evidence: a value that a
-// log lacks, an entity past the point where a log was cut off, two prints of
-// what may be one float, and numbers within the tolerance. It works on copies.
-func (p *pair) reconcile(j *joined, a, b *data.Frame, tolerance float64) {
-	unknown := func(lone []int64, lacking *data.Frame) []int64 {
-		onlyWorld := lacking.Len() == 1 && lacking.Entity(0) == data.World
-		kept := slices.DeleteFunc(lone, func(e int64) bool { return e == data.World || lacking.Extent != data.Whole || onlyWorld })
-		j.gaps = j.gaps || len(kept) < len(lone)
-		return kept
+// relation is how two runs' values of one entity and field stand to each other.
+type relation uint8
+
+const (
+	oneValue relation = iota // perhaps written down in two ways
+	withinTolerance
+	twoValues
+	onlyInA
+	onlyInB
+	neitherGiven
+)
+
+func (e *evidence) relate(c *column, x, y data.Value, tolerance float64) relation {
+	if e.logged {
+		lacksA, lacksB := x == data.Absent(x.Type), y == data.Absent(y.Type)
+		isNullA, isNullB := x == data.Null(x.Type), y == data.Null(y.Type)
+		switch {
+		case lacksA && lacksB:
+			return neitherGiven
+		case lacksA:
+			return onlyInB
+		case lacksB:
+			return onlyInA
+		case isNullA != isNullB:
+			return twoValues
+		case isNullA:
+			return oneValue
+		}
 	}
-	j.onlyA, j.onlyB = unknown(j.onlyA, b), unknown(j.onlyB, a)
-	for i := range j.a.Columns {
-		p.reconcileColumn(j, &j.a.Columns[i], &j.b.Columns[i], tolerance)
+	switch {
+	case sameValue(x, y), samePrint(x, y, &c.formats[0], &c.formats[1]):
+		return oneValue
+	case tolerance > 0 && !c.isOpaque(x) && absDistance(x, y) <= tolerance:
+		return withinTolerance
+	}
+	return twoValues
+}
+
+// isOpaque reports whether a value of the column is text or a hash, and so has no distance.
+func (c *column) isOpaque(v data.Value) bool {
+	return v.Type == data.Text || c.formats[0].Hash || c.formats[1].Hash
+}
+
+// reconcile removes from j each difference that does not count. It works on copies.
+func (p *pair) reconcile(j *joined, tolerance float64) {
+	if !p.counts(p.lone[0]) {
+		j.onlyA = nil
+	}
+	if !p.counts(p.lone[1]) {
+		j.onlyB = nil
+	}
+	for i := range p.columns {
+		c, a, b := &p.columns[i], &j.a.Columns[i], &j.b.Columns[i]
+		if !sameColumn(*a, *b) {
+			p.reconcileColumn(c, a, b, tolerance)
+		}
 	}
 }
 
-func (p *pair) reconcileColumn(j *joined, a, b *data.Column, tolerance float64) {
-	if a.Type == b.Type && bytes.Equal(a.Bytes(), b.Bytes()) {
-		return
-	}
-	inA, inB := p.logs[0].Format(a.Name), p.logs[1].Format(a.Name)
-	if inA.Text || inA.Hash || inB.Hash {
-		tolerance = 0
-	}
-	absentA, absentB, copied := data.Absent(a.Type), data.Absent(b.Type), false
+func (p *pair) reconcileColumn(c *column, a, b *data.Column, tolerance float64) {
+	valuesCount := p.counts(c.differs) || c.differs == none // with none, they differ at most within the tolerance
+	copied := false
 	for row := range a.Len() {
 		x, y := a.At(row), b.At(row)
 		if x == y {
 			continue
 		}
-		lacksA, lacksB := p.logs[0] != nil && x == absentA, p.logs[1] != nil && y == absentB
-		j.gaps, j.holes = j.gaps || lacksA != lacksB, j.holes || lacksA != lacksB && j.a.Entity(row) != data.World
-		if !lacksA && !lacksB && !samePrint(x, y, inA, inB) && !within(x, y, tolerance) {
+		switch r := p.relate(c, x, y, tolerance); {
+		case r == twoValues && valuesCount, (r == onlyInA || r == onlyInB) && p.counts(c.lacks):
 			continue
-		}
-		if !copied {
+		case !copied:
 			*a, *b, copied = a.Clone(), b.Clone(), true
 		}
 		if a.Type != b.Type {
@@ -54,12 +87,8 @@ func (p *pair) reconcileColumn(j *joined, a, b *data.Column, tolerance float64) 
 	}
 }
 
-func within(x, y data.Value, tolerance float64) bool {
-	return tolerance > 0 && absDistance(x, y) <= tolerance
-}
-
 // samePrint reports whether two values may be one float, written down in two ways.
-func samePrint(x, y data.Value, inX, inY data.Format) bool {
+func samePrint(x, y data.Value, inX, inY *data.Format) bool {
 	if !x.Type.IsFloat() || inX.Digits+inY.Digits == 0 {
 		return false
 	}

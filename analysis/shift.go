@@ -2,10 +2,8 @@ package analysis
 
 import "github.com/ulplab/ulplab/data"
 
-// shiftWatch keeps a few ticks' fingerprints of each run, from its start and
-// from the split, to see whether two runs only number their ticks differently.
-type shiftWatch []shiftWindows
-
+// shiftWindows keeps a few ticks' fingerprints of a run, from its start and from
+// the split, to see whether two runs only number their ticks differently.
 type shiftWindows struct {
 	windows [2][]fingerprint
 	current int
@@ -34,21 +32,19 @@ func (w *shiftWindows) see(f *data.Frame, logged bool) {
 	*window = append(*window, p)
 }
 
-// again starts the second window of each run whose first is full.
-func (w shiftWatch) again() {
-	for i := range w {
-		if len(w[i].windows[0]) == shiftWindow {
-			w[i].current = 1
-		}
+// again starts the second window, if the first is full.
+func (w *shiftWindows) again() {
+	if len(w.windows[0]) == shiftWindow {
+		w.current = 1
 	}
 }
 
-// find returns the least shift that, added to run b's ticks, makes it match run a.
-func (w shiftWatch) find(a, b int) (shift int64, ok bool) {
+// findShift returns the least shift that, added to run b's ticks, makes it match run a.
+func findShift(a, b *shiftWindows) (shift int64, ok bool) {
 	for size := int64(1); size <= mostShift; size++ {
 		for _, shift := range []int64{size, -size} {
-			for _, ofA := range w[a].windows {
-				for _, ofB := range w[b].windows {
+			for _, ofA := range a.windows {
+				for _, ofB := range b.windows {
 					if matchesShifted(ofA, ofB, shift) {
 						return shift, true
 					}

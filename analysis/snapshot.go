@@ -76,6 +76,9 @@ func (c *camera) roll() {
 func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 	var a, b []data.Column
 	for _, name := range m.fields {
+		if len(a) == 2 {
+			break
+		}
 		if i := j.column(name); i >= 0 {
 			a, b = append(a, j.a.Columns[i]), append(b, j.b.Columns[i])
 		}

@@ -11,19 +11,26 @@ import (
 	"github.com/ulplab/ulplab/data"
 )
 
-// respell shows the values of differences as they stand in the logs, so that a search finds them.
-func respell(ctx context.Context, list []Difference, logs [2]*data.Log) {
+// respell shows the differences as they stand in the logs, so that a search finds them.
+func (c *Comparison) respell(ctx context.Context, logs [2]*data.Log) {
+	list := c.Differences
 	for side, log := range logs {
-		if log == nil || log.Leftover == nil {
-			continue
-		}
 		var numbers []int64
 		for _, d := range list {
 			if line := d.line(side); line > 0 && d.Field != "" && !d.opaque {
 				numbers = append(numbers, line)
 			}
 		}
-		lines := log.Leftover.Lines(ctx, numbers)
+		if c.Lines != nil {
+			numbers = append(numbers, c.Lines.line(side))
+		}
+		var lines map[int64]string
+		if log != nil && log.Quote != nil {
+			lines = log.Quote(ctx, slices.DeleteFunc(numbers, func(n int64) bool { return n == 0 }))
+		}
+		if l := c.Lines; l != nil {
+			*[2]*string{&l.A, &l.B}[side] = l.of.marked(side, lines[l.line(side)])
+		}
 		for i := range list {
 			d := &list[i]
 			spelled := spellingIn(lines[d.line(side)], [2]data.Value{d.A, d.B}[side])
@@ -34,7 +41,7 @@ func respell(ctx context.Context, list []Difference, logs [2]*data.Log) {
 	}
 }
 
-func (d *Difference) line(side int) int64 { return [2]Place{d.AAt, d.BAt}[side].Line }
+func (p Places) line(side int) int64 { return [2]Place{p.AAt, p.BAt}[side].Line }
 
 // The ways of writing a float, with a decimal point or in hexadecimal, and with a decimal comma.
 var floatSpellings = []*regexp.Regexp{

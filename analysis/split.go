@@ -103,7 +103,7 @@ func (c *comparer) summarise(j *joined, p *pair) {
 					differs[row], entities = true, entities+1
 				}
 			}
-			if ulps, ok := ulpDistance(a, b); ok && !format.Text && !format.Hash && (s.MaxULPs == nil || ulps > *s.MaxULPs) {
+			if ulps, ok := ulpDistance(a, b); ok && column.Type != data.Text && !format.Hash && !isNoNumber(a) && !isNoNumber(b) && (s.MaxULPs == nil || ulps > *s.MaxULPs) {
 				s.MaxULPs = new(ulps)
 			}
 		}
@@ -118,6 +118,7 @@ const mostRows = 10
 
 // DifferenceTables shows the first divergent tick: the checksums that logs give
 // for it, its first few differences, and if there are more, their sum by field.
+// Last come the differences that are doubtful.
 func (c *Comparison) DifferenceTables() (tables []table.Table) {
 	if s := c.Checksums; s != nil && s.known() {
 		t := table.New("run", "checksum", "at")
@@ -146,6 +147,9 @@ func (c *Comparison) DifferenceTables() (tables []table.Table) {
 		}
 		tables = append(tables, t)
 	}
+	if len(c.Doubtful) > 0 {
+		tables = append(tables, c.DoubtTable())
+	}
 	return tables
 }
 
@@ -158,13 +162,9 @@ func (c *Comparison) DifferenceTable() table.Table {
 		t.Columns = append(t.Columns, "A's line", "B's line")
 	}
 	for _, d := range shown {
-		row := []string{cmp.Or(d.Label, "-"), cmp.Or(d.Field, "-"), d.text[0], d.text[1], "-", "-", "-", string(d.Kind)}
-		switch {
-		case d.OnlyIn == "a":
-			row[2], row[3] = "present", "absent"
-		case d.OnlyIn == "b":
-			row[2], row[3] = "absent", "present"
-		case !d.opaque:
+		sides := d.sides()
+		row := []string{cmp.Or(d.Label, "-"), cmp.Or(d.Field, "-"), sides[0], sides[1], "-", "-", "-", string(d.Kind)}
+		if d.OnlyIn == "" && !d.opaque {
 			row[4], row[5] = d.A.Hex(), d.B.Hex()
 		}
 		if n, ok := d.ULPs(); ok {
@@ -176,4 +176,12 @@ func (c *Comparison) DifferenceTable() table.Table {
 		t.Add(row...)
 	}
 	return t
+}
+
+// DifferingNames returns the fields that differ at the first divergent tick.
+func (c *Comparison) DifferingNames() (names []string) {
+	for _, s := range c.DifferingFields {
+		names = append(names, s.Field)
+	}
+	return names
 }

@@ -1,11 +1,13 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/prose"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -21,14 +23,14 @@ func (c *Comparison) MIME() map[string][]byte {
 	if c.Final != nil && len(c.MeasuredFields) > 0 {
 		d.Paragraphs(c.GrowthText())
 	}
-	d.List(c.Notes...)
+	d.List(c.Notes.Strings()...)
 	return d.MIME()
 }
 
 // Summary says in a few paragraphs what was compared, and where it split.
 func (c *Comparison) Summary() (text []string) {
 	if c.TicksCompared > 0 {
-		text = append(text, fmt.Sprintf("Compared %s of %d runs, from %v to %v.", words.Count(c.TicksCompared, "tick"), len(c.Runs), c.FirstComparedTick, c.LastComparedTick))
+		text = append(text, fmt.Sprintf("Compared %s of %d runs, from %s to %s.", c.Steps(c.TicksCompared), len(c.Runs), c.Clock.Number(c.FirstComparedTick.N), c.Clock.Number(c.LastComparedTick.N)))
 	}
 	if len(c.Runs) > 2 && len(c.Groups) > 1 {
 		text = append(text, fmt.Sprintf("Grouped by agreement, they are %s.", c.groupsText()))
@@ -48,21 +50,46 @@ func (c *Comparison) Headline() string {
 	case c.Verdict == Same && c.FirstBitTick.OK:
 		return fmt.Sprintf("Same within the tolerance of %g, but not bit for bit", *c.Tolerance)
 	case c.Verdict == Same && c.ChecksumsOnly:
-		return "Same: the checksums are equal at every tick compared"
+		return fmt.Sprintf("Same: the checksums are equal at every %s compared", c.Clock.Noun())
+	case c.Verdict == Same && c.Clock.Counting == data.ByLine:
+		return "Same: all lines are equal"
 	case c.Verdict == Same && c.partly:
 		return "Same: the checksums are equal, and so are the values as far as they can be compared"
 	case c.Verdict == Same && c.logged:
 		return "Same: all values that were read are equal, bit for bit"
 	case c.Verdict == Same:
 		return "Same: all recorded state is equal, bit for bit"
+	case c.Verdict == Inconclusive && len(c.Doubtful) > 0:
+		return "Inconclusive: the runs differ, but only in what may not be state"
 	case c.Verdict == Inconclusive:
 		return "Inconclusive: no difference was found, but that does not show the runs are the same"
 	case *c.Exact:
-		return fmt.Sprintf("Diverged at tick %v", c.FirstDivergentTick)
+		return "Diverged at " + c.Name(c.FirstDivergentTick)
 	case c.LastEqualTick.OK && !c.onlyAsPrinted:
-		return fmt.Sprintf("Diverged after tick %v, at or before tick %v", c.LastEqualTick, c.FirstDivergentTick)
+		return fmt.Sprintf("Diverged after %s, at or before %s", c.Name(c.LastEqualTick), c.Name(c.FirstDivergentTick))
 	}
-	return fmt.Sprintf("Diverged at or before tick %v", c.FirstDivergentTick)
+	return "Diverged at or before " + c.Name(c.FirstDivergentTick)
+}
+
+// Name returns "tick 28", or "time 2.8" or "line 28" where the runs go by those.
+func (c *Comparison) Name(t Tick) string { return c.Clock.Name(t.N) }
+
+// Steps returns "12 ticks", or the like for what the runs go by.
+func (c *Comparison) Steps(n int64) string { return words.Count(n, c.stepNoun()) }
+
+func (c *Comparison) stepNoun() string {
+	if c.Clock.Counting == data.Times {
+		return "time step"
+	}
+	return c.Clock.Noun()
+}
+
+// Lapse returns a measured number of ticks as "7.87 ticks", or as a time where the runs give times.
+func (c *Comparison) Lapse(ticks float64) string {
+	if c.Clock.Counting == data.Times {
+		return words.Number(ticks*c.Clock.Value(1)) + " " + cmp.Or(c.Clock.Unit, "units of time")
+	}
+	return words.Amount(ticks, c.Clock.Noun())
 }
 
 func (c *Comparison) groupsText() string {
@@ -78,7 +105,7 @@ func (c *Comparison) groupsText() string {
 }
 
 func (c *Comparison) bitText() string {
-	text := fmt.Sprintf("Bits first differ at tick %v, within the tolerance", c.FirstBitTick)
+	text := fmt.Sprintf("Bits first differ at %s, within the tolerance", c.Name(c.FirstBitTick))
 	if len(c.BitDifferences) == 0 {
 		return text + "."
 	}
@@ -88,8 +115,11 @@ func (c *Comparison) bitText() string {
 
 // valueName returns "body 4's x", or just the field of no entity.
 func (c *Comparison) valueName(entity, field string) string {
-	if entity == "" {
+	switch {
+	case entity == "":
 		return field
+	case field == "":
+		return c.Noun() + " " + entity
 	}
 	return fmt.Sprintf("%s %s's %s", c.Noun(), entity, field)
 }
@@ -120,12 +150,12 @@ func (c *Comparison) SplitText() string {
 	}
 	text := fmt.Sprintf("A is %s and B is %s. ", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
 	if c.LastEqualTick.OK {
-		text += fmt.Sprintf("They are equal at tick %v and differ at tick %v", c.LastEqualTick, c.FirstDivergentTick)
-		if seconds := c.TickSeconds(); seconds > 0 && c.logged {
+		text += fmt.Sprintf("They are equal at %s and differ at %s", c.Name(c.LastEqualTick), c.Name(c.FirstDivergentTick))
+		if seconds := c.TickSeconds(); seconds > 0 && c.logged && c.Clock.Counting != data.Times {
 			text += fmt.Sprintf(" (%s %s)", words.Number(float64(c.FirstDivergentTick.N)*seconds), c.TimeUnit())
 		}
 	} else {
-		text += fmt.Sprintf("They differ from the first tick compared, %v", c.FirstDivergentTick)
+		text += fmt.Sprintf("They differ from the first %s compared, %s", c.Clock.Noun(), c.Clock.Number(c.FirstDivergentTick.N))
 	}
 	if n := c.DifferenceCount; n != nil && *n > mostRows {
 		text += fmt.Sprintf(", in %d places of %s; the first %d are below", *n, c.ownersText(*c.DifferingEntities), mostRows)
@@ -133,14 +163,14 @@ func (c *Comparison) SplitText() string {
 		text += ", in " + words.Count(*n, "place")
 	}
 	switch t := c.PairReconvergedTick; {
-	case t.OK && c.Lines != nil && c.Lines.byPosition:
-		text += fmt.Sprintf(". From tick %v on, their lines are equal again", t)
+	case t.OK && c.Clock.Counting == data.ByLine:
+		text += fmt.Sprintf(". From %s on, they are equal again", c.Name(t))
 	case t.OK && c.ChecksumsOnly:
-		text += fmt.Sprintf(". From tick %v on, their checksums are equal again", t)
+		text += fmt.Sprintf(". From %s on, their checksums are equal again", c.Name(t))
 	case t.OK:
-		text += fmt.Sprintf(". From tick %v on, all their recorded state is equal again", t)
+		text += fmt.Sprintf(". From %s on, all their recorded state is equal again", c.Name(t))
 	case c.lastUnequal > c.FirstDivergentTick.N && c.Final == nil:
-		text += fmt.Sprintf(". They still differ at tick %d", c.lastUnequal)
+		text += ". They still differ at " + c.Clock.Name(c.lastUnequal)
 	}
 	return text + "."
 }
@@ -156,7 +186,7 @@ func (c *Comparison) GrowthText() string {
 		noun = "value"
 	}
 	measuredDiffer := worldMeasured || len(c.Onsets) > 0
-	text := fmt.Sprintf("Up to tick %d, no %s was seen more than %g off in %s.", c.Final.Tick, noun, c.Threshold, fields)
+	text := fmt.Sprintf("Up to %s, no %s was seen more than %g off in %s.", c.Clock.Name(c.Final.Tick), noun, c.Threshold, fields)
 	if t := c.PairVisibleTick; t.OK {
 		text = fmt.Sprintf("The first %s is more than %g off in %s %s.", noun, c.Threshold, fields, c.when(t.N))
 	}
@@ -166,7 +196,7 @@ func (c *Comparison) GrowthText() string {
 		text += fmt.Sprintf(" The first value seen to differ, %s, is more than %g off %s.", c.valueName(o.Label, o.Field), c.Threshold, c.when(o.VisibleTick.N))
 	}
 	if d := c.Doubling; d != nil {
-		text += fmt.Sprintf(" From tick %d to %d the largest distance doubles every %s (R² %.3f).", d.From, d.To, words.Amount(d.Ticks, "tick"), d.RSquared)
+		text += fmt.Sprintf(" From %s to %s the largest distance doubles every %s (R² %.3f).", c.Clock.Name(d.From), c.Clock.Number(d.To), c.Lapse(d.Ticks), d.RSquared)
 	} else if measuredDiffer && !c.PairReconvergedTick.OK && !c.Sampled {
 		text += " No exponential stretch was found in the growth."
 	}
@@ -186,16 +216,16 @@ func (c *Comparison) at() string {
 
 // when returns "at tick 154 (2.57 s)", or just the tick if its length is unknown.
 func (c *Comparison) when(tick int64) string {
-	if seconds := c.TickSeconds(); seconds > 0 && tick > 0 {
+	if seconds := c.TickSeconds(); seconds > 0 && tick > 0 && c.Clock.Counting != data.Times {
 		return fmt.Sprintf("%s tick %d (%s %s)", c.at(), tick, words.Number(float64(tick)*seconds), c.TimeUnit())
 	}
-	return fmt.Sprintf("%s tick %d", c.at(), tick)
+	return c.at() + " " + c.Clock.Name(tick)
 }
 
 // GrowthTable samples the growth at evenly spaced rows and where it shows.
 func (c *Comparison) GrowthTable() table.Table {
 	const steps = 5
-	t := table.Table{Columns: []string{"tick", words.Plural(c.Noun()) + " differing", "visibly", "median ULP", "99th pct ULP", "max ULP", "max distance"}}
+	t := table.Table{Columns: []string{c.Clock.Noun(), words.Plural(c.Noun()) + " differing", "visibly", "median ULP", "99th pct ULP", "max ULP", "max distance"}}
 	worldOnly := c.worldOnly()
 	if worldOnly {
 		t.Columns[1] = "values differing"
@@ -225,7 +255,7 @@ func (c *Comparison) GrowthTable() table.Table {
 		case s.Differing == 0 && s.world != 0:
 			differing, visible = "only the world", "-"
 		}
-		t.Add(fmt.Sprint(s.Tick), differing, visible, median, high, most, distance)
+		t.Add(c.Clock.Number(s.Tick), differing, visible, median, high, most, distance)
 	}
 	return t
 }

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,82 +10,129 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-func (c *comparer) note(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(c.Notes, text) {
-		c.Notes = append(c.Notes, text)
+func (c *comparer) conclude(ctx context.Context) {
+	for i := range c.sources {
+		c.Runs = append(c.Runs, c.sources[i].Run)
 	}
-}
-
-// doubt notes a reason why agreement would not prove the runs the same.
-func (c *comparer) doubt(format string, args ...any) {
-	c.note(format, args...)
-	if c.Verdict == Same {
-		c.Verdict = Inconclusive
-	}
-}
-
-func (c *comparer) conclude() {
-	c.Verdict = Same
 	if c.growth != nil {
-		c.Verdict = Diverged
-		c.PairReconvergedTick = c.pair(c.Pair[0], c.Pair[1]).healed
-		c.withdrawHalted()
-		c.growth.finish(&c.Comparison)
-		if c.onlyText() && c.Origin == nil { // no value ever differs, so there is no growth to show
-			c.Final, c.Growth, c.Snapshots = nil, nil, nil
-		}
-		c.noteDivergence()
-		if o := c.Origin; o != nil {
-			o.Label = entityName(c.pair(c.Pair[0], c.Pair[1]).logs, o.Entity)
-		}
+		c.concludeDivergence(ctx)
 	}
-	for i, s := range c.streams {
-		info, run := s.Info(), &c.Runs[i]
-		run.Complete = !info.Incomplete
-		for _, text := range info.Notes {
-			c.note("%s: %s", run.Name, text)
-		}
-		for _, text := range info.Doubts {
-			c.doubt("%s: %s", run.Name, text)
-		}
-		if info.Incomplete && c.growth == nil {
-			c.doubt("Agreement with an incomplete run is inconclusive: the runs may split in the part that was lost.")
-		}
+	c.listDoubts()
+	for i := range c.sources {
+		c.noteRun(i)
 	}
 	c.noteCoverage()
-	c.doubtEarlyEnds()
-	if text := c.ParamsNote(); text != "" {
-		c.note("%s", text)
+	c.doubtEnds()
+	c.noteLeftOut()
+	c.noteParameters()
+	switch {
+	case c.growth != nil:
+		c.Verdict = Diverged
+	case slices.ContainsFunc(c.Notes, func(n Note) bool { return n.Doubt }):
+		c.Verdict = Inconclusive
+	default:
+		c.Verdict = Same
 	}
 	c.group()
 	c.advise()
+	c.Times = Times{
+		c.time(c.FirstComparedTick), c.time(c.LastComparedTick), c.time(c.LastEqualTick),
+		c.time(c.FirstDivergentTick), c.time(c.FirstVisibleTick), c.time(c.ReconvergedTick),
+	}
+	// In JSON, a list with nothing in it is [] and not null.
+	c.Notes, c.Next, c.Doubtful, c.LeftOut, c.SuggestedIgnore = orEmpty(c.Notes), orEmpty(c.Next), orEmpty(c.Doubtful), orEmpty(c.LeftOut), orEmpty(c.SuggestedIgnore)
+	c.Differences, c.BitDifferences, c.DifferingFields = orEmpty(c.Differences), orEmpty(c.BitDifferences), orEmpty(c.DifferingFields)
+}
+
+func orEmpty[S ~[]E, E any](list S) S { return append(S{}, list...) }
+
+func (c *comparer) concludeDivergence(ctx context.Context) {
+	p := c.pair(c.Pair[0], c.Pair[1])
+	c.respell(ctx, p.logs)
+	c.PairReconvergedTick = p.healed
+	c.withdrawHalted()
+	c.growth.finish(&c.Comparison)
+	if c.onlyText() && c.Origin == nil { // no value ever differs, so there is no growth to show
+		c.Final, c.Growth, c.Snapshots = nil, nil, nil
+	}
+	c.noteDivergence()
+	if o := c.Origin; o != nil {
+		o.Label = entityName(p.logs, o.Entity)
+	}
+}
+
+// noteRun passes on what a run says of itself at its end.
+func (c *comparer) noteRun(i int) {
+	info, run := c.sources[i].stream.Info(), &c.Runs[i]
+	run.Complete = !info.Incomplete
+	for _, text := range info.Notes {
+		c.Notes.Add(Note{Run: run.Name, Text: text})
+	}
+	for _, text := range info.Doubts {
+		c.Notes.Add(Note{Run: run.Name, Text: text, Doubt: true})
+	}
+	c.leaveOut(info.LeftOut...)
+	c.ignored = append(c.ignored, info.Ignored...)
+	c.suggest(info.Settling...)
+	if info.Incomplete && c.growth == nil && !c.sources[i].reaches(c.until) {
+		c.doubt("Agreement with an incomplete run is inconclusive: the runs may split in the part that was lost.")
+		c.suggestUntil(run.LastTick)
+	}
+}
+
+// noteLeftOut names all that was not compared, and lists how the logs' banners differ.
+func (c *comparer) noteLeftOut() {
+	for _, p := range c.pairs {
+		for _, log := range p.logs {
+			if log != nil && len(log.Banner) > 0 {
+				c.leaveOut("the lines before the first " + cmp.Or(string(log.Clock.Counting), "tick"))
+			}
+		}
+		if !p.bothLogs || p.apart || p.hashed || p.a > 0 {
+			continue
+		}
+		if text := bannerNote(p.logs[0].Banner, p.logs[1].Banner); text != "" {
+			c.note("%s", text)
+		}
+	}
+	if slices.ContainsFunc(c.sources, func(s source) bool { return s.goesOn }) {
+		c.leaveOut("all after " + c.Clock.Name(c.until.N) + ", as asked")
+	}
+	if len(c.LeftOut) > 0 {
+		c.Notes.Add(Note{Topic: LeftOut, Text: "Left out: " + strings.Join(c.LeftOut, "; ") + "."})
+	}
+	byRule := len(c.LeftOut)
+	c.leaveOut(c.ignored...)
+	if asked := c.LeftOut[byRule:]; len(asked) > 0 {
+		c.Notes.Add(Note{Topic: LeftOut, Text: "Left out, as asked: " + words.List(asked) + "."})
+	}
 }
 
 func (c *comparer) noteDivergence() {
+	first := c.Clock.Name(c.FirstDivergentTick.N)
 	if len(c.Runs) > 2 && len(c.Growth)+len(c.Differences) > 0 {
 		c.note("Values and growth are for %s and %s, the first two runs to split.", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
 	}
 	switch {
-	case c.onlyText() && c.Lines.ignore == "":
-		c.note("One log names the tick, and has no entities in it.")
 	case c.onlyText():
-		c.note("The runs split in text that was not read as a value. If that is not state, --ignore %s leaves it out.", words.Shell(c.Lines.ignore))
+		names := words.Shell(strings.Join(c.Lines.of.names(), ","))
+		c.note("The runs split in text that was not read as a value. If that is not state, --ignore %s leaves it out.", names)
 	case len(c.Growth) == 0 && c.pair(c.Pair[0], c.Pair[1]).logged: // advise says what to print
 	case len(c.Growth) == 0:
 		c.note("State was not kept for both runs after they split, so which values differ, and whether that shows, is unknown.")
 	case c.DifferenceCount == nil:
-		c.note("Tick %d has no state for both runs; the next tick that has is %d.", c.FirstDivergentTick.N, c.Growth[0].Tick)
+		c.note("The runs do not both have state at %s; the next that has is %s.", first, c.Clock.Name(c.Growth[0].Tick))
 	case *c.DifferenceCount == 0:
-		c.note("At tick %d the checksums differ but the recorded values do not, so the checksum covers something else.", c.FirstDivergentTick.N)
+		c.note("At %s the checksums differ but the recorded values do not, so the checksum covers something else.", first)
 	}
-	if p := c.pair(c.Pair[0], c.Pair[1]); len(p.rounded) > 0 && c.DifferenceCount != nil {
+	if p := c.pair(c.Pair[0], c.Pair[1]); len(p.rounded) > 0 && c.DifferenceCount != nil && !p.hashed {
 		c.note("The bits and ULPs of %s are those of the rounded values as printed, and a smaller difference may have begun earlier.", words.Some(p.rounded))
 		if p.checksums.count == 0 && c.FirstDivergentTick.N != 0 {
 			c.Exact, c.onlyAsPrinted = new(false), true
 		}
 	}
 	if c.Tolerance != nil && c.DifferenceCount == nil {
-		c.note("A tolerance cannot be applied to checksums or hashes, which are all that tick %d has.", c.FirstDivergentTick.N)
+		c.note("A tolerance cannot be applied to checksums or hashes, which are all that %s has.", first)
 	}
 	if len(c.Growth) > 0 && c.Sampled {
 		c.note("State was kept only at some ticks, so a difference may have shown earlier than reported, or between them.")
@@ -95,12 +144,12 @@ func (c *comparer) noteDivergence() {
 		c.note("The first value to differ later becomes the same NaN or infinity in both runs. That is a breakdown, not a recovery.")
 	}
 	if c.splitsFull {
-		c.note("The grouping of the runs changes more than %d times; it is charted up to tick %d.", maxSplits, c.Splits[maxSplits-1].To)
+		c.note("The grouping of the runs changes more than %d times; it is charted up to %s.", maxSplits, c.Clock.Name(c.Splits[maxSplits-1].To))
 	}
 }
 
-// ParamsNote returns the note that lists the parameters in which the runs differ, or "".
-func (c *Comparison) ParamsNote() string {
+// noteParameters lists the parameters in which the runs differ.
+func (c *comparer) noteParameters() {
 	var names, differing []string
 	for _, run := range c.Runs {
 		for _, p := range run.Params {
@@ -120,10 +169,9 @@ func (c *Comparison) ParamsNote() string {
 			differing = append(differing, fmt.Sprintf("%s (%s)", name, strings.Join(values, ", ")))
 		}
 	}
-	if len(differing) == 0 {
-		return ""
+	if len(differing) > 0 {
+		c.Notes.Add(Note{Topic: Parameters, Text: fmt.Sprintf("The runs were given different parameters: %s.", words.List(differing))})
 	}
-	return fmt.Sprintf("The runs were given different parameters: %s.", words.List(differing))
 }
 
 // group puts a run with others only if it was compared with each and never differed.

@@ -23,3 +23,31 @@ func (j *joined) firstEntityRow() int {
 	}
 	return firstEntityRow(&j.a)
 }
+
+// hasEntities reports whether a frame has a row beside that of no entity.
+func hasEntities(f *data.Frame) bool { return f.Len() > 1 || f.Len() == 1 && !hasWorld(f) }
+
+// withWorld returns a log's frame with a row for no entity, in which all may be absent.
+func withWorld(f *data.Frame, fields []data.Field) *data.Frame {
+	if hasWorld(f) {
+		return f
+	}
+	padded := &data.Frame{Tick: f.Tick, Entities: []int64{data.World}}
+	for row := range f.Len() {
+		padded.Entities = append(padded.Entities, f.Entity(row))
+	}
+	for i, field := range fields {
+		c := data.RawColumn(field, make([]byte, field.Type.Size()*len(padded.Entities))).Clone()
+		c.Set(0, data.Absent(field.Type))
+		texts := []string{""}
+		if f.HasState() {
+			copy(c.Bytes()[field.Type.Size():], f.Columns[i].Bytes())
+			texts = append(texts, f.Columns[i].Texts()...)
+		}
+		if field.Type == data.Text {
+			c = data.NewTextColumn(field.Name, texts)
+		}
+		padded.Columns = append(padded.Columns, c)
+	}
+	return padded
+}

@@ -3,6 +3,7 @@ package data
 import (
 	"encoding/binary"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -21,18 +22,24 @@ type Field struct {
 // Column holds one field of every entity at one tick.
 type Column struct {
 	Field
-	raw []byte // in the host's byte order
+	raw   []byte   // in the host's byte order; for text, its keys
+	texts []string // nil unless the type is Text
 }
 
 // NewColumn returns a column that shares the memory of values, so it sees
 // later writes to them.
 func NewColumn[T Number](name string, values []T) Column {
+	return RawColumn(Field{name, typeOf[T]()}, BytesOf(values))
+}
+
+// BytesOf returns the memory of values, in the host's byte order.
+func BytesOf[T Number](values []T) []byte {
 	start := (*byte)(unsafe.Pointer(unsafe.SliceData(values)))
-	return Column{Field{name, typeOf[T]()}, unsafe.Slice(start, len(values)*int(unsafe.Sizeof(T(0))))}
+	return unsafe.Slice(start, len(values)*int(unsafe.Sizeof(T(0))))
 }
 
 // RawColumn returns a column over bytes in the host's order, aligned for f.Type.
-func RawColumn(f Field, raw []byte) Column { return Column{f, raw} }
+func RawColumn(f Field, raw []byte) Column { return Column{Field: f, raw: raw} }
 
 // Values returns the column's own memory as a slice of T, or nil if the column
 // has another type.
@@ -71,7 +78,21 @@ func (c Column) Pick(rows []int) Column {
 	for i, row := range rows {
 		copy(raw[i*size:], c.raw[row*size:][:size])
 	}
-	return Column{c.Field, raw}
+	var texts []string
+	for i := 0; c.texts != nil && i < len(rows); i++ {
+		texts = append(texts, c.texts[rows[i]])
+	}
+	return Column{c.Field, raw, texts}
+}
+
+// Slice returns n rows of the column, from start on. It shares their memory.
+func (c Column) Slice(start, n int) Column {
+	size := c.Type.Size()
+	part := RawColumn(c.Field, c.raw[start*size:][:n*size])
+	if c.texts != nil {
+		part.texts = c.texts[start:][:n]
+	}
+	return part
 }
 
 // Set replaces value i with the bits of v.
@@ -92,7 +113,7 @@ func (c Column) Set(i int, v Value) {
 func (c Column) Clone() Column {
 	raw := alignedBytes(len(c.raw))
 	copy(raw, c.raw)
-	return Column{c.Field, raw}
+	return Column{c.Field, raw, slices.Clone(c.texts)}
 }
 
 func alignedBytes(n int) []byte { return NewColumn("", make([]uint64, (n+7)/8)).raw[:n] }

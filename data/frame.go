@@ -18,19 +18,28 @@ type Frame struct {
 	Columns []Column
 	// Stored holds the hashes that a recording kept. See [Frame.Hashes].
 	Stored Hashes
+	// Text is what a log has at this tick beside its checksum and its values.
+	Text   TickText
 	Extent Extent
+	// Span is zero unless the frame is of a log that is Hashed.
+	Span Span
 	// Lines is nil unless the frame was read from a log.
 	Lines Locator
 }
 
+// Span is the ticks that a frame stands for, up to its own.
+type Span struct{ First, Count int64 }
+
 // Extent says whether a frame has all of its tick.
 type Extent uint8
 
-// In a frame that is not whole, an entity that it lacks is no difference.
+// The extents.
 const (
-	Whole    Extent = iota
-	Cut             // the log is known to stop within this tick
-	MaybeCut        // it ends as if it had, so what it lacks leaves agreement in doubt
+	Whole     Extent = iota
+	Cut              // the log starts within this tick, so what the frame lacks is no difference
+	MaybeCut         // the log may stop within this tick, so what the frame lacks is a doubtful difference
+	Outermost        // the log starts or stops here, which may have cost the frame values and lines, but no entity
+	Predicted        // a rollback went back past this tick and never returned, so any difference is doubtful
 )
 
 // HasState reports whether the frame holds values, not only hashes.

@@ -1,11 +1,10 @@
 package data
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"strconv"
-
-	"github.com/ulplab/ulplab/internal/leftover"
 )
 
 // World is the entity of the values that a log gives for no entity in
@@ -18,24 +17,39 @@ const World int64 = math.MinInt64
 type Log struct {
 	File         string            `json:"-"`             // that a [Locator]'s lines are in
 	ChecksumBits int               `json:"checksum_bits"` // 0 if it has no checksum
-	Formats      map[string]Format `json:"formats"`       // by field
-	// LeftOut names the values that are compared as text and not as columns, though
-	// their names do not show them to be incidental.
-	LeftOut []string `json:"-"`
+	Formats      map[string]Format `json:"formats"`       // by field, or by the name of a [LineColumn]
+	Clock        Clock             `json:"clock,omitzero"`
+	HasLines     bool              `json:"lines,omitempty"` // its frames may have Text
+	Cut          bool              `json:"cut,omitempty"`   // the file stops within its last tick
+	// Hashed means that each column of a frame is one hash, over the ticks since the frame before.
+	Hashed bool `json:"-"`
+	// Excerpt means that it has only some ticks by design, as the repeats of a sync test do.
+	Excerpt bool `json:"-"`
 	// Round is the run's place in its file, from 1, where several files each hold several
 	// runs. Only runs of one round are compared with each other. 0 goes with any.
 	Round int `json:"-"`
-	// Leftover is the rest of the log, which package analysis compares as text. It may be nil.
-	Leftover *leftover.Account `json:"-"`
-	// Labels gives the text that an entity, or a value of a text field, stands for.
+	// Banner has the lines before the first tick.
+	Banner []Line `json:"-"`
+	// Labels gives the name of each entity that is not known by a number.
 	Labels map[int64]string `json:"-"`
+	// Quote returns lines of File by their numbers, as far as it can be read again. It may be nil.
+	Quote func(ctx context.Context, numbers []int64) map[int64]string `json:"-"`
+}
+
+// Line is a line of a file.
+type Line struct {
+	Number int64  `json:"line"`
+	Text   string `json:"text"`
 }
 
 // Format says how the values of a field were written down. The zero value
 // means as they are, bit for bit.
 type Format struct {
-	Text bool `json:"text,omitempty"` // the values are keys of Labels
-	Hash bool `json:"hash,omitempty"` // the values are checksums, so have no distance
+	Hash  bool `json:"hash,omitempty"` // the values are checksums, so have no distance
+	Looks Look `json:"looks,omitempty"`
+	State bool `json:"state,omitempty"` // the user has said that it is state, so no difference in it is doubtful
+	Loose bool `json:"loose,omitempty"` // it stands on lines that have neither a tick nor an entity
+
 	// Digits is the most significant digits that a float was printed with, or 0
 	// if the floats were not printed in decimal.
 	Digits int `json:"digits,omitempty"`
@@ -48,11 +62,24 @@ type Format struct {
 	// Step is 0 if the digits tell every float from its neighbours. Otherwise it
 	// is the largest gap between two values that they can show.
 	Step float64 `json:"step,omitempty"`
+
 	// Period is the length of the periodic box that the field is a position in, or
-	// 0. For x, y and z, a tick may update it through values of [World] such as
-	// box.xlo, box.xhi and box.xtilt, which are the bounds as LAMMPS dumps them.
+	// 0. For x, y and z, a tick may update it through values of [World]: LAMMPS's
+	// bounds such as box.xlo, extended XYZ's lattice.0 to lattice.8, or GROMACS's box.x.
 	Period float64 `json:"period,omitempty"`
 }
+
+// Look is what makes a field look as if it told of the machine, and not of the simulation.
+type Look string
+
+// The looks. Most fields have none.
+const (
+	ClockName Look = "clock"    // its name suggests a clock or a resource
+	Durations Look = "duration" // its values are such
+	Addresses Look = "address"
+	Dates     Look = "date"  // or times of day
+	Order     Look = "order" // it is the order of some lines
+)
 
 // Rounding returns how far a value printed as x may have been from x.
 func (f Format) Rounding(x float64) float64 {
@@ -76,6 +103,10 @@ func Absent(t Type) Value {
 	return Value{t, 0x7FF4A85EA85EA85E}
 }
 
+// Null returns what stands in a log's column of numbers where the log says that there is
+// no value, as with null or n/a. It is the NaN after [Absent].
+func Null(t Type) Value { return Value{t, Absent(t).Bits + 1} }
+
 // Locator tells where in a file a frame's values were read.
 type Locator interface {
 	// Line returns the line of a value, from 1, or 0 if there is none. With the
@@ -83,6 +114,8 @@ type Locator interface {
 	Line(entity int64, field string) int64
 	// ChecksumLine returns the line of the checksum, or 0.
 	ChecksumLine() int64
+	// TextLine returns where line i of a column of the frame's Text stands, or 0.
+	TextLine(c LineColumn, i int) int64
 }
 
 // EntityName returns an entity as the log calls it, or "" for [World]. l may be nil.
@@ -104,13 +137,18 @@ func (l *Log) Format(field string) Format {
 	return l.Formats[field]
 }
 
-// Spell returns a value of a field as text. l may be nil.
-func (l *Log) Spell(field string, v Value) string {
-	switch f := l.Format(field); {
-	case f.Text:
-		return l.Labels[int64(v.Bits)]
-	case f.Hash:
+// Spell returns value i of a column as text. l may be nil.
+func (l *Log) Spell(c Column, i int) string {
+	switch v := c.At(i); {
+	case l != nil && v == Absent(v.Type):
+		return "absent"
+	case c.Type == Text:
+		return c.texts[i]
+	case l != nil && v == Null(v.Type):
+		return "null"
+	case l.Format(c.Name).Hash:
 		return fmt.Sprintf("%016X", v.Bits)
+	default:
+		return v.String()
 	}
-	return v.String()
 }

@@ -33,6 +33,13 @@ type Info struct {
 	Notes []string
 	// Doubts are notes that make agreement with this run inconclusive.
 	Doubts []string
+	// Settling has the names that, if they are ignored, end some of those doubts.
+	Settling []string
+	// Sparse means that the user has said so: a tick or a value that only some runs have is no difference.
+	Sparse bool
+	// LeftOut names each part of the run's file that a rule keeps out of the columns,
+	// and Ignored each that the user does.
+	LeftOut, Ignored []string
 	// Log is nil unless the run was read from a log.
 	Log *Log
 }

@@ -21,6 +21,7 @@ const (
 	Uint16  Type = "uint16"
 	Uint32  Type = "uint32"
 	Uint64  Type = "uint64"
+	Text    Type = "text" // as a [Value], a text is its [TextKey]
 )
 
 // Size returns the bytes in one value, or 0 for an unknown type.
@@ -32,7 +33,7 @@ func (t Type) Size() int {
 		return 2
 	case Float32, Int32, Uint32:
 		return 4
-	case Float64, Int64, Uint64:
+	case Float64, Int64, Uint64, Text:
 		return 8
 	}
 	return 0

@@ -30,7 +30,7 @@ func DiffLogs(ctx context.Context, o analysis.Options, reading logs.Options, pat
 	if err != nil {
 		return nil, err
 	}
-	c.Notes = append(c.Notes, readingNotes(reading, paths)...)
+	c.Notes = append(c.Notes, readingNotes(paths)...)
 	return c, nil
 }
 
@@ -50,15 +50,12 @@ func openRuns(ctx context.Context, reading logs.Options, paths []string) (*logs.
 	return nil, fmt.Errorf("%s holds one run, but a comparison takes two or more; add another file, or --synctest to compare its repeats", paths[0])
 }
 
-func readingNotes(reading logs.Options, paths []string) (notes []string) {
+func readingNotes(paths []string) (notes analysis.Notes) {
 	for i, path := range paths {
 		twin := slices.IndexFunc(paths[:i], func(p string) bool { return p == path || outdir.Same(p, path) })
 		if twin >= 0 {
-			notes = append(notes, fmt.Sprintf("%s and %s are one and the same recording, so their agreement says nothing about a second run.", paths[twin], path))
+			notes.Add(analysis.Note{Text: fmt.Sprintf("%s and %s are one and the same recording, so their agreement says nothing about a second run.", paths[twin], path)})
 		}
-	}
-	if len(reading.Ignore) > 0 {
-		notes = append(notes, fmt.Sprintf("Left out, as asked: %s.", words.List(reading.Ignore)))
 	}
 	return notes
 }

@@ -62,6 +62,9 @@ func (p *parcel) fill(source data.Stream) error {
 			start := len(p.state)
 			p.state = append(p.state, c.Bytes()...)
 			kept.Columns[i] = data.RawColumn(c.Field, p.state[start:])
+			if c.Type == data.Text {
+				kept.Columns[i] = data.KeyedText(c.Name, p.state[start:], c.Texts()) // a trace does not use its texts again
+			}
 			p.state = append(p.state, make([]byte, -len(p.state)&7)...) // the next is aligned too
 		}
 		p.frames = append(p.frames, kept)

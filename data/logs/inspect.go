@@ -6,20 +6,22 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/align"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/settle"
 )
 
 // Inspection says what was taken from a file, and what was skipped.
 type Inspection struct {
-	File    string    `json:"file"`
-	Kind    string    `json:"kind"`  // such as "console log (gzip)"
-	Lines   int64     `json:"lines"` // rows, for an Arrow file; for a trace, its ticks
-	Sources Sources   `json:"taken"`
-	Columns []Column  `json:"columns"`
-	Runs    []Extent  `json:"runs"`
-	Skipped []Skipped `json:"skipped"`
-	Notes   []string  `json:"notes"`
+	File    string     `json:"file"`
+	Kind    string     `json:"kind"`  // such as "console log (gzip)"
+	Lines   int64      `json:"lines"` // rows, for an Arrow file; for a trace, its ticks
+	Sources Sources    `json:"taken"`
+	Columns []Column   `json:"columns"`
+	Runs    []Extent   `json:"runs"`
+	Skipped []Skipped  `json:"skipped"`
+	Notes   []string   `json:"notes"`
+	LeftOut []string   `json:"left_out"`
+	Clock   data.Clock `json:"clock"` // of the runs' ticks
 }
 
 // Sources says where the ticks and entities came from.
@@ -57,17 +59,7 @@ type Skipped struct {
 }
 
 // Line is the start of a line of a file.
-type Line struct {
-	Number int64  `json:"line"`
-	Text   string `json:"text"`
-}
-
-func exampleLines(examples []record.Line) (lines []Line) {
-	for _, l := range examples {
-		lines = append(lines, Line(l))
-	}
-	return lines
-}
+type Line = data.Line
 
 // Inspect reads a file as [Open] would, and says what it found. If there is
 // nothing to compare in it, it returns what it skipped along with the error.
@@ -75,14 +67,17 @@ func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
 	s := &Set{options: o}
 	defer s.Close()
 	err := s.open(ctx, []string{path})
-	if len(s.files) == 0 && len(s.traces) == 0 {
+	if len(s.files)+len(s.recorded) == 0 {
 		return nil, err
 	}
-	in := &Inspection{File: path, Kind: "trace", Columns: []Column{}, Runs: []Extent{}, Skipped: []Skipped{}, Notes: []string{}}
+	in := &Inspection{File: path, Kind: "trace", Columns: []Column{}, Runs: []Extent{}, Skipped: []Skipped{}, Notes: []string{}, LeftOut: []string{}}
 	for _, f := range s.files {
 		in.describe(f, err == nil)
 	}
-	if len(s.traces) > 0 && err == nil {
+	if len(s.recorded) > len(s.traces) {
+		in.Kind = "golden file"
+	}
+	if len(s.recorded) > 0 && err == nil {
 		for _, f := range s.Runs[0].Info().Fields {
 			in.Columns = append(in.Columns, Column{Name: f.Name, Compared: true, Reading: string(f.Type)})
 		}
@@ -90,7 +85,7 @@ func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
 	for i := 0; err == nil && i < len(s.Runs); i++ {
 		err = in.measure(ctx, s.Runs[i])
 	}
-	if len(s.traces) > 0 && err == nil {
+	if len(s.recorded) > 0 && err == nil {
 		in.Lines, in.Sources = in.Runs[0].Ticks, Sources{Lines: in.Runs[0].Ticks, Tick: []string{"tick"}, Entity: []string{"entity"}}
 	}
 	taken := &in.Sources
@@ -99,30 +94,24 @@ func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
 }
 
 func (in *Inspection) describe(f *record.File, settled bool) {
-	in.Kind, in.Lines, in.Sources = f.Kind, f.Lines, Sources{f.Sources.Lines, exampleLines(f.Sources.Examples), f.Sources.Tick, f.Sources.Entity}
+	in.Kind, in.Lines, in.Sources = f.Kind, f.Lines, Sources{f.Sources.Lines, f.Sources.Examples, f.Sources.Tick, f.Sources.Entity}
 	for _, c := range f.Columns {
-		column := Column{c.Source, nil, c.Compared(), cmp.Or(c.LeftOut, "it has no values")}
-		if f.Remarks.Names[c.Name] && c.IsRemarked() {
-			column.Reading = "compared as text: " + c.LeftOut
-		}
-		if c.Compared() {
-			column.Values = &c.Count
-		}
-		if c.Compared() && settled {
-			column.Reading = settle.Describe(c)
-		} else if c.Compared() {
-			column.Reading = "not settled"
+		column := Column{Name: c.Source, Compared: c.Compared()}
+		switch {
+		case c.Ignored:
+			column.Reading = "--ignore"
+		case !c.Compared():
+			column.Reading = "it has no values"
+		case settled:
+			column.Values, column.Reading = &c.Count, align.Describe(c)
+		default:
+			column.Values, column.Reading = &c.Count, "not settled"
 		}
 		in.Columns = append(in.Columns, column)
 	}
-	for _, name := range f.Passed {
-		if !slices.ContainsFunc(f.Columns, func(c *record.Column) bool { return c.Name == name }) {
-			in.Columns = append(in.Columns, Column{Name: name, Reading: "compared as text; --values takes it as a number"})
-		}
-	}
 	for _, s := range f.Skipped {
 		if s.Lines > 0 {
-			in.Skipped = append(in.Skipped, Skipped{s.Reason, s.Lines, exampleLines(s.Examples)})
+			in.Skipped = append(in.Skipped, Skipped{s.Reason, s.Lines, s.Examples})
 		}
 	}
 }
@@ -149,8 +138,12 @@ func (in *Inspection) measure(ctx context.Context, s data.Stream) error {
 		}
 		e.LastTick, e.MostEntities = f.Tick, max(e.MostEntities, entities)
 	}
-	in.Runs = append(in.Runs, e)
-	for _, note := range slices.Concat(s.Info().Notes, s.Info().Doubts) {
+	info := s.Info()
+	in.Runs, in.LeftOut = append(in.Runs, e), append(append(in.LeftOut[:0], info.LeftOut...), info.Ignored...)
+	if info.Log != nil {
+		in.Clock = info.Log.Clock
+	}
+	for _, note := range slices.Concat(info.Notes, info.Doubts) {
 		if !slices.Contains(in.Notes, note) {
 			in.Notes = append(in.Notes, note)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -15,11 +14,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs/internal/align"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/settle"
-	"github.com/ulplab/ulplab/data/logs/internal/vocab"
 	"github.com/ulplab/ulplab/data/trace"
-	"github.com/ulplab/ulplab/internal/leftover"
+	"github.com/ulplab/ulplab/internal/golden"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -27,24 +25,32 @@ import (
 type Set struct {
 	// Runs has, in the order of the paths, each run of each file.
 	Runs []data.Stream
+	// RunsOfPath says how many of them each path gave.
+	RunsOfPath []int
 
 	options  Options
-	settings *vocab.Settings
+	settings *record.Settings
 	files    []*record.File
 	traces   []*trace.Reader
+	recorded []data.Info // of the traces and golden files
 	aheads   []*ahead
 	pipes    pipes
 }
 
 // pick is a path, and which of its runs is wanted.
 type pick struct {
-	path  string
-	run   int // from 1; 0 for all
-	file  *record.File
-	trace *trace.Reader
+	path   string
+	name   string // what to call it
+	run    int    // from 1; 0 for all
+	file   *record.File
+	trace  *trace.Reader
+	golden *golden.File
 }
 
-// Open reads logs, and opens the folders among the paths as traces. A path may
+// FileError is why one of the files cannot be read.
+type FileError = record.FileError
+
+// Open reads logs, and opens the traces and the golden file among the paths. A path may
 // be "-", and may end in #2 to pick the second run of a file. Close the set
 // when done.
 func Open(ctx context.Context, o Options, paths ...string) (*Set, error) {
@@ -63,21 +69,41 @@ func (s *Set) open(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	picks, err := s.readAll(ctx, paths)
+	picks, err := s.pick(paths)
 	if err != nil {
 		return err
 	}
-	var recorded []data.Info
-	for _, t := range s.traces {
-		recorded = append(recorded, t.Info())
+	picks, err = s.readAll(ctx, picks)
+	if err != nil {
+		return err
 	}
-	if err := cmp.Or(s.checkNames(recorded), settle.Files(s.files, recorded)); err != nil {
-		return s.spellError(err)
+	if err := cmp.Or(s.checkNames(), align.Settle(s.files, s.recorded)); err != nil {
+		return err
 	}
-	if err := s.arrange(ctx, picks); err != nil {
-		return s.spellError(err)
+	return s.arrange(ctx, picks)
+}
+
+// pick names the paths, and reads a golden file among them, since it says what to ignore in the others.
+func (s *Set) pick(paths []string) (picks []pick, err error) {
+	for i, path := range paths {
+		p := parsePick(path)
+		p.name = p.path
+		switch {
+		case i < len(s.options.Names):
+			p.name = s.options.Names[i]
+		case p.path == "-":
+			p.name = "standard input"
+		}
+		if golden.Is(p.path) {
+			p.golden, err = golden.Read(p.path)
+			if err != nil {
+				return nil, err
+			}
+			s.settings.Ignore = append(s.settings.Ignore, p.golden.Ignored...)
+		}
+		picks = append(picks, p)
 	}
-	return s.renumber()
+	return picks, nil
 }
 
 // parsePick splits "a.log#2", unless a file has that very name.
@@ -92,13 +118,12 @@ func parsePick(path string) pick {
 }
 
 // read reads each file once, several at a time.
-func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
-	picks, errs := make([]pick, len(paths)), make([]error, len(paths))
+func (s *Set) read(ctx context.Context, picks []pick) ([]pick, error) {
+	picks, errs := slices.Clone(picks), make([]error, len(picks))
 	var group errgroup.Group
 	group.SetLimit(min(max(runtime.GOMAXPROCS(0), 2), 8))
-	firsts := make([]int, len(paths)) // where each path first stands
-	for i, path := range paths {
-		picks[i] = parsePick(path)
+	firsts := make([]int, len(picks)) // where each path first stands
+	for i := range picks {
 		firsts[i] = slices.IndexFunc(picks, func(p pick) bool { return p.path == picks[i].path })
 	}
 	for i := range picks {
@@ -112,7 +137,7 @@ func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 		isTrace := err == nil && info.IsDir()
 		if p.path == "-" && firsts[i] != i && p.run == 0 {
 			errs[i] = errors.New("standard input can be given only once")
-		} else if isTrace || firsts[i] == i {
+		} else if p.golden == nil && (isTrace || firsts[i] == i) {
 			group.Go(func() error {
 				errs[i] = s.readOne(own, p, isTrace)
 				if errs[i] != nil {
@@ -126,7 +151,9 @@ func (s *Set) read(ctx context.Context, paths []string) ([]pick, error) {
 	for i := range picks {
 		switch p := &picks[i]; {
 		case p.trace != nil:
-			s.traces = append(s.traces, p.trace)
+			s.traces, s.recorded = append(s.traces, p.trace), append(s.recorded, p.trace.Info())
+		case p.golden != nil:
+			s.recorded = append(s.recorded, p.golden.Source())
 		case p.file != nil:
 			s.files = append(s.files, p.file)
 		default:
@@ -144,47 +171,52 @@ func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
 		p.trace, err = trace.Open(ctx, p.path)
 		return err
 	}
-	name, raw, err := s.pipes.open(p.path, s.options.Stdin)
+	raw, err := s.pipes.open(p.path, s.options.Stdin)
 	if err != nil {
-		return err
+		return &FileError{Name: p.name, Err: err}
 	}
 	if opened, ok := raw.(*os.File); ok {
 		defer opened.Close()
 	}
-	p.file, err = readFile(ctx, name, raw, s.settings)
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+	p.file = record.NewFile(p.name, s.settings)
+	p.file.Source = p.path
+	if err := readFile(ctx, p.file, raw); err != nil {
+		return &FileError{Name: p.name, Err: err}
 	}
 	return nil
 }
 
-// checkNames refuses a name that no run has, which is likely mistyped.
-func (s *Set) checkNames(recorded []data.Info) error {
-	names := []string{"checksum", leftover.TextName, leftover.LinesName, leftover.RepeatsName}
+// checkNames refuses a name that no run has, which is likely mistyped. A kind of line may well be missing.
+func (s *Set) checkNames() error {
+	names := []string{"checksum", record.GapsName, record.AddressesName}
+	for _, c := range data.LineColumns {
+		names = append(names, c.String())
+	}
 	for _, f := range s.files {
 		for _, c := range f.Columns {
 			names = append(names, c.Name, c.Source)
 		}
-		names = slices.AppendSeq(append(names, f.Passed...), maps.Keys(f.Remarks.Names))
+		names = append(names, f.IgnoredText...)
 	}
-	for _, info := range recorded {
+	for _, info := range s.recorded {
 		for _, f := range info.Fields {
 			names = append(names, f.Name)
 		}
+		names = append(names, info.Ignored...)
 	}
-	for i, pattern := range slices.Concat(s.settings.Ignore, s.settings.Values) {
-		flag := "--ignore"
-		if i >= len(s.settings.Ignore) {
-			flag = "--values"
-		}
-		if !slices.ContainsFunc(names, func(name string) bool { return vocab.Covers(pattern, name) }) {
-			return fmt.Errorf("%s: no run has a field %q%s", flag, pattern, words.Suggest(pattern, names))
+	for flag, given := range map[string][]string{"--ignore": s.options.Ignore, "--values": s.options.Values} {
+		for _, name := range lowered(given) {
+			whole, _, _ := strings.Cut(name, ":")
+			isKind := strings.HasPrefix(name, "@") && slices.Contains(names, whole)
+			if !isKind && !slices.ContainsFunc(names, func(field string) bool { return record.Covers(name, field) }) {
+				return fmt.Errorf("%s: no run has a field %q%s", flag, name, words.Suggest(name, names))
+			}
 		}
 	}
 	for flag, given := range map[string][]string{"--tick": s.settings.Tick, "--checksum": s.settings.Checksum, "--entity": s.settings.Entity} {
 		used := func(f *record.File) bool {
 			return slices.ContainsFunc(slices.Concat(f.Sources.Tick, f.Sources.Entity, names), func(n string) bool {
-				return slices.ContainsFunc(given, func(g string) bool { return vocab.JoinWords(g) == vocab.JoinWords(strings.ToLower(n)) })
+				return slices.ContainsFunc(given, func(g string) bool { return record.JoinWords(g) == record.JoinWords(strings.ToLower(n)) })
 			})
 		}
 		if len(given) > 0 && len(s.files) > 0 && !slices.Contains(given, "row") && !slices.ContainsFunc(s.files, used) {

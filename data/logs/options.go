@@ -19,9 +19,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ulplab/ulplab/data/logs/internal/numeral"
-	"github.com/ulplab/ulplab/data/logs/internal/pattern"
-	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/data/logs/internal/formats"
+	"github.com/ulplab/ulplab/data/logs/internal/record"
+	"github.com/ulplab/ulplab/internal/numeral"
 )
 
 // The limits of a log.
@@ -41,14 +41,17 @@ type Options struct {
 	// some, since two files need not agree on names. In a table without a header
 	// they are numbers from 1. The entity "row" numbers the rows of each tick.
 	Tick, Checksum, Entity []string
-	// Values names fields to take that would be left out as incidental. "@text",
-	// "@lines" and "@repeats" count every difference in such parts as one of state.
+	// Values names fields that are state, whatever their names or shapes suggest, so that no
+	// difference in them is doubtful. "@text", "@lines" and "@repeats" do so for such parts.
 	Values []string
 	// Ignore names fields to leave out, also of traces. * stands for any text,
 	// pos takes in pos.x, and "checksum" is the checksum whatever its name.
 	// "@text" is what is left of lines with a tick or an entity, "@lines" all other
-	// lines, and "@repeats" all but the last of a value that a tick gives twice.
+	// lines, "@lines:saved game" those of one kind, and "@repeats" all but the last
+	// of a value that a tick gives twice. docs/logs.md has the others.
 	Ignore []string
+	// MayIgnore is Ignore for names that the runs need not have, such as those of [ReadIgnoreFile].
+	MayIgnore []string
 	// Radix is 10 or 16, for checksums that are all digits. 0 works it out.
 	Radix int
 	// Decimal is "point" or "comma". The other mark then groups thousands.
@@ -60,6 +63,8 @@ type Options struct {
 	SyncTest bool
 	// Offset is added to the ticks of every run but the first.
 	Offset int64
+	// Names says what to call each path in messages. By default it is the path.
+	Names []string
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 }
@@ -71,7 +76,7 @@ func (o Options) Validate() error {
 }
 
 // settings checks the options, and returns them as the stages of reading use them.
-func (o Options) settings() (s *vocab.Settings, err error) {
+func (o Options) settings() (s *record.Settings, err error) {
 	o.Window = cmp.Or(o.Window, DefaultWindow)
 	switch {
 	case o.Radix != 0 && o.Radix != 10 && o.Radix != 16:
@@ -83,18 +88,23 @@ func (o Options) settings() (s *vocab.Settings, err error) {
 	case o.Offset < -numeral.MaxTick || o.Offset > numeral.MaxTick:
 		return nil, errors.New("--offset is too large")
 	}
-	for _, list := range []*[]string{&o.Tick, &o.Checksum, &o.Entity, &o.Values, &o.Ignore} {
-		*list = slices.Clone(*list)
-		for i, name := range *list {
-			(*list)[i] = strings.ToLower(strings.TrimSpace(name))
-		}
-	}
-	s = &vocab.Settings{
-		Tick: o.Tick, Checksum: o.Checksum, Entity: o.Entity, Values: o.Values, Ignore: o.Ignore,
+	s = &record.Settings{
+		Tick: lowered(o.Tick), Checksum: lowered(o.Checksum), Entity: lowered(o.Entity),
+		Values: lowered(o.Values), Ignore: lowered(slices.Concat(o.Ignore, o.MayIgnore)),
 		Radix: o.Radix, Decimal: o.Decimal, Window: o.Window, SyncTest: o.SyncTest,
 	}
 	if o.Pattern != "" {
-		s.Pattern, err = pattern.Compile(o.Pattern)
+		s.Pattern, err = formats.CompilePattern(o.Pattern)
 	}
 	return s, err
+}
+
+// lowered returns the names that are not empty, in lower case.
+func lowered(given []string) (names []string) {
+	for _, name := range given {
+		if name = strings.ToLower(strings.TrimSpace(name)); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }

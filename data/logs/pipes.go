@@ -8,7 +8,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/ulplab/ulplab/data/logs/internal/arrow"
+	"github.com/ulplab/ulplab/data/logs/internal/formats"
 )
 
 // maxReplayBytes is how much of a pipe is kept, in case its ticks turn out to need a second reading.
@@ -21,39 +21,34 @@ type pipes struct {
 	opened []*os.File
 }
 
-// open returns the content of a path from its start, and what to call it. The
+// open returns the content of a path from its start. The
 // caller closes a reader that is an [os.File].
-func (p *pipes) open(path string, stdin io.Reader) (name string, raw io.Reader, err error) {
-	name = path
-	if path == "-" {
-		name = "standard input"
-	}
+func (p *pipes) open(path string, stdin io.Reader) (io.Reader, error) {
 	p.mu.Lock()
 	known := p.byPath[path]
 	p.mu.Unlock()
 	switch {
 	case known != nil && known.overflowed:
-		return "", nil, fmt.Errorf("%s: the ticks turn out not to be whole decimal numbers after the limit of %d MiB for a pipe; save it to a file first",
-			name, maxReplayBytes>>20)
+		return nil, fmt.Errorf("the ticks turn out not to be whole decimal numbers after the limit of %d MiB for a pipe; save it to a file first", maxReplayBytes>>20)
 	case known != nil:
 		known.at = 0
-		return name, known, nil
+		return known, nil
 	case path == "-" && stdin == nil:
-		return "", nil, errors.New("there is no standard input to read")
+		return nil, errors.New("there is no standard input to read")
 	case path == "-":
-		return name, p.keep(path, stdin, nil), nil
+		return p.keep(path, stdin, nil), nil
 	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+		return nil, fs.ErrNotExist
 	}
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	if plain, _ := arrow.Seekable(file); plain != nil {
-		return name, file, nil
+	if plain, _ := formats.Seekable(file); plain != nil {
+		return file, nil
 	}
-	return name, p.keep(path, file, file), nil
+	return p.keep(path, file, file), nil
 }
 
 // keep starts to remember a pipe. own is the file to close in the end, or nil.

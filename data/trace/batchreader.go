@@ -53,7 +53,7 @@ func openBatches(ctx context.Context, path string, m *manifest) (_ *batchReader,
 		}
 	}
 	var hasFooter bool
-	r.ipc, hasFooter, err = arrowfile.OpenNumbers(r.file, info.Size())
+	r.ipc, hasFooter, err = arrowfile.OpenPlain(r.file, info.Size())
 	if errors.Is(err, io.EOF) && m == nil && !hasFooter {
 		return nil, io.EOF
 	} else if err != nil {
@@ -89,6 +89,14 @@ func (r *batchReader) more() (bool, error) {
 		for i, f := range r.fields {
 			var raw []byte
 			d := record.Column(i).Data()
+			if f.Type == data.Text {
+				texts, err := textsOf(d, int(record.NumRows()))
+				if err != nil {
+					return false, damaged(r.path, "in %q, %v", f.Name, err)
+				}
+				r.batch = append(r.batch, data.NewTextColumn(f.Name, texts))
+				continue
+			}
 			if values := d.Buffers()[1]; values != nil {
 				raw = values.Bytes()
 			}
@@ -100,12 +108,6 @@ func (r *batchReader) more() (bool, error) {
 		r.rows = int(record.NumRows())
 	}
 	return true, nil
-}
-
-// slice returns the next n rows of a column.
-func (r *batchReader) slice(column, n int) data.Column {
-	c := r.batch[column]
-	return data.RawColumn(c.Field, c.Bytes()[r.row*c.Type.Size():][:n*c.Type.Size()])
 }
 
 func (r *batchReader) explain(err error) error {

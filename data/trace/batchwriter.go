@@ -20,7 +20,7 @@ import (
 // createFile is replaced by tests that need a disk to fill up.
 var createFile = func(path string) (io.WriteCloser, error) { return os.Create(path) }
 
-// batchWriter writes one Arrow IPC file of plain number columns.
+// batchWriter writes one Arrow IPC file of plain columns.
 type batchWriter struct {
 	path    string
 	fields  []data.Field
@@ -28,11 +28,13 @@ type batchWriter struct {
 	file    io.Closer
 	sink    *sink
 	ipc     *ipc.FileWriter
-	pending [][]byte // by column: the rows of the next batch
+	pending [][]byte      // by column: the rows of the next batch
+	texts   []pendingText // likewise, for the columns of text
 }
 
 func createBatches(path string, fields []data.Field, m arrow.Metadata) (*batchWriter, error) {
 	w := &batchWriter{path: path, fields: fields, schema: arrowSchema(fields, m), pending: make([][]byte, len(fields))}
+	w.texts = make([]pendingText, len(fields))
 	file, err := createFile(path)
 	if err != nil {
 		return nil, w.explain(err)
@@ -51,8 +53,8 @@ func (w *batchWriter) append(column int, raw []byte) {
 }
 
 func (w *batchWriter) pendingBytes() (n int) {
-	for _, raw := range w.pending {
-		n += len(raw)
+	for i, raw := range w.pending {
+		n += len(raw) + len(w.texts[i].bytes)
 	}
 	return n
 }
@@ -74,6 +76,9 @@ func (w *batchWriter) endBatch() error {
 	columns := make([]arrow.Array, len(w.fields))
 	for i, raw := range w.pending {
 		buffers := []*memory.Buffer{nil, memory.NewBufferBytes(raw)}
+		if w.fields[i].Type == data.Text {
+			buffers = w.texts[i].take()
+		}
 		columns[i] = array.MakeFromData(array.NewData(arrowfile.Types[w.fields[i].Type], rows, buffers, nil, 0, 0))
 		w.pending[i] = raw[:0]
 	}

@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -25,8 +26,8 @@ import (
 	"github.com/ulplab/ulplab/data/internal/arrowfile"
 )
 
-// Format is the version of the traces that this package writes.
-const Format = 1
+// Format is the latest version of the traces that this package writes.
+const Format = 2
 
 // The limits of a trace.
 const (
@@ -81,6 +82,16 @@ const (
 	extentUnit // the higher bits are a [data.Extent]
 )
 
+// format returns the version that a trace needs. Format 2 adds only what an imported log or text takes.
+func (l layout) format() int {
+	if l.Log != nil || slices.ContainsFunc(l.Fields, func(f data.Field) bool { return f.Type == data.Text }) {
+		return Format
+	}
+	return 1
+}
+
+func (l layout) hasLines() bool { return l.Log != nil && l.Log.HasLines }
+
 // checksumWords returns the number of columns that the checksum takes.
 func (l layout) checksumWords() int {
 	switch {
@@ -111,6 +122,9 @@ func (l layout) checksumFields() []data.Field {
 	}
 	for _, name := range append(names, "state_hash", "entity_hash", "row_hash") {
 		fields = append(fields, data.Field{Name: name, Type: data.Uint64})
+	}
+	for i := 0; l.hasLines() && i < len(data.LineColumns); i++ {
+		fields = append(fields, data.Field{Name: data.LineColumns[i].String(), Type: data.Text})
 	}
 	return fields
 }
@@ -157,6 +171,8 @@ type header struct {
 	params data.Params
 	layout layout
 	hash   string
+
+	labelled []string // as in [labelledFields]
 }
 
 func hashHeader(values ...string) string {
@@ -172,7 +188,7 @@ func (h header) metadata() (arrow.Metadata, error) {
 	if n := len(params) + len(layout); n > arrowfile.MaxHeaderBytes/4 {
 		return arrow.Metadata{}, fmt.Errorf("the parameters and column names take %d bytes; the limit is %d", n, arrowfile.MaxHeaderBytes/4)
 	}
-	values := []string{strconv.Itoa(Format), string(params), string(layout)}
+	values := []string{strconv.Itoa(h.layout.format()), string(params), string(layout)}
 	return arrow.NewMetadata([]string{formatKey, paramsKey, layoutKey, hashKey}, append(values, hashHeader(values...))), nil
 }
 
@@ -198,6 +214,7 @@ func parseHeader(path string, m arrow.Metadata) (header, error) {
 	if err != nil {
 		return h, damaged(path, "%v", err)
 	}
+	h.labelled = labelledFields([]byte(get(layoutKey)))
 	return h, nil
 }
 

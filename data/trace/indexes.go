@@ -31,7 +31,11 @@ func (x *indexes[T]) appendState(w *batchWriter, f *data.Frame) {
 		w.append(1, data.NewColumn("", x.entities).Bytes())
 	}
 	for i, c := range f.Columns {
-		w.append(2+i, c.Bytes())
+		if c.Type == data.Text {
+			w.texts[2+i].append(c.Texts()...)
+		} else {
+			w.append(2+i, c.Bytes())
+		}
 	}
 }
 

@@ -25,8 +25,11 @@ type manifest struct {
 	Notes      []string             `json:"notes,omitempty"`
 	Rows       int64                `json:"rows"` // of the checksums file
 	Files      map[string]fileStamp `json:"files"`
-	Labels     map[int64]string     `json:"labels,omitempty"` // as in [data.Log]
-	Doubts     []string             `json:"doubts,omitempty"` // as in [data.Info]
+	Labels     map[int64]string     `json:"labels,omitempty"`   // as in [data.Log]
+	Doubts     []string             `json:"doubts,omitempty"`   // as in [data.Info]
+	LeftOut    []string             `json:"left_out,omitempty"` // likewise
+	Ignored    []string             `json:"ignored,omitempty"`  // likewise
+	Banner     []data.Line          `json:"banner,omitempty"`   // as in [data.Log]
 }
 
 type fileStamp struct {
@@ -52,7 +55,7 @@ func readManifest(dir string) (*manifest, error) {
 	if err := json.Unmarshal(text, &m); err != nil {
 		return nil, damaged(path, "%v", err)
 	}
-	if _, listed := m.Files[checksumsFile]; m.Format != Format || !listed {
+	if _, listed := m.Files[checksumsFile]; m.Format < 1 || !listed {
 		return nil, damaged(path, "it lacks a trace's format version or list of files")
 	}
 	return &m, nil

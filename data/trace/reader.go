@@ -64,7 +64,7 @@ func Open(ctx context.Context, dir string) (_ *Reader, err error) {
 		return nil, damaged(filepath.Join(dir, manifestFile), "its parameters are not those in %s", checksumsFile)
 	}
 	if log := r.header.layout.Log; log != nil && r.manifest != nil {
-		log.Labels = r.manifest.Labels
+		log.Labels, log.Banner = r.manifest.Labels, r.manifest.Banner
 	}
 	if r.header.layout.StateEvery == 0 {
 		return r, nil
@@ -119,14 +119,20 @@ func (r *Reader) open(ctx context.Context, name string) (*batchReader, error) {
 // Info implements [data.Stream].
 func (r *Reader) Info() data.Info {
 	info := data.Info{
-		Name: r.dir, Fields: r.header.layout.Fields, Params: r.header.params,
+		Name: r.dir, Fields: slices.Clone(r.header.layout.Fields), Params: r.header.params,
 		TickSeconds: r.header.layout.TickSeconds, TimeUnit: r.header.layout.TimeUnit, Noun: r.header.noun(),
 		Incomplete: r.manifest == nil, Log: r.header.layout.Log,
+	}
+	for i, f := range info.Fields {
+		if slices.Contains(r.header.labelled, f.Name) {
+			info.Fields[i].Type = data.Text
+		}
 	}
 	note := func(format string, args ...any) { info.Notes = append(info.Notes, fmt.Sprintf(format, args...)) }
 	switch {
 	case r.manifest != nil:
 		info.Notes, info.Doubts = slices.Clone(r.manifest.Notes), r.manifest.Doubts
+		info.LeftOut, info.Ignored = r.manifest.LeftOut, r.manifest.Ignored
 	case r.err != io.EOF:
 		note("It is incomplete: it has no %s.", manifestFile)
 	case r.rows == 0:
@@ -176,8 +182,16 @@ func (r *Reader) readRow() error {
 		return r.end()
 	}
 	cells := make([]uint64, 0, maxCells)
-	for _, column := range c.batch {
-		cells = append(cells, column.At(c.row).Bits)
+	var text data.TickText
+	for i, column := range c.batch {
+		if column.Type == data.Text {
+			text[i-len(cells)] = column.Texts()[c.row]
+		} else {
+			cells = append(cells, column.At(c.row).Bits)
+		}
+	}
+	if r.header.layout.hasLines() {
+		r.lastHash = hashLines(r.lastHash, &text)
 	}
 	c.row++
 	n := len(cells) - 1
@@ -189,7 +203,7 @@ func (r *Reader) readRow() error {
 	if l.Log != nil {
 		has = cells[n-3]
 	}
-	r.frame = data.Frame{Tick: int64(cells[0]), Extent: data.Extent(has / extentUnit)}
+	r.frame = data.Frame{Tick: int64(cells[0]), Text: text, Extent: data.Extent(has / extentUnit)}
 	if has&holdsState != 0 {
 		r.frame.Stored = data.Hashes{State: data.NewDigest(cells[n-2]), Entities: data.NewDigest(cells[n-1])}
 	}
@@ -231,6 +245,11 @@ func (r *Reader) readState() (err error) {
 	switch {
 	case found.Hashes() == r.frame.Stored:
 		r.frame.Entities, r.frame.Columns = found.Entities, found.Columns
+		for i := 0; len(r.header.labelled) > 0 && i < len(found.Columns); i++ {
+			if c := &found.Columns[i]; slices.Contains(r.header.labelled, c.Name) {
+				*c = unlabelled(*c, r.header.layout.Log.Labels)
+			}
+		}
 	case more || r.manifest != nil:
 		return damaged(filepath.Join(r.dir, stateFile), "tick %d does not match its hashes in %s", r.frame.Tick, checksumsFile)
 	case r.stateEnds < 0:
@@ -252,7 +271,7 @@ func takeRows[T int32 | int64](r *Reader, x *indexes[T], f *data.Frame) {
 		f.Entities = r.entities
 	}
 	for i := 2; i < len(s.batch); i++ {
-		f.Columns = append(f.Columns, s.slice(i, n))
+		f.Columns = append(f.Columns, s.batch[i].Slice(s.row, n))
 	}
 	s.row += n
 }

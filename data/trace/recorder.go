@@ -102,6 +102,12 @@ func (r *Recorder) write(f *data.Frame) error {
 		cells = append(cells, holds(f))
 	}
 	cells = append(cells, hashes.State.Uint64(), hashes.Entities.Uint64())
+	if r.layout.hasLines() {
+		r.lastHash = hashLines(r.lastHash, &f.Text)
+		for i, lines := range f.Text {
+			r.checksums.texts[len(cells)+1+i].append(lines)
+		}
+	}
 	r.lastHash = rowHash(r.lastHash, cells)
 	cells = append(cells, r.lastHash)
 	for i := range cells {
@@ -116,7 +122,7 @@ func (r *Recorder) write(f *data.Frame) error {
 		}
 	}
 	switch {
-	case r.rows == 1 || r.rows%int64(max(r.options.BatchTicks, 1)) == 0:
+	case r.rows == 1, r.rows%int64(max(r.options.BatchTicks, 1)) == 0, r.checksums.pendingBytes() >= arrowfile.StateBatchBytes:
 		return r.flush()
 	case r.state != nil && r.state.pendingBytes() >= arrowfile.StateBatchBytes:
 		return r.state.endBatch()
@@ -156,6 +162,10 @@ func (r *Recorder) check(f *data.Frame) error {
 		return fmt.Errorf("tick %d is negative", f.Tick)
 	case f.Tick <= r.lastTick:
 		return fmt.Errorf("tick %d cannot follow tick %d: ticks must ascend", f.Tick, r.lastTick)
+	case !f.Text.IsEmpty() && !r.layout.hasLines():
+		return fmt.Errorf("tick %d has lines of text, which only the trace of an imported log keeps", f.Tick)
+	case textBytes(f) > MaxTickBytes/2:
+		return fmt.Errorf("tick %d has %d bytes of text; the limit is %d", f.Tick, textBytes(f), MaxTickBytes/2)
 	case r.layout.Log != nil && !f.HasState():
 		return nil
 	case r.layout.Log == nil && f.Checksum.IsSet() != r.layout.Checksum:
@@ -167,7 +177,7 @@ func (r *Recorder) check(f *data.Frame) error {
 		return err
 	}
 	n := f.Len()
-	size := int64(2 * r.layout.IndexType.Size() * n)
+	size := int64(2*r.layout.IndexType.Size()*n) + textBytes(f)
 	for _, c := range f.Columns {
 		size += int64(len(c.Bytes()))
 	}
@@ -209,9 +219,12 @@ func (r *Recorder) finish() (err error) {
 	if err := r.flush(); err != nil {
 		return err
 	}
-	m := manifest{Format, r.options.Params, r.Provenance, r.Notes, r.rows, map[string]fileStamp{}, nil, r.Doubts}
+	m := manifest{
+		Format: r.layout.format(), Params: r.options.Params, Provenance: r.Provenance, Rows: r.rows, Files: map[string]fileStamp{},
+		Notes: r.Notes, Doubts: r.Doubts, LeftOut: r.imported.LeftOut, Ignored: r.imported.Ignored,
+	}
 	if r.layout.Log != nil {
-		m.Labels = r.layout.Log.Labels
+		m.Labels, m.Banner = r.layout.Log.Labels, r.layout.Log.Banner
 	}
 	for _, w := range r.writers() {
 		m.Files[filepath.Base(w.path)], err = w.finish()

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
@@ -26,7 +27,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 // checkOnce checks the program with some edits in place of the user's files. It returns the fixes too,
 // if the options ask for them.
 func checkOnce(ctx context.Context, o Options, edits []inquiry.Edit) (r *Result, fixed inquiry.Fixed, err error) {
-	golden, err := openGolden(o)
+	golden, err := openGolden(&o)
 	if err != nil {
 		return nil, fixed, err
 	}
@@ -52,6 +53,9 @@ func checkOnce(ctx context.Context, o Options, edits []inquiry.Edit) (r *Result,
 	}
 	if err == nil {
 		err = golden.settle(ctx, r, m)
+	}
+	if err == nil && len(r.LeftOut) > 0 {
+		r.Notes = append(r.Notes, "Left out of the comparisons: "+strings.Join(r.LeftOut, "; ")+".")
 	}
 	return r, fixed, err
 }
@@ -82,6 +86,7 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 	if r.Comparison != nil {
 		r.Differences, r.Next = orEmpty(r.Comparison.Differences), nextSteps(r.Comparison)
 	}
+	r.LeftOut, r.SuggestedIgnore = orEmpty(m.Runner.LeftOut), orEmpty(m.Runner.SuggestedIgnore)
 	out := m.reference().out
 	if out != nil && !out.Hollow {
 		for _, note := range out.Notes {
@@ -90,6 +95,14 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 	}
 	r.Notes = slices.Clip(orEmpty(m.Notes))
 	return r, err
+}
+
+func (r *Result) leaveOut(parts []string) {
+	for _, part := range parts {
+		if !slices.Contains(r.LeftOut, part) {
+			r.LeftOut = append(r.LeftOut, part)
+		}
+	}
 }
 
 // splitAt keeps the earliest tick at which anything differs.

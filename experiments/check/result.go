@@ -30,6 +30,10 @@ type Result struct {
 	Next        []string              `json:"next"`
 	// NotTried lists what could still change the output, even if the verdict is Same.
 	NotTried []string `json:"not_tried"`
+	// LeftOut names the parts of the output that were not compared. SuggestedIgnore names the doubtful
+	// differences, as --ignore takes them.
+	LeftOut         []string `json:"left_out"`
+	SuggestedIgnore []string `json:"suggested_ignore"`
 	// Comparison is of one leg from each group, and of a repeat that differed. It
 	// is nil if nothing could be compared.
 	Comparison *analysis.Comparison `json:"-"`

@@ -47,7 +47,7 @@ func (p *probe) stability() (err error) {
 		p.warn("Part 1 never ran on two workers at once (%s), so it shows only that a serial run repeats.", cmp.Or(p.details.Stable[0].whyIdle("workers"), p.whyAlone()))
 	case p.control.Verdict == analysis.Inconclusive:
 		s.Say("The %s show no difference, but that is inconclusive.", runs)
-		p.warn("Part 1 is inconclusive. %s", p.control.Notes[0])
+		p.warn("Part 1 is inconclusive. %s", p.control.Doubts()[0])
 	default:
 		s.Say("Yes. The %s have the same state at every tick, although chunks finished out of order in %d of their %s.%s",
 			runs, outOfOrder, words.Count(stableRuns*p.base.Ticks, "step"), ifSame)

@@ -12,39 +12,30 @@ import (
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/twin"
-	"github.com/ulplab/ulplab/internal/valuesonly"
 )
 
 // outputs are those of A and B.
 type outputs [2]output
 
-// names puts the runs' names in place of their temporary paths.
-func (both outputs) names() *strings.Replacer {
-	return strings.NewReplacer(both[0].path, both[0].name, both[1].path, both[1].name)
-}
-
 // open reads both outputs. A's runs come first in the set, and B has as many.
 func (s *shared) open(ctx context.Context, both outputs) (*logs.Set, []data.Stream, error) {
-	set, err := logs.Open(ctx, s.Diff.reading(), both[0].path, both[1].path)
+	reading := s.Diff.reading()
+	reading.Names = []string{both[0].name, both[1].name}
+	set, err := logs.Open(ctx, reading, both[0].path, both[1].path)
 	if err != nil {
 		culprit := both[0]
-		if strings.HasPrefix(err.Error(), both[1].path) {
-			culprit = both[1]
+		if ofFile, ok := errors.AsType[*logs.FileError](err); ok {
+			culprit, err = both[slices.Index(reading.Names, ofFile.Name)], ofFile.Err
 		}
-		reason := both.names().Replace(strings.TrimPrefix(err.Error(), culprit.path+": "))
-		return nil, nil, culprit.failure("gave nothing to compare: " + reason)
+		return nil, nil, culprit.failure("gave nothing to compare: " + err.Error())
+	}
+	if ofA, ofB := set.RunsOfPath[0], set.RunsOfPath[1]; ofA != ofB {
+		set.Close()
+		return nil, nil, fmt.Errorf("the outputs cannot be paired: A's starts over from its first tick %d times, and B's %d", ofA-1, ofB-1)
 	}
 	var runs []data.Stream
-	ofA := 0
 	for _, run := range set.Runs {
-		runs = append(runs, named{run, both.names(), s.Dt})
-		if strings.HasPrefix(run.Info().Name, both[0].path) {
-			ofA++
-		}
-	}
-	if 2*ofA != len(runs) {
-		set.Close()
-		return nil, nil, fmt.Errorf("the outputs cannot be paired: A's starts over from its first tick %d times, and B's %d", ofA-1, len(runs)-ofA-1)
+		runs = append(runs, timed{run, s.Dt})
 	}
 	return set, runs, nil
 }
@@ -55,11 +46,7 @@ func (s *shared) compare(ctx context.Context, both outputs) (*twin.Result, error
 		return nil, err
 	}
 	defer set.Close()
-	r, err := twin.Measure(ctx, s.Diff.comparing(), runs...)
-	if err != nil {
-		return nil, errors.New(both.names().Replace(err.Error()))
-	}
-	return r, nil
+	return twin.Measure(ctx, s.Diff.comparing(), runs...)
 }
 
 // keepTraces reads the outputs again, into the traces a and b. Further runs in them are a-2 and so on.
@@ -75,42 +62,23 @@ func (s *shared) keepTraces(ctx context.Context, both outputs, lab *experiments.
 		if i%each > 0 {
 			name += fmt.Sprint("-", i%each+1)
 		}
-		run, err := valuesonly.Of(ctx, run)
-		if err == nil {
-			_, err = trace.Import(ctx, lab.TraceDir(name), run)
-		}
-		if err != nil {
+		if _, err := trace.Import(ctx, lab.TraceDir(name), run); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// named is a run that goes by A or B, and knows the length of its ticks.
-type named struct {
+// timed is a run that knows the length of its ticks, if that was given.
+type timed struct {
 	data.Stream
-	names *strings.Replacer
-	dt    float64
+	dt float64
 }
 
-func (n named) Info() data.Info {
-	info := n.Stream.Info()
-	info.Name = n.names.Replace(info.Name)
-	info.Notes, info.Doubts = n.rename(info.Notes), n.rename(info.Doubts)
-	if info.Log != nil {
-		info.Log = new(*info.Log)
-		info.Log.File = n.names.Replace(info.Log.File)
-	}
-	if n.dt > 0 {
-		info.TickSeconds, info.TimeUnit = n.dt, "units"
+func (t timed) Info() data.Info {
+	info := t.Stream.Info()
+	if t.dt > 0 && info.TickSeconds == 0 {
+		info.TickSeconds, info.TimeUnit = t.dt, "units"
 	}
 	return info
-}
-
-func (n named) rename(texts []string) []string {
-	texts = slices.Clone(texts)
-	for i, text := range texts {
-		texts[i] = n.names.Replace(text)
-	}
-	return texts
 }

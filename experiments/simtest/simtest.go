@@ -18,7 +18,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/golden"
 	"github.com/ulplab/ulplab/internal/wait"
 )
 
@@ -120,11 +119,7 @@ func Run[W any](s Sim[W]) error {
 			return err
 		}
 	}
-	run := make(golden.Run, len(want))
-	for tick, hash := range want {
-		run[tick] = golden.Point{Tick: int64(tick), Hash: hash}
-	}
-	return checkGolden(s.Golden, run)
+	return checkGolden(s.Golden, want)
 }
 
 // with lends use a new world.

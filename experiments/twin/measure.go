@@ -42,9 +42,9 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 	if c.TicksCompared == 0 {
 		return nil, errors.New("the runs have no tick in common, so there is nothing to compare")
 	}
-	uneven := unevenTicks(c.Runs)
+	uneven := unevenTicks(c)
 	if uneven != "" {
-		c.Notes = slices.Insert(c.Notes, 0, uneven)
+		c.Notes = slices.Insert(c.Notes, 0, analysis.Note{Text: uneven, Doubt: true})
 	}
 	if c.Verdict == analysis.Same && (uneven != "" || c.TicksCompared == 1) {
 		c.Verdict = analysis.Inconclusive
@@ -57,17 +57,17 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 	r.Title = "A and B: " + fate(r)
 	switch r.Outcome {
 	case Inconclusive:
-		r.Warnings = c.Notes
+		r.Warnings, r.Notes = c.Doubts(), c.Notes.Without(analysis.General).Strings()
 		r.markUnknown(FirstDivergentTick, FirstVisibleTick)
 		r.Curve = nil
 	case Diverged:
-		r.Notes = slices.Concat(c.Notes, c.Next)
+		r.Notes = slices.Concat(c.Notes.Strings(), c.Next)
 		r.markUnknown(FirstVisibleTick)
 		r.Curve = nil
 	case WithinTolerance:
-		r.Notes, r.Curve = c.Notes, nil
+		r.Notes, r.Curve = c.Notes.Strings(), nil
 	default:
-		r.Notes = c.Notes
+		r.Notes = c.Notes.Strings()
 	}
 	if len(c.Growth) > 0 {
 		r.showGrowth()
@@ -92,13 +92,17 @@ func (r *Result) allowForTolerance(tolerance float64) {
 }
 
 // unevenTicks says how the first pair of runs that have different ticks differ, or returns "".
-func unevenTicks(runs []analysis.Run) string {
+func unevenTicks(c *analysis.Comparison) string {
+	if c.Clock.Counting == data.ByLine { // the comparison doubts each line that only one has
+		return ""
+	}
+	runs, number := c.Runs, c.Clock.Number
 	half := len(runs) / 2
 	for i, a := range runs[:half] {
 		b := runs[half+i]
 		if a.Ticks != b.Ticks || a.FirstTick != b.FirstTick || a.LastTick != b.LastTick {
-			return fmt.Sprintf("%s has %d ticks, from %v to %v, but %s has %d, from %v to %v.",
-				a.Name, a.Ticks, a.FirstTick, a.LastTick, b.Name, b.Ticks, b.FirstTick, b.LastTick)
+			return fmt.Sprintf("%s has %s, from %s to %s, but %s has %d, from %s to %s.",
+				a.Name, c.Steps(a.Ticks), number(a.FirstTick.N), number(a.LastTick.N), b.Name, b.Ticks, number(b.FirstTick.N), number(b.LastTick.N))
 		}
 	}
 	return ""

@@ -137,8 +137,6 @@ func columnNames(run *experiments.Live) (names []string) {
 
 // otherNotes returns the comparison's notes that say something new.
 func otherNotes(c *analysis.Comparison, said []string) []string {
-	return slices.DeleteFunc(slices.Clone(c.Notes), func(note string) bool {
-		repeated := slices.ContainsFunc(said, func(text string) bool { return strings.HasSuffix(note, text) })
-		return repeated || note == c.ParamsNote()
-	})
+	isSaid := func(n analysis.Note) bool { return slices.Contains(said, n.Text) }
+	return slices.DeleteFunc(c.Notes.Without(analysis.Parameters), isSaid).Strings()
 }

@@ -30,6 +30,7 @@ func addComparison(cmd *cobra.Command) *comparison {
 		experiments.Float(&o.Tolerance, "tolerance", "count numbers this far apart as equal; the first bit difference is still reported", 0, 1e300))
 	cmd.Flags().StringSliceVar(&o.Fields, "fields", nil, "the fields whose distances are measured (default x,y,z); the verdict uses all")
 	cmd.Flags().StringSliceVar(&o.periods, "periodic", nil, "fields that wrap around, and after what length, as in x=10,y=10; distances take the nearest image")
+	cmd.Flags().Var(untilFlag{&o.Until}, "until", "compare only up to this tick, or this time")
 	o.reading = addReading(cmd)
 	addParams(cmd, experiments.Bool(&o.reading.SyncTest, "synctest", "a tick that is logged again must have the same values"),
 		experiments.Int(&o.reading.Offset, "offset", "add this to the ticks of every run but the first", math.MinInt32, math.MaxInt32))
@@ -39,7 +40,8 @@ func addComparison(cmd *cobra.Command) *comparison {
 // addReading adds the flags that settle what a log leaves open.
 func addReading(cmd *cobra.Command) *logs.Options {
 	o, flags := &logs.Options{Window: logs.DefaultWindow}, cmd.Flags()
-	flags.StringSliceVar(&o.Ignore, "ignore", nil, "fields to leave out; * stands for any text, and @text, @lines or @repeats for such parts of a log")
+	flags.StringSliceVar(&o.Ignore, "ignore", nil, "fields to leave out; * stands for any text, and @text, @lines or '@lines:first words' for such parts of a log")
+	flags.Var(&ignoreFile{names: &o.MayIgnore}, "ignore-file", "a file with such names, one on each line")
 	flags.StringSliceVar(&o.Tick, "tick", nil, "the column or label of the tick; without a header, its number")
 	flags.StringSliceVar(&o.Checksum, "checksum", nil, "the column or label of the checksum")
 	flags.StringSliceVar(&o.Entity, "entity", nil, "the columns or label of the entity, or row to go by order")
@@ -49,6 +51,38 @@ func addReading(cmd *cobra.Command) *logs.Options {
 		experiments.Choice(&o.Decimal, "decimal", "the decimal mark", "point", "comma"),
 		experiments.Int(&o.Window, "window", "how many logged ticks a rollback may go back", 1, logs.MaxWindow))
 	return o
+}
+
+// ignoreFile is the value of --ignore-file, which may be given several times.
+type ignoreFile struct {
+	names *[]string
+	last  string
+}
+
+func (f *ignoreFile) Type() string   { return "file" }
+func (f *ignoreFile) String() string { return f.last }
+
+func (f *ignoreFile) Set(path string) error {
+	names, err := logs.ReadIgnoreFile(path)
+	*f.names, f.last = append(*f.names, names...), path
+	return err
+}
+
+// untilFlag is the value of --until.
+type untilFlag struct{ until **float64 }
+
+func (f untilFlag) Type() string { return "tick" }
+
+func (f untilFlag) String() string {
+	if *f.until == nil {
+		return ""
+	}
+	return strconv.FormatFloat(**f.until, 'f', -1, 64)
+}
+
+func (f untilFlag) Set(text string) error {
+	*f.until = new(float64)
+	return experiments.Float(*f.until, "until", "", -1e300, 1e300).Set(text)
 }
 
 func (o *comparison) compare(cmd *cobra.Command, paths []string) (*analysis.Comparison, error) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/data/trace"
-	"github.com/ulplab/ulplab/internal/valuesonly"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -38,10 +37,7 @@ func importCommand() *cobra.Command {
 		if n := len(set.Runs); n > 1 {
 			return fmt.Errorf("%s holds %d runs, but a trace holds one; pick it as in %s", args[0], n, words.ShellPath(fmt.Sprint(args[0], "#", n)))
 		}
-		run, err := valuesonly.Of(cmd.Context(), set.Runs[0])
-		if err != nil {
-			return err
-		}
+		run := set.Runs[0]
 		ticks, err := trace.Import(cmd.Context(), out, run)
 		if err != nil {
 			return err

@@ -64,10 +64,11 @@ func (f *runPlotFlags) draw(cmd *cobra.Command, kind string, paths []string) (fi
 		return figure, nil, err
 	}
 	for _, c := range all {
-		isKnown := func(note string) bool { // conditions differ in their parameters on purpose
-			return slices.Contains(warnings, note) || len(all) > 1 && note == c.ParamsNote()
+		notes := c.Notes
+		if len(all) > 1 { // conditions differ in their parameters on purpose
+			notes = notes.Without(analysis.Parameters)
 		}
-		warnings = append(warnings, slices.DeleteFunc(c.Notes, isKnown)...)
+		warnings = append(warnings, slices.DeleteFunc(notes.Strings(), func(note string) bool { return slices.Contains(warnings, note) })...)
 	}
 	if len(all) > 1 {
 		return againstFirst[kind](all...), warnings, nil

@@ -33,11 +33,12 @@ var Types = map[data.Type]arrow.DataType{
 	data.Int16: arrow.PrimitiveTypes.Int16, data.Uint16: arrow.PrimitiveTypes.Uint16,
 	data.Int32: arrow.PrimitiveTypes.Int32, data.Uint32: arrow.PrimitiveTypes.Uint32,
 	data.Int64: arrow.PrimitiveTypes.Int64, data.Uint64: arrow.PrimitiveTypes.Uint64,
+	data.Text: arrow.BinaryTypes.String,
 }
 
-// OpenNumbers reads a file of plain number columns from the front, so that it needs no footer.
+// OpenPlain reads a file of plain columns of numbers and text from the front, so that it needs no footer.
 // The error wraps io.EOF for a file that ends within its schema.
-func OpenNumbers(file io.ReaderAt, size int64) (r *ipc.Reader, hasFooter bool, err error) {
+func OpenPlain(file io.ReaderAt, size int64) (r *ipc.Reader, hasFooter bool, err error) {
 	source, err := newMessages(file, size)
 	if err != nil {
 		return nil, false, err

@@ -17,7 +17,7 @@ const (
 	schemaFields, schemaMetadata                    = 6, 8
 	fieldName, fieldType                            = 4, 8
 	fieldDictionary, fieldChildren, fieldMetadata   = 12, 14, 16
-	typeInt, typeFloat                              = 2, 3
+	typeInt, typeFloat, typeText                    = 2, 3, 5
 )
 
 // checkBatch bounds the one count in a batch that Arrow allocates for by itself.
@@ -41,7 +41,7 @@ func checkBatch(message flatbuffers.Table) error {
 
 // checkSchema bounds every list in a schema, since Arrow allocates for a list
 // before it reads it. A stray offset panics, and the caller recovers. Unless
-// the schema is foreign, it must be one of plain numbers.
+// the schema is foreign, it must be one of plain numbers and text.
 func checkSchema(schema flatbuffers.Table, foreign bool) error {
 	c := schemaCheck{foreign: foreign, fields: MaxColumns + 2, text: 4 * MaxHeaderBytes}
 	return c.list(schema, schemaFields, schemaMetadata, 0)
@@ -68,10 +68,10 @@ func (c *schemaCheck) list(t flatbuffers.Table, fields, metadata flatbuffers.VOf
 	for i := range listLength(t, fields) {
 		field := element(t, fields, i)
 		kind := field.GetByteSlot(fieldType, 0)
-		plain := (kind == typeInt || kind == typeFloat) && field.Offset(fieldDictionary) == 0 && listLength(field, fieldChildren) == 0
+		plain := (kind == typeInt || kind == typeFloat || kind == typeText) && field.Offset(fieldDictionary) == 0 && listLength(field, fieldChildren) == 0
 		c.text -= listLength(field, fieldName)
 		if !plain && !c.foreign {
-			return errors.New("its schema is not one of plain number columns")
+			return errors.New("its schema is not one of plain columns of numbers and text")
 		}
 		if err := c.list(field, fieldChildren, fieldMetadata, depth+1); err != nil {
 			return err

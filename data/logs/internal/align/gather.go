@@ -3,140 +3,104 @@ package align
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs/internal/limits"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/settle"
-	"github.com/ulplab/ulplab/data/logs/internal/spool"
-	"github.com/ulplab/ulplab/internal/leftover"
-)
-
-// draft is the rows of one tick.
-type draft struct {
-	tick  int64
-	cells []byte // of all its rows, as they are in the spool
-	rows  []draftRow
-	visit int32 // counts the times that the file came back to the tick, as a rollback does
-}
-
-type draftRow struct {
-	entity, line int64
-	end          int32 // of its cells
-	visit        int32
-}
-
-const draftRowBytes = 24
-
-func (d *draft) add(r *spool.Row) {
-	d.cells = append(d.cells, r.Cells...)
-	d.rows = append(d.rows, draftRow{r.Entity, r.Line, int32(len(d.cells)), d.visit})
-}
-
-func (d *draft) cellsOf(i int) []byte {
-	if i == 0 {
-		return d.cells[:d.rows[0].end]
-	}
-	return d.cells[d.rows[i-1].end:d.rows[i].end]
-}
-
-func (d *draft) size() int { return len(d.cells) + draftRowBytes*len(d.rows) }
-
-// choice says which value counts where a tick gives one several times.
-type choice uint8
-
-const (
-	lastValues choice = iota
-	firstValues
-	Repeats // the first that differs from the first, at the ticks that repeat
+	"github.com/ulplab/ulplab/internal/numeral"
 )
 
 // gatherer turns a draft into a frame, reusing its memory.
 type gatherer struct {
 	File     *record.File
-	choice   choice
+	Peer     *int64 // the only entity whose rows count, or nil
+	log      data.Log
 	checksum *record.Column
 	places   []int // by column: its place among the fields, or -1
-	fields   []*record.Column
+	fields   []fieldValues
 
 	draft        *draft
 	frame        data.Frame
 	checksumLine int64
 	order        []int64 // the entity of each row with state, in the file's order
 	entities     []int64
-	values       [][]uint64
-	narrow       [][]uint32
 	columns      []data.Column
-	visitOf      []int32 // by entity: the last visit that gave it
-	firstVisit   []int32
-
-	// What the last tick showed:
-	repeated, changed bool // a value came again; and was another
-	crowded           bool // within one visit
-	sumChanged        bool // the checksum was such a value
-	settled           map[[2]int]bool
-	conflicts         []leftover.Remark
-	lastCounts        bool // also within a visit
+	lines        [len(data.LineColumns)]lineBuffer
+	givenAgain   bool // some value of the tick comes more than once
 }
 
-// hasState reports whether a row says that its entity exists.
-func (g *gatherer) hasState(entity int64, cells []byte) bool {
-	onlyChecksum := false
-	for rest := cells; len(rest) > 0; {
+// fieldValues is a field's values at one tick, by entity.
+type fieldValues struct {
+	*record.Column
+	bits   []uint64
+	narrow []uint32 // the same, for a float32
+	texts  []string // for text, whose keys the bits are
+	last   string   // the latest text, which the next is often equal to
+}
+
+// lineBuffer is a column of lines at one tick.
+type lineBuffer struct {
+	text    []byte
+	numbers []int64
+	last    string
+}
+
+func (b *lineBuffer) begin(number int64) {
+	if len(b.numbers) > 0 {
+		b.text = append(b.text, '\n')
+	}
+	b.numbers = append(b.numbers, number)
+}
+
+// finish returns the lines as one text.
+func (b *lineBuffer) finish() string {
+	if b.last != string(b.text) {
+		b.last = string(b.text)
+	}
+	return b.last
+}
+
+// hasState reports whether a row has a value, or else says that its entity exists.
+func (g *gatherer) hasState(r *draftRow) bool {
+	isEntity := r.entity != data.World
+	for rest := g.draft.cellsOf(r); len(rest) > 0; {
 		var i int
-		i, _, _, rest = spool.NextCell(rest)
+		i, _, _, rest = record.NextCell(rest)
+		if i >= len(g.places) {
+			continue
+		}
 		if g.places[i] >= 0 {
 			return true
 		}
-		onlyChecksum = onlyChecksum || g.File.Columns[i].Hashes != nil
+		isEntity = isEntity && g.File.Columns[i] != g.checksum
 	}
-	return !onlyChecksum && entity != data.World
+	return isEntity
 }
 
 func (g *gatherer) gather(d *draft) error {
-	g.draft, g.checksumLine, g.sumChanged = d, 0, false
-	g.frame.Tick, g.frame.Checksum, g.frame.Entities, g.frame.Columns, g.frame.Extent = d.tick, data.Digest{}, nil, nil, data.Whole
-	g.repeated, g.changed, g.crowded, g.settled, g.order = false, false, false, nil, g.order[:0]
+	g.draft, g.checksumLine, g.givenAgain, g.order = d, 0, false, g.order[:0]
+	g.frame = data.Frame{Tick: d.tick, Lines: g}
+	for i := range g.lines {
+		g.lines[i].text, g.lines[i].numbers = g.lines[i].text[:0], g.lines[i].numbers[:0]
+	}
 	if len(g.fields) > 0 {
-		for i, r := range d.rows {
-			if g.hasState(r.entity, d.cellsOf(i)) {
-				g.order = append(g.order, r.entity)
-			}
-		}
 		if err := g.makeRoom(); err != nil {
 			return err
 		}
 	}
-	checksumSettled, next := false, 0
+	next := 0
 	for k := range d.rows {
-		r, slot := &d.rows[k], -1
-		for rest := d.cellsOf(k); len(rest) > 0; {
-			i, t, value, after := spool.NextCell(rest)
-			rest = after
-			if c := g.File.Columns[i]; c == g.checksum {
-				g.setChecksum(settle.Digest(c, t, value), r.line, &checksumSettled)
-			} else if place := g.places[i]; place >= 0 {
-				if slot < 0 {
-					slot = g.slot(r.entity, next)
-					next = slot + 1
-				}
-				if at, bits := &g.values[place][slot], settle.Convert(g.File, c, t, value); *at == c.Absent {
-					*at = bits
-				} else {
-					g.setAgain(place, slot, bits, r.visit)
-				}
-			}
-		}
-		if slot >= 0 {
-			g.visitOf[slot] = r.visit
-			if g.firstVisit[slot] < 0 {
-				g.firstVisit[slot] = r.visit
-			}
-		}
+		next = g.takeRow(&d.rows[k], next)
 	}
-	g.conflicts = g.conflicts[:0]
-	if (g.crowded || g.sumChanged) && !g.lastCounts {
-		g.findConflicts()
+	if g.givenAgain && !g.File.Options.Ignore.Cover(data.Repeats.String()) {
+		g.listRepeats()
+	}
+	for i := range g.lines {
+		if len(g.lines[i].text) > 0 {
+			g.frame.Text[i] = g.lines[i].finish()
+		}
 	}
 	if len(g.order) > 0 {
 		g.finish()
@@ -144,37 +108,86 @@ func (g *gatherer) gather(d *draft) error {
 	return nil
 }
 
-func (g *gatherer) setChecksum(sum data.Digest, line int64, settled *bool) {
-	if old := g.frame.Checksum; old.IsSet() {
-		differs := old != sum
-		g.repeated, g.changed, g.sumChanged = true, g.changed || differs, g.sumChanged || differs
-		if g.choice == firstValues || g.choice == Repeats && *settled {
-			return
+// takeRow puts the cells of a row in their places. It takes and returns a guess at the next entity's slot.
+func (g *gatherer) takeRow(r *draftRow, guess int) int {
+	slot := -1
+	for rest := g.draft.cellsOf(r); len(rest) > 0; {
+		i, tag, value, after := record.NextCell(rest)
+		rest = after
+		switch {
+		case i >= len(g.places):
+			g.addLine(data.LineColumn(i-record.LineCell(0)), r, value)
+		case g.places[i] >= 0:
+			if slot < 0 {
+				slot = g.slot(r.entity, guess)
+				guess = slot + 1
+			}
+			f := &g.fields[g.places[i]]
+			g.givenAgain = g.givenAgain || f.bits[slot] != f.Absent
+			if f.texts == nil {
+				f.bits[slot] = convert(f.Column, tag, value)
+			} else {
+				f.setText(slot, tag, value)
+			}
+		case g.File.Columns[i] == g.checksum:
+			g.givenAgain = g.givenAgain || g.frame.Checksum.IsSet()
+			g.frame.Checksum, g.checksumLine = digest(g.checksum, tag, value), r.line
 		}
-		*settled = differs
 	}
-	g.frame.Checksum, g.checksumLine = sum, line
+	return guess
+}
+
+func (f *fieldValues) setText(slot int, tag numeral.Tag, value []byte) {
+	if text := textOf(tag, value); text != f.last {
+		f.last = strings.Clone(text) // the draft is used again
+	}
+	f.texts[slot], f.bits[slot] = f.last, uint64(data.TextKey(f.last))
+}
+
+// addLine adds a line, after the name of its entity.
+func (g *gatherer) addLine(c data.LineColumn, r *draftRow, text []byte) {
+	b := &g.lines[c]
+	b.begin(r.line)
+	if r.entity != data.World && g.Peer == nil {
+		b.text = append(b.text, "entity "...)
+		if label, ok := g.log.Labels[r.entity]; ok {
+			b.text = append(b.text, label...)
+		} else {
+			b.text = strconv.AppendInt(b.text, r.entity, 10)
+		}
+		b.text = append(b.text, ' ')
+	}
+	b.text = append(b.text, text...)
 }
 
 // makeRoom lists the entities, and gives each field an absent value for each.
 func (g *gatherer) makeRoom() error {
+	for k := range g.draft.rows {
+		r := &g.draft.rows[k]
+		if n := len(g.order); (n == 0 || g.order[n-1] != r.entity) && g.hasState(r) {
+			g.order = append(g.order, r.entity)
+		}
+	}
 	g.entities = append(g.entities[:0], g.order...)
 	if !slices.IsSorted(g.entities) {
 		slices.Sort(g.entities)
 	}
 	g.entities = slices.Compact(g.entities)
 	n := len(g.entities)
-	if int64(n)*int64(len(g.fields)) > limits.MaxTickCells {
-		return fmt.Errorf("tick %d has %d entities of %d fields, past the limit of %d values", g.draft.tick, n, len(g.fields), limits.MaxTickCells)
+	if int64(n)*int64(len(g.fields)) > lineio.MaxTickCells {
+		return fmt.Errorf("tick %s has %d entities of %d fields, past the limit of %d values", g.File.Clock.Spell(g.draft.tick), n, len(g.fields), lineio.MaxTickCells)
 	}
-	for i, c := range g.fields {
-		g.values[i] = filled(g.values[i], n, c.Absent)
+	for i := range g.fields {
+		f := &g.fields[i]
+		f.bits = filled(f.bits, n, f.Absent)
+		if f.Field.Type == data.Text {
+			f.texts = filled(f.texts, n, "")
+		}
 	}
-	g.visitOf, g.firstVisit = filled(g.visitOf, n, -1), filled(g.firstVisit, n, -1)
 	return nil
 }
 
-func filled[T int32 | uint64](s []T, n int, v T) []T {
+func filled[T string | uint64](s []T, n int, v T) []T {
 	s = slices.Grow(s[:0], n)[:n]
 	for i := range s {
 		s[i] = v
@@ -195,89 +208,49 @@ func (g *gatherer) slot(entity int64, guess int) int {
 	return i
 }
 
-func (g *gatherer) setAgain(place, slot int, bits uint64, visit int32) {
-	at := &g.values[place][slot]
-	g.repeated = true
-	if *at == bits {
-		return
-	}
-	g.changed, g.crowded = true, g.crowded || g.visitOf[slot] == visit
-	if g.choice == firstValues || g.settled[[2]int{place, slot}] {
-		return
-	}
-	*at = bits
-	if g.choice == Repeats {
-		if g.settled == nil {
-			g.settled = map[[2]int]bool{}
-		}
-		g.settled[[2]int{place, slot}] = true
-	}
-}
-
 func (g *gatherer) finish() {
 	g.columns = g.columns[:0]
-	for i, c := range g.fields {
-		raw := data.NewColumn("", g.values[i]).Bytes()
-		if c.Narrow {
-			g.narrow[i] = slices.Grow(g.narrow[i][:0], len(g.entities))[:len(g.entities)]
-			for row, bits := range g.values[i] {
-				g.narrow[i][row] = uint32(bits)
-			}
-			raw = data.NewColumn("", g.narrow[i]).Bytes()
-		}
-		g.columns = append(g.columns, data.RawColumn(c.Field, raw))
+	for i := range g.fields {
+		g.columns = append(g.columns, g.fields[i].column())
 	}
 	g.frame.Entities, g.frame.Columns = g.entities, g.columns
-	if g.repeated && g.draft.visit > 0 {
-		g.dropMispredicted()
-	}
 }
 
-// dropMispredicted removes the entities that only another simulation of the tick
-// had. A visit that gives under half of them is a correction, not a simulation.
-func (g *gatherer) dropMispredicted() {
-	visits, counts := g.visitOf, slices.Max(g.visitOf)
-	if g.choice == firstValues {
-		visits, counts = g.firstVisit, g.firstVisit[g.slot(g.order[0], 0)]
-	}
-	var rows []int
-	again := 0
-	for row, visit := range visits {
-		if visit == counts || g.entities[row] == data.World {
-			rows = append(rows, row)
+func (f *fieldValues) column() data.Column {
+	switch {
+	case f.Narrow:
+		f.narrow = slices.Grow(f.narrow[:0], len(f.bits))[:len(f.bits)]
+		for row, bits := range f.bits {
+			f.narrow[row] = uint32(bits)
 		}
-		if g.visitOf[row] != g.firstVisit[row] {
-			again++
-		}
+		return data.RawColumn(f.Field, data.BytesOf(f.narrow))
+	case f.texts != nil:
+		return data.KeyedText(f.Field.Name, data.BytesOf(f.bits), f.texts)
 	}
-	if len(rows) == len(visits) || 2*again < len(visits) {
-		return
-	}
-	g.changed, g.frame.Entities = true, data.Values[int64](data.NewColumn("", g.entities).Pick(rows))
-	for i, c := range g.columns {
-		g.columns[i] = c.Pick(rows)
-	}
+	return data.RawColumn(f.Field, data.BytesOf(f.bits))
 }
 
 // ChecksumLine implements [data.Locator].
 func (g *gatherer) ChecksumLine() int64 { return g.checksumLine }
 
+// TextLine implements [data.Locator].
+func (g *gatherer) TextLine(c data.LineColumn, i int) int64 { return g.lines[c].numbers[i] }
+
 // Line implements [data.Locator].
 func (g *gatherer) Line(entity int64, field string) (line int64) {
-	place := slices.IndexFunc(g.fields, func(c *record.Column) bool { return c.Field.Name == field })
-	for k, r := range g.draft.rows {
-		if r.entity == entity && place < 0 && g.hasState(entity, g.draft.cellsOf(k)) {
+	place := slices.IndexFunc(g.fields, func(f fieldValues) bool { return f.Field.Name == field })
+	for k := range g.draft.rows {
+		r := &g.draft.rows[k]
+		if r.entity != entity {
+			continue
+		}
+		if place < 0 && g.hasState(r) {
 			return r.line
 		}
-		for rest := g.draft.cellsOf(k); r.entity == entity && place >= 0 && len(rest) > 0; {
-			i, t, value, after := spool.NextCell(rest)
-			rest = after
-			if g.places[i] != place || settle.Convert(g.File, g.fields[place], t, value) != g.values[place][g.slot(entity, 0)] {
-				continue
-			}
-			line = r.line
-			if g.choice != lastValues {
-				return line
+		for rest := g.draft.cellsOf(r); place >= 0 && len(rest) > 0; {
+			var i int
+			if i, _, _, rest = record.NextCell(rest); i == g.fields[place].Index {
+				line = r.line
 			}
 		}
 	}

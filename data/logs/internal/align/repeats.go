@@ -7,82 +7,81 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/settle"
-	"github.com/ulplab/ulplab/data/logs/internal/spool"
-	"github.com/ulplab/ulplab/internal/leftover"
+	"github.com/ulplab/ulplab/internal/numeral"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // version is one of the values that a tick gives for an entity's field, or for its checksum.
 type version struct {
-	row   int
-	value data.Digest
+	row  int
+	text string
 }
 
-// Repeats implements [leftover.Repeater].
-func (g *gatherer) Repeats() []leftover.Remark { return g.conflicts }
-
-// findConflicts looks for values that one visit gives twice, differently. No rollback
-// lies between them, so neither supersedes the other: they may be of two entities with one
-// id. Their rows are compared as text, in any order, and the frame lacks such a field.
-func (g *gatherer) findConflicts() {
-	type subject struct {
-		entity int64
-		column *record.Column
-	}
+// listRepeats finds the values that one visit gives twice. No rollback lies between them, so neither
+// replaces the other: they may be of two events, or of two entities with one id. Where they differ
+// they go into the column of repeats, and the frame lacks them. Otherwise they are only counted there.
+func (g *gatherer) listRepeats() {
 	d, versions := g.draft, map[subject][]version{}
-	for k, r := range d.rows {
-		g.eachCell(k, func(c *record.Column, value data.Digest) {
-			s := subject{r.entity, c}
+	for k := range d.rows {
+		r := &d.rows[k]
+		for rest := d.cellsOf(r); len(rest) > 0; {
+			i, tag, value, after := record.NextCell(rest)
+			rest = after
+			if i >= len(g.places) || g.places[i] < 0 && g.File.Columns[i] != g.checksum {
+				continue
+			}
+			s := subject{entity: r.entity, column: i}
 			if old := versions[s]; len(old) > 0 && d.rows[old[0].row].visit != r.visit {
 				versions[s] = nil
 			}
-			versions[s] = append(versions[s], version{k, value})
-		})
+			versions[s] = append(versions[s], version{k, g.spell(g.File.Columns[i], tag, value)})
+		}
 	}
-	conflicting := make([]bool, len(d.rows))
+	spelled, equal := make([][]string, len(d.rows)), 0
 	for s, list := range versions {
-		if !slices.ContainsFunc(list, func(v version) bool { return v.value != list[0].value }) {
+		if !slices.ContainsFunc(list, func(v version) bool { return v.text != list[0].text }) {
+			equal += len(list) - 1
 			continue
 		}
 		for _, v := range list {
-			conflicting[v.row] = true
+			spelled[v.row] = append(spelled[v.row], v.text)
 		}
-		if place := g.places[s.column.Index]; place >= 0 {
-			g.values[place][g.slot(s.entity, 0)] = s.column.Absent
+		g.withdraw(s)
+	}
+	for k, parts := range spelled {
+		if slices.Sort(parts); len(parts) > 0 {
+			g.addLine(data.Repeats, &d.rows[k], []byte(strings.Join(parts, " ")))
 		}
 	}
-	for k, r := range d.rows {
-		if conflicting[k] {
-			g.conflicts = append(g.conflicts, leftover.Remark{Class: leftover.Repeat, Entity: r.entity, Line: r.line, Text: g.spellRow(k)})
-		}
-	}
-}
-
-// eachCell yields the compared cells of a row of the draft. A field's bits come as a digest.
-func (g *gatherer) eachCell(row int, yield func(*record.Column, data.Digest)) {
-	for rest := g.draft.cellsOf(row); len(rest) > 0; {
-		i, t, value, after := spool.NextCell(rest)
-		rest = after
-		switch c := g.File.Columns[i]; {
-		case c == g.checksum:
-			yield(c, settle.Digest(c, t, value))
-		case g.places[i] >= 0:
-			yield(c, data.NewDigest(settle.Convert(g.File, c, t, value)))
-		}
+	if equal > 0 {
+		g.addLine(data.Repeats, &draftRow{entity: data.World}, []byte(words.Count(equal, "value")+" given again"))
 	}
 }
 
-func (g *gatherer) spellRow(row int) string {
-	var parts []string
-	log := &data.Log{Labels: g.File.Labels}
-	g.eachCell(row, func(c *record.Column, value data.Digest) {
-		if c == g.checksum {
-			parts = append(parts, fmt.Sprint("checksum=", value))
-			return
-		}
-		log.Formats = map[string]data.Format{c.Name: c.Format}
-		parts = append(parts, c.Name+"="+log.Spell(c.Name, data.Value{Type: c.Field.Type, Bits: value.Uint64()}))
-	})
-	slices.Sort(parts)
-	return strings.Join(parts, " ")
+// withdraw takes a value out of the frame.
+func (g *gatherer) withdraw(s subject) {
+	if g.places[s.column] < 0 {
+		g.frame.Checksum = data.Digest{}
+		return
+	}
+	f, slot := &g.fields[g.places[s.column]], g.slot(s.entity, 0)
+	f.bits[slot] = f.Absent
+	if f.texts != nil {
+		f.texts[slot] = ""
+	}
+}
+
+// spell returns a cell as name=value, in the same way whatever its file's format.
+func (g *gatherer) spell(c *record.Column, tag numeral.Tag, value []byte) string {
+	switch {
+	case c == g.checksum:
+		return fmt.Sprint("checksum=0x", digest(c, tag, value))
+	case c.Field.Type == data.Text, tag == numeral.TagNull:
+		return c.Name + "=" + record.Squeezed([]byte(textOf(tag, value)))
+	case c.Format.Hash, c.Format.Looks == data.Addresses:
+		return fmt.Sprintf("%s=%#x", c.Name, convert(c, tag, value))
+	case c.BitsGiven: // NaNs differ in their bits
+		return c.Name + "=" + data.Value{Type: c.Field.Type, Bits: convert(c, tag, value)}.Hex()
+	}
+	return c.Name + "=" + data.Value{Type: c.Field.Type, Bits: convert(c, tag, value)}.String()
 }

@@ -1,22 +1,20 @@
-// Package align turns a settled file into runs: it puts the ticks in order, and lets the last values of a rollback count.
+// Package align turns files into runs. Once every file is read, it settles what each column is.
+// Then it puts a file's rows in the order of their ticks, and lets the last values of a rollback count.
 package align
 
 import (
 	"cmp"
-	"encoding/binary"
+	"context"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs/internal/limits"
-	"github.com/ulplab/ulplab/data/logs/internal/numeral"
-	"github.com/ulplab/ulplab/data/logs/internal/order"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/settle"
-	"github.com/ulplab/ulplab/data/logs/internal/spool"
-	"github.com/ulplab/ulplab/internal/leftover"
+	"github.com/ulplab/ulplab/internal/lex"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -24,39 +22,46 @@ import (
 type Run struct {
 	gatherer
 	Name   string
-	Span   order.Span
-	Peer   *int64 // the only entity whose rows count, or nil
-	Others int64  // the last tick of any other run
-	Late   bool   // another run starts earlier
-	log    data.Log
+	Span   record.Span
+	Others int64 // the last tick of any other run
+	Late   bool  // another run starts earlier
+	Notes  []string
 
-	cursor           spool.Cursor
-	pending          []*draft // ascending
-	spare            []*draft
-	current          *draft // that the last row went to
-	held             int    // bytes in pending
-	ended, concluded bool
-	stale            bool // the ticks that are left were rolled back, and not logged again
+	choice choice
+	doubts []string
+	queue
+	before    []int64 // the order of the entities at the last tick with state
+	predicted bool    // the ticks that are left were rolled back, and not logged again
 
-	before                   []int64 // the order of the last tick with state
-	ticks, stateTicks        int64
-	Repeats, Changes, crowds int64
-	conflicted               int64
-	Notes, doubts            []string
+	// These count ticks.
+	ticks, Repeats, Changes, crowded int64
 }
 
-func NewRun(f *record.File, name string, s order.Span, c choice) *Run {
-	r := &Run{Name: name, Span: s, Others: s.Last, cursor: spool.Cursor{Spool: &f.Spool, Next: s.Start, End: s.End}}
-	r.gatherer = gatherer{
-		File: f, choice: c, checksum: f.Checksum, fields: f.Fields, places: slices.Repeat([]int{-1}, len(f.Columns)),
-		values: make([][]uint64, len(f.Fields)), narrow: make([][]uint32, len(f.Fields)),
+// queue holds the ticks that a rollback may still come back to.
+type queue struct {
+	cursor  record.Cursor
+	pending []*draft // ascending
+	spare   []*draft
+	current *draft // that the last row went to
+	held    int    // bytes in pending
+	ended   bool
+}
+
+// NewRun returns a span of a file as a run.
+func NewRun(f *record.File, name string, s record.Span, c choice) *Run {
+	r := &Run{Name: name, Span: s, Others: s.Last, choice: c}
+	r.cursor = record.Cursor{Spool: &f.Spool, Next: s.Start, End: s.End}
+	r.gatherer = gatherer{File: f, checksum: f.Checksum, places: slices.Repeat([]int{-1}, len(f.Columns))}
+	r.log = data.Log{
+		File: f.Path, Formats: lineFormats(f), Labels: f.Labels, Clock: data.Clock{Counting: f.Counting},
+		HasLines: f.HasLines || s.Repeats || s.Unsorted, Cut: f.Ending.Cut && r.endsFile(), Excerpt: c == Repeats, Banner: f.Banner,
+		Quote: func(ctx context.Context, numbers []int64) map[int64]string {
+			return lineio.ReadAgain(ctx, f.Source, numbers)
+		},
 	}
-	r.frame.Lines = &r.gatherer
-	r.lastCounts = c != lastValues || slices.Contains(f.Options.Ignore, leftover.RepeatsName)
-	r.log = data.Log{File: f.Path, Formats: map[string]data.Format{}, Labels: f.Labels, LeftOut: f.Doubtful}
-	r.log.Leftover = r.account()
 	for i, c := range f.Fields {
 		r.places[c.Index], r.log.Formats[c.Field.Name] = i, c.Format
+		r.fields = append(r.fields, fieldValues{Column: c})
 	}
 	if f.Checksum != nil {
 		r.log.ChecksumBits = f.Checksum.Hashes.Bits()
@@ -64,23 +69,47 @@ func NewRun(f *record.File, name string, s order.Span, c choice) *Run {
 	return r
 }
 
+func (r *Run) endsFile() bool { return r.Span.End == r.File.Spool.Position() }
+
 // Info implements [data.Stream].
 func (r *Run) Info() data.Info {
-	info := data.Info{Name: r.Name, Log: &r.log, Doubts: slices.Concat(r.File.Doubts, r.doubts)}
-	for _, c := range r.fields {
+	f := r.File
+	info := data.Info{Name: r.Name, Log: &r.log, Doubts: slices.Concat(f.Doubts, r.doubts), LeftOut: slices.Clip(f.LeftOut), Settling: f.Settling}
+	info.Sparse = r.choice == Repeats
+	for _, c := range f.Fields {
 		info.Fields = append(info.Fields, c.Field)
 	}
 	if r.choice != Repeats {
-		info.Notes = slices.Concat(r.File.Notes, r.Notes)
+		info.Notes = slices.Concat(f.Notes, r.Notes, r.findings())
+	}
+	if r.choice == lastValues && r.Repeats > 0 {
+		info.LeftOut = append(info.LeftOut, "what a rollback replaced")
+	}
+	if r.predicted {
+		info.Doubts = append(info.Doubts, fmt.Sprintf("It ends within a rollback that changed tick %s, so its later ticks are predictions that were never corrected.", f.Clock.Spell(r.Span.LastTick)))
 	}
 	return info
 }
 
+// findings says what the ticks so far have shown.
+func (r *Run) findings() (notes []string) {
+	if r.Span.Unsorted {
+		notes = append(notes, "Its rows were not in the order of their ticks, and were sorted.")
+	}
+	if r.crowded > 0 {
+		const format = "At %s it gives a value several times without stepping back. Those were compared as text, in @repeats. " +
+			"If they are of different things, --entity names what tells them apart, or is \"row\" to go by their order."
+		notes = append(notes, fmt.Sprintf(format, words.Count(r.crowded, "tick")))
+	}
+	if r.choice == lastValues && r.Repeats > 0 {
+		const format = "It gives %s more than once, %d with other values, as after a rollback. The last values count; with --synctest repeats must match."
+		notes = append(notes, fmt.Sprintf(format, words.Count(r.Repeats, "tick"), r.Changes))
+	}
+	return notes
+}
+
 // Next implements [data.Stream].
 func (r *Run) Next() (*data.Frame, error) {
-	if len(r.fields) == 0 && !r.Span.Unsorted && !r.Span.Repeats && r.choice != Repeats && r.Peer == nil {
-		return r.nextChecksum()
-	}
 	for {
 		if r.draft != nil {
 			r.spare, r.draft = append(r.spare, r.draft), nil
@@ -89,47 +118,36 @@ func (r *Run) Next() (*data.Frame, error) {
 			return nil, fmt.Errorf("%s: %w", r.Name, err)
 		}
 		if len(r.pending) == 0 {
-			return nil, cmp.Or(r.conclude(), io.EOF)
+			return nil, io.EOF
 		}
-		d := r.pending[0]
-		r.held -= d.size()
-		if len(r.pending) > 8 {
-			r.pending = r.pending[1:]
-		} else {
-			r.pending = r.pending[:copy(r.pending, r.pending[1:])]
+		d := r.pop()
+		if r.choice != lastValues {
+			d.splitVisits()
+		}
+		var seen revisit
+		if d.visit > 0 {
+			seen = d.keepChosen(r.choice)
 		}
 		if err := r.gather(d); err != nil {
 			return nil, fmt.Errorf("%s: %w", r.Name, err)
 		}
-		if f := &r.frame; (f.HasState() || f.Checksum.IsSet()) && (r.choice != Repeats || r.repeated) && !r.stale {
-			r.stale = r.choice == lastValues && r.changed && f.Tick == r.Span.LastTick && !r.Span.Unsorted && r.Peer == nil
-			r.tally()
-			return f, nil
+		if r.choice != Repeats || seen.repeated {
+			r.tally(seen)
+			return &r.frame, nil
 		}
 	}
 }
 
-// nextChecksum is Next for a run that is just one checksum a tick, in order.
-func (r *Run) nextChecksum() (*data.Frame, error) {
-	for {
-		var next spool.Row
-		if err := r.cursor.Read(&next); err != nil {
-			return nil, err
-		}
-		for rest := next.Cells; len(rest) > 0; {
-			i, t, value, after := spool.NextCell(rest)
-			rest = after
-			if r.File.Columns[i] == r.checksum {
-				r.frame.Tick, r.checksumLine = next.Tick, next.Line
-				if t == numeral.TagHex && !r.checksum.Hashes.Extended {
-					r.frame.Checksum = data.NewDigest(binary.LittleEndian.Uint64(value))
-				} else {
-					r.frame.Checksum = settle.Digest(r.checksum, t, value)
-				}
-				return &r.frame, nil
-			}
-		}
+func (q *queue) pop() *draft {
+	const few = 8
+	d := q.pending[0]
+	q.held -= d.size()
+	if len(q.pending) > few {
+		q.pending = q.pending[1:]
+	} else {
+		q.pending = q.pending[:copy(q.pending, q.pending[1:])]
 	}
+	return d
 }
 
 // fill reads rows until no later one can belong to the first pending tick.
@@ -138,7 +156,7 @@ func (r *Run) fill() error {
 	if r.Span.Unsorted && !r.ended {
 		unsorted = map[int64]*draft{}
 	}
-	var next spool.Row
+	var next record.StoredRow
 	for !r.ended && len(r.pending) <= max(r.Span.Depth, 1) {
 		err := r.cursor.Read(&next)
 		r.ended = err == io.EOF
@@ -148,7 +166,7 @@ func (r *Run) fill() error {
 			return err
 		}
 		next.Entity = r.File.Alias(next.Entity)
-		if r.Peer != nil && next.Entity != *r.Peer {
+		if r.Peer != nil && next.Entity != *r.Peer && next.Entity != data.World {
 			continue
 		}
 		if r.current == nil || r.current.tick != next.Tick {
@@ -156,8 +174,8 @@ func (r *Run) fill() error {
 		}
 		r.current.add(&next)
 		r.held += len(next.Cells) + draftRowBytes
-		if r.held > limits.MaxHeldBytes {
-			return fmt.Errorf("putting its ticks in order takes more than the limit of %d MiB; sort it by tick first", limits.MaxHeldBytes>>20)
+		if r.held > lineio.MaxHeldBytes {
+			return fmt.Errorf("putting its ticks in order takes more than the limit of %d MiB; sort it by tick first", lineio.MaxHeldBytes>>20)
 		}
 	}
 	if unsorted != nil {
@@ -166,90 +184,104 @@ func (r *Run) fill() error {
 	return nil
 }
 
-func (r *Run) draftOf(tick int64, unsorted map[int64]*draft) *draft {
+func (q *queue) draftOf(tick int64, unsorted map[int64]*draft) *draft {
 	if unsorted != nil {
 		if unsorted[tick] == nil {
 			unsorted[tick] = &draft{tick: tick}
 		}
 		return unsorted[tick]
 	}
-	i := len(r.pending)
-	if i > 0 && tick <= r.pending[i-1].tick {
+	i := len(q.pending)
+	if i > 0 && tick <= q.pending[i-1].tick {
 		var known bool
-		i, known = slices.BinarySearchFunc(r.pending, tick, func(d *draft, t int64) int { return cmp.Compare(d.tick, t) })
+		i, known = slices.BinarySearchFunc(q.pending, tick, func(d *draft, t int64) int { return cmp.Compare(d.tick, t) })
 		if known {
-			d := r.pending[i]
-			d.visit++
-			return d
+			q.pending[i].visit++
+			return q.pending[i]
 		}
 	}
-	if len(r.spare) == 0 {
-		r.spare = append(r.spare, new(draft))
+	if len(q.spare) == 0 {
+		q.spare = append(q.spare, new(draft))
 	}
-	d := r.spare[len(r.spare)-1]
-	*d, r.spare = draft{tick, d.cells[:0], d.rows[:0], 0}, r.spare[:len(r.spare)-1]
-	r.pending = slices.Insert(r.pending, i, d)
+	d := q.spare[len(q.spare)-1]
+	d.tick, d.cells, d.rows, d.visit, q.spare = tick, d.cells[:0], d.rows[:0], 0, q.spare[:len(q.spare)-1]
+	q.pending = append(q.pending, d)
+	copy(q.pending[i+1:], q.pending[i:])
+	q.pending[i] = d
 	return d
 }
 
-// tally counts what the frame showed, and marks it if the file stops within it.
-func (r *Run) tally() {
-	count := func(n *int64, yes bool) {
-		if yes {
-			*n++
-		}
-	}
+// tally counts what the frame showed, and marks it if it may not have all of its tick.
+func (r *Run) tally(seen revisit) {
 	r.ticks++
-	count(&r.stateTicks, r.frame.HasState())
-	count(&r.Repeats, r.repeated)
-	count(&r.Changes, r.changed)
-	count(&r.crowds, r.crowded)
-	count(&r.conflicted, len(r.conflicts) > 0)
-	if !r.frame.HasState() {
-		return
+	if seen.repeated {
+		r.Repeats++
 	}
-	if r.ticks == 1 && r.Late && len(r.pending) > 0 && !slices.Contains(r.order, r.pending[0].rows[0].entity) && r.pending[0].rows[0].entity != data.World {
-		r.frame.Extent = data.Cut
-		r.Notes = append(r.Notes, fmt.Sprintf("It seems to start within tick %d, so nothing that this tick lacks counts as a difference.", r.frame.Tick))
+	if seen.changed {
+		r.Changes++
 	}
-	if f := r.File; r.frame.Tick == r.Span.LastTick && r.Span.End == f.Spool.Position() {
-		stopsEarly := len(r.order) < len(r.before) && slices.Equal(r.order, r.before[:len(r.order)])
-		switch {
-		case f.Ending.Cut:
-			r.frame.Extent = data.Cut
-			r.Notes = append(r.Notes, fmt.Sprintf("It stops within or just after tick %d, so nothing that this tick lacks counts as a difference.", r.frame.Tick))
-		case stopsEarly && (r.Others > r.frame.Tick || f.Ending.Open || len(r.before)-len(r.order) > 1):
-			r.frame.Extent = data.MaybeCut
-		}
-		if stopsEarly && !f.Ending.Cut {
-			r.Notes = append(r.Notes, fmt.Sprintf("Its last tick, %d, ends before the last entity of the tick before. Whether that is a despawn or the file was cut off there is unknown.", r.frame.Tick))
-		}
+	if r.frame.Text[data.Repeats] != "" {
+		r.crowded++
 	}
-	r.before, r.order = r.order, r.before
+	switch {
+	case r.predicted:
+		r.frame.Extent = data.Predicted
+	case r.ticks == 1 && r.Late && !r.File.Framed:
+		r.markStart()
+	}
+	if r.frame.Tick == r.Span.LastTick {
+		r.markEnd()
+		r.predicted = r.choice == lastValues && seen.changed && len(r.pending) > 0 && r.Peer == nil
+	}
+	if len(r.order) > 0 {
+		r.before, r.order = r.order, r.before
+	}
 }
 
-func (r *Run) conclude() error {
-	if r.concluded {
-		return nil
+// markStart marks the first frame of a run that starts later than another.
+func (r *Run) markStart() {
+	r.frame.Extent = data.Outermost
+	if len(r.pending) == 0 || !r.frame.HasState() {
+		return
 	}
-	r.concluded = true
-	note := func(format string, args ...any) { r.Notes = append(r.Notes, fmt.Sprintf(format, args...)) }
-	if r.Span.Unsorted {
-		note("Its rows were not in the order of their ticks, and were sorted.")
+	i := slices.IndexFunc(r.pending[0].rows, func(row draftRow) bool { return row.entity != data.World })
+	if i >= 0 && !slices.Contains(r.order, r.pending[0].rows[i].entity) {
+		r.frame.Extent = data.Cut
+		r.Notes = append(r.Notes, fmt.Sprintf("It seems to start within tick %s, so nothing that this tick lacks counts as a difference.", r.File.Clock.Spell(r.frame.Tick)))
 	}
-	switch crowded := r.crowds*2 > r.stateTicks; {
-	case r.choice != lastValues:
-	case crowded && len(r.File.Sources.Entity) == 0 && !r.File.IsConsole():
-		return fmt.Errorf("%s has several different rows for a tick, but no column called entity, id or the like; --entity names the one that tells them apart, or is \"row\" to go by their order", r.Name)
-	case r.conflicted > 0:
-		note("At %s it gives a value several times without stepping back. Those rows were compared as text; if they are of different things, --entity takes several names.", words.Count(r.conflicted, "tick"))
-	case r.Repeats > 0:
-		note("It gives %s more than once, %d with other values, as after a rollback. The last values count; with --synctest repeats must match.", words.Count(r.Repeats, "tick"), r.Changes)
-		if r.Span.LastTick < r.Span.Last && r.stale {
-			note("It ends within a rollback that changed tick %d, so the predictions for later ticks were left out.", r.Span.LastTick)
-		} else if r.Span.LastTick < r.Span.Last && r.Changes > 0 && !r.Span.Unsorted {
-			note("It ends within a rollback, so its ticks after %d may be predictions that were never corrected.", r.Span.LastTick)
-		}
+}
+
+// markEnd marks the frame of the run's last row.
+func (r *Run) markEnd() {
+	f := r.File
+	if !r.endsFile() {
+		r.dropNextBanner()
+		return
 	}
-	return nil
+	stopsEarly := len(r.order) < len(r.before) && slices.Equal(r.order, r.before[:len(r.order)]) && !f.Framed
+	switch {
+	case f.Ending.Cut, f.Ending.InText, stopsEarly && (r.Others > r.frame.Tick || f.Ending.Open || len(r.before)-len(r.order) > 1):
+		r.frame.Extent = data.MaybeCut
+	case !f.Framed && r.frame.Extent == data.Whole:
+		r.frame.Extent = data.Outermost
+	}
+	if stopsEarly && len(r.order) > 0 && !f.Ending.Cut {
+		const format = "Its last tick, %s, ends before the last entity of the tick before. Whether that is a despawn or the file was cut off there is unknown."
+		r.Notes = append(r.Notes, fmt.Sprintf(format, f.Clock.Spell(r.frame.Tick)))
+	}
+}
+
+// dropNextBanner takes the banner of the file's next run off the end of this one. It is known by the kinds of its lines.
+func (r *Run) dropNextBanner() {
+	kind := func(text string) lex.Kind { return lex.KindOf([]byte(text), lex.Scan(nil, []byte(text))) }
+	lines := r.frame.Text.Lines(data.OtherLines)
+	if n := len(lines); n > 0 && lines[n-1] == r.File.Heading {
+		lines = lines[:n-1]
+	}
+	banner := r.File.Banner
+	start := len(lines) - len(banner)
+	if start >= 0 && slices.EqualFunc(lines[start:], banner, func(text string, l data.Line) bool { return kind(text) == kind(l.Text) }) {
+		lines = lines[:start]
+	}
+	r.frame.Text[data.OtherLines] = strings.Join(lines, "\n")
 }

@@ -1,23 +1,20 @@
 package console
 
 import (
-	"bytes"
 	"strings"
 
-	"github.com/ulplab/ulplab/data/logs/internal/lex"
-	"github.com/ulplab/ulplab/data/logs/internal/numeral"
-	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/data/logs/internal/record"
+	"github.com/ulplab/ulplab/internal/lex"
+	"github.com/ulplab/ulplab/internal/numeral"
 )
 
-// notHashes are words that happen to be hexadecimal.
-var notHashes = vocab.WordSet("a b c d e f add added bad be dead face faded feed fee ace acc dec def")
+// leastBareDigits is how long a checksum must be that has no sure label.
+const leastBareDigits = 6
 
-// checksumAt takes the checksum that label i introduces, and returns its last
-// token, or -1.
-func (p *phrases) checksumAt(i int) int {
-	label := p.Tokens[i].Word
-	weak := label.Rank < vocab.WeakRank
-	if weak && p.leeway&weakChecksums == 0 {
+// checksumAt takes the checksum that label i introduces, and returns its last token, or -1.
+func (p *parser) checksumAt(i int) int {
+	label := p.tokens[i].word
+	if label.Rank < record.WeakRank && !p.layout.weakChecksums[label.lower] {
 		return -1
 	}
 	at, assigned := p.hashStart(i)
@@ -25,63 +22,49 @@ func (p *phrases) checksumAt(i int) int {
 		return -1
 	}
 	last := p.hashEnd(at)
-	text := p.Text[p.Tokens[at].Start:p.Tokens[last].End]
-	h, ok := numeral.ParseHash(text)
-	switch {
-	case !ok && p.isFloatChecksum(label, text):
-	case !ok:
-		promised := !weak && (assigned || last+1 == len(p.Tokens))
-		p.garbled = p.garbled || promised && len(text) >= 8 && bytes.ContainsAny(text, "0123456789")
-		return -1
-	case weak && len(h.Digits) < 6, !assigned && notHashes[p.Tokens[at].Word.Lower]:
-		return -1
-	case !assigned && !h.Hex && len(text) < 4 && p.Gap(last+1).Text == " " && p.Tokens[last+1].Word.Role == vocab.Plain: // hash 3 files
+	text := p.text[p.tokens[at].Start:p.tokens[last].End]
+	if !p.isHash(text, at, last, assigned) {
 		return -1
 	}
-	it := item{owner: p.owner, word: label, text: text, at: p.Extent(at, last), labelAt: i, meaning: label.Meaning}
-	start := len(p.names)
-	before := p.Before(i)
-	if qualifiesChecksum(before) {
-		p.names, it.word = append(append(p.names, before.Lower...), ' '), nil
+	it := item{name: p.bytes(i), text: text, labelAt: i, meaning: record.Meaning{Role: record.ChecksumRole, Rank: max(label.Rank, record.WeakRank)}}
+	if p.hasQualifier(i) && p.text[p.tokens[i-1].End-1] >= 'a' { // "physics hash" is another than "rng hash"
+		it.labelAt--
+		it.name, it.meaning = p.text[p.tokens[i-1].Start:p.tokens[i].End], it.meaning.Qualified()
 	}
-	if before.Foreign && label.Rank < vocab.GivenRank {
-		it.meaning = vocab.ForeignChecksum
-	}
-	p.names = append(p.names, label.Lower...)
-	it.name = p.names[start:]
-	p.items = append(p.items, it)
+	p.take(it.labelAt, last)
+	p.add(it)
 	return last
 }
 
-// qualifiesChecksum reports whether a word is part of the name that it stands before, as in "physics hash".
-func qualifiesChecksum(w *lex.Word) bool {
-	if w == lex.NoWord {
-		return false
+// isHash reports whether the text of some tokens is a checksum, and no word such as "added" or count as in "hash 3 files".
+func (p *parser) isHash(text []byte, first, last int, assigned bool) bool {
+	const leastBesideWord = 4
+	if _, kinds := numeral.ScanHex(text); kinds&numeral.NotHex != 0 {
+		if _, ok := numeral.ParseHash(text); !ok {
+			return false
+		}
 	}
-	endsInLowerCase := w.Text[len(w.Text)-1] >= 'a'
-	return w.Foreign || !w.Filler && w.Role == vocab.Plain && endsInLowerCase
-}
-
-// isFloatChecksum reports whether a float stands for a checksum, as a sum of positions does.
-func (p *phrases) isFloatChecksum(label *lex.Word, text []byte) bool {
-	var n numeral.Number
-	return p.leeway&weakChecksums != 0 && n.ParseDecimal(text) && (label.Rank >= vocab.WeakRank || label.Lower == "sum")
+	isLast := last+1 == len(p.tokens)
+	switch after := int(p.tokens[last].End); {
+	case after < len(p.text) && strings.IndexByte("=+/", p.text[after]) >= 0: // a name, or base64
+		return false
+	case assigned || isLast && len(text) > 1:
+		return true
+	}
+	return p.tokens[first].Class != lex.Word && (len(text) >= leastBesideWord || p.gap(last+1).text != " " || p.tokens[last+1].word.Role != record.Plain)
 }
 
 // hashStart returns the first token after label i that is none of the words in
 // "checksum for frame 5 is", or -1. assigned says that = or : comes before it.
-func (p *phrases) hashStart(i int) (at int, assigned bool) {
-	for at = i + 1; at < len(p.Tokens); at++ {
-		g, t := p.Gap(at), &p.Tokens[at]
-		closesLabel := g.Has(lex.IsClose) && g.Has(lex.IsAssign)
-		if !g.Joins && !p.Tokens[at-1].Used && !closesLabel {
+func (p *parser) hashStart(i int) (at int, assigned bool) {
+	for at = i + 1; at < len(p.tokens); at++ {
+		g, t := p.gap(at), &p.tokens[at]
+		closesLabel := g.has(closes) && g.has(assigns)
+		if !g.joins && !p.tokens[at-1].isUsed() && !closesLabel {
 			break
 		}
-		assigned = assigned || g.Has(lex.IsAssign)
-		isLast := at+1 == len(p.Tokens)
-		isKind := at == i+1 && g.Text == "-" && t.Word != lex.NoWord && !isLast // as in hash-quick
-		isPassed := t.Used || t.Word.Linking || t.Word.Role == vocab.ChecksumRole
-		if !isKind && (!isPassed || isLast && t.Word.Lower == "a") {
+		assigned = assigned || g.has(assigns)
+		if !t.isUsed() && !t.word.linking && t.word.Role != record.ChecksumRole {
 			return at, assigned
 		}
 	}
@@ -89,14 +72,16 @@ func (p *phrases) hashStart(i int) (at int, assigned bool) {
 }
 
 // hashEnd returns the last token of a hash, which may be a list of bytes or come in groups.
-func (p *phrases) hashEnd(first int) int {
+func (p *parser) hashEnd(first int) int {
 	last := first
-	if strings.HasSuffix(p.Gap(first).Text, "[") {
-		for last+1 < len(p.Tokens) && strings.Trim(p.Gap(last+1).Text, ", ") == "" {
+	if last+1 == len(p.tokens) {
+		return last
+	}
+	if strings.HasSuffix(p.gap(first).text, "[") {
+		for last+1 < len(p.tokens) && strings.Trim(p.gap(last+1).text, ", ") == "" {
 			last++
 		}
-		_, isList := numeral.ByteList(p.Text[p.Tokens[first].Start:p.Tokens[last].End])
-		if isList {
+		if _, isList := numeral.ByteList(p.text[p.tokens[first].Start:p.tokens[last].End]); isList {
 			return last
 		}
 	}
@@ -106,35 +91,34 @@ func (p *phrases) hashEnd(first int) int {
 	return last
 }
 
-// continuesHash reports whether token i is a further group of a hash, as in
-// AB-CD or a UUID.
-func (p *phrases) continuesHash(i int) bool {
-	if i >= len(p.Tokens) || p.Tokens[i].Start-p.Tokens[i-1].End != 1 {
+// continuesHash reports whether token i is a further group of a hash, as in AB-CD, "07 f5" or a UUID.
+func (p *parser) continuesHash(i int) bool {
+	between := p.gap(i).text
+	if between != " " && between != "-" && between != ":" {
 		return false
 	}
-	group := p.Bytes(i)
+	group := p.tokens[i].Text(p.text)
 	_, kinds := numeral.ScanHex(group)
-	if kinds&numeral.NotHex != 0 {
-		return false
-	}
-	between := p.Text[p.Tokens[i-1].End]
-	if between != ' ' {
-		return between == '-' || between == ':'
-	}
-	isWord := len(group) > 2 && notHashes[numeral.View(group)]
-	return len(group) == len(p.Bytes(i-1)) && len(group)%2 == 0 && !isWord
+	isByte := len(group) == 2 && len(p.bytes(i-1)) == 2
+	return kinds&numeral.NotHex == 0 && !p.tokens[i].isUsed() && (between != " " || isByte)
 }
 
 // findBareChecksum takes the hash in "tick 5: ab12cd34".
-func (p *phrases) findBareChecksum() {
-	const leastDigits = 4
-	last := len(p.Tokens) - 1
-	if !p.hasTick || len(p.items) > 0 || p.tickAt != last-1 {
+func (p *parser) findBareChecksum() {
+	last := len(p.tokens) - 1
+	if !p.layout.bareChecksums || !p.endsInBareHash() {
 		return
 	}
-	h, ok := numeral.ParseHash(p.Bytes(last))
-	if ok && len(h.Digits) >= leastDigits {
-		it := item{name: []byte("checksum"), text: p.Bytes(last), at: p.Extent(last, last), labelAt: last, meaning: vocab.Vocabulary["checksum"]}
-		p.items = append(p.items, it)
+	p.take(last, last)
+	p.add(item{name: []byte("checksum"), text: p.tokens[last].Text(p.text), labelAt: last, meaning: record.Vocabulary["checksum"]})
+}
+
+// endsInBareHash reports whether all that follows the line's tick is a checksum.
+func (p *parser) endsInBareHash() bool {
+	last := len(p.tokens) - 1
+	if p.tick.text == nil || len(p.items) > 0 || p.tick.last != last-1 || p.tokens[last].Class == lex.Word || p.tokens[last].Class == lex.Date {
+		return false
 	}
+	_, ok := numeral.ParseHash(p.tokens[last].Text(p.text))
+	return ok
 }

@@ -1,265 +1,44 @@
-// Package console reads logs in which ticks, checksums and values stand among other text.
+// Package console reads logs in which ticks, checksums and values stand among other text. It knows
+// no engine: it looks for labels, and for the habits of the file. It takes any text.
 package console
 
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"slices"
 
-	"github.com/ulplab/ulplab/data/logs/internal/lex"
-	"github.com/ulplab/ulplab/data/logs/internal/limits"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
-	"github.com/ulplab/ulplab/data/logs/internal/numeral"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
-	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/internal/lex"
+	"github.com/ulplab/ulplab/internal/numeral"
 )
 
-// console reads a log in which ticks, checksums and values stand among other
-// text. It knows no engine: it looks for labels, and for the habits of the file.
+// Kind is what a [record.File] calls such a log.
+const Kind = "console log"
+
+// mostColumns is how many names a log may give values under. Lines with further ones are compared as text.
+const mostColumns = 1024
+
+// console gives each line a tick.
 type console struct {
-	file    *record.File
-	phrases phrases
-	habits  habits
-	block   block
-	masker  record.Masker
-	remark  record.Remark
+	file *record.File
+	parser
 
-	textOnly bool // its start names ticks, but has no checksum or value
-	hasTick  bool
-	tick     int64
-	locked   bool             // the tick is from the source, and no checksum has used it
-	used     []*record.Column // the checksums that this tick's line has had
-	waiting  []*lineio.Line   // lines whose tick is yet to come
-	cells    []record.Cell
-	row      int64  // counts the rows
-	uses     []use  // by column
-	noted    string // the last label that went into the file's sources
-	carrying bool
-	label    string // of the last tick that was used
-}
+	hasTick bool
+	now     int64 // the tick of lines that name none
 
-func newConsole(f *record.File) *console {
-	f.Kind = record.ConsoleKind
-	return &console{file: f, masker: record.Masker{File: f}, phrases: phrases{Tokeniser: lex.Tokeniser{Options: f.Options}}}
-}
+	// held has the lines whose tick is in doubt until the next line that begins or ends one.
+	held      []*lineio.Line
+	heldBytes int
+	heldBlock block // as it was before them
+	// hasMinorTicks means that some tick was named only by a line that does not begin one.
+	hasMinorTicks bool
 
-func (c *console) read(r *lineio.Lines) error {
-	// A long start-up is passed over, in search of lines to learn from.
-	const mostSurveys, tickLinesOneIn = 16, 4
-	for round := 0; round < mostSurveys && c.habits.ticks < 2 && (round == 0 || !r.Eof); round++ {
-		head := r.Head(limits.SurveyBytes / 16)
-		c.habits = survey(c.file.Options, head, r.Eof && r.At == r.End)
-		if round == 0 && c.habits.ticks == 0 && c.goesByPosition(head) {
-			return readByPosition(c.file, r)
-		}
-		isMostlyTicks := c.habits.tickLines*tickLinesOneIn >= len(head) || len(c.file.Options.Tick) > 0
-		if round == 0 && c.habits.ticks == 0 && c.habits.namesTicks && isMostlyTicks {
-			c.textOnly = true
-		}
-		p, h := &c.phrases, &c.habits
-		p.leeway, p.subjects, p.dialect = h.leeway, h.subjects, h.dialect
-		c.block.members = h.members
-		for range head {
-			l, _ := r.Next()
-			if err := c.line(l); err != nil {
-				return err
-			}
-		}
-	}
-	for l, ok := r.Next(); ok; l, ok = r.Next() {
-		if err := c.line(l); err != nil {
-			return err
-		}
-	}
-	for _, l := range c.waiting {
-		c.file.Skip(l, record.NoTickYet)
-	}
-	if c.textOnly && len(c.file.Columns) == 1 {
-		c.file.Doubts = append(c.file.Doubts, "No checksum or value was recognised in it, so only its text was compared. --checksum, --values or --pattern names one.")
-	}
-	c.file.Passed = c.phrases.passed
-	return nil
-}
-
-// line takes the next line of the file. One whose tick comes after it waits for that.
-func (c *console) line(l *lineio.Line) error {
-	err := c.block.read(&c.phrases, l)
-	if err != nil {
-		return record.LineError(l, err)
-	}
-	if c.waits() {
-		c.waiting = append(c.waiting, l.Clone())
-		return nil
-	}
-	releases := len(c.waiting) > 0 && c.isAwaited(l)
-	err = c.take(l)
-	if err != nil || !releases {
-		return err
-	}
-	c.carrying = true
-	c.file.Note("Lines without a tick were given that of the line after them.")
-	for _, l := range c.waiting {
-		err := cmp.Or(c.block.read(&c.phrases, l), c.take(l))
-		if err != nil {
-			return err
-		}
-	}
-	c.waiting = c.waiting[:0]
-	return nil
-}
-
-// waits reports whether the line that was just parsed belongs to a tick that is yet to be named.
-func (c *console) waits() bool {
-	p, h := &c.phrases, &c.habits
-	switch {
-	case p.hasTick:
-		return false
-	case h.ticksLast:
-		return (len(p.items) > 0 || p.owner.label != nil || len(c.waiting) > 0) && len(c.waiting) < limits.MaxWaitingLines
-	}
-	return h.checksumFirst && len(p.items) > 0 && p.items[0].isChecksum() && len(c.waiting) < limits.MaxColumns
-}
-
-// isAwaited reports whether a line names the tick of those that wait.
-func (c *console) isAwaited(l *lineio.Line) bool {
-	p, h := &c.phrases, &c.habits
-	if !p.hasTick || p.shape != h.source {
-		return false
-	}
-	if len(p.items) > 0 {
-		return h.ticksLast
-	}
-	return !l.Open // its number may be cut short
-}
-
-// take accounts for the line that was just parsed.
-func (c *console) take(l *lineio.Line) error {
-	p := &c.phrases
-	if p.hasTick && (p.fraction || c.file.Options.Ticks.Kind != vocab.WholeTicks) {
-		var err error
-		p.tick, err = c.file.Clock.Tick(p.Text[p.tickSpan.Start:p.tickSpan.End])
-		if err != nil {
-			return record.LineError(l, err)
-		}
-	}
-	why := record.NoLabels
-	if p.hasTick {
-		why = record.OnlyTick
-	}
-	if p.garbled && !l.Open {
-		why = record.Garbled
-	}
-	if l.Open {
-		c.file.Ending.Open = true
-	}
-	switch {
-	case p.hasTick && len(p.items) > 0:
-		c.mention()
-		return c.emit(l, p.tick, p.tickLabel, false)
-	case p.hasTick:
-		if !l.Open { // its number may be cut short
-			c.mention()
-		}
-		return c.remarkLine(l, why)
-	case len(p.items) == 0:
-		return c.remarkLine(l, why)
-	case !c.hasTick:
-		return c.remarkLine(l, record.NoTickYet)
-	default:
-		if !c.carrying {
-			c.carrying = true
-			c.file.Note("Lines without a tick were given that of an earlier line.")
-		}
-		return c.emit(l, c.tick, c.label, true)
-	}
-}
-
-// mention makes the line's tick the one for lines that have none, unless it is
-// a kind of line that speaks of other ticks.
-func (c *console) mention() {
-	p, h := &c.phrases, &c.habits
-	if p.shape != h.source && (c.locked && len(p.items) == 0 || len(h.distrusted) > 0 && h.distrusted[p.shape]) {
-		return
-	}
-	c.hasTick, c.tick, c.label, c.used = true, p.tick, p.tickLabel, c.used[:0]
-	c.locked = p.shape == h.source && len(p.items) == 0
-}
-
-// emit adds the items of a line, as a record for each entity.
-func (c *console) emit(l *lineio.Line, tick int64, label string, carried bool) error {
-	f, items := c.file, c.phrases.items
-	if label != c.noted {
-		c.noted = label
-		f.Sources.Add(&f.Sources.Tick, label)
-	}
-	c.locked = false
-	if !carried {
-		c.used = c.used[:0]
-	}
-	var firstEntity int64
-	for first := true; len(items) > 0; first = false {
-		o := &items[0].owner
-		c.row++
-		if o.label != nil && !o.label.Noted {
-			o.label.Noted, c.habits.entity = true, cmp.Or(c.habits.entity, o.label.Lower)
-			f.Sources.Add(&f.Sources.Entity, o.label.Lower)
-		}
-		entity, err := entityID(f, o, c.habits.entity)
-		var end int32 // of the last cell
-		for c.cells = c.cells[:0]; err == nil && len(items) > 0 && items[0].owner.is(o); items = items[1:] {
-			var column *record.Column
-			end = items[0].at.End
-			column, err = c.column(&items[0], carried)
-			if err == nil {
-				c.cells = append(c.cells, record.Cell{})
-				v := &c.cells[len(c.cells)-1]
-				v.Column, v.Text = column, items[0].text
-			}
-		}
-		if err != nil {
-			return record.LineError(l, err)
-		}
-		r := &record.Row{Tick: tick, Entity: entity, Cells: c.cells, Trailed: l.Open && len(bytes.TrimRight(l.Text[end:], ".,")) > 0}
-		if first {
-			r.Left, firstEntity = c.remarkRow(l, tick, entity), entity
-		}
-		if err := f.Add(l, r); err != nil {
-			return err
-		}
-	}
-	return c.leaveOutNamed(l, tick, firstEntity)
-}
-
-// column returns an item's column. A name that comes again on a line, or a
-// checksum's name under one tick line, is another column, so that nothing is
-// overwritten.
-func (c *console) column(it *item, carried bool) (col *record.Column, err error) {
-	f, m := c.file, it.meaning
-	if m.Role == vocab.ChecksumRole {
-		m.Rank = max(m.Rank, vocab.WeakRank)
-	}
-	first, err := f.Column(numeral.View(it.name), m)
-	if err != nil {
-		return nil, err
-	}
-	col = first
-	for c.useOf(col).count > 0 || it.owner.label == nil && slices.Contains(c.used, col) {
-		use := c.useOf(first)
-		use.count = max(use.count, 1) + 1
-		col, err = f.Column(fmt.Sprintf("%s #%d", it.name, use.count), m)
-		if err != nil {
-			return nil, err
-		}
-	}
-	c.useOf(col).count++
-	if it.isChecksum() && it.owner.label == nil {
-		c.used = append(c.used, col)
-	}
-	col.MayBeTiming = true
-	col.Inline = col.Inline || !carried
-	col.Loose = it.owner.label == nil && !it.isChecksum() && !it.wanted
-	return col, nil
+	cells     []record.Cell
+	leftOver  []byte
+	lastUse   []use // by column
+	rows      int64
+	lastLabel *word // of an entity
 }
 
 // use counts the values that one row gives under a column's name.
@@ -268,22 +47,283 @@ type use struct {
 	count int
 }
 
-// useOf returns the use of a column by the row that is being gathered.
-func (c *console) useOf(col *record.Column) *use {
-	for len(c.uses) <= col.Index {
-		c.uses = append(c.uses, use{})
+// Read reads any text. Without ticks, it goes line by line.
+func Read(f *record.File, r *lineio.Lines) error {
+	f.Kind = Kind
+	c := &console{file: f, parser: parser{scanner: scanner{options: f.Options}, layout: findLayout(f.Options, r)}}
+	take := c.line
+	if c.layout.tickLabel == "" {
+		f.Kind, f.Counting, take = "text without ticks", data.ByLine, f.AddAsTick
+		f.Note("Nothing in it counts the steps, so it is compared line by line. --tick or --pattern names what does.")
+		f.Sources.Add(&f.Sources.Tick, "the line's number")
+	} else {
+		f.Sources.Add(&f.Sources.Tick, c.layout.tickLabel)
 	}
-	u := &c.uses[col.Index]
-	if u.row != c.row {
-		*u = use{row: c.row}
+	for l, ok := r.Next(); ok; l, ok = r.Next() {
+		if err := take(l); err != nil {
+			return err
+		}
 	}
-	return u
+	return c.release(nil)
 }
 
-// Format takes any text.
-func Format(f *record.File, head []*lineio.Line) record.ReadFunc {
-	return func(r *lineio.Lines) error {
-		r.Unwrap = lineio.WrapsLists(head)
-		return newConsole(f).read(r)
+// findLayout surveys the start of a log. A long start-up is passed over, in search of lines to learn from.
+func findLayout(o *record.Settings, r *lineio.Lines) *layout {
+	const surveyLines, mostSurveys = 10_000, 16
+	for n := 1; ; n *= 4 {
+		head := r.Head(n*surveyLines, n*lineio.SurveyBytes/2)
+		if !r.Unwrap && lineio.WrapsLists(head) {
+			r.Unwrap = true
+			head = r.Head(n*surveyLines, n*lineio.SurveyBytes/2)
+		}
+		var lines [][]byte
+		for _, l := range head {
+			lines = append(lines, plainSpaces(l.Text[lex.Preamble(l.Text):]))
+		}
+		whole := r.IsAllRead()
+		if l := survey(o, lines, whole); l.tickLabel != "" || whole || n == mostSurveys {
+			return l
+		}
 	}
+}
+
+// plainSpaces undoes what a chat or a web page makes of the spaces in a pasted log.
+func plainSpaces(text []byte) []byte {
+	const noBreakSpace = "\u00A0"
+	if bytes.IndexByte(text, noBreakSpace[0]) < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
+}
+
+// parse reads a line, and returns its tick if it names one.
+func (c *console) parse(l *lineio.Line) (tick int64, ok bool, err error) {
+	text := plainSpaces(c.file.Message(l.Text))
+	if tag := c.layout.tag; len(tag) > 0 && bytes.HasPrefix(text, tag) {
+		text = text[len(tag):]
+		c.file.LeaveOut(record.Preambles)
+	}
+	c.read(text)
+	if c.tick.text == nil {
+		return 0, false, nil
+	}
+	tick, err = c.file.Clock.Tick(c.tick.text)
+	return tick, true, record.LineError(l, err)
+}
+
+// line takes the next line of the file.
+func (c *console) line(l *lineio.Line) error {
+	if len(l.Text) == 0 {
+		return nil
+	}
+	before := c.block
+	tick, isNamed, err := c.parse(l)
+	if err != nil {
+		return err
+	}
+	isLead := isNamed && (c.hasState || c.tick.shape == c.layout.lead)
+	isCutShort := l.Open && c.tick.last == len(c.tokens)-1 && !c.hasState
+	switch {
+	case isNamed && isCutShort && c.hasTick && tick < c.now:
+		c.file.Ending.Drop(l)
+		return nil
+	case isLead && len(c.held) > 0:
+		if err := c.release(&tick); err != nil {
+			return err
+		}
+		c.parse(l) // its error would have come above
+	case isLead:
+	case len(c.held) > 0, isNamed && (!c.hasTick || tick != c.now), c.layout.leadEnds && (c.hasTick || c.hasState):
+		return c.hold(l, before)
+	default:
+		tick = c.now
+	}
+	return c.emit(l, tick, isNamed)
+}
+
+func (c *console) hold(l *lineio.Line, before block) error {
+	const mostLines, mostBytes = 1 << 20, 64 << 20
+	if len(c.held) == 0 {
+		c.heldBlock, c.heldBytes = before, 0
+		c.heldBlock.owner.text = bytes.Clone(before.owner.text)
+	}
+	c.held, c.heldBytes = append(c.held, l.Clone()), c.heldBytes+len(l.Text)
+	if len(c.held) < mostLines && c.heldBytes < mostBytes {
+		return nil
+	}
+	c.hasMinorTicks = true
+	return c.release(nil)
+}
+
+// release gives the held lines their ticks. next is that of the line after them, or nil at the end.
+//
+// A line keeps its own tick if that lies on the way to next. Any other only speaks of a tick, as
+// "received input for frame 9" does. So does one after the last tick, in a log whose ticks all have a lead.
+func (c *console) release(next *int64) error {
+	if len(c.held) == 0 {
+		return nil
+	}
+	c.block = c.heldBlock
+	for _, l := range c.held {
+		tick, isNamed, err := c.parse(l)
+		isAhead := !c.hasTick || tick > c.now
+		switch {
+		case err != nil:
+			return err
+		case !isNamed && c.layout.leadEnds && next != nil:
+			err = cmp.Or(c.begin(l, *next), c.emit(l, *next, false))
+		case !isNamed:
+			err = c.emit(l, c.now, false)
+		case c.hasTick && tick == c.now, next != nil && tick == *next:
+			err = c.emit(l, tick, true)
+		case isAhead && (next != nil && tick < *next || next == nil && (c.hasMinorTicks || !c.hasTick)):
+			c.hasMinorTicks = true
+			err = c.emit(l, tick, true)
+		default:
+			c.file.Skip(l, record.OtherTick)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	c.held = c.held[:0]
+	return nil
+}
+
+// begin makes a tick the current one.
+func (c *console) begin(l *lineio.Line, tick int64) error {
+	if c.hasTick && c.now == tick {
+		return nil
+	}
+	c.hasTick, c.now = true, tick
+	return c.file.Add(l, &record.Row{Tick: tick, Entity: data.World})
+}
+
+// emit adds the line that was just parsed. isNamed says that it names its tick.
+func (c *console) emit(l *lineio.Line, tick int64, isNamed bool) error {
+	f, o := c.file, &c.owner
+	if !isNamed && !c.hasTick {
+		c.addToBanner(l)
+		return nil
+	}
+	c.hasTick, c.now = true, tick
+	row := record.Row{Tick: tick, Entity: data.World}
+	if !c.hasColumnsLeft() {
+		c.items = c.items[:0]
+		c.scan(c.text)
+	}
+	isHeading := len(c.items) == 0 && o.label != nil && !c.inBlock && o.last == len(c.tokens)-1 && (o.first == 0 || !c.isFree(o.first-1))
+	if isHeading {
+		c.take(o.first, o.last)
+	}
+	c.leftOver = bytes.TrimSpace(c.rest(c.leftOver[:0]))
+	isOther := !isNamed && o.label == nil
+	if !isOther {
+		row.Rest = c.leftOver
+	}
+	var err error
+	switch {
+	case len(c.items) > 0:
+		err = c.emitItems(l, &row, isOther)
+	case isOther:
+		f.SkipText(l, record.NoLabels, c.text)
+		return nil
+	case isHeading || c.inBlock:
+		row.Entity, err = c.entity(o)
+		err = cmp.Or(record.LineError(l, err), f.Add(l, &row))
+	default:
+		err = f.Add(l, &row)
+	}
+	if isOther && len(c.leftOver) > 0 {
+		f.AddOther(l.Number, c.leftOver)
+	}
+	return err
+}
+
+// addToBanner takes a line before the first tick. One that holds state, or that comes again with other numbers, is no banner.
+func (c *console) addToBanner(l *lineio.Line) {
+	later, recurs := c.layout.recurring[lex.KindOf(c.text, c.plain)]
+	if c.hasState || recurs && later != string(c.text) && bytes.ContainsAny(c.text, "0123456789") {
+		c.file.SkipText(l, record.NoTickYet, c.text)
+	} else {
+		c.file.Skip(l, record.NoLabels)
+	}
+}
+
+// hasColumnsLeft reports whether the line's values fit the limit.
+func (c *console) hasColumnsLeft() bool {
+	if len(c.file.Columns)+len(c.items) <= mostColumns {
+		return true
+	}
+	uses, owner := map[string]int{}, &c.items[:1][0].owner
+	for i := range c.items {
+		it := &c.items[i]
+		if !it.owner.is(owner) {
+			clear(uses)
+			owner = &it.owner
+		}
+		name := string(it.name)
+		uses[name]++
+		if uses[name] > 1 {
+			name = numbered(it.name, uses[name])
+		}
+		isNew := c.file.ByName[name] == nil
+		if isNew && len(c.file.Columns)+len(uses) > mostColumns || uses[string(it.name)] > mostColumns/4 {
+			return false
+		}
+	}
+	return true
+}
+
+// emitItems adds the items of a line, as a row for each entity. The first has the line's rest.
+func (c *console) emitItems(l *lineio.Line, row *record.Row, isLoose bool) (err error) {
+	for items := c.items; len(items) > 0; row.Rest = nil {
+		o := &items[0].owner
+		c.rows++
+		row.Entity, err = c.entity(o)
+		for row.Cells = c.cells[:0]; err == nil && len(items) > 0 && items[0].owner.is(o); items = items[1:] {
+			var column *record.Column
+			column, err = c.column(&items[0], isLoose)
+			row.Cells = append(row.Cells, record.Cell{Column: column, Text: items[0].text, Verbatim: items[0].verbatim})
+		}
+		if err != nil {
+			return record.LineError(l, err)
+		}
+		c.cells, row.Trailed = row.Cells, l.Open && c.tick.text != nil && c.tick.last == len(c.tokens)-1
+		if err := c.file.Add(l, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *console) entity(o *owner) (int64, error) {
+	if o.label != nil && o.label != c.lastLabel {
+		c.lastLabel, c.layout.mainEntity = o.label, cmp.Or(c.layout.mainEntity, o.label.lower)
+		c.file.Sources.Add(&c.file.Sources.Entity, o.label.lower)
+	}
+	return o.id(c.file, c.layout.mainEntity)
+}
+
+// column returns an item's column. A name that comes again in a row is another column.
+func (c *console) column(it *item, isLoose bool) (*record.Column, error) {
+	column, err := c.file.Column(numeral.View(it.name), it.meaning)
+	if err != nil {
+		return nil, err
+	}
+	for len(c.lastUse) <= column.Index {
+		c.lastUse = append(c.lastUse, use{})
+	}
+	u := &c.lastUse[column.Index]
+	if u.row != c.rows {
+		*u = use{row: c.rows}
+	}
+	u.count++
+	if u.count > 1 {
+		column, err = c.file.Column(numbered(it.name, u.count), it.meaning)
+	}
+	if err == nil && isLoose {
+		column.Loose = true
+	}
+	return column, err
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/transform"
 
-	"github.com/ulplab/ulplab/data/logs/internal/limits"
 	"github.com/ulplab/ulplab/internal/textfile"
 )
 
@@ -139,11 +138,11 @@ func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.from.Read(p)
 	m.count += int64(n)
 	switch {
-	case m.count > limits.MaxInputBytes:
-		return 0, fmt.Errorf("it is larger than the limit of %d GiB", limits.MaxInputBytes>>30)
+	case m.count > MaxInputBytes:
+		return 0, fmt.Errorf("it is larger than the limit of %d GiB", MaxInputBytes>>30)
 	case m.packed == nil || err == io.EOF:
-	case m.count > limits.FreeInflation && m.count/limits.MaxInflation > m.packed.count:
-		return 0, fmt.Errorf("it unpacks to more than the limit of %d times its size; if that is right, unpack it first", limits.MaxInflation)
+	case m.count > FreeInflation && m.count/MaxInflation > m.packed.count:
+		return 0, fmt.Errorf("it unpacks to more than the limit of %d times its size; if that is right, unpack it first", MaxInflation)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		m.Cut, err = true, io.EOF
 	case err != nil && m.ctx.Err() == nil:

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-
-	"github.com/ulplab/ulplab/data/logs/internal/limits"
 )
 
 const utf8Mark = "\xEF\xBB\xBF"
@@ -43,7 +41,7 @@ func (r *Lines) Next() (*Line, bool) {
 		return l, ok
 	}
 	l = l.Clone()
-	for depth := openLists(l.Text); depth > 0 && len(l.Text) < limits.MaxLineBytes; {
+	for depth := openLists(l.Text); depth > 0 && len(l.Text) < MaxLineBytes; {
 		more, ok := r.one()
 		if !ok {
 			break
@@ -123,12 +121,12 @@ func (r *Lines) fill() {
 		r.At, r.End = 0, copy(r.buf, r.buf[r.At:r.End])
 		r.markup = hasMarkup(r.buf[:r.End])
 	}
-	if r.End > limits.MaxLineBytes {
-		r.Eof, r.Err = true, fmt.Errorf("line %d is longer than the limit of %d MiB", r.Count+1, limits.MaxLineBytes>>20)
+	if r.End > MaxLineBytes {
+		r.Eof, r.Err = true, fmt.Errorf("line %d is longer than the limit of %d MiB", r.Count+1, MaxLineBytes>>20)
 		return
 	}
 	if r.End == len(r.buf) {
-		r.buf = slices.Grow(r.buf, len(r.buf))[:min(2*len(r.buf), limits.MaxLineBytes+2)]
+		r.buf = slices.Grow(r.buf, len(r.buf))[:min(2*len(r.buf), MaxLineBytes+2)]
 	}
 	n, err := r.from.Read(r.buf[r.End:])
 	r.Eof = err != nil
@@ -151,8 +149,8 @@ func (r *Lines) fill() {
 }
 
 // Head returns the first lines, which next then returns again.
-func (r *Lines) Head(most int) (head []*Line) {
-	for size := 0; len(head) < most && size < limits.SurveyBytes; {
+func (r *Lines) Head(mostLines, mostBytes int) (head []*Line) {
+	for size := 0; len(head) < mostLines && size < mostBytes; {
 		l, ok := r.Next()
 		if !ok {
 			break
@@ -165,7 +163,7 @@ func (r *Lines) Head(most int) (head []*Line) {
 
 // SplitSpaces appends the words of a line.
 func SplitSpaces(cells [][]byte, text []byte) [][]byte {
-	for i := 0; i < len(text) && len(cells) <= 2*limits.MaxColumns; i++ {
+	for i := 0; i < len(text) && len(cells) <= 2*MaxColumns; i++ {
 		start := i
 		for i < len(text) && text[i] > ' ' {
 			i++
@@ -176,3 +174,6 @@ func SplitSpaces(cells [][]byte, text []byte) [][]byte {
 	}
 	return cells
 }
+
+// IsAllRead reports whether the lines that were pushed back are all that is left.
+func (r *Lines) IsAllRead() bool { return r.Eof && r.At == r.End }

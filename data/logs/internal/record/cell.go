@@ -7,58 +7,60 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs/internal/limits"
-	"github.com/ulplab/ulplab/data/logs/internal/numeral"
-	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
+	"github.com/ulplab/ulplab/internal/lex"
+	"github.com/ulplab/ulplab/internal/numeral"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Cell is a value on its way into the spool: text, or else a binary number.
 type Cell struct {
-	Column *Column
-	Text   []byte
-	binary *data.Value // or nil
+	Column   *Column
+	Text     []byte
+	Verbatim bool        // the text is no number, whatever it looks like
+	binary   *data.Value // or nil
 }
 
-func (v *Cell) counts() bool { return v.Column.LeftOut == "" && (len(v.Text) > 0 || v.binary != nil) }
-
-func (t *Table) addCell(v *Cell, r *Row, line int64) error {
+func (t *Table) addCell(v *Cell, r *Row) error {
 	c := v.Column
-	if !v.counts() {
+	if c.Ignored || len(v.Text) == 0 && v.binary == nil {
 		return nil
 	}
 	c.Count++
 	if c.Count == 1 {
 		c.Owner = r.Entity
 	}
-	if c.Name == "time" && v.binary == nil {
-		c.Time.See(v.Text, r.Tick)
-	}
 	c.ManyOwners = c.ManyOwners || r.Entity != c.Owner
-	if c.Hashes != nil && r.Entity != data.World && len(c.Owners) <= limits.MostPeers && !slices.Contains(c.Owners, r.Entity) {
+	if c.Hashes != nil && r.Entity != data.World && len(c.Owners) <= lineio.MostPeers && !slices.Contains(c.Owners, r.Entity) {
 		c.Owners = append(c.Owners, r.Entity)
 	}
 	switch {
-	case v.binary == nil && c.Hashes == nil:
-		if t.addFloat(c, v.Text) {
-			return nil
-		}
-		return t.addValue(c, v.Text, line)
+	case v.binary == nil && c.Hashes != nil:
+		return t.addChecksum(c, v.Text, r)
+	case v.binary == nil && (v.Verbatim || c.IsText):
+		t.addText(c, numeral.TagText, v.Text)
 	case v.binary == nil:
-		return t.addChecksum(c, v.Text, r.Tick, line)
+		if !t.addFloat(c, v.Text) {
+			t.addValue(c, v.Text)
+		}
 	case c.Hashes != nil && v.binary.Type.IsFloat():
 		return fmt.Errorf("the checksums in %s are floats, and may have lost bits; if they are meant to be floats give --values %s", c.Source, words.Shell(c.Source))
 	case c.Hashes != nil:
 		bits := v.binary.Bits // of a signed one, in its own width
-		return t.addChecksum(c, strconv.AppendUint([]byte("0x"), bits, 16), r.Tick, line)
+		return t.addChecksum(c, strconv.AppendUint([]byte("0x"), bits, 16), r)
+	default:
+		t.addBinary(c, *v.binary)
 	}
-	t.addBinary(c, *v.binary)
 	return nil
 }
 
-var missing = vocab.WordSet("n/a na null none nil - -- #n/a <na> <nil> undefined")
+var nulls = lex.WordSet("n/a na null none nil - -- #n/a <na> <nil> undefined")
+
+func isNull(text []byte) bool { return len(text) < 10 && nulls[strings.ToLower(numeral.View(text))] }
 
 // addFloat spools the commonest cell, one more decimal in a column of floats. It
 // returns false for any other.
@@ -67,17 +69,14 @@ func (t *Table) addFloat(c *Column, text []byte) bool {
 	if c.Marks != numeral.DecimalPoint || !n.ParseDecimal(text) || n.Exponent >= 0 || n.Digits > 19 {
 		return false
 	}
-	c.Seen[numeral.TagFloat]++
+	c.Tags[numeral.TagFloat]++
 	c.Precision.See(&n)
 	t.Spool.AddBits(c.Index, numeral.TagFloat, n.Bits)
 	return true
 }
 
 // addValue spools a cell of an ordinary field.
-func (t *Table) addValue(c *Column, text []byte, line int64) error {
-	if c.IsText {
-		return t.addVerbatim(c, text, line)
-	}
+func (t *Table) addValue(c *Column, text []byte) {
 	var n numeral.Number
 	decimal := n.ParseDecimal(text)
 	if decimal && t.options.Decimal == "comma" && n.Exponent != 0 {
@@ -90,9 +89,9 @@ func (t *Table) addValue(c *Column, text []byte, line int64) error {
 			if decimal {
 				c.Precision.See(&n)
 			}
-			c.tally(numeral.TagText, text, line)
-			t.Spool.AddText(c.Index, text)
-			return nil
+			c.Tags[numeral.TagDigits]++
+			t.Spool.AddText(c.Index, numeral.TagDigits, text)
+			return
 		}
 	}
 	m := numeral.DecimalPoint
@@ -100,25 +99,27 @@ func (t *Table) addValue(c *Column, text []byte, line int64) error {
 		var ok bool
 		m, ok = n.ParseLocal(text, t.options.Decimal)
 		if !ok && !n.ParseSpecial(text) {
-			return t.addLabel(c, text, line)
+			t.addWord(c, text)
+			return
 		}
 	}
 	if n.Tag == numeral.TagFloat && n.Exponent == 0 && !n.Scientific && n.Digits > 19 {
-		return t.addLabel(c, text, line) // an integer that a float would round
+		t.addWord(c, text) // an integer that a float would round
+		return
 	}
 	if n.Tag == numeral.TagFloat && c.Marks&m == 0 && m != 0 && bytes.ContainsAny(text, ".,") {
 		c.Marks |= m
-		c.Marked[m/2] = example{line, string(text)}
+		c.Marked[m/2] = string(text)
 	}
 	switch {
 	case n.Decimal:
 		c.Precision.See(&n)
 	case n.Tag == numeral.TagHex:
 		c.HexDigits = max(c.HexDigits, n.Digits)
+		c.seeAddress(text, n.Bits)
 	}
-	c.tally(n.Tag, text, line)
+	c.Tags[n.Tag]++
 	t.addNumber(c, n.Tag, n.Bits, n.Decimal)
-	return nil
 }
 
 func (t *Table) addNumber(c *Column, tag numeral.Tag, bits uint64, printed bool) {
@@ -142,37 +143,52 @@ func (t *Table) addBinary(c *Column, v data.Value) {
 	case bits > math.MaxInt64:
 		tag = numeral.TagUint
 	}
-	c.Seen[tag]++
+	c.Tags[tag]++
 	t.addNumber(c, tag, bits, false)
 }
 
-func (t *Table) addLabel(c *Column, text []byte, line int64) error {
-	if len(text) < 10 && missing[strings.ToLower(numeral.View(text))] {
-		return nil
+// seeAddress notes whether a number in hexadecimal is an address. A null pointer shows nothing.
+func (c *Column) seeAddress(text []byte, bits uint64) {
+	if lex.IsAddress(text) {
+		c.Classes |= 1 << lex.Address
+	} else if bits != 0 {
+		c.Classes |= 1 << lex.Number
 	}
-	if bytes.EqualFold(text, []byte("true")) || bytes.EqualFold(text, []byte("false")) {
-		text = bytes.ToLower(text)
-	}
-	return t.addVerbatim(c, text, line)
 }
 
-func (t *Table) addVerbatim(c *Column, text []byte, line int64) error {
-	key, err := t.Label(text)
-	c.tally(numeral.TagLabel, text, line)
-	t.Spool.AddBits(c.Index, numeral.TagLabel, uint64(key))
-	return err
+// addWord spools a cell that is no number.
+func (t *Table) addWord(c *Column, text []byte) {
+	switch {
+	case isNull(text):
+		t.addText(c, numeral.TagNull, text)
+	case bytes.EqualFold(text, []byte("true")), bytes.EqualFold(text, []byte("false")):
+		t.addText(c, numeral.TagText, bytes.ToLower(text))
+	default:
+		t.addText(c, numeral.TagText, text)
+	}
 }
 
-// tally counts a cell.
-func (c *Column) tally(tag numeral.Tag, text []byte, line int64) {
-	c.Seen[tag]++
-	if c.Seen[tag] == 1 {
-		c.Example[tag] = example{line, string(text[:min(len(text), 60)])}
+func (t *Table) addText(c *Column, tag numeral.Tag, text []byte) {
+	const mostWatched = 4096
+	c.Tags[tag]++
+	if tag == numeral.TagText && c.Classes&(1<<lex.Word) == 0 {
+		c.Classes |= 1 << lex.ClassOf(text)
 	}
+	// A duration or a number in quotes is printed short as any other float is.
+	var n numeral.Number
+	if digits := bytes.TrimRightFunc(text, func(r rune) bool { return r == ' ' || unicode.IsLetter(r) }); c.Count <= mostWatched && c.Classes&(1<<lex.Date) == 0 {
+		if _, isLocal := n.ParseLocal(digits, "comma"); (n.ParseDecimal(digits) || isLocal) && n.Exponent < 0 {
+			c.Precision.See(&n)
+		}
+	}
+	if !utf8.Valid(text) {
+		text = []byte(validText(string(text)))
+	}
+	t.Spool.AddText(c.Index, tag, text)
 }
 
 // addChecksum spools a cell of a column of checksums.
-func (t *Table) addChecksum(c *Column, text []byte, tick, line int64) error {
+func (t *Table) addChecksum(c *Column, text []byte, r *Row) error {
 	digits := text
 	if len(text) > 2 && text[1] == 'x' && text[0] == '0' {
 		digits = text[2:]
@@ -192,29 +208,32 @@ func (t *Table) addChecksum(c *Column, text []byte, tick, line int64) error {
 		var n numeral.Number
 		_, local := n.ParseLocal(text, "")
 		switch isFloat := n.ParseDecimal(text) || n.ParseSpecial(text) || local; {
-		case missing[strings.ToLower(numeral.View(text))]:
+		case isNull(text):
+			c.Count--
+			r.Rest = fmt.Appendf(slices.Clip(r.Rest), " %s=%s", c.Name, text)
 			return nil
 		case isFloat && (n.Scientific && n.Exponent > 0 || pointed && len(whole) > 15 || c.Hashes.Count > 0):
 			return fmt.Errorf("the checksum %.80q has passed through a float, as it does in a spreadsheet, and may have lost bits; save it as text, or if it is meant to be a float give --values %s", text, words.Shell(c.Source))
-		case isFloat: // such as a sum of positions
+		case c.Hashes.Count == 0: // such as a sum of positions, or base64
 			c.Hashes = nil
-			return t.addValue(c, text, line)
+			t.addValue(c, text)
+			return nil
 		}
 		return fmt.Errorf("%.80q in the column %s is not a checksum in hexadecimal or decimal; to compare it as text give --values %s", text, c.Source, words.Shell(c.Source))
 	}
 	h.Hex = h.Hex || t.options.Radix == 16
-	if err := c.Hashes.See(tick, h); err != nil {
+	if err := c.Hashes.See(r.Tick, h); err != nil {
 		return err
 	}
-	c.Seen[numeral.TagText]++
+	c.Tags[numeral.TagDigits]++
 	switch {
 	case h.Negative:
 		var buf [80]byte
-		t.Spool.AddText(c.Index, append(append(buf[:0], '-'), h.Digits...))
+		t.Spool.AddText(c.Index, numeral.TagDigits, append(append(buf[:0], '-'), h.Digits...))
 	case c.Hashes.Hex && len(h.Digits) <= 16:
 		t.Spool.AddBits(c.Index, numeral.TagHex, h.Low)
 	default:
-		t.Spool.AddText(c.Index, h.Digits)
+		t.Spool.AddText(c.Index, numeral.TagDigits, h.Digits)
 	}
 	return nil
 }

@@ -10,20 +10,17 @@ import (
 // ending deals with a last line that has no line end. It may be whole, or its
 // writer may have died in the middle of a number.
 type ending struct {
-	Cut  bool         // the file is known to stop short
-	Open bool         // its last line has no line end
-	Line *lineio.Line // or nil
-	Held []*Row
-	Tail *Cell // the held cell that ends where the file does, or nil
+	Cut    bool         // the file is known to stop short
+	Open   bool         // its last line has no line end
+	InText bool         // and ends in something other than a value
+	Line   *lineio.Line // or nil
+	Held   []*Row
+	Tail   *Cell // the held cell that ends where the file does, or nil
 }
 
 // hold keeps a row of the last line.
 func (e *ending) hold(l *lineio.Line, given *Row) {
-	r := &Row{Tick: given.Tick, Entity: given.Entity, Cells: slices.Clone(given.Cells)}
-	if given.Left != nil {
-		r.Left = new(*given.Left)
-		r.Left.Text, r.Left.Source = bytes.Clone(r.Left.Text), bytes.Clone(r.Left.Source)
-	}
+	r := &Row{Tick: given.Tick, Entity: given.Entity, Cells: slices.Clone(given.Cells), Rest: bytes.Clone(given.Rest)}
 	for i, c := range r.Cells {
 		r.Cells[i].Text = bytes.Clone(c.Text)
 	}
@@ -35,6 +32,7 @@ func (e *ending) hold(l *lineio.Line, given *Row) {
 	if last >= 0 && !given.Trailed && endsWith(l.Text, r.Cells[last].Text) {
 		e.Tail = &r.Cells[last]
 	}
+	e.InText = len(r.Rest) > 0
 	if len(e.Held) == 0 {
 		e.Line = l.Clone()
 	}

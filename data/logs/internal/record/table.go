@@ -3,84 +3,72 @@ package record
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs/internal/hashes"
-	"github.com/ulplab/ulplab/data/logs/internal/lex"
-	"github.com/ulplab/ulplab/data/logs/internal/limits"
-	"github.com/ulplab/ulplab/data/logs/internal/numeral"
-	"github.com/ulplab/ulplab/data/logs/internal/spool"
-	"github.com/ulplab/ulplab/data/logs/internal/vocab"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
+	"github.com/ulplab/ulplab/internal/lex"
+	"github.com/ulplab/ulplab/internal/numeral"
 )
 
 // Table is the values of a file.
 type Table struct {
-	options *vocab.Settings
+	options *Settings
 	// Handles lists the entities that are known by an address or the like, as they first appear.
-	Handles   []int64
-	isHandle  map[int64]bool
-	Columns   []*Column
-	ByName    map[string]*Column
-	Labels    map[int64]string
-	Spool     spool.Spool
-	Rows      int64
-	LastCells int   // of the last row
-	lastLine  int64 // that gave a row
+	Handles     []int64
+	isHandle    map[int64]bool
+	Columns     []*Column
+	ByName      map[string]*Column
+	Labels      map[int64]string
+	Spool       Spool
+	Rows        int64
+	LastCells   int // of the last row
+	HasEntities bool
+	byField     map[fieldKey]*Column
 	// numbered gives entities to the rows of each tick, for the entity "row".
 	numbered struct{ tick, next int64 }
 }
 
+// fieldKey is what two spellings of a column's name share.
+type fieldKey struct {
+	name   string
+	isBits bool
+}
+
 // Column returns the column of a name in the file, making it if it is new.
-func (t *Table) Column(source string, m vocab.Meaning) (*Column, error) {
+func (t *Table) Column(source string, m Meaning) (*Column, error) {
 	if c := t.ByName[source]; c != nil {
 		return c, nil
 	}
-	if len(source) > limits.MaxNameBytes {
-		return nil, fmt.Errorf("the name %.40q… is longer than the limit of %d bytes", source, limits.MaxNameBytes)
+	if len(source) > lineio.MaxNameBytes {
+		return nil, fmt.Errorf("the name %.40q… is longer than the limit of %d bytes", source, lineio.MaxNameBytes)
 	}
 	source = strings.Clone(source)
-	name, isBits := vocab.FieldName(source)
-	i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Name == name && c.IsBits == isBits })
-	if i < 0 && len(t.Columns) == limits.MaxColumns || len(t.ByName) > 4*limits.MaxColumns {
-		return nil, fmt.Errorf("it has more than the limit of %d columns", limits.MaxColumns)
-	} else if i >= 0 {
-		t.ByName[source] = t.Columns[i]
-		return t.Columns[i], nil
+	name, isBits := FieldName(source)
+	c := t.byField[fieldKey{name, isBits}]
+	if c == nil && len(t.Columns) == lineio.MaxColumns || len(t.ByName) > 4*lineio.MaxColumns {
+		return nil, fmt.Errorf("it has more than the limit of %d columns", lineio.MaxColumns)
 	}
-	c := &Column{Index: len(t.Columns), Name: name, Source: source, Meaning: m, IsBits: isBits}
-	switch {
-	case vocab.AnyCovers(t.options.Ignore, name) || vocab.AnyCovers(t.options.Ignore, source):
-		c.LeftOut = Ignored
-	case m.Role == vocab.Incidental:
-		c.LeftOut = "incidental by its name or unit"
-	case m.Role == vocab.ChecksumRole:
-		c.Hashes = new(hashes.Watch)
+	if c == nil {
+		c = &Column{Index: len(t.Columns), Name: name, Source: source, Meaning: m}
+		c.IsBits, c.Ignored = isBits, t.options.Ignore.Cover(name) || t.options.Ignore.Cover(source)
+		if m.Role == ChecksumRole {
+			c.Hashes = new(HashWatch)
+		}
+		t.Columns, t.byField[fieldKey{name, isBits}] = append(t.Columns, c), c
 	}
-	t.Columns, t.ByName[source] = append(t.Columns, c), c
+	t.ByName[source] = c
 	return c, nil
 }
 
-// Two reasons for leaving a column out, after which it is not compared as text either.
-const (
-	Ignored = "--ignore"
-	Timed   = "a timing, by how it changes"
-)
-
-// LabelKey lies far below any entity's number.
-func LabelKey(text []byte) int64 { return int64(xxh3.Hash(text)>>2|1) + data.World }
-
-// Label returns the key of a text, and remembers the text.
+// Label returns the entity that is known by a name, and remembers the name.
 func (t *Table) Label(text []byte) (int64, error) {
-	key := LabelKey(text)
+	key := data.TextKey(numeral.View(text))
 	if _, known := t.Labels[key]; !known {
-		if len(t.Labels) == limits.MaxLabels {
-			return 0, fmt.Errorf("it has more than the limit of %d different names and texts; --ignore leaves a column out", limits.MaxLabels)
+		if len(t.Labels) == lineio.MaxLabels {
+			return 0, fmt.Errorf("it has more than the limit of %d different names of entities", lineio.MaxLabels)
 		}
-		t.Labels[key] = strings.ToValidUTF8(string(text[:min(len(text), limits.MaxNameBytes)]), "?")
+		t.Labels[key] = validText(string(text[:min(len(text), lineio.MaxNameBytes)]))
 	}
 	return key, nil
 }

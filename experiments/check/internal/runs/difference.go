@@ -3,12 +3,11 @@ package runs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/logs"
 )
 
 // Difference is how one output stands against another.
@@ -17,6 +16,7 @@ type Difference struct {
 	Run              int // within the outputs
 	LastEqual, First analysis.Tick
 	exact            bool
+	clock            data.Clock
 	// Where nothing differs:
 	Uneven string   // how the second has other ticks than the first, or ""
 	Doubts []string // why the comparison was inconclusive
@@ -54,9 +54,9 @@ func (d Difference) When() string {
 	if !d.Diverged {
 		return "in how it ends"
 	}
-	text := fmt.Sprint("from tick ", d.First)
+	text := "from " + d.clock.Name(d.First.N)
 	if !d.exact {
-		text = fmt.Sprint("by tick ", d.First)
+		text = "by " + d.clock.Name(d.First.N)
 	}
 	if d.Run > 0 {
 		text += fmt.Sprintf(" of the output's run %d", d.Run+1)
@@ -72,41 +72,41 @@ func (r *Runner) Compare(ctx context.Context, a, b *Output) (Difference, error) 
 	}
 	d, err := r.compareRuns(ctx, a, b)
 	if err != nil { // each can be read, but not along with the other
-		names := strings.NewReplacer(a.Path, "one output", b.Path, "the other output")
-		d = Difference{Doubts: []string{names.Replace(err.Error())}}
+		d = Difference{Doubts: []string{err.Error()}}
 	}
 	a.against[b] = d
 	return d, ctx.Err()
 }
 
 func (r *Runner) compareRuns(ctx context.Context, a, b *Output) (d Difference, err error) {
-	set, err := logs.Open(ctx, r.reading, a.Path, b.Path)
+	set, err := r.open(ctx, []string{"the reference", "this leg"}, a.Path, b.Path)
 	if err != nil {
 		return d, err
 	}
 	defer set.Close()
 	runs := set.Runs
 	if len(runs) != len(a.Runs)+len(b.Runs) {
-		return d, fmt.Errorf("%s and %s cannot be split into runs in the same way", a.Path, b.Path)
+		return d, errors.New("the two outputs cannot be split into runs in the same way")
 	}
 	if len(a.Runs) != len(b.Runs) {
 		d.Uneven = fmt.Sprintf("the number of its runs is %d, not %d", len(b.Runs), len(a.Runs))
 	}
 	for i := range min(len(a.Runs), len(b.Runs)) {
-		found, err := analysis.Compare(ctx, analysis.Options{}, named{runs[i], "the reference"}, named{runs[len(a.Runs)+i], "this leg"})
+		found, err := analysis.Compare(ctx, analysis.Options{}, runs[i], runs[len(a.Runs)+i])
 		if err != nil {
 			return d, err
 		}
+		r.learn(found)
 		x, y := found.Runs[0], found.Runs[1]
 		atCut := b.cut && i == len(b.Runs)-1 && found.FirstDivergentTick == y.LastTick
 		switch {
 		case found.Verdict == analysis.Diverged && !atCut:
-			return Difference{Diverged: true, Run: i, LastEqual: found.LastEqualTick, First: found.FirstDivergentTick, exact: *found.Exact}, nil
-		case found.TicksCompared != x.Ticks || found.TicksCompared != y.Ticks:
+			return Difference{Diverged: true, Run: i, LastEqual: found.LastEqualTick, First: found.FirstDivergentTick, exact: *found.Exact, clock: found.Clock}, nil
+		case found.Clock.Counting != data.ByLine && (x.Ticks != y.Ticks || x.FirstTick != y.FirstTick || x.LastTick != y.LastTick):
 			const format = "it gave %d ticks, from %v to %v, against %d from %v to %v"
 			d.Uneven = cmp.Or(d.Uneven, fmt.Sprintf(format, y.Ticks, y.FirstTick, y.LastTick, x.Ticks, x.FirstTick, x.LastTick))
 		case found.Verdict == analysis.Inconclusive && !a.Hollow:
-			d.Doubts = found.Notes
+			d.Doubts = found.Doubts()
 		}
 	}
 	return d, nil
@@ -122,11 +122,11 @@ type Side struct {
 // Comparison compares one run of each side's output in full, or returns nil if it cannot. A
 // verdict stands without it.
 func (r *Runner) Comparison(ctx context.Context, run int, sides []Side) *analysis.Comparison {
-	var paths []string
+	var paths, names []string
 	for _, s := range sides {
-		paths = append(paths, s.Output.Path)
+		paths, names = append(paths, s.Output.Path), append(names, s.Name)
 	}
-	set, err := logs.Open(ctx, r.reading, paths...)
+	set, err := r.open(ctx, names, paths...)
 	if err != nil {
 		return nil
 	}
@@ -135,7 +135,7 @@ func (r *Runner) Comparison(ctx context.Context, run int, sides []Side) *analysi
 	at := run
 	for _, s := range sides {
 		if run < len(s.Output.Runs) && at < len(set.Runs) {
-			streams = append(streams, named{set.Runs[at], s.Name})
+			streams = append(streams, set.Runs[at])
 		}
 		at += len(s.Output.Runs)
 	}

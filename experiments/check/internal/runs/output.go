@@ -9,12 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/analysis"
-	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
 )
 
@@ -58,21 +56,21 @@ func (r *Runner) read(ctx context.Context, path string, cut bool) (*Output, erro
 		return known, nil
 	}
 	o := &Output{Path: path, cut: cut, against: map[*Output]Difference{}}
-	set, err := logs.Open(ctx, r.reading, path, path)
+	set, err := r.open(ctx, []string{"The output", "The output"}, path, path)
 	if err != nil {
 		return nil, err
 	}
 	defer set.Close()
 	n := len(set.Runs) / 2
 	for i := range n {
-		self, err := analysis.Compare(ctx, analysis.Options{}, named{set.Runs[i], "The output"}, named{set.Runs[n+i], "The output"})
+		self, err := analysis.Compare(ctx, analysis.Options{}, set.Runs[i], set.Runs[n+i])
 		if err != nil {
 			return nil, err
 		}
-		o.Runs, o.Notes = append(o.Runs, self.Runs[0]), append(o.Notes, self.Notes...)
+		o.Runs, o.Notes = append(o.Runs, self.Runs[0]), append(o.Notes, self.Notes.Without(analysis.LeftOut).Strings()...)
+		r.learn(self)
 		o.Hollow = o.Hollow || self.Verdict != analysis.Same
 	}
-	o.Notes = slices.DeleteFunc(o.Notes, func(note string) bool { return strings.Contains(note, path) })
 	if isWholeFile {
 		r.outputs[sum] = o
 	}
@@ -100,20 +98,26 @@ func hashFile(path string) (sum xxh3.Uint128, ok bool) {
 	return h.Sum128(), err == nil
 }
 
-// named is a run under a name that means more to the user than a scratch file's.
-type named struct {
-	data.Stream
-	name string
+// open reads outputs under names that mean more to the user than those of scratch files.
+func (r *Runner) open(ctx context.Context, names []string, paths ...string) (*logs.Set, error) {
+	reading := r.reading
+	reading.Names = names
+	return logs.Open(ctx, reading, paths...)
 }
 
-func (n named) Info() data.Info {
-	info := n.Stream.Info()
-	info.Name = n.name
-	if info.Log != nil {
-		info.Log = new(*info.Log)
-		info.Log.File = "output"
+// learn keeps what a comparison left out, and what it suggests to leave out too.
+func (r *Runner) learn(c *analysis.Comparison) {
+	add := func(list *[]string, more []string) {
+		for _, name := range more {
+			if !slices.Contains(*list, name) {
+				*list = append(*list, name)
+			}
+		}
 	}
-	return info
+	add(&r.LeftOut, c.LeftOut)
+	if c.Verdict == analysis.Inconclusive {
+		add(&r.SuggestedIgnore, c.SuggestedIgnore)
+	}
 }
 
 // Forget frees the disk of a trial's output, unless an earlier run gave the same.

@@ -18,6 +18,9 @@ import (
 // Runner runs one program at a time, since two may want the same file or port. It keeps their
 // outputs in a temporary folder until Close.
 type Runner struct {
+	// LeftOut names what its comparisons left out, and SuggestedIgnore what would settle the inconclusive ones.
+	LeftOut, SuggestedIgnore []string
+
 	dir       *scratch.Dir
 	timeout   time.Duration
 	reading   logs.Options

@@ -1,0 +1,79 @@
+package analysis
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// Note is an assumption or a gap that a reader of the verdict should see. In JSON it is its String.
+type Note struct {
+	Topic Topic
+	Run   string // the run that it comes from, or ""
+	Text  string
+	Doubt bool // it makes agreement inconclusive
+}
+
+// Topic marks the notes that some readers have no use for.
+type Topic uint8
+
+// The topics.
+const (
+	General    Topic = iota
+	Parameters       // in which the runs differ
+	LeftOut          // what was not compared, which [Comparison.LeftOut] lists
+)
+
+// String returns the text, after the name of its run.
+func (n Note) String() string {
+	if n.Run == "" {
+		return n.Text
+	}
+	return n.Run + ": " + n.Text
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (n Note) MarshalJSON() ([]byte, error) { return json.Marshal(n.String()) }
+
+// Notes is a list without repeats.
+type Notes []Note
+
+// Add appends a note unless the list has it.
+func (ns *Notes) Add(n Note) {
+	if !slices.Contains(*ns, n) {
+		*ns = append(*ns, n)
+	}
+}
+
+// Without returns the notes of other topics.
+func (ns Notes) Without(topic Topic) Notes {
+	return slices.DeleteFunc(slices.Clone(ns), func(n Note) bool { return n.Topic == topic })
+}
+
+// Strings returns each note's String.
+func (ns Notes) Strings() (texts []string) {
+	for _, n := range ns {
+		texts = append(texts, n.String())
+	}
+	return texts
+}
+
+func (c *comparer) note(format string, args ...any) {
+	c.Notes.Add(Note{Text: fmt.Sprintf(format, args...)})
+}
+
+// doubt notes a reason why agreement would not prove the runs the same.
+func (c *comparer) doubt(format string, args ...any) {
+	c.Notes.Add(Note{Text: fmt.Sprintf(format, args...), Doubt: true})
+}
+
+// Doubts returns why agreement is inconclusive, and what would settle that.
+func (c *Comparison) Doubts() []string {
+	doubts := slices.DeleteFunc(slices.Clone(c.Notes), func(n Note) bool { return !n.Doubt })
+	if flag := c.IgnoreFlag(); flag != "" {
+		doubts = append(doubts, Note{Text: ignoreAdvice + flag})
+	}
+	return doubts.Strings()
+}
+
+const ignoreAdvice = "If none of that is state, add "
