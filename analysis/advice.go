@@ -10,17 +10,26 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
+// settling gives the flags that would settle an inconclusive answer.
+func (c *Comparison) settling() (advice []string) {
+	if c.Verdict != Inconclusive {
+		return nil
+	}
+	if flag := c.IgnoreFlag(); flag != "" {
+		advice = append(advice, "If none of that is state, add "+flag)
+	}
+	if until := c.SuggestedUntil; until != nil {
+		advice = append(advice, "To compare as far as all runs go, add --until "+strconv.FormatFloat(*until, 'f', -1, 64))
+	}
+	return advice
+}
+
 // advise says what would take the search further.
 func (c *comparer) advise() {
 	say := func(format string, args ...any) { c.Next = append(c.Next, fmt.Sprintf(format, args...)) }
-	if flag := c.IgnoreFlag(); flag != "" && c.Verdict == Inconclusive {
-		say("%s", ignoreAdvice+flag)
-	}
-	if until := c.SuggestedUntil; until != nil && c.Verdict == Inconclusive {
-		say("To compare as far as all runs go, add --until %s", strconv.FormatFloat(*until, 'f', -1, 64))
-	}
-	if slices.ContainsFunc(c.Doubtful, func(d Doubt) bool { return d.Name != gapsName }) {
-		say("--values NAME counts a doubtful difference as one of state.")
+	c.Next = c.settling()
+	if names := c.doubtfulColumns(); names != "" {
+		say("If it is state, --values %s counts a difference in it as certain.", words.Shell(names))
 	}
 	i := slices.IndexFunc(c.pairs, func(p *pair) bool { return !p.firstMet.OK && !p.apart })
 	if c.Pair != nil {
@@ -75,8 +84,23 @@ func (c *comparer) advise() {
 		say("Print %s at %s in both runs, and compare again to get the entity and field.", state, c.both(equal.N, first))
 	default:
 		const format = "Print %s at every %s from %s to %s in both runs, and compare again. A checksum at each of those would give the exact %[2]s."
-		say(format, state, c.stepNoun(), c.Clock.Number(equal.N), c.Clock.Number(first))
+		say(format, state, c.Clock.StepNoun(), c.Clock.Number(equal.N), c.Clock.Number(first))
 	}
+}
+
+// doubtfulColumns lists the columns that have doubtful differences, with commas.
+func (c *Comparison) doubtfulColumns() string {
+	var names []string
+	for _, d := range c.Doubtful {
+		name := listSafe.Replace(d.Name)
+		if name[0] == '@' {
+			name, _, _ = strings.Cut(name, ":")
+		}
+		if name != gapsName && name != "checksum" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ",")
 }
 
 // both returns "ticks 4 and 5".

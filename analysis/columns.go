@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -127,6 +128,8 @@ func (e *evidence) weighLoneEntities(j *joined, a, b *data.Frame, sumsAgree bool
 			w = none
 		case lacking.Extent == data.MaybeCut:
 			w, reason = doubtful, AtTheEnd
+		case e.doubtClockEntities(side, lone, a, b):
+			continue
 		case !peopled[1-side] || lone[0] == data.World: // a log need not give its entities at every tick
 			w, reason = e.weighGap(&e.entities, lacking, sumsAgree), OnlyOne
 		}
@@ -144,6 +147,59 @@ func (e *evidence) weighLoneEntities(j *joined, a, b *data.Frame, sumsAgree bool
 		e.entities.rows++
 	}
 	e.entities.lone = e.entities.lone || peopled[0] != peopled[1]
+}
+
+// doubtClockEntities takes entities that only one log has as doubtful, and reports so, if all
+// that it gives of them is in fields that look like clocks, as in "ping player 2 rtt=31".
+func (e *evidence) doubtClockEntities(side int, lone []int64, a, b *data.Frame) bool {
+	f := [2]*data.Frame{a, b}[side]
+	var given []Difference
+	for _, entity := range lone {
+		row, _ := slices.BinarySearch(f.Entities, entity)
+		before := len(given)
+		for _, c := range f.Columns {
+			switch {
+			case !e.bothLogs:
+				return false
+			case c.At(row) == data.Absent(c.Type):
+			case !e.looksLikeClock(side, c.Name):
+				return false
+			default:
+				given = append(given, Difference{Entity: entity, Field: c.Name, Kind: KindMissing, OnlyIn: "ab"[side : side+1]})
+			}
+		}
+		if len(given) == before {
+			return false
+		}
+	}
+	for _, d := range given {
+		e.doubts.add(e.tick, d.Field, OnlyOne, func() Difference {
+			d.locate(e.logs, a, b)
+			return d
+		})
+	}
+	e.lone[side] = doubtful
+	return true
+}
+
+func (e *evidence) looksLikeClock(side int, field string) bool {
+	format := e.logs[side].Format(field)
+	return format.Looks != "" && !format.State
+}
+
+// clockValues counts the values that a frame gives in fields that look like clocks.
+func (e *evidence) clockValues(side int, f *data.Frame) (n int) {
+	for _, c := range f.Columns {
+		if !e.looksLikeClock(side, c.Name) {
+			continue
+		}
+		for row := range c.Len() {
+			if c.At(row) != data.Absent(c.Type) {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 // weighGap weighs something that one frame lacks. Two logs may print it at different

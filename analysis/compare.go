@@ -39,7 +39,7 @@ type Options struct {
 	// At names ticks to keep in Growth and Snapshots. By default snapshots are
 	// taken where the difference shows, where it has spread, and at the end.
 	At []int64
-	// AtTimes is At for logs that give times.
+	// AtTimes is At in the numbers that the runs show: times for logs that give those, and else ticks.
 	AtTimes []float64
 	// Frames is the least number of pictures in the Film of runs that are long enough. It has
 	// up to twice as many. 0 means 8.
@@ -141,7 +141,11 @@ func newComparer(o Options, runs []data.Stream) (*comparer, error) {
 	c := &comparer{feed: f, grouping: make([]int, len(runs))}
 	c.Clock, c.Threshold = f.clock(), cmp.Or(o.Threshold, DefaultThreshold)
 	for _, time := range o.AtTimes {
-		o.At = append(slices.Clip(o.At), c.Clock.Tick(time))
+		tick := c.Clock.Tick(time)
+		if c.Clock.Value(tick) != time {
+			return nil, fmt.Errorf("the runs have no %s %v", c.Clock.Noun(), time)
+		}
+		o.At = append(slices.Clip(o.At), tick)
 	}
 	c.options, c.At = o, o.At
 	if o.Tolerance > 0 {

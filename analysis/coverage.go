@@ -111,8 +111,8 @@ func (c *comparer) noteTicks() {
 		}
 		uneven := slices.ContainsFunc(c.pairs, isUneven) || run.FirstTick != c.Runs[0].FirstTick && round(c.sources[i].info.Log) == 0
 		if run.Ticks > 0 && uneven {
-			c.note("%s has %s, from %s to %s. Only those that runs have in common were compared.",
-				run.Name, c.Steps(run.Ticks), c.Clock.Number(run.FirstTick.N), c.Clock.Number(run.LastTick.N))
+			c.note("%s has %s, from %s to %s. Only the %s that runs have in common were compared.",
+				run.Name, c.Steps(run.Ticks), c.Clock.Number(run.FirstTick.N), c.Clock.Number(run.LastTick.N), words.Plural(c.Clock.Noun()))
 		}
 	}
 	if span := c.LastComparedTick.N - c.FirstComparedTick.N + 1; c.TicksCompared < span && c.Clock.Counting == data.Ticks {
@@ -175,7 +175,7 @@ func (c *comparer) doubtLife() {
 	case c.TicksCompared > 1 && c.ChecksumsOnly:
 		c.doubt("The checksum never changes from tick to tick, so its agreement shows nothing.")
 	case c.TicksCompared > 1:
-		c.doubt("What was recorded never changes from one %s to the next, clocks aside, so its agreement shows nothing.", c.Clock.Noun())
+		c.doubt("What was recorded never changes from %s to %[1]s, clocks aside, so its agreement shows nothing.", c.Clock.StepNoun())
 	case oneOfMany:
 		c.doubt("The runs have only one %s in common, so no step was compared.", c.Clock.Noun())
 	default:
@@ -189,7 +189,7 @@ func (e *evidence) isAlive() bool {
 		return slices.ContainsFunc(e.columns, func(c column) bool { return c.changed && c.ofEntities })
 	}
 	// Beside ticks, a line that changes is too often a count of the progress.
-	return e.hasWitness(nil) || e.lines[data.Repeats].hasWitness() || e.byLine && e.lines[data.OtherLines].hasWitness()
+	return e.checksums.changed || e.hasWitness(nil) || e.lines[data.Repeats].hasWitness() || e.byLine && e.lines[data.OtherLines].hasWitness()
 }
 
 // noteLogs says what the logs of a pair left open.

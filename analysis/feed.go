@@ -185,6 +185,8 @@ func (s *spacing) see(step int64, rounded bool) {
 	}
 }
 
-// isSampling reports whether the run has every so many ticks, and so lacks the others by design.
-// Its first and its last step may be shorter.
-func (s *spacing) isSampling() bool { return !s.broken && s.count >= 2 }
+// samples reports whether the run has every so many ticks, and so lacks some of another
+// run's by design. Its first and its last step may be shorter.
+func (s *spacing) samples(other *spacing) bool {
+	return !s.broken && s.count >= 2 && s.usual != other.usual
+}

@@ -27,9 +27,14 @@ func (c *comparer) doubtEnds() {
 			c.doubt("%s stops at %s, and %s goes on to %s.", short.Name, c.Clock.Name(short.LastTick.N), long.Name, c.Clock.Name(long.LastTick.N))
 			c.suggestUntil(p.lastWhole(short))
 		}
-		for side, run := range [2]*source{&c.sources[p.a], &c.sources[p.b]} {
-			if skipped := p.skipped[side]; skipped.OK && !run.spacing.isSampling() && !p.sparse {
-				c.doubt("%s lacks %s, which the other run has. Its own steps are not even, so that is no plain sampling.", run.Name, c.Clock.Name(skipped.N))
+		if p.mispredicted.OK {
+			c.doubt("The runs differ after %s, but a log ends within a rollback, so its last ticks are predictions that were never corrected.", c.Name(p.mispredicted))
+			c.suggestUntil(p.mispredicted)
+		}
+		runs := [2]*source{&c.sources[p.a], &c.sources[p.b]}
+		for side, run := range runs {
+			if skipped := p.skipped[side]; skipped.OK && !run.spacing.samples(&runs[1-side].spacing) && !p.sparse {
+				c.doubt("%s lacks %s, which the other run has, and not because it is logged less often.", run.Name, c.Clock.Name(skipped.N))
 				c.suggest(gapsName)
 			}
 			if run.info.Log != nil && run.info.Log.Cut && !run.reaches(c.until) {

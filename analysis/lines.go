@@ -276,12 +276,16 @@ func (w *lineWatch) weighLone(e *evidence, side int, l *line, a, b *data.Frame) 
 	case lacking.Extent == data.Cut:
 	case w.isState:
 		w.record(e, d, certain, "", nil)
+	case frames[side].Extent == data.MaybeCut:
+		w.record(e, d, doubtful, AtTheEnd, nil)
 	case w.column != data.RestOfLines, lacking.Extent != data.Whole, isOfLoneState:
 		w.record(e, d, doubtful, OnlyOne, nil)
 	case h.suspected.OK || e.firstMet.N == e.tick:
 		// If it stays so, the logs only word their lines differently.
 		h.suspected, h.lone, h.differing = cmp.Or(h.suspected, At(e.tick)), true, h.differing+1
 		w.record(e, d, suspect, OnlyOne, &h.history)
+	case lex.TellsOfMachine(l.text, l.tokens), e.worst < certain && e.clockValues(side, frames[side]) > e.clockValues(1-side, lacking):
+		w.record(e, d, doubtful, OnlyOne, nil) // such as "tick 5 took too long", or the rest of a line with a timing
 	default:
 		w.record(e, d, certain, "", nil)
 	}

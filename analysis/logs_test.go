@@ -31,7 +31,7 @@ func TestWhatIsSaidOfTwoLogs(t *testing.T) {
 	dump := func(x float64) (text string) {
 		for tick := range 3 {
 			const format = "ITEM: TIMESTEP\n%d\nITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS pp pp pp\n0 8\n0 8\n0 8\nITEM: ATOMS id x y\n1 %v %[1]d\n"
-			text += fmt.Sprintf(format, tick, x)
+			text += fmt.Sprintf(format, tick, []float64{1, x, x}[tick])
 		}
 		return text
 	}

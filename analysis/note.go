@@ -70,10 +70,5 @@ func (c *comparer) doubt(format string, args ...any) {
 // Doubts returns why agreement is inconclusive, and what would settle that.
 func (c *Comparison) Doubts() []string {
 	doubts := slices.DeleteFunc(slices.Clone(c.Notes), func(n Note) bool { return !n.Doubt })
-	if flag := c.IgnoreFlag(); flag != "" {
-		doubts = append(doubts, Note{Text: ignoreAdvice + flag})
-	}
-	return doubts.Strings()
+	return append(doubts.Strings(), c.settling()...)
 }
-
-const ignoreAdvice = "If none of that is state, add "

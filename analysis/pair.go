@@ -91,6 +91,8 @@ type evidence struct {
 	firstMet Tick
 	lastMet  [2]Tick // the last tick that both have, and the one before
 	skipped  [2]Tick // the first that each run skips, though the other has it
+	// mispredicted is the last tick before one that differs, but that a rollback left uncorrected.
+	mispredicted Tick
 
 	finding
 	joined joined // scratch
@@ -219,8 +221,9 @@ func (e *evidence) examineLoneChecksum(a, b *data.Frame) {
 
 // unlessPredicted returns a weight, or doubtful at a tick that a rollback left uncorrected.
 func (e *evidence) unlessPredicted(a, b *data.Frame, w weight) weight {
-	if a.Extent == data.Predicted || b.Extent == data.Predicted {
-		return min(w, doubtful)
+	if w > doubtful && (a.Extent == data.Predicted || b.Extent == data.Predicted) {
+		e.mispredicted = cmp.Or(e.mispredicted, e.lastMet[1])
+		return doubtful
 	}
 	return w
 }

@@ -75,14 +75,7 @@ func (c *Comparison) Headline() string {
 func (c *Comparison) Name(t Tick) string { return c.Clock.Name(t.N) }
 
 // Steps returns "12 ticks", or the like for what the runs go by.
-func (c *Comparison) Steps(n int64) string { return words.Count(n, c.stepNoun()) }
-
-func (c *Comparison) stepNoun() string {
-	if c.Clock.Counting == data.Times {
-		return "time step"
-	}
-	return c.Clock.Noun()
-}
+func (c *Comparison) Steps(n int64) string { return words.Count(n, c.Clock.StepNoun()) }
 
 // Lapse returns a measured number of ticks as "7.87 ticks", or as a time where the runs give times.
 func (c *Comparison) Lapse(ticks float64) string {

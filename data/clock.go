@@ -29,6 +29,14 @@ type Clock struct {
 // Noun returns "tick", "time", "line", "row" or "frame".
 func (c Clock) Noun() string { return cmp.Or(string(c.Counting), "tick") }
 
+// StepNoun is Noun for counting, as in "12 time steps".
+func (c Clock) StepNoun() string {
+	if c.Counting == Times {
+		return "time step"
+	}
+	return c.Noun()
+}
+
 // Value returns the time that a tick stands for, or else the tick.
 func (c Clock) Value(tick int64) float64 { return float64(tick) / math.Pow10(c.Decimals) }
 

@@ -91,12 +91,15 @@ func TestParamsKeepTheirOrderAndSpellingInJSON(t *testing.T) {
 	}
 }
 
-func TestALogSpellsItsLabels(t *testing.T) {
-	l := &data.Log{Formats: map[string]data.Format{"mode": {Text: true}}, Labels: map[int64]string{-5: "Idle"}}
-	label := data.NewColumn("", []int64{-5}).At(0)
+func TestALogSpellsItsValues(t *testing.T) {
+	l := &data.Log{Formats: map[string]data.Format{"rng": {Hash: true}}, Labels: map[int64]string{-5: "orc"}}
+	modes, hp := data.NewTextColumn("mode", []string{"Idle", ""}), data.NewColumn("hp", []int64{-5, int64(data.Null(data.Int64).Bits)})
 	var none *data.Log
-	got := []string{l.Spell("mode", label), l.Spell("hp", label), none.Spell("mode", label), l.EntityName(-5), l.EntityName(3), l.EntityName(data.World)}
-	if !slices.Equal(got, []string{"Idle", "-5", "-5", "Idle", "3", ""}) {
+	got := []string{
+		l.Spell(modes, 0), l.Spell(modes, 1), l.Spell(hp, 0), l.Spell(hp, 1), none.Spell(hp, 0), l.Spell(data.NewColumn("rng", []uint64{255}), 0),
+		l.EntityName(-5), l.EntityName(3), l.EntityName(data.World),
+	}
+	if !slices.Equal(got, []string{"Idle", "absent", "-5", "null", "-5", "00000000000000FF", "orc", "3", ""}) {
 		t.Errorf("%q", got)
 	}
 }

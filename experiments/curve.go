@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/table"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -18,6 +19,7 @@ type Curve struct {
 	// Points, if set, says more about each tick, and is what a sweep keeps. It also has the
 	// ticks at which a distance is not finite.
 	Points []CurvePoint `json:"points,omitempty"`
+	Clock  data.Clock   `json:"clock,omitzero"` // what the ticks stand for
 }
 
 // CurvePoint is how far two runs are apart at one tick. Its fields are those of
@@ -72,9 +74,9 @@ func (c *Curve) Table() table.Table {
 		}
 		return t
 	}
-	t := table.New("tick", "differing", "visibly", "not finite", "median ULP", "99th pct ULP", "max ULP", "mean distance", "max distance")
+	t := table.New(c.Clock.Noun(), "differing", "visibly", "not finite", "median ULP", "99th pct ULP", "max ULP", "mean distance", "max distance")
 	for _, p := range c.Points {
-		t.Add(fmt.Sprint(p.Tick), fmt.Sprint(p.Differing), fmt.Sprint(p.Visible), fmt.Sprint(p.NonFinite),
+		t.Add(c.Clock.Number(p.Tick), fmt.Sprint(p.Differing), fmt.Sprint(p.Visible), fmt.Sprint(p.NonFinite),
 			fmt.Sprint(p.MedianULPs), fmt.Sprint(p.P99ULPs), fmt.Sprint(p.MaxULPs), words.Number(p.MeanAbs), words.Number(p.MaxAbs))
 	}
 	return t

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/analysis/table"
@@ -18,9 +19,9 @@ func InspectionReport(in *logs.Inspection) *report.Report {
 		doc.Summary.Say("Taken: %d of %s. Tick: %s. Entity: %s.", in.Sources.Lines, words.Count(in.Lines, "line"),
 			cmp.Or(words.List(in.Sources.Tick), "none"), cmp.Or(words.List(in.Sources.Entity), "none"))
 	}
-	runs := table.New("run", "ticks", "from", "to", "with a checksum", "with values", "most entities")
+	runs := table.New("run", words.Plural(in.Clock.StepNoun()), "from", "to", "with a checksum", "with values", "most entities")
 	for _, r := range in.Runs {
-		runs.Add(r.Name, fmt.Sprint(r.Ticks), fmt.Sprint(r.FirstTick), fmt.Sprint(r.LastTick), fmt.Sprint(r.WithChecksum), fmt.Sprint(r.WithValues), fmt.Sprint(r.MostEntities))
+		runs.Add(r.Name, fmt.Sprint(r.Ticks), in.Clock.Number(r.FirstTick), in.Clock.Number(r.LastTick), fmt.Sprint(r.WithChecksum), fmt.Sprint(r.WithValues), fmt.Sprint(r.MostEntities))
 	}
 	columns := table.New("column", "values", "read as")
 	for _, c := range in.Columns {
@@ -34,6 +35,9 @@ func InspectionReport(in *logs.Inspection) *report.Report {
 	}
 	doc.Summary.Tables = slices.DeleteFunc([]report.Table{runs, columns}, func(t report.Table) bool { return len(t.Rows) == 0 })
 	doc.Summary.Notes = in.Notes
+	if len(in.LeftOut) > 0 {
+		doc.Summary.Notes = append(slices.Clip(in.Notes), "Left out: "+strings.Join(in.LeftOut, "; ")+".")
+	}
 	show := func(title string, lines []logs.Line) {
 		var t report.Table
 		for _, l := range lines {
@@ -45,7 +49,7 @@ func InspectionReport(in *logs.Inspection) *report.Report {
 	}
 	show("Taken, such as", in.Sources.Examples)
 	for _, s := range in.Skipped {
-		show(fmt.Sprintf("Skipped %s: %s", words.Count(s.Lines, "line"), s.Reason), s.Examples)
+		show(fmt.Sprintf("No values in %s: %s", words.Count(s.Lines, "line"), s.Reason), s.Examples)
 	}
 	return doc
 }

@@ -34,6 +34,7 @@ type Result struct {
 	Checksum data.Digest // of results that every host should reproduce
 	Curve    *Curve
 	LastTick analysis.Tick // that was compared. An event that never happened may have come after it
+	Clock    data.Clock    // what the ticks of the metrics and the curve stand for
 	Notes    []string      // on how it was measured; a sweep's report counts the jobs that have each
 	// Repeatable means that every metric is the same each time, so that a repeat
 	// is not a new sample.
@@ -53,6 +54,8 @@ type Metric struct {
 	// Tick means that it counts ticks to an event. Having no value then means that
 	// the event did not happen, which statistics rank after every tick.
 	Tick bool
+	// Time means, beside Tick, that it gives the event's simulated time in place of its tick.
+	Time bool
 	// Quantity means that it is no yes or no, so that it has a median even if it is always 0 or 1.
 	Quantity bool
 	// Unknown means that it has no value because it could not be measured. Statistics

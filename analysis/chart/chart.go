@@ -14,6 +14,8 @@ import (
 	"encoding/json"
 	"math"
 	"strconv"
+
+	"github.com/ulplab/ulplab/data"
 )
 
 // Chart is a figure of one or more panels, under one title and one legend.
@@ -26,6 +28,8 @@ type Chart struct {
 	// Frames are further pictures, one after another. A GIF plays them, and a report
 	// puts them under a slider.
 	Frames []Frame `json:"frames,omitempty"`
+	// Clock says what the ticks of the frames stand for.
+	Clock data.Clock `json:"clock,omitzero"`
 
 	Width  Length `json:"width,omitempty"`  // 0 is 640 points
 	Height Length `json:"height,omitempty"` // 0 is what the panels need

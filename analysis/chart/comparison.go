@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -30,22 +31,22 @@ func Kinds() []Kind {
 // begin starts a chart of a comparison's measured values. If there are none it
 // returns a finished chart that says why, and false.
 func begin(c *analysis.Comparison, name string) (Chart, bool) {
-	chart := Chart{Name: name, Subtitle: subtitle(c)}
+	chart := Chart{Name: name, Subtitle: subtitle(c), Clock: c.Clock}
 	message := ""
 	switch {
 	case c.TicksCompared == 0:
 		chart.Title, message = "Nothing was compared", "The runs have no tick at which they can be compared."
 	case c.Verdict == analysis.Same:
-		chart.Title = "The runs are identical over " + words.Count(c.TicksCompared, "tick")
+		chart.Title = "The runs are identical over " + c.Steps(c.TicksCompared)
 		message = "All recorded state is equal, bit for bit, so there is no distance to draw."
 	case c.Verdict == analysis.Inconclusive:
-		chart.Title = "Inconclusive: no difference in " + words.Count(c.TicksCompared, "tick")
-		message = "What could be compared is equal, but it is too little to call the runs the same."
+		chart.Title = "Inconclusive: no certain difference in " + c.Steps(c.TicksCompared)
+		message = "No state is known to differ, but that is too little to call the runs the same."
 	case len(c.Growth) == 0:
-		chart.Title = fmt.Sprintf("The runs differ at tick %v, by an unknown amount", c.FirstDivergentTick)
+		chart.Title = fmt.Sprintf("The runs differ at %s, by an unknown amount", c.Name(c.FirstDivergentTick))
 		message = "Only hashes were kept. Record both runs with their state to see distances."
 	case len(c.Onsets) == 0 && !slices.ContainsFunc(c.Growth, func(s analysis.TickStats) bool { return s.Values > 0 }):
-		chart.Title = fmt.Sprintf("The runs differ at tick %v, but not in %s", c.FirstDivergentTick, words.List(c.MeasuredFields))
+		chart.Title = fmt.Sprintf("The runs differ at %s, but not in %s", c.Name(c.FirstDivergentTick), words.List(c.MeasuredFields))
 		message = "No measured field differs at a tick whose state was kept."
 		if c.Origin != nil {
 			message += fmt.Sprintf(" The first to differ is %s: measure that to see it.", c.Origin.Field)
@@ -53,7 +54,7 @@ func begin(c *analysis.Comparison, name string) (Chart, bool) {
 	default:
 		chart.Subtitle += "; distances in " + words.List(c.MeasuredFields)
 		if c.Sampled {
-			chart.Subtitle += "; only some ticks have state, so the true ticks may be earlier"
+			chart.Subtitle += "; state was not always kept, so each event may have come earlier"
 		}
 		return chart, true
 	}
@@ -86,14 +87,31 @@ func shortNames(c *analysis.Comparison) (names []string) {
 	return names
 }
 
+// ClockAxis returns an axis for the ticks of a clock, or for the times or lines that they stand for.
+// A tick lies at its [data.Clock.Value].
+func ClockAxis(clock data.Clock) Axis {
+	if clock.Unit != "" {
+		return Axis{Label: fmt.Sprintf("%s (%s)", clock.Noun(), clock.Unit)}
+	}
+	return Axis{Label: clock.Noun(), Whole: clock.Counting != data.Times}
+}
+
 func tickAxis(c *analysis.Comparison) Axis {
-	a := Axis{Label: "tick", Whole: true, TickSeconds: c.TickSeconds(), TimeUnit: c.TimeUnit()}
-	a.Include = (Values{float64(c.FirstComparedTick.N), float64(c.LastComparedTick.N)})
-	if a.TickSeconds > 0 {
-		a.Label = "tick and simulated time"
+	a := ClockAxis(c.Clock)
+	a.Include = Values{c.Clock.Value(c.FirstComparedTick.N), c.Clock.Value(c.LastComparedTick.N)}
+	if c.TickSeconds() > 0 && c.Clock.Counting != data.Times {
+		a.Label, a.TickSeconds, a.TimeUnit = a.Label+" and simulated time", c.TickSeconds(), c.TimeUnit()
 	}
 	return a
 }
+
+// markAt returns a mark whose label ends in the number of its tick.
+func markAt(c *analysis.Comparison, tick int64, label string) Mark {
+	return Mark{c.Clock.Value(tick), label + " " + c.Clock.Number(tick)}
+}
+
+// heading returns "Tick 28" or "Time 2.8".
+func heading(c *analysis.Comparison, tick int64) string { return words.Upper(c.Clock.Name(tick)) }
 
 // unit names what the measured fields are given in.
 func unit(c *analysis.Comparison) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/internal/words"
@@ -53,9 +54,9 @@ func (cs conditions) line(i int) Series {
 	case c.Verdict == analysis.Inconclusive:
 		s.Name += " (inconclusive)"
 	case !hasDistances(c):
-		s.Name += fmt.Sprintf(" (differs at %v, by an unknown amount)", c.FirstDivergentTick)
+		s.Name += fmt.Sprintf(" (differs at %s, by an unknown amount)", c.Clock.Number(c.FirstDivergentTick.N))
 	case firstNonFinite(c) >= 0:
-		s.Name += fmt.Sprintf(" (not finite at %d)", c.Growth[firstNonFinite(c)].Tick)
+		s.Name += fmt.Sprintf(" (not finite at %s)", c.Clock.Number(c.Growth[firstNonFinite(c)].Tick))
 	}
 	return s
 }
@@ -80,27 +81,30 @@ func (cs conditions) finding() string {
 	word := "at"
 	for _, c := range cs.all {
 		if c.PairVisibleTick.OK {
-			shown = append(shown, float64(c.PairVisibleTick.N))
+			shown = append(shown, c.Clock.Value(c.PairVisibleTick.N))
 		}
 		if c.Sampled {
 			word = "by"
 		}
 	}
 	runs := words.Count(len(cs.all), "run")
-	switch {
-	case len(shown) == 0:
+	if len(shown) == 0 {
 		return fmt.Sprintf("None of the %s is seen to differ visibly from the first", runs)
-	case slices.Min(shown) == slices.Max(shown):
-		return fmt.Sprintf("The difference shows in %d of %s, %s tick %.0f", len(shown), runs, word, shown[0])
 	}
-	return fmt.Sprintf("The difference shows in %d of %s, %s ticks %.0f to %.0f", len(shown), runs, word, slices.Min(shown), slices.Max(shown))
+	noun := cs.all[0].Clock.Noun()
+	first, last := strconv.FormatFloat(slices.Min(shown), 'f', -1, 64), strconv.FormatFloat(slices.Max(shown), 'f', -1, 64)
+	if first == last {
+		return fmt.Sprintf("The difference shows in %d of %s, %s %s %s", len(shown), runs, word, noun, first)
+	}
+	return fmt.Sprintf("The difference shows in %d of %s, %s %s %s to %s", len(shown), runs, word, words.Plural(noun), first, last)
 }
 
 func (cs conditions) tickAxis() Axis {
 	a := tickAxis(cs.measured)
 	for _, c := range cs.all {
 		if c.TicksCompared > 0 {
-			a.Include = Values{min(a.Include[0], float64(c.FirstComparedTick.N)), max(a.Include[1], float64(c.LastComparedTick.N))}
+			own := tickAxis(c).Include
+			a.Include = Values{min(a.Include[0], own[0]), max(a.Include[1], own[1])}
 		}
 	}
 	return a
@@ -142,7 +146,7 @@ func ULPGrowths(comparisons ...*analysis.Comparison) Chart {
 			if s.ULPs != nil {
 				median = float64(s.ULPs.Median)
 			}
-			line.Add(float64(s.Tick), median)
+			line.Add(c.Clock.Value(s.Tick), median)
 		}
 		p.Series = append(p.Series, line)
 	}
@@ -163,15 +167,16 @@ func ULPHistograms(comparisons ...*analysis.Comparison) Chart {
 		ticks = telling(cs.measured)
 	}
 	for _, tick := range ticks {
-		p := Panel{Title: fmt.Sprint("Tick ", tick)}
+		p := Panel{Title: heading(cs.measured, tick)}
 		for i, c := range cs.all {
-			p.Series = append(p.Series, outline(cs.line(i), statsAt(c, tick).ULPs))
+			own := c.Clock.Tick(cs.measured.Clock.Value(tick))
+			p.Series = append(p.Series, outline(cs.line(i), statsAt(c, own).ULPs))
 		}
 		chart.Panels = append(chart.Panels, p)
 	}
 	shareHistogramAxes(chart.Panels)
 	chart.Across = true
-	chart.Subtitle += "; a run with no distance at a tick has no outline there"
+	chart.Subtitle += "; a run with no distance there has no outline"
 	return chart
 }
 

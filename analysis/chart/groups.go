@@ -23,16 +23,16 @@ func Groups(c *analysis.Comparison) Chart {
 	p := Panel{X: tickAxis(c), Y: Axis{Names: names}}
 	toScale := len(c.Splits) > mostStretches
 	if len(c.Splits) == 1 {
-		p.X = Axis{Label: "ticks"}
+		p.X = Axis{Label: words.Plural(c.Clock.Noun())}
 	} else if !toScale {
-		p.X = Axis{Label: "ticks (not to scale)"}
+		p.X = Axis{Label: words.Plural(c.Clock.Noun()) + " (not to scale)"}
 	}
 	for group := range c.Runs {
 		boxes := Series{Style: Boxes, Colour: Nth(group), Text: words.Letter(group)}
 		for i, s := range c.Splits {
 			left, right := float64(i)-0.5, float64(i)+0.5
 			if toScale {
-				left, right = float64(s.From), float64(s.To+1)
+				left, right = c.Clock.Value(s.From), c.Clock.Value(s.To+1)
 			}
 			for run, g := range s.Group {
 				if y := float64(len(names) - 1 - run); g == group {
@@ -43,10 +43,10 @@ func Groups(c *analysis.Comparison) Chart {
 		p.Series = append(p.Series, boxes)
 	}
 	for _, s := range c.Splits {
-		if name := fmt.Sprintf("%d–%d", s.From, s.To); !toScale && s.From < s.To {
+		if name := c.Clock.Number(s.From) + "–" + c.Clock.Number(s.To); !toScale && s.From < s.To {
 			p.X.Names = append(p.X.Names, name)
 		} else if !toScale {
-			p.X.Names = append(p.X.Names, fmt.Sprint(s.From))
+			p.X.Names = append(p.X.Names, c.Clock.Number(s.From))
 		}
 	}
 	shared := "state"
@@ -57,7 +57,7 @@ func Groups(c *analysis.Comparison) Chart {
 }
 
 func groupsTitle(c *analysis.Comparison) string {
-	runs, ticks := words.Count(len(c.Runs), "run"), words.Count(c.TicksCompared, "tick")
+	runs, ticks := words.Count(len(c.Runs), "run"), c.Steps(c.TicksCompared)
 	switch c.Verdict {
 	case analysis.Same:
 		if c.FirstBitTick.OK || c.ChecksumsOnly {
@@ -65,11 +65,11 @@ func groupsTitle(c *analysis.Comparison) string {
 		}
 		return fmt.Sprintf("The %s are identical over %s", runs, ticks)
 	case analysis.Inconclusive:
-		return fmt.Sprintf("Inconclusive: the %s show no difference in %s", runs, ticks)
+		return fmt.Sprintf("Inconclusive: the %s show no certain difference in %s", runs, ticks)
 	}
-	title := fmt.Sprintf("The %s form %d groups; they first differ at tick %v", runs, len(c.Groups), c.FirstDivergentTick)
+	title := fmt.Sprintf("The %s form %d groups; they first differ at %s", runs, len(c.Groups), c.Name(c.FirstDivergentTick))
 	if c.ReconvergedTick.OK {
-		title += fmt.Sprintf(" and agree again from tick %v", c.ReconvergedTick)
+		title += " and agree again from " + c.Name(c.ReconvergedTick)
 	}
 	return title
 }

@@ -26,13 +26,13 @@ func ULPGrowth(c *analysis.Comparison) Chart {
 		if s.ULPs != nil {
 			u = *s.ULPs
 		}
-		most.Add(float64(s.Tick), float64(u.Max))
-		high.Add(float64(s.Tick), float64(u.P99))
-		median.Add(float64(s.Tick), float64(u.Median))
+		most.Add(c.Clock.Value(s.Tick), float64(u.Max))
+		high.Add(c.Clock.Value(s.Tick), float64(u.P99))
+		median.Add(c.Clock.Value(s.Tick), float64(u.Median))
 	}
 	chart.Title = fate(c)
 	if u := c.Final.ULPs; u != nil {
-		chart.Title += fmt.Sprintf("; at tick %d the median is %s ULP", c.Final.Tick, words.Number(float64(u.Median)))
+		chart.Title += fmt.Sprintf("; at %s the median is %s ULP", c.Clock.Name(c.Final.Tick), words.Number(float64(u.Median)))
 	}
 	chart.Panels = []Panel{{
 		X: tickAxis(c), Y: Axis{Label: "distance of the differing values (ULP)", Log: true, Include: Values{1, 10}},
@@ -55,7 +55,7 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 		if s.NonFinite > 0 {
 			s.MeanAbs = math.Inf(1)
 		}
-		mean.Add(float64(s.Tick), s.MeanAbs)
+		mean.Add(c.Clock.Value(s.Tick), s.MeanAbs)
 	}
 	chart.Title = fate(c)
 	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: distinct(most, mean), Marks: fateMarks(c)}
@@ -67,14 +67,14 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 		}
 		p.Series = append(p.Series, originSeries(c, name, Green))
 		if o.VisibleTick.OK && o.VisibleTick != c.PairVisibleTick {
-			p.Marks = append(p.Marks, Mark{float64(o.VisibleTick.N), fmt.Sprintf("%s %s %d", name, at(c), o.VisibleTick.N)})
+			p.Marks = append(p.Marks, markAt(c, o.VisibleTick.N, name+" "+at(c)))
 		}
 	}
 	if d := c.Doubling; d != nil {
-		chart.Title += fmt.Sprintf("; it doubles every %s", words.Amount(d.Ticks, "tick"))
+		chart.Title += "; it doubles every " + c.Lapse(d.Ticks)
 		fit := Series{Name: "exponential fit", Colour: Black}
-		fit.Add(float64(d.From), d.Start)
-		fit.Add(float64(d.To), d.Start*math.Exp2(float64(d.To-d.From)/d.Ticks))
+		fit.Add(c.Clock.Value(d.From), d.Start)
+		fit.Add(c.Clock.Value(d.To), d.Start*math.Exp2(float64(d.To-d.From)/d.Ticks))
 		p.Series = append(p.Series, fit)
 	}
 	p.Series = append(p.Series, thresholdSeries(c))
@@ -92,10 +92,10 @@ func Origins(names []string, cs []*analysis.Comparison) Chart {
 		}
 		s := originSeries(c, names[i], Nth(i))
 		if c.PairReconvergedTick.OK {
-			p.Marks = append(p.Marks, Mark{float64(c.PairReconvergedTick.N), fmt.Sprintf("%s: absorbed at %v", names[i], c.PairReconvergedTick)})
+			p.Marks = append(p.Marks, markAt(c, c.PairReconvergedTick.N, names[i]+": absorbed at"))
 		}
 		if o := c.Origin; o != nil && o.VisibleTick.OK {
-			p.Marks = append(p.Marks, Mark{float64(o.VisibleTick.N), fmt.Sprintf("%s: visible %s %v", names[i], at(c), o.VisibleTick)})
+			p.Marks = append(p.Marks, markAt(c, o.VisibleTick.N, names[i]+": visible "+at(c)))
 		}
 		p.Series = slices.Insert(p.Series, i, s)
 	}
@@ -107,7 +107,7 @@ func largestDistance(c *analysis.Comparison) (line Series) {
 		if s.NonFinite > 0 {
 			s.MaxAbs = math.Inf(1)
 		}
-		line.Add(float64(s.Tick), s.MaxAbs)
+		line.Add(c.Clock.Value(s.Tick), s.MaxAbs)
 	}
 	return line
 }
@@ -115,7 +115,7 @@ func largestDistance(c *analysis.Comparison) (line Series) {
 func originSeries(c *analysis.Comparison, name string, colour Colour) Series {
 	origin := Series{Name: name, Colour: colour}
 	for _, s := range c.Growth {
-		origin.Add(float64(s.Tick), s.OriginAbs)
+		origin.Add(c.Clock.Value(s.Tick), s.OriginAbs)
 	}
 	return origin
 }
@@ -142,30 +142,31 @@ func explainIfFlat(p *Panel, c *analysis.Comparison) {
 
 // fate says in a clause what became of the difference.
 func fate(c *analysis.Comparison) string {
+	shows := fmt.Sprintf("The difference shows %s %s", at(c), c.Name(c.PairVisibleTick))
 	switch {
 	case firstNonFinite(c) >= 0 && c.PairVisibleTick.OK:
-		return fmt.Sprintf("The difference shows %s tick %v, and some values are not finite", at(c), c.PairVisibleTick)
+		return shows + ", and some values are not finite"
 	case c.PairVisibleTick.OK && c.PairReconvergedTick.OK:
-		return fmt.Sprintf("The difference shows %s tick %v and is gone from tick %v", at(c), c.PairVisibleTick, c.PairReconvergedTick)
+		return shows + " and is gone from " + c.Name(c.PairReconvergedTick)
 	case c.PairVisibleTick.OK:
-		return fmt.Sprintf("The difference shows %s tick %v", at(c), c.PairVisibleTick)
+		return shows
 	case c.PairReconvergedTick.OK:
-		return fmt.Sprintf("The difference is absorbed at tick %v", c.PairReconvergedTick)
+		return "The difference is absorbed at " + c.Name(c.PairReconvergedTick)
 	}
-	return fmt.Sprintf("The difference does not show by tick %d", c.Final.Tick)
+	return "The difference does not show by " + c.Clock.Name(c.Final.Tick)
 }
 
 func fateMarks(c *analysis.Comparison) (marks []Mark) {
 	if t := c.FirstDivergentTick; t != c.FirstComparedTick && t != c.PairVisibleTick {
-		marks = append(marks, Mark{float64(t.N), fmt.Sprintf("split at %v", t)})
+		marks = append(marks, markAt(c, t.N, "split at"))
 	}
 	if t := c.PairVisibleTick; t.OK {
-		marks = append(marks, Mark{float64(t.N), fmt.Sprintf("first %s visible %s %v", c.Noun(), at(c), t)})
+		marks = append(marks, markAt(c, t.N, fmt.Sprintf("first %s visible %s", c.Noun(), at(c))))
 	}
 	if i := firstNonFinite(c); i >= 0 {
-		marks = append(marks, Mark{float64(c.Growth[i].Tick), "not finite"})
+		marks = append(marks, Mark{c.Clock.Value(c.Growth[i].Tick), "not finite"})
 	} else if t := c.PairReconvergedTick; t.OK {
-		marks = append(marks, Mark{float64(t.N), fmt.Sprintf("absorbed at %v", t)})
+		marks = append(marks, markAt(c, t.N, "absorbed at"))
 	}
 	return marks
 }

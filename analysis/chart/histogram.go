@@ -26,7 +26,7 @@ func ULPHistogram(c *analysis.Comparison) Chart {
 		chart.Panels = append(chart.Panels, histogramAt(c, tick))
 		u := statsAt(c, tick).ULPs
 		if u != nil && u.Max > 0 {
-			medians = append(medians, fmt.Sprintf("%s ULP at tick %d", words.Number(float64(u.Median)), tick))
+			medians = append(medians, fmt.Sprintf("%s ULP at %s", words.Number(float64(u.Median)), c.Clock.Name(tick)))
 		}
 	}
 	shareHistogramAxes(chart.Panels)
@@ -53,7 +53,7 @@ func statsAt(c *analysis.Comparison, tick int64) analysis.TickStats {
 }
 
 func histogramAt(c *analysis.Comparison, tick int64) Panel {
-	p, s := Panel{Title: fmt.Sprintf("Tick %d", tick)}, statsAt(c, tick)
+	p, s := Panel{Title: heading(c, tick)}, statsAt(c, tick)
 	switch {
 	case s.Tick != tick:
 		p.Message = whyNothingAt(c, tick)
@@ -98,7 +98,7 @@ func histogramFrames(c *analysis.Comparison) (frames []Frame) {
 	}
 	var panels []Panel
 	for _, i := range slices.Compact(picks) {
-		title := fmt.Sprintf("The median is %s ULP at tick %d", words.Number(float64(statsAt(c, ticks[i]).ULPs.Median)), ticks[i])
+		title := fmt.Sprintf("The median is %s ULP at %s", words.Number(float64(statsAt(c, ticks[i]).ULPs.Median)), c.Clock.Name(ticks[i]))
 		frames, panels = append(frames, Frame{Tick: ticks[i], Title: title}), append(panels, histogramAt(c, ticks[i]))
 	}
 	shareHistogramAxes(panels)
@@ -147,9 +147,9 @@ func telling(c *analysis.Comparison) (picked []int64) {
 func whyNothingAt(c *analysis.Comparison, tick int64) string {
 	switch {
 	case tick < c.FirstComparedTick.N || tick > c.LastComparedTick.N:
-		return "The runs do not both have this tick."
+		return "The runs do not both have this " + c.Clock.Noun() + "."
 	case tick < c.FirstDivergentTick.N:
 		return "The runs have not split yet."
 	}
-	return "No state was kept at this tick."
+	return "No state was kept at this " + c.Clock.Noun() + "."
 }

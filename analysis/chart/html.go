@@ -51,13 +51,13 @@ func (c Chart) HTML() (string, error) {
 	if err != nil || len(c.Frames) == 0 {
 		return overview, err
 	}
-	ticks, pictures := widget.Control{Name: "tick", Values: []string{"overview"}}, []string{overview}
+	ticks, pictures := widget.Control{Name: c.Clock.Noun(), Values: []string{"overview"}}, []string{overview}
 	for _, f := range c.Frames {
 		picture, err := c.at(f).figure(false)
 		if err != nil {
 			return "", err
 		}
-		ticks.Values, pictures = append(ticks.Values, fmt.Sprint(f.Tick)), append(pictures, picture)
+		ticks.Values, pictures = append(ticks.Values, c.Clock.Number(f.Tick)), append(pictures, picture)
 	}
 	return widget.Slider([]widget.Control{ticks}, pictures), nil
 }

@@ -22,11 +22,12 @@ func FirstDivergence(c *analysis.Comparison) Chart {
 	}
 	first, last := c.Onsets[0].Tick, c.Onsets[len(c.Onsets)-1].Tick
 	width := int64(max(roundStep(float64(last-first+1)/mostBars), 1))
+	tick := c.Clock.Value(1) // on the axis
 	bars, total := Series{Style: Boxes, Colour: Blue}, 0
 	for _, o := range c.Onsets {
-		left := float64(o.Tick-o.Tick%width) - 0.5
+		left := (float64(o.Tick-o.Tick%width) - 0.5) * tick
 		if n := len(bars.X); n == 0 || bars.X[n-1] != left {
-			bars.AddSpan(left, 0, left+float64(width), 0)
+			bars.AddSpan(left, 0, left+c.Clock.Value(width), 0)
 		}
 		bars.Y2[len(bars.X)-1] += float64(o.Entities)
 		total += o.Entities
@@ -37,15 +38,15 @@ func FirstDivergence(c *analysis.Comparison) Chart {
 	}
 	all := words.Count(max(c.Final.Entities, total), c.Noun())
 	x := tickAxis(c)
-	p := Panel{X: x, Y: Axis{Label: fmt.Sprintf("%s per %s", words.Plural(c.Noun()), strings.TrimPrefix(words.Count(width, "tick"), "1 ")), Whole: true}, Series: []Series{bars}}
+	p := Panel{X: x, Y: Axis{Label: fmt.Sprintf("%s per %s", words.Plural(c.Noun()), strings.TrimPrefix(c.Lapse(float64(width)), "1 ")), Whole: true}, Series: []Series{bars}}
 	// Show the onsets, with some room, not a long run's empty rest.
-	room := float64(max((last-first)/10, 5))
-	p.X.Include = Values{max(x.Include[0], float64(first)-room), min(x.Include[1], float64(last)+room)}
+	room := max((last-first)/10, 5)
+	p.X.Include = Values{max(x.Include[0], c.Clock.Value(first-room)), min(x.Include[1], c.Clock.Value(last+room))}
 	p.X.Label = "first divergent " + x.Label
-	chart.Title = fmt.Sprintf("From tick %d the difference reaches %d of %s", first, total, all)
+	chart.Title = fmt.Sprintf("From %s the difference reaches %d of %s", c.Clock.Name(first), total, all)
 	if first < last {
-		chart.Title += fmt.Sprintf(", half of those by tick %d", c.Onsets[half].Tick)
-		p.Marks = []Mark{{float64(c.Onsets[half].Tick), fmt.Sprintf("half by %d", c.Onsets[half].Tick)}}
+		chart.Title += ", half of those by " + c.Clock.Name(c.Onsets[half].Tick)
+		p.Marks = []Mark{markAt(c, c.Onsets[half].Tick, "half by")}
 	}
 	chart.Panels = []Panel{p}
 	return chart

@@ -31,7 +31,7 @@ func Snapshots(c *analysis.Comparison) Chart {
 	last := c.Snapshots[len(c.Snapshots)-1]
 	for i, tick := range slices.Compact(slices.Sorted(slices.Values(c.At))) {
 		if !slices.ContainsFunc(c.Snapshots, func(s analysis.Snapshot) bool { return s.Tick == tick }) {
-			chart.Panels = slices.Insert(chart.Panels, i, Panel{Title: fmt.Sprintf("Tick %d", tick), Message: whyNothingAt(c, tick)})
+			chart.Panels = slices.Insert(chart.Panels, i, Panel{Title: heading(c, tick), Message: whyNothingAt(c, tick)})
 		}
 	}
 	chart.Across = true
@@ -46,7 +46,7 @@ func Snapshots(c *analysis.Comparison) Chart {
 }
 
 func worldTitle(c *analysis.Comparison, s analysis.Snapshot) string {
-	return fmt.Sprintf("At tick %d the worlds differ visibly in %d of %s", s.Tick, s.Visible, words.Count(s.Entities, c.Noun()))
+	return fmt.Sprintf("At %s the worlds differ visibly in %d of %s", c.Clock.Name(s.Tick), s.Visible, words.Count(s.Entities, c.Noun()))
 }
 
 // worldAxes returns axes that hold every picture, so that none jumps.
@@ -79,7 +79,7 @@ func world(c *analysis.Comparison, s analysis.Snapshot, x, y Axis) Panel {
 			both.Add(p.A[0], p.A[1])
 		}
 	}
-	return Panel{Title: fmt.Sprintf("Tick %d: %s apart", s.Tick, words.Count(s.Visible, c.Noun())), X: x, Y: y, Series: []Series{both, a, b}}
+	return Panel{Title: fmt.Sprintf("%s: %s apart", heading(c, s.Tick), words.Count(s.Visible, c.Noun())), X: x, Y: y, Series: []Series{both, a, b}}
 }
 
 // AnimationFrames is what to give as analysis.Options.Frames for a smooth [Animation].
@@ -102,10 +102,10 @@ func Animation(c *analysis.Comparison) Chart {
 	largest.Name, largest.Colour = "largest distance", Orange
 	for i, f := range chart.Frames {
 		now := Series{Style: Dots, Colour: Orange}
-		now.Add(float64(f.Tick), largest.Y.at(min(sort.SearchFloat64s(largest.X, float64(f.Tick)), len(largest.X)-1)))
+		now.Add(c.Clock.Value(f.Tick), largest.Y.at(min(sort.SearchFloat64s(largest.X, c.Clock.Value(f.Tick)), len(largest.X)-1)))
 		growth := Panel{
 			Title: "How far apart they are", X: tickAxis(c), Y: distanceAxis(c),
-			Series: []Series{largest, thresholdSeries(c), now}, Marks: []Mark{{float64(f.Tick), fmt.Sprint("tick ", f.Tick)}},
+			Series: []Series{largest, thresholdSeries(c), now}, Marks: []Mark{markAt(c, f.Tick, c.Clock.Noun())},
 		}
 		chart.Frames[i] = Frame{Tick: f.Tick, Panels: append(f.Panels, growth)}
 	}

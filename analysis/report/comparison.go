@@ -6,13 +6,14 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/chart"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Comparison returns the report of a comparison.
 func Comparison(c *analysis.Comparison) *Report {
 	r := &Report{Title: c.Headline(), Summary: Section{Text: c.Summary(), Notes: c.Notes.Strings(), Charts: []chart.Chart{chart.Groups(c)}}}
-	r.Finding = fmt.Sprintf("This compares %s of a simulation, step by step and bit for bit; a step is called a tick. %s", words.Count(len(c.Runs), "run"), c.Finding())
+	r.Finding = fmt.Sprintf("This compares %s of a simulation, %s. %s", words.Count(len(c.Runs), "run"), method(c.Clock), c.Finding())
 	r.Summary.Tables = c.DifferenceTables()
 	if len(c.Next) > 0 {
 		r.Sections = append(r.Sections, Section{Title: "Next", Text: c.Next})
@@ -25,7 +26,7 @@ func Comparison(c *analysis.Comparison) *Report {
 		growth.Charts = slices.DeleteFunc(growth.Charts, saysNothing)
 		r.Sections = append(r.Sections, growth)
 	}
-	runs := Table{Columns: []string{"run", "ticks", "complete", "final checksum", "parameters"}}
+	runs := Table{Columns: []string{"run", words.Plural(c.Clock.StepNoun()), "complete", "final checksum", "parameters"}}
 	for _, run := range c.Runs {
 		runs.Add(run.Name, fmt.Sprint(run.Ticks), fmt.Sprint(run.Complete), run.Checksum.String(), run.Params.String())
 	}
@@ -35,4 +36,15 @@ func Comparison(c *analysis.Comparison) *Report {
 
 func saysNothing(c chart.Chart) bool {
 	return !slices.ContainsFunc(c.Panels, func(p chart.Panel) bool { return p.Message == "" })
+}
+
+// method says in a clause how runs with a clock are lined up.
+func method(clock data.Clock) string {
+	switch clock.Counting {
+	case data.Ticks:
+		return "step by step and bit for bit; a step is called a tick"
+	case data.Times:
+		return "step by step and bit for bit"
+	}
+	return clock.Noun() + " by " + clock.Noun()
 }

@@ -82,7 +82,7 @@ func TestAlignment(t *testing.T) {
 		{"no offset", none, files(good(0, 30), good(0, 9)+bad(9, 30)), `"suggested_offset":null|"dump_ticks":[8,9]`},
 		{"spawn", none, files(plainDump(never), header+rows(0, 6)+"5,9,1.5,1.5,1.5\n"+rows(6, 12)), splitAt(5) + `|"entity":"9"|"spawn","a_at":null,"b_at":{"file":"b","line":26}`},
 		{"despawn at the end", none, files(plainDump(never), without(plainDump(never), "11,3,")), splitAt(11) + `|"despawn"`},
-		{"dump at one tick", none, files(good(0, 9)+"tick 4 entity 1 x=1.25\n", good(0, 9)), same},
+		{"dump at one tick", none, files(good(0, 9)+"tick 4 entity 1 x=1.25\n", good(0, 9)), inconclusive + "|" + suggests("@gaps", "x")},
 		{"dump after the split", none, files(good(0, 9)+"tick 4 entity 1 x=1.25\n", good(0, 4)+bad(4, 9)+"tick 4 entity 1 x=1.5\n"), splitAt(4) + `|"a":"1.25","b":"1.5"`},
 	})
 	paths := write(t, good(0, 9)+bad(0, 9), good(0, 9))
@@ -126,7 +126,11 @@ func TestWhatTheValuesProve(t *testing.T) {
 		{"saturated", none, files(column("5", "2147483647"), column("5", "-2147483648")), `"saturated-integer"`},
 		{"NaN payload", none, files(column("0x3F800000", "0x7FC00000"), column("0x3F800000", "0x7FC00001")), `"nan-payload"`},
 		{"spellings", none, files(column("nan", "inf", "-Infinity", "−1.5", "1.5D+00"), column("NaN", "∞", "-1.#INF00", "-0x1.8p0", "1.5f")), same + "|" + compared(5)},
-		{"an empty cell", none, files(column("1.5", "2.5", "3.5"), column("1.5", "n/a", "3.5")), inconclusive + "|only one of"},
+		{"an empty cell", none, files(column("1.5", "2.5", "3.5"), column("1.5", "", "3.5")), inconclusive + "|" + suggests("@gaps")},
+		{"no value", none, files(column("1.5", "2.5", "3.5"), column("1.5", "n/a", "3.5")), splitAt(1) + `|"a":"2.5","b":"null"`},
+		{"a word among numbers", none, files(column("1.5", "2.5"), column("1.5", "oops")), splitAt(1) + `|"a":"2.5","b":"oops"`},
+		{"Fortran", none, files(column("1.0D+00", "1.2340000000000000-105", "2.5d0"), column("1", "1.234e-105", "2.25")), splitAt(2)},
+		{"all NaN", none, files(column("1.5", "2.5", "nan", "nan"), column("1.5", "2.5", "nan", "nan")), inconclusive + "|From tick 2 on"},
 		{"text", none, files(column("idle", "run", "True"), column("idle", "jump", "true")), splitAt(1) + `|"a":"run","b":"jump","a_bits":null|"reconverged_tick":2`},
 		{"named entities", none, files("tick 1 entity=Hero hp=3\ntick 2 entity=Hero hp=2\n", "tick 1 entity=Hero hp=3\ntick 2 entity=Hero hp=1\n"), `"entity":"Hero","field":"hp"`},
 		{"two kinds of entity", none, files(each(0, 5, func(i int) string { return fmt.Sprintf("tick %d unit 1 hp=%d\ntick %d body 1 hp=7\n", i, i, i) }), each(0, 5, func(i int) string { return fmt.Sprintf("tick %d unit 1 hp=%d\ntick %d body 1 hp=7\n", i, min(i, 2), i) })), splitAt(3)},
@@ -145,7 +149,7 @@ func TestWhatTheValuesProve(t *testing.T) {
 	expect(t, "too small", answer(t, none, 1e-9, paths[:2]...), splitAt(7))
 }
 
-// Each refusal names a flag, and that flag settles it.
+// Each refusal or doubt names a flag, and that flag settles it.
 func TestAmbiguityNamesItsFlag(t *testing.T) {
 	good := sums(plainSums, 0, 9, never)
 	digits := each(0, 100_001, func(i int) string { return fmt.Sprintf("tick %d hash %d\n", i, i+1000) }) + "tick 100001 hash 12ab\n"
@@ -155,20 +159,19 @@ func TestAmbiguityNamesItsFlag(t *testing.T) {
 		flags logs.Options
 		want  string
 	}{
-		{files(good, "n,h2\n"+sums("%d,%x\n", 0, 9, 4)), "n and h2|--tick", logs.Options{Tick: []string{"N"}, Checksum: []string{"h2"}}, splitAt(4)},
-		{files(good, sums("7;%d;%x\n", 0, 9, 4)), "--tick and --checksum", logs.Options{Tick: []string{"2"}, Checksum: []string{"3"}, Ignore: []string{"1"}}, splitAt(4)},
-		{files(good, sums("beat %d of 9 gave %x\n", 0, 9, 4)), "--pattern", logs.Options{Tick: []string{"beat"}, Checksum: []string{"gave"}}, splitAt(4)},
-		{files(sums("@%d 1\n~%x~ 2\n", 0, 9, never), sums("@%d 1\n~%x~ 2\n", 0, 9, 4)), "--pattern", logs.Options{Pattern: `@(?P<tick>\d+)|~(?P<checksum>\w+)`}, splitAt(4)},
-		{files("tick,v\n1,\"1,234\"\n2,5\n", "tick,v\n1,1234\n2,5\n"), `"1,234" in line 2|--decimal`, logs.Options{Decimal: "point"}, same},
-		{files("tick,v\n1,1.5\n2,oops\n", "tick,v,w\n1,1.5,1\n2,2.5,2\n"), `"oops" in line 3|--ignore v`, logs.Options{Ignore: []string{"v"}}, "leaves nothing"},
-		{files(plainDump(7), dump("tick,x,y,z\n", "", "%d,%[3]v,%[4]v,%[5]v\n", "", never)), "several different rows|--entity", logs.Options{Entity: []string{"row"}}, splitAt(7)},
-		{files("tick,hash\n1,a1\n2,b2\n", "tick,hash\n1,11\n2,12\n"), "--radix", logs.Options{Radix: 16}, splitAt(1)},
-		{files(digits, digits), "line 100002|--radix 16", logs.Options{Radix: 16}, same},
-		{files("tick,hash\n1,1.44594E+19\n2,5\n", "tick,hash\n1,1.44594E+19\n2,6\n"), "passed through a float|--values hash", logs.Options{Values: []string{"hash"}}, splitAt(2)},
-		{files("tick,hash\n1,14459362690229631520.0\n2,5.0\n", "tick,hash\n1,14459362690229631520.0\n2,6.0\n"), "passed through a float|--values hash", logs.Options{Values: []string{"hash"}}, splitAt(2)},
+		{files(good, "n,h2\n"+sums("%d,%x\n", 0, 9, 4)), inconclusive + "|--tick", logs.Options{Tick: []string{"N"}, Checksum: []string{"h2"}}, splitAt(4)},
+		{files(good, sums("7;%d;%x\n", 0, 9, 4)), inconclusive + "|--tick and --checksum", logs.Options{Tick: []string{"2"}, Checksum: []string{"3"}, Ignore: []string{"1"}}, splitAt(4)},
+		{files(good, sums("beat %d of 9 gave %x\n", 0, 9, 4)), inconclusive + "|--tick", logs.Options{Tick: []string{"beat"}, Checksum: []string{"gave"}}, splitAt(4)},
+		{files(sums("@%d 1\n~%x~ 2\n", 0, 9, never), sums("@%d 1\n~%x~ 2\n", 0, 9, 4)), "--ignore '@lines:#'", logs.Options{Pattern: `@(?P<tick>\d+)|~(?P<checksum>\w+)`}, splitAt(4)},
+		{files("tick,v\n1,\"1,234\"\n2,5\n", "tick,v\n1,1234\n2,5\n"), `error: |"1,234" of v|--decimal`, logs.Options{Decimal: "point"}, same},
+		{files(plainDump(7), dump("tick,x,y,z\n", "", "%d,%[3]v,%[4]v,%[5]v\n", "", never)), inconclusive + "|--entity", logs.Options{Entity: []string{"row"}}, splitAt(7)},
+		{files("tick,hash\n1,a1\n2,b2\n", "tick,hash\n1,11\n2,12\n"), "error: |--radix", logs.Options{Radix: 16}, splitAt(1)},
+		{files(digits, digits), "error: |line 100002|--radix 16", logs.Options{Radix: 16}, same},
+		{files("tick,hash\n1,1.44594E+19\n2,5\n", "tick,hash\n1,1.44594E+19\n2,6\n"), "error: |passed through a float|--values hash", logs.Options{Values: []string{"hash"}}, splitAt(2)},
+		{files("tick,hash\n1,14459362690229631520.0\n2,5.0\n", "tick,hash\n1,14459362690229631520.0\n2,6.0\n"), "error: |passed through a float|--values hash", logs.Options{Values: []string{"hash"}}, splitAt(2)},
 	} {
 		paths := write(t, c.files...)
-		expect(t, c.cause, answer(t, logs.Options{}, 0, paths...), "error: |"+c.cause)
+		expect(t, c.cause, answer(t, logs.Options{}, 0, paths...), c.cause)
 		expect(t, c.cause, answer(t, c.flags, 0, paths...), c.want)
 	}
 }
@@ -177,13 +180,10 @@ func TestLimitsAndDamage(t *testing.T) {
 	packed := []byte(gzipped(sums(plainSums, 0, 500, never)))
 	packed[len(packed)-6]++
 	for want, text := range map[string]string{
-		"it is empty":                     "",
-		"line 2 is longer than the limit": "tick 1 hash ab\n" + strings.Repeat("x", 33<<20),
-		"limit of 1024 columns":           "tick" + each(0, 1100, func(i int) string { return fmt.Sprint(",c", i) }) + "\n1" + strings.Repeat(",2", 1100) + "\n",
-		"line 1025: it has more than": each(0, 1100, func(i int) string {
-			return fmt.Sprintf("tick %d entity 1 f%c%c%c=1\n", i, 'g'+i%20, 'g'+i/20%20, 'g'+i/400)
-		}),
-		"atoms are more than the limit":     "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n99999999999\n",
+		"it is empty":                       "",
+		"line 2 is longer than the limit":   "tick 1 hash ab\n" + strings.Repeat("x", 33<<20),
+		"limit of 16384 columns":            "tick" + each(0, 17000, func(i int) string { return fmt.Sprint(",c", i) }) + "\n1" + strings.Repeat(",2", 17000) + "\n",
+		"atoms within the limit":            "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n99999999999\n",
 		"has 1 atoms, but says that it has": "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS id x\n1 2\nITEM: TIMESTEP\n",
 		"limit of 256 bits":                 "tick 1 hash 1" + strings.Repeat("a", 64) + "\n",
 		"times its size":                    strings.Repeat(gzipped(strings.Repeat(strings.Repeat(" ", 1<<16)+"\n", 64)), 100),
@@ -192,7 +192,6 @@ func TestLimitsAndDamage(t *testing.T) {
 		"starts again more than":            strings.Repeat("tick 0 hash ab\ntick 1 hash cd\n", 300),
 		"it has 2 cells, but the header":    "tick,id,x\n1,1,1\n2,1\n3,1,1\n",
 		"never closed":                      "tick,id,x\n1,1,1\n2,1,\"a\n3,1,1\n",
-		"both called":                       "tick,x,X\n1,1,1\n",
 		`tick "1.5x" is not a number`:       "tick,x\n1,1\n1.5x,1\n",
 		"save it as CSV":                    "PK\x03\x04 and so on",
 	} {

@@ -54,13 +54,19 @@ func TestImportKeepsWhatALogProves(t *testing.T) {
 	wide := func(off int) string { return sums("tick %d hash %x00000000000000000000\n", 0, 9, off) }
 	short := dump("tick,id,x\n", "", "%d,%d,%.2f\n", "", never)
 	mixed := func(state string) string {
-		return sums(plainSums, 0, 3, never) + "tick 3 entity=Hero mode=" + state + "\ntick 3 entity 2 hp=5\n" + sums(plainSums, 4, 9, never)
+		return sums(plainSums, 0, 3, never) + "tick 2 entity=Hero mode=wait\ntick 3 entity=Hero mode=" + state + "\ntick 3 entity 2 hp=5\n" + sums(plainSums, 4, 9, never)
 	}
 	for want, pair := range map[string][2]string{
-		splitAt(4):                       {wide(4), wide(never)},
-		same + "|" + compared(9):         {wide(never), wide(never)},
-		splitAt(7) + `|"ulps":1,"kind"`:  {plainDump(7), plainDump(never)},
-		inconclusive + "|too few digits": {short, short},
+		splitAt(4):                                           {wide(4), wide(never)},
+		same + "|" + compared(9):                             {wide(never), wide(never)},
+		splitAt(7) + `|"ulps":1,"kind"`:                      {plainDump(7), plainDump(never)},
+		inconclusive + "|too few digits":                     {short, short},
+		splitAt(4) + `|"a":"12","b":"31"`:                    {withLine(4, "tick 4 saw 12 of 40"), withLine(4, "tick 4 saw 31 of 40")},
+		inconclusive + "|" + suggests("@lines:explosion at"): {withLine(4, "explosion at 3,4"), sums(plainSums, 0, 9, never)},
+		inconclusive + "|" + suggests("took"):                {sums("tick %d hash %x took=3ms\n", 0, 9, never), sums("tick %d hash %x took=4ms\n", 0, 9, never)},
+		same + "|set up differently":                         {"4 threads\n" + wide(never), "8 threads\n" + wide(never)},
+		`"first_divergent_time":0.75,`:                       {timedRows("t,hash\n", "%g,%016x\n", 1, 3), timedRows("t,hash\n", "%g,%016x\n", 1, never)},
+		splitAt(2) + `|"counting":"line"`:                    {"hp 1\nhp 2\n", "hp 1\nhp 3\n"},
 		splitAt(3) + `|{"entity":"Hero","field":"mode","a":"run","b":"idle"|"difference_count":1,`: {mixed("run"), mixed("idle")},
 	} {
 		paths := write(t, pair[0], pair[1])

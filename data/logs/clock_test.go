@@ -23,14 +23,15 @@ func timedRows(header, row string, every, off int) string {
 func TestFractionalTicks(t *testing.T) {
 	csv := func(every, off int) string { return timedRows("Time (ps),hash\n", "%g,%016x\n", every, off) }
 	for name, c := range map[string]struct{ a, b, want string }{
-		"CSV":                      {csv(1, never), csv(1, 9), splitAt(225) + `|"tick_seconds":0.01,"time_unit":"ps"|tick 575 is 5.75`},
+		"CSV":                      {csv(1, never), csv(1, 9), splitAt(225) + `|"tick_seconds":0.01,"time_unit":"ps"|"first_divergent_time":2.25,|"last_equal_time":2,`},
 		"other sampling":           {csv(2, never), csv(3, 7), splitAt(300) + `|"last_equal_tick":150,`},
-		"other sampling and equal": {csv(2, never), csv(3, never), same + "|" + compared(4)},
+		"other sampling and equal": {csv(2, never), csv(3, never), inconclusive + "|" + compared(4) + `|"suggested_until":4.5,`},
 		"one has only whole times": {csv(4, never), csv(1, 5), splitAt(200)},
 		"spaces":                   {csv(1, never), timedRows("time hash\n", "%.6f %016x\n", 1, 9), splitAt(225)},
 		"JSON":                     {csv(1, never), timedRows("", `{"t":%g,"hash":"%016x"}`+"\n", 1, 9), splitAt(225)},
 		"decimal commas":           {csv(1, never), strings.ReplaceAll(timedRows("time;hash\n", "%.3f;%016x\n", 1, 9), ".", ","), splitAt(225)},
 		"summed time":              {"t,n\n0.1,1\n0.30000000000000004,2\n", "t,n\n0.1,1\n0.3,5\n", splitAt(3)},
+		"only the time differs":    {"t,n\n0.1,1\n0.30000000000000004,2\n", "t,n\n0.1,1\n0.3,2\n", inconclusive + "|" + suggests("@text:time")},
 		"negative time":            {"t,n\n-1.5,1\n-0.5,2\n0.5,3\n", "t,n\n-1.5,1\n-0.5,4\n0.5,3\n", splitAt(-5)},
 		"adaptive step":            {"t,n\n0,1\n0.1,2\n0.2013,3\n", "t,n\n0,1\n0.1,2\n0.2014,3\n", inconclusive + "|0.2013|0.2014"},
 		"steps against times":      {csv(1, never), "step,hash\n0,ab\n1,cd\n", "error: |counts its ticks by step"},

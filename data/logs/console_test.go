@@ -36,7 +36,7 @@ func TestWhereATickMayStand(t *testing.T) {
 
 func TestARankIsNoTick(t *testing.T) {
 	log := each(0, 12, func(i int) string { return fmt.Sprintf("[%d] count=%d\n", i%4, i) })
-	expect(t, "ranks", answer(t, logs.Options{}, 0, write(t, log, log)...), same+"|by position")
+	expect(t, "ranks", answer(t, logs.Options{}, 0, write(t, log, log)...), same+"|line by line")
 }
 
 func TestLinesByPositionNeedEnoughDigits(t *testing.T) {
@@ -65,10 +65,11 @@ func TestEntitiesKnownByTheirAddresses(t *testing.T) {
 			})
 		}
 		a, moved := log(base, []int64{0, 1}, never), base+1<<20
-		expect(t, format, answer(t, logs.Options{}, 0, write(t, a, log(moved, []int64{0, 1}, never))...), same+"|addresses")
+		expect(t, format, answer(t, logs.Options{}, 0, write(t, a, log(moved, []int64{0, 1}, never))...), inconclusive+"|"+suggests("@addresses"))
+		expect(t, format, settled(t, logs.Options{}, write(t, a, log(moved, []int64{0, 1}, never))...), same)
 		expect(t, format, answer(t, logs.Options{}, 0, write(t, a, log(moved, []int64{0, 1}, 5))...), splitAt(5))
 		expect(t, format, answer(t, logs.Options{}, 0, write(t, a, log(moved, []int64{0, 1, 2}, never))...), splitAt(0))
-		expect(t, "stable "+format, answer(t, logs.Options{}, 0, write(t, a, log(base, []int64{1, 0}, never))...), same)
+		expect(t, "stable "+format, settled(t, logs.Options{}, write(t, a, log(base, []int64{1, 0}, never))...), same)
 	}
 }
 
@@ -76,6 +77,6 @@ func TestAWorldThatIsAlwaysEmpty(t *testing.T) {
 	log := func(units string) string {
 		return each(0, 4, func(i int) string { return fmt.Sprintf(`{"tick":%d,"units":[%s]}`+"\n", i, units) })
 	}
-	expect(t, "one", answer(t, logs.Options{}, 0, write(t, log(""), log(`{"id":1,"x":2}`))...), splitAt(0))
+	expect(t, "one", answer(t, logs.Options{}, 0, write(t, log(""), log(`{"id":1,"x":2}`))...), inconclusive+"|@text:units")
 	expect(t, "both", answer(t, logs.Options{}, 0, write(t, log(""), log(""))...), inconclusive)
 }

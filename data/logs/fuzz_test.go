@@ -26,10 +26,10 @@ func readsSoundly(t *testing.T, o logs.Options, raw []byte) {
 	}
 	for i := range runs[0] {
 		c, err := analysis.Compare(t.Context(), analysis.Options{}, runs[0][i], runs[1][i])
-		if err != nil && !bytes.Contains([]byte(err.Error()), []byte("several different rows")) {
+		if err != nil {
 			t.Fatal(err)
-		} else if err == nil && c.Verdict == analysis.Diverged {
-			t.Fatalf("it differs from itself at tick %v", c.FirstDivergentTick)
+		} else if c.Verdict == analysis.Diverged || len(c.Doubtful) > 0 {
+			t.Fatalf("it differs from itself at tick %v, or in %v", c.FirstDivergentTick, c.Doubtful)
 		}
 	}
 }

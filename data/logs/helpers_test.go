@@ -48,19 +48,49 @@ func expect(t *testing.T, name, got, want string) {
 	t.Helper()
 	for piece := range strings.SplitSeq(want, "|") {
 		if !strings.Contains(got, piece) {
-			t.Errorf("%s: no %s in\n%.1800s", name, piece, got)
+			t.Errorf("%q: no %s in %s", name, piece, gist(got))
 			return
 		}
 	}
 }
 
+// gist shortens an answer to what tells most about a failure.
+func gist(answer string) string {
+	var c struct {
+		Verdict     string
+		Tick        json.RawMessage `json:"first_divergent_tick"`
+		Differences []struct{ Entity, Field, A, B string }
+		Doubtful    []struct{ Name, Reason string }
+		Notes       []string
+	}
+	if json.Unmarshal([]byte(answer), &c) != nil {
+		return answer
+	}
+	return fmt.Sprintf("%s %s %v %v %q", c.Verdict, c.Tick, c.Differences[:min(len(c.Differences), 2)], c.Doubtful, c.Notes)
+}
+
 const (
 	same         = `"verdict":"same"`
 	inconclusive = `"verdict":"inconclusive"`
+	diverged     = `"verdict":"diverged"`
 )
 
 func splitAt(tick int) string   { return fmt.Sprintf(`"first_divergent_tick":%d,`, tick) }
 func compared(ticks int) string { return fmt.Sprintf(`"ticks_compared":%d,`, ticks) }
+
+// suggests returns the piece of an answer that suggests to ignore just these names.
+func suggests(names ...string) string {
+	return `"suggested_ignore":["` + strings.Join(names, `","`) + `"]`
+}
+
+// settled is answer, asked again with the names that an inconclusive one suggests to ignore.
+func settled(t testing.TB, o logs.Options, paths ...string) string {
+	c, err := diffLogs(t.Context(), o, paths...)
+	if err == nil && c.Verdict == analysis.Inconclusive {
+		o.Ignore = append(o.Ignore, c.SuggestedIgnore...)
+	}
+	return answer(t, o, 0, paths...)
+}
 
 // sum is the checksum of a tick in the tests' made-up run: SplitMix64.
 func sum(tick int) uint64 {

@@ -85,7 +85,7 @@ func (t *trimmed) markState(log data.Log) *data.Log {
 	}
 	for _, name := range names {
 		format := formats[name]
-		format.State = format.State || t.values.Cover(name)
+		format.State = format.State || t.values.Cover(name) || format.Loose && t.values.Cover(data.OtherLines.String())
 		formats[name] = format
 		if t.ignore.Cover(name) {
 			delete(formats, name)

@@ -11,12 +11,13 @@ func TestALogThatStopsEarly(t *testing.T) {
 	whole := sums(plainSums, 0, 1000, never)
 	sampled := each(0, 5, func(i int) string { return sums(plainSums, 200*i, 200*i+1, never) })
 	for name, c := range map[string]struct{ text, want string }{
-		"under a tenth":     {sums(plainSums, 0, 99, never), inconclusive + "|stops at tick 98"},
-		"a tenth":           {sums(plainSums, 0, 100, never), same},
-		"sampled":           {sampled, same},
-		"late":              {sums(plainSums, 990, 1000, never), same},
-		"late, and crashes": {sums(plainSums, 500, 503, never), inconclusive},
-		"differs first":     {sums(plainSums, 0, 5, 3), splitAt(3)},
+		"early":              {sums(plainSums, 0, 99, never), inconclusive + `|stops at tick 98|"suggested_until":98,`},
+		"by one tick":        {sums(plainSums, 0, 999, never), inconclusive + "|--until 998"},
+		"sampled":            {sampled, inconclusive + "|--until 800"},
+		"sampled to the end": {sampled + sums(plainSums, 999, 1000, never), same},
+		"late":               {sums(plainSums, 990, 1000, never), same},
+		"late, and crashes":  {sums(plainSums, 500, 503, never), inconclusive},
+		"differs first":      {sums(plainSums, 0, 5, 3), splitAt(3)},
 	} {
 		expect(t, name, answer(t, logs.Options{}, 0, write(t, whole, c.text)...), c.want)
 		expect(t, name, answer(t, logs.Options{}, 0, write(t, c.text, whole)...), c.want)

@@ -37,9 +37,9 @@ func TestEveryLineOfADumpCounts(t *testing.T) {
 	text := "ITEM: UNITS\nlj\nITEM: TIME\n0\n" + frame(0, box, "x", "1.5") + "ITEM: TIME\n0.25\n" + frame(1, box, "x", "2.5")
 	for want, other := range map[string]string{
 		same + `|"notes":[]`: text,
-		splitAt(0) + `|"field":"units","a":"lj","b":"real"`: strings.Replace(text, "lj", "real", 1),
-		splitAt(1) + `|"field":"time","a":"0.25","b":"0.5"`: strings.Replace(text, "0.25", "0.5", 1),
-		splitAt(0) + `|"a":"pp pp pp","b":"pp pp fs"`:       strings.Replace(text, "pp\n", "fs\n", 1),
+		inconclusive + `|"field":"units","a":"lj","b":"real"`: strings.Replace(text, "lj", "real", 1),
+		inconclusive + `|"field":"time","a":"0.25","b":"0.5"`: strings.Replace(text, "0.25", "0.5", 1),
+		splitAt(0) + `|"a":"pp pp pp","b":"pp pp fs"`:         strings.Replace(text, "pp\n", "fs\n", 1),
 	} {
 		expect(t, want, answer(t, logs.Options{}, 0, write(t, text, other)...), want)
 	}

@@ -10,8 +10,6 @@ import (
 	"github.com/ulplab/ulplab/data/logs"
 )
 
-const diverged = `"verdict":"diverged"`
-
 // The samples follow the layouts that CP2K, ASE, GROMACS and NAMD write.
 const (
 	cp2kSample = `       2
@@ -69,7 +67,6 @@ func TestMolecularFormats(t *testing.T) {
 	}{
 		{cp2kSample, "1.8102754090", "1.8102754091", 20, "2", "y"},
 		{cp2kSample, "-34.4050819414", "-34.4050819415", 20, "", "e"},
-		{cp2kSample, "10.000", "10.001", 20, "", "time"},
 		{cp2kSample, "Na", "K ", 20, "1", "species"},
 		{extendedSample, "4.2", "4.7", 5, "2", "forces.y"},
 		{extendedSample, `5.5"`, `5.6"`, 5, "", "lattice.8"},
@@ -91,6 +88,7 @@ func TestMolecularFormats(t *testing.T) {
 		}
 		expect(t, c.old, got, want)
 	}
+	expect(t, "the time", changed(t, logs.Options{}, cp2kSample, "10.000", "10.001"), inconclusive+`|"doubtful":[{"name":"time"`)
 }
 
 // No change to a word or number of a frame may pass for agreement.
@@ -133,10 +131,11 @@ func TestPythonDicts(t *testing.T) {
 	const text = "{'step': 1, 'pos': (1.5, 2.5), 'done': False, 'goal': None, 'loss': np.float64(0.5), 'v': Vec(x=1, y=')')}\n" +
 		"{'step': 2, 'pos': (3.5, 4.5), 'done': True, 'goal': (7,), 'loss': np.float64(0.25), 'v': Vec(x=2, y=')')}\n"
 	for _, c := range [][3]string{
-		{"4.5", "4.75", "pos.y"}, {"True", "False", "done"}, {"(7,)", "(8,)", "goal.x"}, {"0.25", "0.75", "loss"}, {"x=2", "x=3", "v"},
+		{"4.5", "4.75", "pos.y"}, {"True", "False", "done"}, {"0.25", "0.75", "loss"}, {"x=2", "x=3", "v"},
 	} {
 		expect(t, c[0], changed(t, logs.Options{}, text, c[0], c[1]), splitAt(2)+fmt.Sprintf(`|"field":%q`, c[2]))
 	}
+	expect(t, "a tuple of one", changed(t, logs.Options{}, text, "(7,)", "(8,)"), inconclusive+"|"+suggests("goal.x"))
 }
 
 func FuzzXYZ(f *testing.F)  { fuzz(f, logs.Options{}, cp2kSample, extendedSample, plainXYZSample) }

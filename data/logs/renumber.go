@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/align"
@@ -18,14 +20,16 @@ type renumbered struct {
 	tick  func(int64) int64
 	clock *data.Clock // or nil, if it stays
 	note  string      // or ""
-	frame data.Frame
+	// ofTimes means that the stream's ticks are the keys of times, which the new ticks may round.
+	ofTimes bool
+	frame   data.Frame
 }
 
 func (r *renumbered) Info() data.Info {
 	info := r.Stream.Info()
 	if r.clock != nil {
 		info.Log = new(*info.Log)
-		info.Log.Clock = *r.clock
+		info.Log.Clock, info.Log.HasLines = *r.clock, info.Log.HasLines || r.ofTimes
 	}
 	if r.clock != nil && r.clock.Counting == data.Times {
 		info.TickSeconds, info.TimeUnit = r.clock.Value(1), cmp.Or(r.clock.Unit, "units")
@@ -43,6 +47,11 @@ func (r *renumbered) Next() (*data.Frame, error) {
 	}
 	r.frame = *f
 	r.frame.Tick = r.tick(f.Tick)
+	if time := record.KeyTime(f.Tick); r.ofTimes && time != r.clock.Value(r.frame.Tick) {
+		// So that times line up and are still compared in full, as 0.3 and 0.1+0.2 are.
+		text := &r.frame.Text[data.RestOfLines]
+		*text = strings.TrimPrefix(*text+"\ntime "+strconv.FormatFloat(time, 'g', -1, 64), "\n")
+	}
 	if f.Span.Count > 0 {
 		r.frame.Span.First = r.tick(f.Span.First)
 	}
@@ -94,7 +103,7 @@ func renumber(run data.Stream, file *record.File, n *align.Numbering) data.Strea
 	switch {
 	case n == nil:
 	case file != nil && hasTicks(file):
-		return &renumbered{Stream: run, tick: n.Tick, clock: &n.Clock, note: n.Note}
+		return &renumbered{Stream: run, tick: n.Tick, clock: &n.Clock, note: n.Note, ofTimes: file.Clock.Keyed && n.Clock.Counting == data.Times}
 	case file != nil && file.Clock.Keyed: // it counts its frames, and those went through its clock as any tick does
 		return &renumbered{Stream: run, tick: func(key int64) int64 { return int64(record.KeyTime(key)) }}
 	case file == nil && log != nil && log.Clock.Counting == data.Times:

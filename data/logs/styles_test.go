@@ -44,7 +44,7 @@ func TestNoStyleHidesADifference(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoDifference(t *testing.T) {
+func TestWhatIsNoCertainDifference(t *testing.T) {
 	good := func(first, end int) string { return sums(plainSums, first, end, never) }
 	narrow := func(format string, as func(uint64) uint64) string {
 		return each(0, 20, func(tick int) string { return fmt.Sprintf(format, tick, as(sum(tick))) })
@@ -57,11 +57,11 @@ func TestWhatIsNoDifference(t *testing.T) {
 	_, tail, _ := strings.Cut(plainDump(never), "\n5,1,")
 	for name, c := range map[string]struct{ a, b, want string }{
 		"an extended sign":      {narrow("tick %d hash %x\n", func(s uint64) uint64 { return uint64(int32(s)) }), narrow("tick %d hash %x\n", func(s uint64) uint64 { return uint64(uint32(s)) }), same},
-		"stale predictions":     {good(0, 20), good(0, 17) + sums(plainSums, 17, 20, 0) + good(17, 18), same + "|" + compared(18)},
+		"stale predictions":     {good(0, 20), good(0, 17) + sums(plainSums, 17, 20, 0) + good(17, 18), inconclusive + "|--until 17"},
 		"a start within a tick": {plainDump(never), "tick,entity,x,y,z\n5,1," + tail, same + "|start within tick 5"},
-		"timings":               {timed(3), timed(4), same + "|Set aside: timings"},
-		"a value passed over":   {sums("tick %d hash=%016x rng=1\n", 0, 9, never), good(0, 9), same + "|Set aside: text that never changes"},
-		"an entity's time":      {sums("tick %[1]d unit 1 hp=%[1]d wait=3ms\n", 0, 9, never), sums("tick %[1]d unit 1 hp=%[1]d wait=4ms\n", 0, 9, never), splitAt(0) + `|"field":"wait","a":"3ms","b":"4ms"`},
+		"timings":               {timed(3), timed(4), inconclusive + "|" + suggests("mem_kb", "dur", "speed (ns/day)")},
+		"a value passed over":   {sums("tick %d hash=%016x rng=1\n", 0, 9, never), good(0, 9), inconclusive + "|" + suggests("rng")},
+		"an entity's time":      {sums("tick %[1]d unit 1 hp=%[1]d wait=3ms\n", 0, 9, never), sums("tick %[1]d unit 1 hp=%[1]d wait=4ms\n", 0, 9, never), inconclusive + `|"field":"wait","a":"3ms","b":"4ms"`},
 		"two checksums a tick":  {twice, twice, same},
 		"only a clock":          {"step,time\n" + clock, "step,time\n" + clock, inconclusive},
 	} {

@@ -224,7 +224,7 @@ func TestRecordedTicksAreOnDiskAtOnce(t *testing.T) {
 
 func TestManifestFaults(t *testing.T) {
 	for want, edit := range map[string]*strings.Replacer{
-		"has trace format 2":  strings.NewReplacer(`"format": 1`, `"format": 2`, `"rows": 3`, `"rows": "three"`),
+		"has trace format 3":  strings.NewReplacer(`"format": 1`, `"format": 3`, `"rows": 3`, `"rows": "three"`),
 		"parameters are not":  strings.NewReplacer(`"n": 2`, `"n": 3`),
 		"run.json says 4":     strings.NewReplacer(`"rows": 3`, `"rows": 4`),
 		"does not list it":    strings.NewReplacer(stateFile, "other"),

@@ -29,6 +29,9 @@ type Diff struct {
 	Decimal   string   `json:"decimal,omitempty"`
 	Window    int      `json:"window,omitempty"`
 	Offset    int64    `json:"offset,omitempty"`
+
+	// IgnoreFiles says where MayIgnore was read from, for the command that repeats a sweep.
+	IgnoreFiles []string `json:"ignore_files,omitempty"`
 }
 
 func (d Diff) comparing() analysis.Options {

@@ -54,7 +54,7 @@ func (g *GroupChange) change(m metric) Change {
 		if len(was) == 0 || len(is) == 0 {
 			continue
 		}
-		if endsTooSoon(g.before[i], was[0], is[0]) || endsTooSoon(g.after[i], is[0], was[0]) {
+		if endsTooSoon(g.before[i], m, was[0], is[0]) || endsTooSoon(g.after[i], m, is[0], was[0]) {
 			g.cutShort++
 			continue
 		}
@@ -85,8 +85,8 @@ func (g *GroupChange) change(m metric) Change {
 }
 
 // endsTooSoon reports whether a job's event never happened, in a run that ended before its partner's did.
-func endsTooSoon(row Row, own, partners float64) bool {
-	return math.IsInf(own, 1) && isFinite(partners) && row.lastTick() < partners
+func endsTooSoon(row Row, m metric, own, partners float64) bool {
+	return math.IsInf(own, 1) && isFinite(partners) && row.end(m) < partners
 }
 
 func (c Change) finding() Finding {

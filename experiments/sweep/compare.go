@@ -149,7 +149,7 @@ func (c *Comparison) chooseMetrics(before, after *Results) {
 			both.addDone(row)
 		}
 	}
-	for _, m := range both.metrics {
+	for _, m := range both.reported() {
 		_, errBefore := before.metric(m.Name)
 		_, errAfter := after.metric(m.Name)
 		if errBefore == nil && errAfter == nil {

@@ -216,11 +216,11 @@ func (c *Comparison) survivalChart(m metric) chart.Chart {
 	figure.Subtitle = "A line that stays higher is better. Jobs in which it never happened keep it above zero."
 	for _, g := range c.Groups[:min(len(c.Groups), reportPanels)] {
 		was, is := sampleOf(g.before, m), sampleOf(g.after, m)
-		end := max(lastTick(g.before, was), lastTick(g.after, is))
+		end := max(latest(g.before, m, was), latest(g.after, m, is))
 		before, after := survival(was, end), survival(is, end)
 		before.Name, before.Colour, before.Dash = "before", chart.Vermillion, chart.LongDash
 		after.Name, after.Colour, after.Dash = "after", chart.Blue, chart.Solid
-		figure.Panels = append(figure.Panels, survivalPanel(g.Params.String(), before, after))
+		figure.Panels = append(figure.Panels, survivalPanel(m, g.Params.String(), before, after))
 	}
 	return figure
 }

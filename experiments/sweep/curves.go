@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/arrowtable"
 )
@@ -28,10 +29,14 @@ var curveColumns = []arrowtable.Column{
 
 // writeCurves writes a row for each job and tick. A curve without points has only the largest distance.
 func (r *Results) writeCurves(w io.Writer) error {
-	return arrowtable.Write(w, curveColumns, func(yield func([]string) bool) {
+	columns := curveColumns
+	if r.clock.Counting == data.Times {
+		columns = append(slices.Clip(columns), arrowtable.Column{Name: "time", Type: "float"})
+	}
+	return arrowtable.Write(w, columns, func(yield func([]string) bool) {
 		for _, row := range r.Rows {
 			for _, line := range row.curveLines() {
-				if !yield(line) {
+				if !yield(line[:len(columns)]) {
 					return
 				}
 			}
@@ -39,24 +44,25 @@ func (r *Results) writeCurves(w io.Writer) error {
 	})
 }
 
+// curveLines returns the cells of curveColumns, and then the time.
 func (r Row) curveLines() (lines [][]string) {
 	c := cmp.Or(r.result().Curve, &experiments.Curve{})
 	for _, p := range c.Points {
 		lines = append(lines, []string{
 			r.id, fmt.Sprint(p.Tick), fmt.Sprint(p.MaxAbs), fmt.Sprint(p.MeanAbs),
 			fmt.Sprint(p.MedianULPs), fmt.Sprint(p.P99ULPs), fmt.Sprint(p.MaxULPs),
-			fmt.Sprint(p.Differing), fmt.Sprint(p.Visible), fmt.Sprint(p.NonFinite),
+			fmt.Sprint(p.Differing), fmt.Sprint(p.Visible), fmt.Sprint(p.NonFinite), r.record.Clock.Number(p.Tick),
 		})
 	}
 	for i := range min(len(c.Ticks), len(c.Values)) {
-		line := make([]string, len(curveColumns))
+		line := make([]string, len(curveColumns)+1)
 		line[0], line[1], line[2] = r.id, fmt.Sprint(c.Ticks[i]), fmt.Sprint(c.Values[i])
 		lines = append(lines, line)
 	}
 	return lines
 }
 
-// distance is a job's largest distance at a tick. It is +Inf where some value has none that is finite.
+// distance is a job's largest distance at a tick, or at a time. It is +Inf where some value has none that is finite.
 type distance struct{ tick, value float64 }
 
 // distances is a job's curve, by ascending tick.
@@ -66,7 +72,7 @@ type distances []distance
 func (r Row) distances(ulps bool) (d distances) {
 	c := cmp.Or(r.result().Curve, &experiments.Curve{})
 	for _, p := range c.Points {
-		d = append(d, distance{float64(p.Tick), p.MaxAbs})
+		d = append(d, distance{r.record.Clock.Value(p.Tick), p.MaxAbs})
 		if ulps {
 			d[len(d)-1].value = float64(p.MedianULPs)
 		} else if p.NonFinite > 0 {

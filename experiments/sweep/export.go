@@ -65,7 +65,7 @@ func (r *Results) jobSheet() *sheet {
 	}
 	for _, m := range r.metrics {
 		kind := "float"
-		if m.Tick && !m.fractional {
+		if m.Tick && !m.Time && !m.fractional {
 			kind = "int"
 		}
 		add(m.Name, kind, func(row Row) string {

@@ -2,9 +2,11 @@ package sweep
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/experiments/program"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -12,7 +14,7 @@ import (
 // The keys of a TOML file that describe a program, and those of its table diff.
 var (
 	programKeys = []string{"command", "input", "dt", "timeout", "cores", "diff"}
-	diffKeys    = strings.Fields("threshold tolerance fields periodic ignore tick checksum entity values pattern radix decimal window offset")
+	diffKeys    = strings.Fields("threshold tolerance fields periodic until ignore ignore-file tick checksum entity values pattern radix decimal window offset")
 )
 
 func (s specText) setProgram(p *program.Program, key string, value any) (err error) {
@@ -32,12 +34,13 @@ func (s specText) setProgram(p *program.Program, key string, value any) (err err
 	case "cores":
 		p.Cores = fmt.Sprint(value)
 	case "diff":
-		err = s.each(value.(map[string]any), diffKeys, func(key string, value any) error { return setDiff(&p.Diff, key, value) })
+		err = s.each(value.(map[string]any), diffKeys, func(key string, value any) error { return setDiff(p, key, value) })
 	}
 	return err
 }
 
-func setDiff(d *program.Diff, key string, value any) (err error) {
+func setDiff(p *program.Program, key string, value any) (err error) {
+	d := &p.Diff
 	lists := map[string]*[]string{
 		"fields": &d.Fields, "ignore": &d.Ignore, "tick": &d.Tick, "checksum": &d.Checksum, "entity": &d.Entity, "values": &d.Values,
 	}
@@ -46,6 +49,16 @@ func setDiff(d *program.Diff, key string, value any) (err error) {
 		d.Threshold, err = asNumber[float64](value)
 	case "tolerance":
 		d.Tolerance, err = asNumber[float64](value)
+	case "until":
+		d.Until = new(float64)
+		*d.Until, err = asNumber[float64](value)
+	case "ignore-file":
+		path := fmt.Sprint(value)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(p.Dir, path)
+		}
+		d.IgnoreFiles = []string{path}
+		d.MayIgnore, err = logs.ReadIgnoreFile(path)
 	case "radix":
 		d.Radix, err = asNumber[int](value)
 	case "window":

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments/catalog"
 	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/words"
@@ -54,8 +55,9 @@ func (r *Results) finding() string {
 		return text + ". The jobs report no numbers."
 	}
 	text += ". " + r.overall(jobs, m)
-	if m.Name == twin.FirstVisibleTick && !m.valued {
+	if m.isVisibility() && !m.valued {
 		m, _ = r.metric(twin.FirstDivergentTick) // a notebook may lack it
+		m = r.inTime(m)
 	}
 	return strings.TrimSpace(text + " " + r.spread(m))
 }
@@ -91,18 +93,22 @@ func (r *Results) design(jobs int) string {
 	if jobs == 1 {
 		each = "One job"
 	}
-	return fmt.Sprintf("%s ran a simulation twice, %s, and compared the runs at each step, or tick%s", each, contrast, strings.Replace(varied, ", varying", "; the jobs vary in", 1))
+	step := "step, or tick"
+	if r.clock.Counting != data.Ticks {
+		step = r.clock.StepNoun()
+	}
+	return fmt.Sprintf("%s ran a simulation twice, %s, and compared the runs at each %s%s", each, contrast, step, strings.Replace(varied, ", varying", "; the jobs vary in", 1))
 }
 
 func (r *Results) overall(jobs []Row, m metric) string {
 	s, outcomes := sampleOf(jobs, m), countOutcomes(jobs)
 	e := estimateOf(nil, jobs, m)
 	switch {
-	case m.Name != twin.FirstVisibleTick && m.isFlag():
+	case !m.isVisibility() && m.isFlag():
 		return fmt.Sprintf("%s holds in %s jobs.", m.described(), e.middle())
-	case m.Name != twin.FirstVisibleTick && s.with == 0:
+	case !m.isVisibility() && s.with == 0:
 		return m.described() + " has no value in any job."
-	case m.Name != twin.FirstVisibleTick:
+	case !m.isVisibility():
 		return fmt.Sprintf("%s is %s, in the %d that have a value.", m.described(), wholeExtremes(s.values[:s.with]), s.with)
 	case outcomes[twin.Same] == len(jobs):
 		return "In every job the two runs were the same, bit for bit."
@@ -157,10 +163,10 @@ func (r *Results) spread(m metric) string {
 		return ""
 	case m.isFlag():
 		subject = "That"
-	case m.Name == twin.FirstVisibleTick:
-		subject = "The median tick at which they come apart"
-	case m.Name == twin.FirstDivergentTick:
-		subject = "The median tick at which they first differ"
+	case m.isVisibility():
+		subject = "The median " + m.noun() + " at which they come apart"
+	case m.Name == twin.FirstDivergentTick, m.Name == twin.FirstDivergentTime:
+		subject = "The median " + m.noun() + " at which they first differ"
 	}
 	reached := slices.DeleteFunc(slices.Clone(summary), func(e Estimate) bool { return !isFinite(e.middleValue()) })
 	if len(reached) > 1 && len(reached) < len(summary) {

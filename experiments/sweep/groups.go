@@ -47,7 +47,7 @@ func (groups Groups) Table() table.Table {
 	if len(groups) == 0 {
 		return t
 	}
-	metrics := groups[0].sweep.metrics
+	metrics := groups[0].sweep.reported()
 	for _, m := range metrics {
 		t.Columns = append(t.Columns, m.Name)
 	}

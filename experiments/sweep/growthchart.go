@@ -16,13 +16,13 @@ func (s Selection) GrowthChart(p Plot) (chart.Chart, error) {
 	if err != nil {
 		return chart.Chart{}, err
 	}
-	g := growthPlot{ulps: p.ULPs, x: s.sweep.tickAxis()}
+	g := growthPlot{ulps: p.ULPs, x: s.sweep.clockAxis()}
 	c := a.draw("growth", g.panel)
 	if len(g.ends) == 0 {
 		return c, errors.New("the jobs have no distances to draw, or none at a tick that they share")
 	}
 	shareY(c.Panels)
-	c.Title = fmt.Sprintf("By tick %v, the median distance between the two runs is %v", Number(g.lastTicks[0]), g.ends)
+	c.Title = fmt.Sprintf("By %s %v, the median distance between the two runs is %v", s.sweep.clock.Noun(), Number(g.lastTicks[0]), g.ends)
 	if slices.Min(g.lastTicks) < slices.Max(g.lastTicks) {
 		c.Title = fmt.Sprintf("Where its line ends, the median distance between the two runs is %v", g.ends)
 	}
@@ -31,7 +31,7 @@ func (s Selection) GrowthChart(p Plot) (chart.Chart, error) {
 		c.Subtitle += fmt.Sprintf(", less %d without distances", g.lacking)
 	}
 	if g.shortened {
-		c.Subtitle += ", for the ticks that all of them span"
+		c.Subtitle += ", as far as all of them go"
 	}
 	c.Subtitle += ". A gap is a distance of zero."
 	return c, nil

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
@@ -41,6 +42,7 @@ type record struct {
 	Warnings   []string           `json:"warnings,omitempty"`
 	Notes      []string           `json:"notes,omitempty"`
 	LastTick   analysis.Tick      `json:"last_tick,omitzero"`
+	Clock      data.Clock         `json:"clock,omitzero"`
 	Curve      *experiments.Curve `json:"curve,omitempty"`
 }
 

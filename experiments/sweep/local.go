@@ -139,12 +139,12 @@ func (s *Sweep) runJob(ctx context.Context, j job) (r *record) {
 	}
 	r.Outcome, r.Warnings, r.Notes, r.Curve = result.Outcome, result.Warnings, result.Notes, storedCurve(result.Curve)
 	r.Repeatable, r.HasTraces = result.Repeatable, r.Traces != None && outdir.Exists(filepath.Join(s.options.Out, traceDir, j.id))
-	r.LastTick = result.LastTick
+	r.LastTick, r.Clock = result.LastTick, result.Clock
 	if result.Checksum.IsSet() {
 		r.Checksum = result.Checksum.String()
 	}
 	for _, m := range result.Metrics {
-		r.Metrics = append(r.Metrics, metric{Name: m.Name, Help: m.Help, Tick: m.Tick, Quantity: m.Quantity, Unknown: m.Unknown})
+		r.Metrics = append(r.Metrics, metric{Name: m.Name, Help: m.Help, Tick: m.Tick, Time: m.Time, Quantity: m.Quantity, Unknown: m.Unknown})
 		if m.OK() {
 			r.Metrics[len(r.Metrics)-1].Value = &m.Value
 		}

@@ -13,6 +13,7 @@ type metric struct {
 	Help     string   `json:"help,omitempty"`
 	Value    *float64 `json:"value"`
 	Tick     bool     `json:"tick,omitempty"`
+	Time     bool     `json:"time,omitempty"`
 	Quantity bool     `json:"quantity,omitempty"`
 	Unknown  bool     `json:"unknown,omitempty"`
 

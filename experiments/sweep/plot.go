@@ -111,7 +111,7 @@ func (r *Results) chosenMetric(name string) (metric, error) {
 	}
 	visible, err := r.metric(twin.FirstVisibleTick)
 	if err == nil || len(r.metrics) == 0 {
-		return visible, nil
+		return r.inTime(visible), nil
 	}
 	return r.metrics[0], nil
 }
@@ -258,13 +258,4 @@ func wholeExtremes(e extremes) string {
 		return lo.String()
 	}
 	return fmt.Sprint(lo, " to ", hi)
-}
-
-// tickAxis adds the simulated time, where a program's sweep was given it.
-func (r *Results) tickAxis() chart.Axis {
-	a := chart.Axis{Label: "tick", Whole: true}
-	if r.plan.Program != nil && r.plan.Program.Dt > 0 {
-		a.Label, a.TickSeconds, a.TimeUnit = "tick and simulated time", r.plan.Program.Dt, "units"
-	}
-	return a
 }

@@ -70,7 +70,11 @@ func (p *programPlan) flags() (flags []string) {
 	for _, field := range slices.Sorted(maps.Keys(d.Periodic)) {
 		add("periodic", fmt.Sprint(field, "=", d.Periodic[field]))
 	}
+	if d.Until != nil {
+		flags = append(flags, "--until="+strconv.FormatFloat(*d.Until, 'f', -1, 64))
+	}
 	add("ignore", d.Ignore...)
+	add("ignore-file", d.IgnoreFiles...)
 	add("tick", d.Tick...)
 	add("checksum", d.Checksum...)
 	add("entity", d.Entity...)

@@ -41,7 +41,7 @@ func (r *Results) Report() *report.Report {
 	if len(r.metrics) == 0 && r.Done > 0 {
 		doc.Summary.Say("The jobs have no metrics. results.csv has a row for each.")
 	}
-	for i, m := range r.metrics {
+	for i, m := range r.reported() {
 		s := r.section(m, groups)
 		s.Appendix = i > 0 || isTwin
 		s.Charts = slices.DeleteFunc(s.Charts, func(c chart.Chart) bool {
@@ -113,7 +113,7 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 		return s
 	}
 	if m.Tick {
-		s.Charts = append(s.Charts, histograms(m, groups))
+		s.Charts = append(s.Charts, r.histograms(m, groups))
 	}
 	for _, name := range r.conditions() {
 		c, err := r.All().MetricChart(Plot{Metric: m.Name, X: name, inReport: true})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/outdir"
@@ -31,7 +32,8 @@ type Results struct {
 	Rows         []Row    `json:"-"` // one a job, in the order of the grid
 
 	plan    *plan
-	metrics []metric // each one that any job has
+	metrics []metric   // each one that any job has
+	clock   data.Clock // of the ticks of all rows
 }
 
 // metric returns the description of a metric that some job has.
@@ -92,6 +94,9 @@ func newResults(p *plan, l *ledger) *Results {
 		row := Row{job: p.job(i), sweep: r}
 		row.record = l.best(row.id)
 		r.Rows = append(r.Rows, row)
+	}
+	r.shareClock()
+	for _, row := range r.Rows {
 		switch row.Status() {
 		case "pending":
 			r.Pending++

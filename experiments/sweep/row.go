@@ -59,7 +59,7 @@ func (r Row) value(name string) experiments.Metric {
 		if m.Name != name || found.OK() {
 			continue
 		}
-		found.Help, found.Tick, found.Quantity, found.Unknown = m.Help, m.Tick, m.Quantity, m.Unknown
+		found.Help, found.Tick, found.Time, found.Quantity, found.Unknown = m.Help, m.Tick, m.Time, m.Quantity, m.Unknown
 		if m.Value != nil {
 			found.Value = *m.Value
 		}
@@ -90,7 +90,7 @@ func (r Row) Err() error {
 // Curve returns how the distance between the job's runs grew. It is empty if the job has none.
 func (r Row) Curve() *experiments.Curve {
 	stored := cmp.Or(r.result().Curve, &experiments.Curve{})
-	c := &experiments.Curve{Label: stored.Label, Ticks: slices.Clone(stored.Ticks), Values: slices.Clone(stored.Values)}
+	c := &experiments.Curve{Label: stored.Label, Clock: r.result().Clock, Ticks: slices.Clone(stored.Ticks), Values: slices.Clone(stored.Values)}
 	for _, p := range stored.Points {
 		c.Add(analysis.TickStats{
 			Tick: p.Tick, Differing: p.Differing, Visible: p.Visible, NonFinite: p.NonFinite, MeanAbs: p.MeanAbs, MaxAbs: p.MaxAbs,
@@ -100,16 +100,18 @@ func (r Row) Curve() *experiments.Curve {
 	return c
 }
 
-// lastTick returns the last tick that the job compared, or NaN if that is unknown.
-func (r Row) lastTick() float64 {
-	if r.result().LastTick.OK {
-		return float64(r.record.LastTick.N)
-	}
+// end returns how far the job compared its runs, on the scale of a metric, or NaN if that is unknown.
+func (r Row) end(m metric) float64 {
 	curve := r.distances(false)
-	if len(curve) == 0 {
-		return math.NaN()
+	switch last := r.result().LastTick; {
+	case last.OK && m.Time:
+		return r.record.Clock.Value(last.N)
+	case last.OK:
+		return float64(last.N)
+	case len(curve) > 0:
+		return curve[len(curve)-1].tick
 	}
-	return curve[len(curve)-1].tick
+	return math.NaN()
 }
 
 // TraceDirs lists the folders of traces.
@@ -147,7 +149,7 @@ func (r Row) MIME() map[string][]byte {
 	t.Add("job", r.id)
 	t.Add("parameters", r.Params().String())
 	t.Add("outcome", r.ending())
-	for _, m := range r.sweep.metrics {
+	for _, m := range r.sweep.reported() {
 		t.Add(m.Name, r.shown(m))
 	}
 	for _, text := range r.result().Warnings {

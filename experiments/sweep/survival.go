@@ -21,11 +21,11 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 		return chart.Chart{}, fmt.Errorf("this chart needs the tick of an event that the jobs measured, which %s is not; choose another metric, such as %s", cmp.Or(a.metric.Name, "the metric"), twin.FirstDivergentTick)
 	}
 	c := a.draw(a.metric.Name+"-survival", func(lines []line) chart.Panel {
-		panel := survivalPanel("")
-		panel.X = s.sweep.tickAxis()
+		panel := survivalPanel(a.metric, "")
+		panel.X = s.sweep.eventAxis(a.metric)
 		for _, l := range lines {
 			ticks := sampleOf(l.Rows, a.metric)
-			steps := survival(ticks, lastTick(l.Rows, ticks))
+			steps := survival(ticks, latest(l.Rows, a.metric, ticks))
 			l.look.X, l.look.Y = steps.X, steps.Y
 			panel.Series = append(panel.Series, l.look)
 		}
@@ -34,7 +34,7 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 	jobs := words.Count(len(all.values), "job")
 	c.Title = fmt.Sprintf("%s is reached in %d of %s", a.metric.title(), all.with, jobs)
 	label := "share of jobs that have not reached it"
-	if a.metric.Name == twin.FirstVisibleTick {
+	if a.metric.isVisibility() {
 		c.Title, label = fmt.Sprintf("The two runs come visibly apart in %d of %s", all.with, jobs), "share of jobs not yet visibly apart"
 	}
 	c.EachPanel(func(p *chart.Panel) { p.Y.Label = label })
@@ -65,22 +65,22 @@ func survival(s sample, end float64) (steps chart.Series) {
 	return steps
 }
 
-// lastTick returns the latest tick that some jobs are known to have reached.
-func lastTick(rows []Row, s sample) (last float64) {
+// latest returns how far some jobs are known to have got, on the scale of a metric.
+func latest(rows []Row, m metric, s sample) (last float64) {
 	if s.with > 0 {
 		last = s.values[s.with-1]
 	}
 	for _, row := range rows {
-		if row.lastTick() > last {
-			last = row.lastTick()
+		if end := row.end(m); end > last {
+			last = end
 		}
 	}
 	return last
 }
 
-func survivalPanel(title string, lines ...chart.Series) chart.Panel {
+func survivalPanel(m metric, title string, lines ...chart.Series) chart.Panel {
 	return chart.Panel{
 		Title: title, Series: lines,
-		X: chart.Axis{Label: "tick", Whole: true}, Y: chart.Axis{Label: "share of jobs", Include: chart.Values{0, 1}},
+		X: chart.Axis{Label: m.noun(), Whole: !m.Time}, Y: chart.Axis{Label: "share of jobs", Include: chart.Values{0, 1}},
 	}
 }

@@ -34,7 +34,7 @@ func (r *Results) introduceTwin(s *report.Section, groups Groups) {
 	}
 	s.Say("Each job runs %s %s The table gives medians; a count in brackets says how many jobs have a value.", subject, contrast)
 	if r.plan.Program != nil {
-		s.Say("Only the ticks in the program's output are seen. If it skips some, a difference may have come before the tick that is given.")
+		s.Say("Only the steps in the program's output are seen. If it skips some, a difference may have come before the one that is given.")
 	}
 	if len(groups) > 0 {
 		s.Tables = append(s.Tables, shortened(groups.Table()))

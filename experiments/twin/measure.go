@@ -46,7 +46,10 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 	if uneven != "" {
 		c.Notes = slices.Insert(c.Notes, 0, analysis.Note{Text: uneven, Doubt: true})
 	}
-	if c.Verdict == analysis.Same && (uneven != "" || c.TicksCompared == 1) {
+	if c.Verdict == analysis.Same && c.TicksCompared == 1 {
+		c.Notes.Add(analysis.Note{Text: "One " + c.Clock.Noun() + " alone shows nothing of how the runs go on.", Doubt: true})
+	}
+	if c.Verdict == analysis.Same && len(c.Doubts()) > 0 {
 		c.Verdict = analysis.Inconclusive
 	}
 	r := newResult(c, ticks.curve())
@@ -57,7 +60,8 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 	r.Title = "A and B: " + fate(r)
 	switch r.Outcome {
 	case Inconclusive:
-		r.Warnings, r.Notes = c.Doubts(), c.Notes.Without(analysis.General).Strings()
+		r.Warnings = c.Doubts()
+		r.Notes = slices.DeleteFunc(slices.Clone(c.Notes), func(n analysis.Note) bool { return n.Doubt }).Strings()
 		r.markUnknown(FirstDivergentTick, FirstVisibleTick)
 		r.Curve = nil
 	case Diverged:
@@ -68,6 +72,10 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 		r.Notes, r.Curve = c.Notes.Strings(), nil
 	default:
 		r.Notes = c.Notes.Strings()
+	}
+	r.addTimes()
+	if r.Curve != nil {
+		r.Curve.Clock = c.Clock
 	}
 	if len(c.Growth) > 0 {
 		r.showGrowth()

@@ -73,7 +73,7 @@ func (r *Result) showGrowth() {
 	r.Summary.Charts = []chart.Chart{chart.AbsoluteGrowth(c)}
 	r.Sections = []report.Section{
 		{Title: "Growth in ULPs", Text: []string{"A ULP is the step from one floating-point number to the next."}, Lead: []string{"ulp-growth", "ulp-histogram"}, Tables: []report.Table{c.GrowthTable()}, Charts: []chart.Chart{chart.ULPGrowth(c), chart.ULPHistogram(c)}},
-		{Title: fmt.Sprint("What differs at tick ", c.FirstDivergentTick), Tables: c.DifferenceTables(), Appendix: true},
+		{Title: "What differs at " + c.Name(c.FirstDivergentTick), Tables: c.DifferenceTables(), Appendix: true},
 	}
 }
 
@@ -84,15 +84,15 @@ func fate(r *Result) string {
 	case Same:
 		return "the same, bit for bit"
 	case Visible:
-		return fmt.Sprint("visibly apart at tick ", c.FirstVisibleTick)
+		return "visibly apart at " + c.Name(c.FirstVisibleTick)
 	case Absorbed:
-		return fmt.Sprint("the difference is absorbed at tick ", c.ReconvergedTick)
+		return "the difference is absorbed at " + c.Name(c.ReconvergedTick)
 	case Diverged:
-		return fmt.Sprint("different by tick ", c.FirstDivergentTick, ", and how far apart is unknown")
+		return "different by " + c.Name(c.FirstDivergentTick) + ", and how far apart is unknown"
 	case WithinTolerance:
 		return "different, but within the tolerance"
 	case NotVisible:
-		return fmt.Sprint("different, but not visibly by tick ", c.LastComparedTick)
+		return "different, but not visibly by " + c.Name(c.LastComparedTick)
 	}
 	return Inconclusive
 }

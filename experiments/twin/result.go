@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 )
 
@@ -16,7 +17,25 @@ const (
 	FirstVisibleTick   = "first_visible_tick"
 	DoublingTicks      = "doubling_ticks"
 	GrowthRate         = "growth_rate"
+
+	// Runs whose logs give times have these too.
+	FirstDivergentTime = "first_divergent_time"
+	FirstVisibleTime   = "first_visible_time"
+	DoublingTime       = "doubling_time"
 )
+
+// InTime returns the name of the metric that gives in simulated time what another gives in ticks, or "".
+func InTime(metric string) string {
+	switch metric {
+	case FirstDivergentTick:
+		return FirstDivergentTime
+	case FirstVisibleTick:
+		return FirstVisibleTime
+	case DoublingTicks:
+		return DoublingTime
+	}
+	return ""
+}
 
 // The outcomes.
 const (
@@ -47,7 +66,7 @@ type Result struct {
 
 func newResult(c *analysis.Comparison, curve *experiments.Curve) *Result {
 	r := &Result{
-		Result:             &experiments.Result{Outcome: outcomeOf(c), Curve: curve, LastTick: c.LastComparedTick},
+		Result:             &experiments.Result{Outcome: outcomeOf(c), Curve: curve, LastTick: c.LastComparedTick, Clock: c.Clock},
 		FirstDivergentTick: c.FirstDivergentTick, FirstVisibleTick: c.FirstVisibleTick,
 		DoublingTicks: math.NaN(), GrowthRate: math.NaN(), Comparison: c,
 	}
@@ -68,6 +87,23 @@ func newResult(c *analysis.Comparison, curve *experiments.Curve) *Result {
 		Verdict analysis.Verdict `json:"verdict"`
 	}{r.Outcome, c.Verdict})
 	return r
+}
+
+// addTimes gives each metric in ticks a second one in time, if the runs go by times.
+func (r *Result) addTimes() {
+	if r.Clock.Counting != data.Times {
+		return
+	}
+	for _, m := range r.Metrics {
+		m.Name, m.Time = InTime(m.Name), m.Tick
+		m.Value /= math.Pow10(r.Clock.Decimals)
+		if !m.Tick {
+			m.Value = significant(m.Value)
+		}
+		if m.Name != "" {
+			r.Metrics = append(r.Metrics, m)
+		}
+	}
 }
 
 func outcomeOf(c *analysis.Comparison) string {

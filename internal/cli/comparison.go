@@ -56,15 +56,15 @@ func addReading(cmd *cobra.Command) *logs.Options {
 // ignoreFile is the value of --ignore-file, which may be given several times.
 type ignoreFile struct {
 	names *[]string
-	last  string
+	paths []string
 }
 
 func (f *ignoreFile) Type() string   { return "file" }
-func (f *ignoreFile) String() string { return f.last }
+func (f *ignoreFile) String() string { return strings.Join(f.paths, ",") }
 
 func (f *ignoreFile) Set(path string) error {
 	names, err := logs.ReadIgnoreFile(path)
-	*f.names, f.last = append(*f.names, names...), path
+	*f.names, f.paths = append(*f.names, names...), append(f.paths, path)
 	return err
 }
 
@@ -126,11 +126,17 @@ func parsePeriods(settings []string) (map[string]float64, error) {
 // arguments returns those that repeat the comparison, without its outputs.
 func (o *comparison) arguments(cmd *cobra.Command, paths []string) (args []string) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
-		value := f.Value.String()
-		if list, ok := f.Value.(pflag.SliceValue); ok {
-			value = strings.Join(list.GetSlice(), ",")
+		if slices.Contains([]string{"json", "report", "per-tick", "title", "notes"}, f.Name) {
+			return
 		}
-		if !slices.Contains([]string{"json", "report", "per-tick", "title", "notes"}, f.Name) {
+		values := []string{f.Value.String()}
+		switch list := f.Value.(type) {
+		case pflag.SliceValue:
+			values[0] = strings.Join(list.GetSlice(), ",")
+		case *ignoreFile:
+			values = list.paths
+		}
+		for _, value := range values {
 			args = append(args, "--"+f.Name+"="+value)
 		}
 	})

@@ -35,7 +35,7 @@ type runPlotFlags struct {
 func addRunPlotFlags(cmd *cobra.Command) *runPlotFlags {
 	f := new(runPlotFlags)
 	f.set = addFlagSet(cmd, func(own *cobra.Command) {
-		own.Flags().StringSliceVar(&f.at, "at", nil, "the ticks for ulp-histogram and snapshot")
+		own.Flags().StringSliceVar(&f.at, "at", nil, "the ticks, or the times, for ulp-histogram and snapshot")
 		f.comparison = addComparison(own)
 	})
 	return f
@@ -49,8 +49,8 @@ func (f *runPlotFlags) draw(cmd *cobra.Command, kind string, paths []string) (fi
 	if at < 0 {
 		return figure, nil, fmt.Errorf("%s is drawn from the folder of a sweep, which %s is not", kind, paths[0])
 	}
-	f.At, err = parseTicks(f.at)
-	if len(f.At) > 0 && kind != "ulp-histogram" && kind != "snapshot" {
+	f.AtTimes, err = parseTicks(f.at)
+	if len(f.at) > 0 && kind != "ulp-histogram" && kind != "snapshot" {
 		err = errors.New("--at goes with ulp-histogram and snapshot")
 	}
 	if err != nil {
@@ -84,13 +84,13 @@ func (f *runPlotFlags) comparisons(cmd *cobra.Command, kind string, paths []stri
 	return []*analysis.Comparison{c}, err
 }
 
-func parseTicks(list []string) ([]int64, error) {
+func parseTicks(list []string) ([]float64, error) {
 	if len(list) > mostChosenTicks {
 		return nil, fmt.Errorf("--at takes at most %d ticks, not %d", mostChosenTicks, len(list))
 	}
-	ticks := make([]int64, len(list))
+	ticks := make([]float64, len(list))
 	for i, text := range list {
-		err := experiments.Int(&ticks[i], "at", "", 0, math.MaxInt64).Set(text)
+		err := experiments.Float(&ticks[i], "at", "", 0, math.MaxInt64).Set(text)
 		if err != nil {
 			return nil, err
 		}

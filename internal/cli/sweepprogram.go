@@ -72,6 +72,10 @@ func (f *programFlags) take(name string, p *program.Program) (err error) {
 		d.Periodic, err = parsePeriods(f.diff.periods)
 	case "ignore":
 		d.Ignore = reading.Ignore
+	case "ignore-file":
+		d.MayIgnore, d.IgnoreFiles = reading.MayIgnore, f.set.Lookup(name).Value.(*ignoreFile).paths
+	case "until":
+		d.Until = f.diff.Until
 	case "tick":
 		d.Tick = reading.Tick
 	case "checksum":

@@ -2,6 +2,7 @@ package lex
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -90,4 +91,30 @@ func Squeeze(out, text []byte) []byte {
 		out, spaced = append(out, c), false
 	}
 	return out
+}
+
+// TellsOfMachine reports whether a line has a word that suggests a clock or a resource, a duration or an address.
+func TellsOfMachine(line []byte, tokens []Token) bool {
+	return slices.ContainsFunc(tokens, func(t Token) bool {
+		return t.Class == Duration || t.Class == Address || t.Class == Word && NamesClock(string(t.Text(line)))
+	})
+}
+
+// AreAlike reports whether two lines have their numbers in the same places, and the same words between those. One token may be amiss.
+func AreAlike(a, b []byte) bool {
+	const leastMatching = 3
+	ofA, ofB := Scan(nil, a), Scan(nil, b)
+	if len(ofA) != len(ofB) {
+		return false
+	}
+	numbers, amiss := 0, 0
+	for i, s := range ofA {
+		switch t := ofB[i]; {
+		case s.Class != Word && t.Class != Word:
+			numbers++
+		case !bytes.Equal(s.Text(a), t.Text(b)):
+			amiss++
+		}
+	}
+	return amiss <= 1 && numbers > 0 && len(ofA)-amiss >= min(leastMatching, len(ofA)-1)
 }

@@ -183,20 +183,21 @@ func endOfTimeUnit(line []byte, start, digitsEnd int) int {
 		return 0
 	}
 	unit := numeral.View(line[from:end])
+	isOfTime := isTimeUnit(unit)
 	if at(line, end) == '/' { // work in a second, but not a length in one
 		per := numeral.View(line[end+1 : scanEnd(line, end+1)])
-		if isSecond := per == "s" || per == "sec"; isSecond && len(unit) > 1 && !strings.HasSuffix(unit, "m") && unit != "rad" || isTimeUnit(unit) {
-			return end + 1 + len(per)
-		}
-		return 0
-	}
-	if !isTimeUnit(unit) {
-		return 0
+		isOfTime = isOfTime || (per == "s" || per == "sec") && len(unit) > 1 && !strings.HasSuffix(unit, "m") && unit != "rad"
+		end += 1 + len(per)
 	}
 	next := at(line, end)
-	isName := next == '=' || next == ':' || IsDigit(next) || next == ' ' && at(line, end+1) == '='
+	if isName := next == '=' || next == ':' || IsDigit(next) || next == ' ' && at(line, end+1) == '='; isName || !isOfTime {
+		return 0
+	}
 	var n numeral.Number
-	if _, err := time.ParseDuration(numeral.View(line[start:end])); isName || err != nil && !n.ParseDecimal(line[start:digitsEnd]) {
+	if n.ParseDecimal(line[start:digitsEnd]) {
+		return end
+	}
+	if _, err := time.ParseDuration(numeral.View(line[start:end])); err != nil { // such as 1m30.5s
 		return 0
 	}
 	return end

@@ -14,7 +14,7 @@ import (
 const (
 	HTMLStart     = "<!doctype html>\n<html lang=\"en\" data-generator=\"ulplab\">\n"
 	MarkdownStart = "<!-- Written by ulplab, which replaces this file. -->\n"
-	TickCSVStart  = "tick,entities,differing,differing_any_field,visible,values,non_finite,median_ulps,p99_ulps,max_ulps,mean_abs,max_abs\n"
+	TickCSVStart  = "tick,entities,differing,differing_any_field,visible,values,non_finite,median_ulps,p99_ulps,max_ulps,mean_abs,max_abs"
 	ChartCSVStart = "series,panel,style,x,y,x2,y2,z\n"
 	AuthorStart   = `{"ulplab_author_format":`
 	PatchStart    = "Written by ulplab check, which replaces this file.\n"

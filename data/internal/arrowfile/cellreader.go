@@ -21,7 +21,7 @@ import (
 func readerOf(a arrow.Array) cellReader {
 	for ours, theirs := range Types {
 		buffers := a.Data().Buffers()
-		if theirs.ID() == a.DataType().ID() && buffers[1] != nil {
+		if ours != data.Text && theirs.ID() == a.DataType().ID() && buffers[1] != nil {
 			column, first := data.RawColumn(data.Field{Type: ours}, buffers[1].Bytes()), a.Data().Offset()
 			return func(i int) Cell { return Cell{Number: column.At(first + i)} }
 		}

@@ -55,6 +55,8 @@ func looksCut(f *record.File, others []*record.File) bool {
 		return !isHash || len(h.Digits) < c.Hashes.Longest
 	case c.Hashes == nil && c.HexDigits > 0 && isHash:
 		return len(h.Digits) < c.HexDigits && c.HexDigits%8 == 0
+	case c.Hashes == nil && n.Decimal && c.Precision.FallsShort(&n):
+		return true
 	case c.Hashes == nil && !isNumber:
 		return c.Count > 0 && c.Tags[numeral.TagText]+c.Tags[numeral.TagNull] == 0 || slices.ContainsFunc(others, func(other *record.File) bool {
 			theirs := spelling(other, r, c)
@@ -74,8 +76,7 @@ func looksCut(f *record.File, others []*record.File) bool {
 			// The digits that were lost can only have made it larger, by under a unit.
 			more := math.Abs(x) - math.Abs(n.Float())
 			isStart := strings.HasPrefix(theirs, string(text)) || more > 0 && more < math.Pow10(n.Exponent) && n.Exponent < 0
-			sameSingle := single(c) && float32(x) == float32(n.Float()) && record.PrintsFloat32(math.Abs(n.Float()), &n)
-			return more != 0 && isStart && n.Digits < c.Precision.MostDigits() && !sameSingle
+			return more != 0 && isStart && n.Digits < c.Precision.MostDigits()
 		}
 	}
 	const shorterBy = 3

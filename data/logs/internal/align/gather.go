@@ -74,7 +74,7 @@ func (g *gatherer) hasState(r *draftRow) bool {
 		if g.places[i] >= 0 {
 			return true
 		}
-		isEntity = isEntity && g.File.Columns[i] != g.checksum
+		isEntity = isEntity && g.File.Columns[i] != g.checksum && !g.File.Columns[i].Ignored
 	}
 	return isEntity
 }
@@ -234,7 +234,12 @@ func (f *fieldValues) column() data.Column {
 func (g *gatherer) ChecksumLine() int64 { return g.checksumLine }
 
 // TextLine implements [data.Locator].
-func (g *gatherer) TextLine(c data.LineColumn, i int) int64 { return g.lines[c].numbers[i] }
+func (g *gatherer) TextLine(c data.LineColumn, i int) int64 {
+	if numbers := g.lines[c].numbers; i < len(numbers) {
+		return numbers[i]
+	}
+	return 0
+}
 
 // Line implements [data.Locator].
 func (g *gatherer) Line(entity int64, field string) (line int64) {

@@ -85,9 +85,6 @@ func (r *Run) Info() data.Info {
 	if r.choice == lastValues && r.Repeats > 0 {
 		info.LeftOut = append(info.LeftOut, "what a rollback replaced")
 	}
-	if r.predicted {
-		info.Doubts = append(info.Doubts, fmt.Sprintf("It ends within a rollback that changed tick %s, so its later ticks are predictions that were never corrected.", f.Clock.Spell(r.Span.LastTick)))
-	}
 	return info
 }
 

@@ -122,6 +122,7 @@ func (p *parser) isEntityName(i int) bool {
 // block lets the lines under "Entity 3:" give its values.
 type block struct {
 	owner  owner // none if no block is open
+	head   int   // the indent of the entity's own line
 	indent int   // the least of its lines
 }
 
@@ -133,14 +134,17 @@ func (b *block) holds(p *parser) bool {
 // follow opens a block at a line that names an entity, and ends it at any other that is not its own.
 func (b *block) follow(p *parser) {
 	switch o := &p.owner; {
-	case len(p.tokens) == 0, p.inBlock && (len(p.items) > 0 || p.indent > b.indent):
-	case o.label == nil || p.inBlock:
+	case len(p.tokens) == 0:
+	case p.inBlock: // once one of its lines is indented, all are
+		b.indent = max(b.indent, min(p.indent, b.head+1))
+	case o.label == nil:
 		b.indent = max(b.indent, p.indent+1) // chatter may come between, and lines further in go on
 		if p.tick.text != nil {
 			b.owner.label = nil
 		}
 	default:
 		b.owner, b.indent = owner{label: o.label, text: append(b.owner.text[:0], o.text...), isAddress: o.isAddress}, p.indent+1
+		b.head = p.indent
 		if len(p.items) == 0 && o.last == len(p.tokens)-1 && o.label.Rank >= record.WeakRank { // under a heading, the lines need no indent
 			b.indent = p.indent
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/internal/lex"
 	"github.com/ulplab/ulplab/internal/numeral"
@@ -26,6 +27,7 @@ type layout struct {
 	bareChecksums bool            // a checksum follows the tick with no label
 	crowded       map[string]bool // names that most ticks give on several lines
 	decimalCommas bool
+	ignoresLoose  bool // the user leaves out the lines with neither a tick nor an entity, and so the values on them
 
 	// recurring has the first line of each kind after the first tick.
 	recurring map[lex.Kind]string
@@ -34,7 +36,7 @@ type layout struct {
 // survey works out the layout of a log from its first lines, which are without their preambles.
 // whole says that they are all it has.
 func survey(o *record.Settings, lines [][]byte, whole bool) *layout {
-	l := &layout{nouns: map[string]bool{}, recurring: map[lex.Kind]string{}}
+	l := &layout{nouns: map[string]bool{}, recurring: map[lex.Kind]string{}, ignoresLoose: o.Ignore.Cover(data.OtherLines.String())}
 	p := &parser{scanner: scanner{options: o}, layout: l}
 	l.tickLabel = chooseTickLabel(p, lines)
 	if l.tickLabel == "" {

@@ -59,6 +59,9 @@ func (p *parser) read(text []byte) {
 		p.owner = p.block.owner
 	}
 	p.findItems()
+	if p.inBlock && len(p.items) == 0 && p.indent <= p.block.head {
+		p.inBlock, p.owner = false, owner{} // nothing ties the line to the entity above
+	}
 	p.findBareChecksum()
 	if len(p.layout.crowded) > 0 {
 		p.qualify()

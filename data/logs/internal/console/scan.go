@@ -18,6 +18,8 @@ type word struct {
 	counting bool // as in [record.Counting]
 	linking  bool // it may stand between a label and its value
 	endsInID bool
+	// isLooseName means that it has named a value on a line with neither a tick nor an entity.
+	isLooseName bool
 }
 
 // noWord stands for the word of a token that has none.
@@ -86,7 +88,7 @@ func (z *scanner) joinLabels(text []byte) {
 
 // splitStem finds the word of a token with digits: the label in entity12, or else all of crc32.
 func (z *scanner) splitStem(t *token) {
-	const longestName, mostDigits = 64, 2
+	const longestName, mostDigits = 64, 3
 	text := t.Text(z.text)
 	if _, kinds := numeral.ScanHex(text); kinds&numeral.NotHex == 0 && len(text) > 5 || len(text) > longestName {
 		return // most likely a hash, and so not worth a place in the cache

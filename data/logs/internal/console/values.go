@@ -25,7 +25,7 @@ func (p *parser) valueAt(i int, within *[]byte) int {
 		return -1
 	}
 	w, assigned := p.tokens[i].word, g.has(assigns)
-	if w == noWord && !assigned {
+	if w == noWord && !assigned || p.layout.ignoresLoose && p.isLoose() && !w.named {
 		return -1
 	}
 	// The name of a type, as in Vec3(…), stays in the line's rest.
@@ -39,7 +39,7 @@ func (p *parser) valueAt(i int, within *[]byte) int {
 			return -1
 		}
 		return p.numbersAt(opener, p.takeName(i, end, *within, opener == at))
-	case p.isLoose() && !w.named:
+	case p.isLoose() && !w.named, p.gap(at+1).text == "#" && p.labelsEntity(at):
 		return -1
 	case p.gap(opener).has(opens) && p.gap(opener+1).has(assigns) && p.tokens[opener].word.Role != record.EntityRole && (assigned || w.isAxis):
 		name := p.takeName(i, end, *within, false).name
@@ -70,7 +70,12 @@ func (p *parser) isValue(w *word, g gap, i int) bool {
 	case w.named, strings.Contains(g.text, "="):
 		return true
 	case p.isLoose():
-		return isFloat && !w.linking && (g.has(assigns) || len(p.tokens)-i <= mostWordsAfter+1)
+		// Once a word has named a float, it also names one that happens to be printed as a whole number.
+		isValue := (isFloat || w.isLooseName) && !w.linking && (g.has(assigns) || len(p.tokens)-i <= mostWordsAfter+1)
+		if isValue && w != noWord {
+			w.isLooseName = true
+		}
+		return isValue
 	}
 	return g.has(assigns) || !w.linking && (isFloat || w.isAxis || p.owner.isTaken)
 }

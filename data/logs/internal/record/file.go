@@ -10,6 +10,8 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/lineio"
+	"github.com/ulplab/ulplab/internal/lex"
+	"github.com/ulplab/ulplab/internal/numeral"
 )
 
 // File is a log that has been read into a spool.
@@ -115,6 +117,9 @@ func (f *File) Add(l *lineio.Line, r *Row) error {
 	if err := f.Order.See(r.Tick, r.Entity, column, l.Number, f.Spool.Position()); err != nil {
 		return LineError(l, err)
 	}
+	if f.Rows == 0 {
+		f.endBanner(l.Text[lex.Preamble(l.Text):])
+	}
 	f.Rows, f.LastCells = f.Rows+1, len(r.Cells)
 	f.HasEntities = f.HasEntities || r.Entity != data.World
 	f.Sources.see(l)
@@ -126,6 +131,9 @@ func (f *File) Add(l *lineio.Line, r *Row) error {
 		if err := f.addCell(&r.Cells[i], r); err != nil {
 			return LineError(l, err)
 		}
+	}
+	if len(r.Cells) > 0 && r.Cells[0].Column.Ignored && r.Entity != data.World && len(f.Spool.Current) == start {
+		f.Spool.AddText(r.Cells[0].Column.Index, numeral.TagNull, nil) // a row of ignored values does not say that its entity exists
 	}
 	if len(r.Rest) > 0 {
 		f.addLine(data.RestOfLines, r.Rest)

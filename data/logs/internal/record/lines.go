@@ -134,6 +134,15 @@ func (f *File) SkipText(l *lineio.Line, why Reason, text []byte) {
 	}
 }
 
+// endBanner takes the first line that has a tick. The banner ends before any line that
+// is like it, since that may be a row with a damaged tick.
+func (f *File) endBanner(first []byte) {
+	end := slices.IndexFunc(f.Banner, func(l data.Line) bool { return lex.AreAlike([]byte(l.Text), first) })
+	if end >= 0 {
+		f.Banner, f.early = f.Banner[:end], slices.Concat(f.Banner[end:], f.early)
+	}
+}
+
 // Squeezed returns a text as it is compared.
 func Squeezed(text []byte) string { return validText(string(lex.Squeeze(nil, text))) }
 

@@ -23,6 +23,7 @@ type DigitWatch struct {
 	Count            int64
 	least, Greatest  float64 // sizes, apart from 0
 	Scientific       bool
+	unscaled         bool // a value has no exponent
 	padded           bool // a value ends in a 0 that says nothing but the format
 	Inexact          bool // a value is no binary fraction, so was rounded
 	NotSingle        bool // a value is not the print of any float32
@@ -43,7 +44,7 @@ func (p *DigitWatch) See(n *numeral.Number) {
 	p.Count++
 	p.Digits[min(n.Digits, longest)]++
 	p.decimals[min(max(-n.Exponent, 0), longest)]++
-	p.Scientific = p.Scientific || n.Scientific
+	p.Scientific, p.unscaled = p.Scientific || n.Scientific, p.unscaled || !n.Scientific
 	if size > p.Greatest {
 		p.Greatest = size
 	}
@@ -152,6 +153,11 @@ func (p *DigitWatch) fixed() bool {
 	decimals := Commonest(&p.decimals)
 	sameDigits := p.Digits[Commonest(&p.Digits)] == p.Count
 	return !p.Scientific && decimals > 0 && p.decimals[decimals] == p.Count && (p.padded || !sameDigits && p.Inexact)
+}
+
+// FallsShort reports whether a number lacks the exponent or the decimals that all values have had.
+func (p *DigitWatch) FallsShort(n *numeral.Number) bool {
+	return p.Count > 1 && (!p.unscaled && !n.Scientific || p.fixed() && -n.Exponent < Commonest(&p.decimals))
 }
 
 // Printer is what all the columns of a file show of how its floats were printed.

@@ -23,6 +23,7 @@ type verdictCase struct {
 	Args  []string       `json:"files"` // the arguments of diff: files and flags
 	Exit  exitCodes      // the acceptable ones
 	Want  map[string]any // keys of the result as JSON, or of its first difference
+	Noise bool           // it may first be inconclusive, and is then judged with the names that it suggests to ignore
 }
 
 // exitCodes is a number or a list of numbers in JSON.
@@ -114,23 +115,33 @@ func resultKeys(t *testing.T, result *analysis.Comparison) map[string]any {
 	return keys
 }
 
-func TestVerdictCases(t *testing.T) {
-	const folder = "testdata/verdicts"
-	cases := readVerdictCases(t, folder)
-	if len(cases) != 80 {
-		t.Fatalf("%d cases, want 80", len(cases))
+func TestTheCases(t *testing.T) {
+	for folder, count := range map[string]int{"testdata/cases": 18, "testdata/verdicts": 80, "testdata/columns": 40} {
+		cases := readVerdictCases(t, folder)
+		if len(cases) != count {
+			t.Fatalf("%s has %d cases, want %d", folder, len(cases), count)
+		}
+		judge(t, folder, cases)
 	}
+}
+
+func judge(t *testing.T, folder string, cases []verdictCase) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			options, paths := c.parseArgs(t, folder)
 			for _, path := range paths {
 				// A missing file would pass for a refusal.
-				_, err := os.Stat(path)
+				file, _, _ := strings.Cut(path, "#")
+				_, err := os.Stat(file)
 				if err != nil {
 					t.Fatal(err)
 				}
 			}
 			result, err := diffLogs(t.Context(), options, paths...)
+			if err == nil && c.Noise && result.Verdict == analysis.Inconclusive {
+				options.Ignore = result.SuggestedIgnore
+				result, err = diffLogs(t.Context(), options, paths...)
+			}
 			if err != nil {
 				if !slices.Contains(c.Exit, exitOfRefusal) || len(c.Want) > 0 {
 					t.Errorf("%s: want exit %v, but refused: %v", c.About, c.Exit, err)

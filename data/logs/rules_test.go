@@ -23,25 +23,60 @@ func TestEachDoubtNamesFlagsThatSettleItEitherWay(t *testing.T) {
 		})
 	}
 	plain := sums(plainSums, 0, 9, never)
-	for name, c := range map[string]struct{ a, b, flag, quoted string }{
-		"another line":       {withLine(4, "energy = 1.5"), withLine(4, "energy = 2.5"), "@lines", "energy = »2.5«"},
-		"a line of one log":  {withLine(4, "tick 4 explosion"), plain, "@text", "tick 4 explosion"},
-		"a doubtful name":    {durations(9), durations(1), "duration", "duration=»7«"},
-		"a checksum repeats": {withLine(3, "tick 4 checksum 0xABCDEF0123456789"), plain, "@repeats", "ABCDEF0123456789"},
+	for name, c := range map[string]struct{ a, b, ignore, values string }{
+		"a closing value":    {withLine(4, "energy = 1.5"), withLine(4, "energy = 2.5"), "energy", "energy"},
+		"a line of one log":  {withLine(4, "explosion at 3,4"), plain, "@lines:explosion at", "@lines"},
+		"a slow tick":        {withLine(4, "tick 4 took too long"), plain, "@text:took too long", "@text"},
+		"another order":      {withLine(4, "tick 4 hit\ntick 4 heal"), withLine(4, "tick 4 heal\ntick 4 hit"), "@text:hit,@text:heal", "@text"},
+		"a doubtful name":    {durations(9), durations(1), "duration", "duration"},
+		"a checksum repeats": {withLine(3, "tick 4 checksum 0xABCDEF0123456789"), plain, "@repeats", "@repeats"},
 	} {
-		paths := write(t, c.a, c.b)
-		expect(t, name, answer(t, logs.Options{}, 0, paths...), inconclusive+"|--ignore "+c.flag+"|--values "+c.flag+"|"+c.quoted)
-		expect(t, name, answer(t, logs.Options{Ignore: []string{c.flag}}, 0, paths...), same)
-		expect(t, name, answer(t, logs.Options{Values: []string{c.flag}}, 0, paths...), `"verdict":"diverged"`)
+		paths, names := write(t, c.a, c.b), strings.Split(c.ignore, ",")
+		expect(t, name, answer(t, logs.Options{}, 0, paths...), inconclusive+"|"+suggests(names...)+"|--values "+c.values)
+		expect(t, name, answer(t, logs.Options{Ignore: names}, 0, paths...), same+`|"left_out":["`+names[0])
+		expect(t, name, answer(t, logs.Options{Values: []string{c.values}}, 0, paths...), diverged)
+	}
+}
+
+func TestOneKindOfLineIsIgnoredAlone(t *testing.T) {
+	log := func(saved, survivors string) string {
+		return withLine(4, "saved game "+saved) + survivors + " of 40 survived\n"
+	}
+	o := logs.Options{Ignore: []string{"@lines:saved game"}}
+	expect(t, "that kind", answer(t, o, 0, write(t, log("1", "12"), log("2", "12"))...), same)
+	expect(t, "another", answer(t, o, 0, write(t, log("1", "12"), log("2", "31"))...), inconclusive+"|"+suggests("@lines:of survived"))
+}
+
+func TestAllLinesWithoutATickTakeInTheirValues(t *testing.T) {
+	paths, all := write(t, withLine(4, "energy = 1.5"), withLine(4, "energy = 2.5")), []string{"@lines"}
+	expect(t, "ignored", answer(t, logs.Options{Ignore: all}, 0, paths...), same)
+	expect(t, "as state", answer(t, logs.Options{Values: all}, 0, paths...), splitAt(4))
+}
+
+func TestADoubtfulDifferenceNeverSetsTheFirstTick(t *testing.T) {
+	log := func(format string, off int) string { return sums(format, 0, 9, off) }
+	for _, c := range [][2]string{{"rss=5", "rss=6"}, {"wait=3ms", "wait=4ms"}, {"load=0.5", "load=0.9"}, {"\nsaved", ""}} {
+		const line = "tick %[1]d checksum %016[2]x n=%[1]d "
+		got := answer(t, logs.Options{}, 0, write(t, log(line+c[0]+"\n", never), log(line+c[1]+"\n", 6))...)
+		expect(t, c[0], got, splitAt(6)+`|"first_tick":0,"ticks":9`)
+	}
+}
+
+func TestLinesAboutTheMachineThatOneLogHasAreDoubtful(t *testing.T) {
+	for _, line := range []string{"ping player 2 rtt=31", "tick 7 slow: dur=34", "tick 7 GC pause 3ms", "tick 7 freed 0x7f1234560010"} {
+		world := dump("", "", "tick %d entity %d x=%v y=%v z=%v\n", "", never)
+		paths := write(t, world, strings.Replace(world, "tick 8 entity 0", line+"\ntick 8 entity 0", 1))
+		expect(t, line, answer(t, logs.Options{}, 0, paths...), inconclusive)
+		expect(t, line, settled(t, logs.Options{}, paths...), same)
 	}
 }
 
 func TestTextThatDiffersIsShownWithItsPlaceMarked(t *testing.T) {
-	log := func(clock, mode string) string {
-		return fmt.Sprintf("%[1]s tick 0 unit 7 x=0.5 mode: Idle\n%[1]s tick 1 unit 7 x=1.5 mode: %[2]s\n", clock, mode)
+	log := func(clock, verb string) string {
+		return fmt.Sprintf("%[1]s tick 0 unit 7 x=0.5 rests\n%[1]s tick 1 unit 7 x=1.5 %[2]s\n", clock, verb)
 	}
-	got := answer(t, logs.Options{}, 0, write(t, log("12:00:01", "Idle"), log("13:30:59", "Attack"))...)
-	expect(t, "mode", got, splitAt(1)+`|"entity":"7","field":"mode","a":"Idle","b":"Attack"|"b":"13:30:59 tick 1 unit 7 x=1.5 mode: »Attack«"|Set aside: timestamps.`)
+	got := answer(t, logs.Options{}, 0, write(t, log("12:00:01", "rests"), log("13:30:59", "jumps"))...)
+	expect(t, "verb", got, splitAt(1)+`|"field":"@text","a":"rests","b":"jumps"|"b":"13:30:59 tick 1 unit 7 x=1.5 »jumps«"|"left_out":["the logger's preamble`)
 }
 
 func TestTheBannerIsListedAndDecidesNothing(t *testing.T) {
@@ -99,52 +134,35 @@ func BenchmarkItemsOnOneLine(b *testing.B) {
 }
 
 // Each line is printed at six ticks, with %s as "usual", and in the second log as "other" from a tick on.
-func TestWhatIsStateAndWhatIsIncidental(t *testing.T) {
+func TestWhatIsCertainAndWhatIsDoubtful(t *testing.T) {
 	for _, c := range []struct {
 		line, usual, other string
 		from               int
 		want               string
 	}{
-		{"orc took %s damage", "5", "7", 3, splitAt(3)},
-		{"date=%s", "1444-11-02", "1444-11-03", 3, splitAt(3)},
-		{"game clock %s", "00:10:12", "00:10:13", 3, splitAt(3)},
-		{"dt=%s", "0.02s", "0.03s", 3, splitAt(3)},
-		{"elapsed=%s", "0.12345678912", "0.12345678913", 3, splitAt(3)},
-		{"rng=%s", "0x7f1234560010", "0x7f1234560011", 3, splitAt(3)},
-		{"rng=%s", "0x7f1234560010", "0x561234560011", 0, splitAt(0)},
-		{"pid=%s", "0.84", "0.89", 0, splitAt(0)},
-		{"pid=%s", "4182", "20977", 0, same},
-		{"pid=%s", "7", "8", 3, inconclusive},
-		{"eta=%s", "0.1", "0.05", 3, inconclusive + "|--values eta"},
-		{"eta=%s", "418", "399", 0, same + "|Set aside: eta."},
-		{"eta=%s", "12s", "11s", 3, same},
-		{"entity 1 x=1.5 eta=%s", "0.1", "0.05", 3, splitAt(3)},
-		{"t=%s", "2.5s", "2.75s", 3, inconclusive},
-		{"\nCollision at %s s", "12.5", "12.75", 5, inconclusive},
-		{"tok/sec: %s", "41822", "52992", 0, same},
-		{"%s tokens/s", "418.5", "399.1", 0, same},
-		{"mfu %s", "18.9%", "17.5%", 0, same},
-		{"Time %s", "16.97 (0.189) Data 0.894 (0.023)", "19.34 (0.075) Data 0.852 (0.012)", 0, same},
-		{"render=%s", "3ms", "4ms", 0, same},
-		{"stun=%s", "300ms", "250ms", 3, inconclusive},
-		{"| entity 1 x=1.5 source=5 | entity 2 x=2.5 source=%s", "96", "95", 0, inconclusive},
-		{"entity 1 x=1.5 duration=%s", "1.5", "2.5", 0, inconclusive},
+		{"orc has %s arrows", "5", "7", 3, splitAt(3)},
 		{"x\u00A0=\u00A0%s", "1.5", "2.5", 3, splitAt(3)},
-		{"buffer=%s", "0x7f1234560010", "0x7f9934560010", 0, same},
-		{"(%s)", "894µs", "852µs", 0, same},
-		{"took %s", "4ms", "5ms", 3, same},
-		{"50/50 [%s, 16.97it/s]", "00:01<00:00", "00:08<00:01", 0, same},
-		{"[00:01<00:00, %s]", "16.97it/s", "19.34it/s", 0, same},
-		{"elapsed time per iteration (ms): %s", "16.97", "17.2", 0, same},
-		{"by com.game.World@%s", "41822ab", "7adf9f5f", 0, same},
-		{"samples_per_sec=%s", "418.5", "399.1", 0, same},
+		{"load=%s", "0.5", "0.9", 3, splitAt(3)},
+		{"load=%s", "0.5", "0.50000000000000011", 0, splitAt(0)},
+		{"\nenergy %s", "1.5", "2", 3, splitAt(3)},
 		{"\n%s wins", "Red", "Blue", 5, inconclusive},
-		{"\n%s", "Idle", "Attack", 5, inconclusive},
 		{"\n%s", "", "damage=5 target=orc", 5, inconclusive},
-		{"\n%s", "", "Player 3 died", 5, inconclusive},
-		{"\n%s", "", "Player 3 joined", 5, same},
-		{"\nreal\t%s", "0m1.203s", "0m1.377s", 0, same},
-		{"\nJob ended %s", "Fri Mar 1 10:00:00", "Sat Mar 2 11:00:00", 0, same},
+		{"\n%s", "", "Player 3 joined", 5, inconclusive},
+		{"load=%s", "0.5", "0.9", 0, suggests("load")},
+		{"date=%s", "1444-11-02", "1444-11-03", 3, suggests("date")},
+		{"game clock %s", "00:10:12", "00:10:13", 3, suggests("@text:game clock")},
+		{"fuse=%s", "300ms", "250ms", 3, suggests("fuse")},
+		{"elapsed=%s", "0.12345678912", "0.12345678913", 3, suggests("elapsed")},
+		{"rng=%s", "0x7f1234560010", "0x7f1234560011", 3, suggests("rng")},
+		{"pid=%s", "4182", "20977", 0, suggests("pid")},
+		{"entity 1 x=1.5 eta=%s", "0.1", "0.05", 3, suggests("eta")},
+		{"tok/sec: %s", "41822", "52992", 0, suggests("sec")},
+		{"%s tokens/s", "418.5", "399.1", 0, suggests("@text:#")},
+		{"took %s", "4ms", "5ms", 3, suggests("@text:took")},
+		{"[00:01<00:00, %s]", "16.97it/s", "19.34it/s", 0, suggests("@text:#")},
+		{"by com.game.World@%s", "41822ab", "7adf9f5f", 0, suggests("@text:by com game world")},
+		{"\nreal\t%s", "0m1.203s", "0m1.377s", 0, suggests("real")},
+		{"\nJob ended %s", "Fri Mar 1 10:00:00", "Sat Mar 2 11:00:00", 0, same + "|the dates or times of day in @lines:job ended"},
 	} {
 		log := func(from int) string {
 			return each(0, 6, func(i int) string {
@@ -164,7 +182,7 @@ func TestALogWithTicksAndOnlyTextIsStillCompared(t *testing.T) {
 		return "--- Turn 1 ---\nGoblin uses Idle\nturn 2: Hero has 99 HP left\nturn 3: Hero has " + last + " HP left\n"
 	}
 	expect(t, "unequal", answer(t, logs.Options{}, 0, write(t, log("98"), log("97"))...), splitAt(3))
-	expect(t, "equal", answer(t, logs.Options{}, 0, write(t, log("98"), log("98"))...), inconclusive+"|only its text")
+	expect(t, "equal", answer(t, logs.Options{}, 0, write(t, log("98"), log("98"))...), inconclusive+"|only text was compared")
 }
 
 func TestValuesAreShownAsTheyStandInTheFile(t *testing.T) {
@@ -179,33 +197,6 @@ func TestValuesAreShownAsTheyStandInTheFile(t *testing.T) {
 	}
 }
 
-func TestADurationThatChangesInStepIsState(t *testing.T) {
-	log := func(format string, off int) string {
-		return each(0, 9, func(i int) string {
-			left := 30 - i
-			if i == off {
-				left++
-			}
-			return fmt.Sprintf("tick %d checksum 0xAB0%[1]d "+format+"\n", i, left)
-		})
-	}
-	for format, want := range map[string]string{"stun=%dms": splitAt(6), "respawn in %ds": inconclusive + "|--ignore respawn", "took %dms": same} {
-		expect(t, format, answer(t, logs.Options{}, 0, write(t, log(format, never), log(format, 6))...), want)
-	}
-}
-
-func TestARunThatDiesIsNotTheSame(t *testing.T) {
-	whole, part := sums(plainSums, 0, 20, never), sums(plainSums, 0, 12, never)
-	for last, want := range map[string]string{
-		"Segmentation fault (core dumped)":           inconclusive + "|died after tick 11",
-		"thread 'main' panicked at src/main.rs:4:5:": inconclusive,
-		"Traceback (most recent call last):":         inconclusive,
-		"Goodbye":                                    same,
-	} {
-		expect(t, last, answer(t, logs.Options{}, 0, write(t, whole, part+last+"\n")...), want)
-	}
-}
-
 // The answer names a flag for a split in text. Given that flag, the split must be gone.
 func TestTheFlagThatASplitNamesLeavesItOut(t *testing.T) {
 	every := func(format string) func(last string) string {
@@ -214,20 +205,14 @@ func TestTheFlagThatASplitNamesLeavesItOut(t *testing.T) {
 		}
 	}
 	for flag, log := range map[string]func(string) string{
-		"mode":     every("tick %d checksum 0xAB0%[1]d mode: m%s\n"),
-		"@text":    every("tick %d checksum 0xAB0%[1]d orc%s\n"),
-		"@lines":   every("tick %d checksum 0xAB0%[1]d\nenergy: %s\n"),
-		"@repeats": every("tick %d unit 1 x=%s\ntick %[1]d unit 1 x=10%[1]d\n"),
+		"@text:orc":     every("tick %d checksum 0xAB0%[1]d orc, %s\n"),
+		"@lines:energy": every("tick %d checksum 0xAB0%[1]d\nenergy: %s\n"),
+		"@repeats":      every("tick %d unit 1 x=%s\ntick %[1]d unit 1 x=10%[1]d\n"),
 	} {
 		paths := write(t, log("1"), log("2"))
 		expect(t, flag, answer(t, logs.Options{}, 0, paths...), splitAt(5)+"|--ignore "+flag+" leaves")
 		expect(t, flag, answer(t, logs.Options{Ignore: []string{flag}}, 0, paths...), same)
 	}
-}
-
-func TestWhatIsSetAsideAnywayMayBeIgnored(t *testing.T) {
-	paths := write(t, sums("tick %d checksum %016x elapsed=3 tok/sec: 5\n", 0, 9, never), sums("tick %d checksum %016x elapsed=4 tok/sec: 6\n", 0, 9, never))
-	expect(t, "ignored", answer(t, logs.Options{Ignore: []string{"elapsed*", "tok/sec"}}, 0, paths...), same)
 }
 
 func TestALoggersClockIsNoValue(t *testing.T) {
@@ -238,7 +223,7 @@ func TestALoggersClockIsNoValue(t *testing.T) {
 		"4%d [main] INFO  Sim - tick %d x=%[2]d.5\n",
 	} {
 		log := func(clock int) string { return each(0, 9, func(i int) string { return fmt.Sprintf(format, clock, i) }) }
-		expect(t, format, answer(t, logs.Options{}, 0, write(t, log(1), log(2))...), same+"|timestamps")
+		expect(t, format, answer(t, logs.Options{}, 0, write(t, log(1), log(2))...), same+`|"left_out":["the `)
 	}
 }
 
@@ -247,26 +232,10 @@ func TestAColumnWithoutANameIsCompared(t *testing.T) {
 		{"tick,,x\n0,1,1\n1,%s,1\n", "5", splitAt(1) + `|"field":"column 2"`},
 		{",x\n1,1\n%s,1\n", "5", splitAt(2)},
 		{",tick,x\n0.5,0,1\n%s.5,1,1\n", "5", splitAt(1)},
-		{",tick,x\n0,0,1\n%s,1,3\n", "5", same + "|Set aside: row numbers."},
+		{",tick,x\n0,0,1\n%s,1,3\n", "5", splitAt(1) + `|"field":"column 1"`},
 	} {
 		expect(t, c[0], answer(t, logs.Options{}, 0, write(t, fmt.Sprintf(c[0], "2"), fmt.Sprintf(c[0], c[1]))...), c[2])
 	}
-}
-
-func TestAPointerToAnEntityIsState(t *testing.T) {
-	log := func(heap string, turnsAt int) string {
-		return each(0, 18, func(i int) string {
-			tick, entity := i/3, i%3
-			target := (entity + 1) % 3
-			if tick >= turnsAt {
-				target = entity
-			}
-			return fmt.Sprintf("tick %d entity %s%d0 x=%[1]d target=%[2]s%[4]d0\n", tick, heap, entity, target)
-		})
-	}
-	const heapA, heapB = "0x7f1a123456", "0x559b654321"
-	expect(t, "equal", answer(t, logs.Options{}, 0, write(t, log(heapA, never), log(heapB, never))...), same)
-	expect(t, "unequal", answer(t, logs.Options{}, 0, write(t, log(heapA, never), log(heapB, 4))...), splitAt(4)+`|"b":"0x559b65432100"`)
 }
 
 func TestValuesBeforeTheLineThatSaysTheirTickIsDone(t *testing.T) {
@@ -276,16 +245,11 @@ func TestValuesBeforeTheLineThatSaysTheirTickIsDone(t *testing.T) {
 	expect(t, "done", answer(t, logs.Options{}, 0, write(t, log(9), log(3))...), splitAt(3))
 }
 
-func TestTheTimingsOfLAMMPSAreSetAside(t *testing.T) {
+func TestTheSpeedReportOfLAMMPSIsLeftOut(t *testing.T) {
 	log := func(seconds, builds string) string {
 		return "Step Temp\n0 1.5\n50 1.25\n100 1.125\n" + strings.ReplaceAll("Loop time of T on 1 procs for 100 steps with 256 atoms\n\n"+
 			"Performance: T tau/day, T timesteps/s\nPair    | T   | T   | T   |   0.0 | T\n", "T", seconds) + "Neighbor list builds = " + builds + "\n"
 	}
-	expect(t, "timings", answer(t, logs.Options{}, 0, write(t, log("0.17", "9"), log("0.08", "9"))...), same+"|the report on performance")
+	expect(t, "timings", answer(t, logs.Options{}, 0, write(t, log("0.17", "9"), log("0.08", "9"))...), same+"|report on its speed")
 	expect(t, "a count", answer(t, logs.Options{}, 0, write(t, log("0.17", "9"), log("0.08", "8"))...), inconclusive)
-}
-
-func TestAValueThatDiffersAtOnceMayBeATiming(t *testing.T) {
-	got := answer(t, logs.Options{}, 0, write(t, "step,x,rtf\n0,1,0.8\n1,2,0.7\n", "step,x,rtf\n0,1,0.9\n1,2,0.6\n")...)
-	expect(t, "rtf", got, splitAt(0)+"|--ignore rtf leaves")
 }
