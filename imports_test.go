@@ -101,18 +101,8 @@ func TestThePlainPackagesNeedNeitherArrowNorPlots(t *testing.T) {
 }
 
 func TestTheStagesOfReadingALogImportOnlyEarlierOnes(t *testing.T) {
-	const folder, formats = module + "data/logs/internal/", 2
-	stage := func(pkg string) int {
-		switch pkg {
-		case "limits", "lineio", "numeral", "spool", "vocab", "lex", "hashes", "precision", "order", "clock":
-			return 0
-		case "record":
-			return 1
-		case "settle", "align":
-			return 3
-		}
-		return formats
-	}
+	const folder = module + "data/logs/internal/"
+	stages := []string{"lineio", "record", "console", "formats", "align"}
 	out, err := exec.Command("go", "list", "-f", `{{.Name}} {{join .Imports " "}}`, "./data/logs/internal/...").Output()
 	if err != nil || !strings.Contains(string(out), folder+"record") {
 		t.Fatalf("go list: %v", err)
@@ -121,7 +111,7 @@ func TestTheStagesOfReadingALogImportOnlyEarlierOnes(t *testing.T) {
 		pkg, imports, _ := strings.Cut(line, " ")
 		for imported := range strings.FieldsSeq(imports) {
 			name, isStage := strings.CutPrefix(imported, folder)
-			if isStage && (stage(name) == formats || stage(name) > stage(pkg)) {
+			if isStage && slices.Index(stages, name) > slices.Index(stages, pkg) {
 				t.Errorf("%s imports %s", pkg, name)
 			}
 		}

@@ -15,8 +15,8 @@ func (c *Comparison) settling() (advice []string) {
 	if c.Verdict != Inconclusive {
 		return nil
 	}
-	if flag := c.IgnoreFlag(); flag != "" {
-		advice = append(advice, "If none of that is state, add "+flag)
+	if len(c.SuggestedIgnore) > 0 {
+		advice = append(advice, IgnoreAdvice(c.SuggestedIgnore))
 	}
 	if until := c.SuggestedUntil; until != nil {
 		advice = append(advice, "To compare as far as all runs go, add --until "+strconv.FormatFloat(*until, 'f', -1, 64))

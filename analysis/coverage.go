@@ -215,7 +215,9 @@ func (c *comparer) noteLogs(p *pair) {
 			rounded = append(rounded, name)
 		}
 	}
-	rounded = slices.DeleteFunc(rounded, func(name string) bool { return slices.Contains(c.SuggestedIgnore, name) })
+	rounded = slices.DeleteFunc(rounded, func(name string) bool {
+		return slices.Contains(c.SuggestedIgnore, name) || vouched && p.logs[0].Format(name).Looks != ""
+	})
 	if len(rounded) == 0 || p.differed {
 		return
 	}

@@ -217,12 +217,9 @@ func (c *comparer) suggest(names ...string) {
 	}
 }
 
-// IgnoreFlag returns SuggestedIgnore as a flag to paste into a shell, or "".
-func (c *Comparison) IgnoreFlag() string {
-	if len(c.SuggestedIgnore) == 0 {
-		return ""
-	}
-	return "--ignore " + words.Shell(strings.Join(c.SuggestedIgnore, ","))
+// IgnoreAdvice returns a sentence that ends in the flag for some suggested names, ready to paste into a shell.
+func IgnoreAdvice(names []string) string {
+	return "If none of that is state, add --ignore " + words.Shell(strings.Join(names, ","))
 }
 
 // DoubtTable lists the first few doubtful differences.

@@ -50,6 +50,11 @@ func (ns Notes) Without(topic Topic) Notes {
 	return slices.DeleteFunc(slices.Clone(ns), func(n Note) bool { return n.Topic == topic })
 }
 
+// Doubts returns the notes that make agreement inconclusive.
+func (ns Notes) Doubts() Notes {
+	return slices.DeleteFunc(slices.Clone(ns), func(n Note) bool { return !n.Doubt })
+}
+
 // Strings returns each note's String.
 func (ns Notes) Strings() (texts []string) {
 	for _, n := range ns {
@@ -68,7 +73,4 @@ func (c *comparer) doubt(format string, args ...any) {
 }
 
 // Doubts returns why agreement is inconclusive, and what would settle that.
-func (c *Comparison) Doubts() []string {
-	doubts := slices.DeleteFunc(slices.Clone(c.Notes), func(n Note) bool { return !n.Doubt })
-	return append(doubts.Strings(), c.settling()...)
-}
+func (c *Comparison) Doubts() []string { return append(c.Notes.Doubts().Strings(), c.settling()...) }

@@ -28,7 +28,7 @@ func (c *comparer) conclude(ctx context.Context) {
 	switch {
 	case c.growth != nil:
 		c.Verdict = Diverged
-	case slices.ContainsFunc(c.Notes, func(n Note) bool { return n.Doubt }):
+	case len(c.Notes.Doubts()) > 0:
 		c.Verdict = Inconclusive
 	default:
 		c.Verdict = Same

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// style writes the lines of one tick, and returns their size.
+// style writes the lines of one tick, and returns their size: in bytes, or 1 where the ticks are counted.
 type style func(w io.Writer, tick int, r *rand.Rand) int
 
 func csvRows(w io.Writer, tick int, r *rand.Rand) (size int) {
@@ -41,8 +41,38 @@ func valueLines(w io.Writer, tick int, r *rand.Rand) (size int) {
 	return size
 }
 
+// crowd writes a million entities a tick. The format takes the tick, the entity and three floats.
+func crowd(header, format string) style {
+	return func(w io.Writer, tick int, r *rand.Rand) int {
+		if tick == 0 {
+			io.WriteString(w, header)
+		}
+		for id := range 1_000_000 {
+			fmt.Fprintf(w, format, tick, id, r.Float32()*20, r.Float32()*20, r.Float32()*20)
+		}
+		return 1
+	}
+}
+
+// wideRows writes a table of so many columns.
+func wideRows(columns int) style {
+	return func(w io.Writer, tick int, r *rand.Rand) (size int) {
+		if tick == 0 {
+			io.WriteString(w, "tick")
+			for i := range columns {
+				fmt.Fprint(w, ",c", i)
+			}
+		}
+		fmt.Fprint(w, "\n", tick)
+		for range columns {
+			fmt.Fprintf(w, ",%.9g", r.Float32())
+		}
+		return 1
+	}
+}
+
 // writePair writes two equal logs of a size, and returns the job that compares them.
-func (b *bench) writePair(name string, bytes int, s style) (job, error) {
+func (b *bench) writePair(name string, total int, s style) (job, error) {
 	j := b.ulplab("Same", "diff", filepath.Join(b.dir, name+"-a"), filepath.Join(b.dir, name+"-b"))
 	one, errA := os.Create(j.command[2])
 	two, errB := os.Create(j.command[3])
@@ -52,7 +82,7 @@ func (b *bench) writePair(name string, bytes int, s style) (job, error) {
 		return j, err
 	}
 	w, r := bufio.NewWriterSize(io.MultiWriter(one, two), 1<<20), rand.New(rand.NewPCG(1, 2))
-	for tick, size := 0, 0; size < bytes; tick++ {
+	for tick, size := 0, 0; size < total; tick++ {
 		n := s(w, tick, r)
 		size += n
 		if n == 0 {
@@ -94,5 +124,24 @@ func logs(b *bench) error {
 		}
 		b.add("diff of two console logs "+kind.name, "", "%.0f MB/s, in %d MB", 2*size/1e6/costs[0].seconds, costs[0].megabytes)
 	}
+	return shapes(b)
+}
+
+// shapes measures how the time depends on the entities and on the columns.
+func shapes(b *bench) error {
+	const ticks, rows = 3, 500
+	console, errConsole := b.writePair("crowd", ticks, crowd("", "tick %d entity %d x=%.9g y=%.9g z=%.9g\n"))
+	table, errTable := b.writePair("crowd-csv", ticks, crowd("tick,id,x,y,z\n", "%d,%d,%.9g,%.9g,%.9g\n"))
+	wide, errWide := b.writePair("wide", rows, wideRows(16_000))
+	narrow, errNarrow := b.writePair("narrow", rows, wideRows(1600))
+	if err := cmp.Or(errConsole, errTable, errWide, errNarrow); err != nil {
+		return err
+	}
+	costs, err := compete(3, console, table, wide, narrow)
+	if err != nil {
+		return err
+	}
+	b.add("diff of two console logs of a million entities", "the same as CSV", "%.1f× the time", costs[0].seconds/costs[1].seconds)
+	b.add("diff of two tables of 16,000 columns", "1600 columns", "%.1f× the time", costs[2].seconds/costs[3].seconds)
 	return nil
 }

@@ -91,7 +91,7 @@ func TestAnInspectionShowsWhatWasTakenAndSkipped(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, experiments.InspectionReport(found).Text(), "console log", "2 of 4 lines", "hp 2 int64", "Skipped 2 lines", "3 Autosave done")
+	expect(t, experiments.InspectionReport(found).Text(), "console log", "2 of 4 lines", "hp 2 int64", "No values in 2 lines", "3 Autosave done")
 }
 
 func TestAModelBringsItsOwnParametersInAnyOrder(t *testing.T) {

@@ -72,6 +72,9 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 		r.Groups = append(r.Groups, g.Group)
 	}
 	for _, l := range m.legs {
+		if l.Outcome == Agrees && len(l.doubts) > 0 {
+			l.Outcome, l.Reason = InDoubt, strings.Join(l.doubts, " ")
+		}
 		r.Legs = append(r.Legs, l.Leg)
 		r.splitAt(l.FirstDivergentTick)
 		if l.Outcome != Agrees && (l.Required || l.Status != Skipped) {
@@ -97,12 +100,9 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 	return r, err
 }
 
-func (r *Result) leaveOut(parts []string) {
-	for _, part := range parts {
-		if !slices.Contains(r.LeftOut, part) {
-			r.LeftOut = append(r.LeftOut, part)
-		}
-	}
+// union appends the names that a list lacks.
+func union(list, more []string) []string {
+	return append(list, slices.DeleteFunc(slices.Clone(more), func(name string) bool { return slices.Contains(list, name) })...)
 }
 
 // splitAt keeps the earliest tick at which anything differs.

@@ -75,7 +75,8 @@ func (m *matrix) force(ctx context.Context) error {
 func (m *matrix) weighPinned(ctx context.Context, l *leg) (*runs.Failure, error) {
 	reference := m.reference()
 	d, err := m.Compare(ctx, reference.out, l.out)
-	if err != nil || !d.Changed() && d.Doubts == nil {
+	if err != nil || !d.Changed() {
+		l.doubts = append(l.doubts, d.Doubts...)
 		return nil, err
 	}
 	reason := "pinning the choices changes the output " + d.When() + ", though flipping them does not; it may depend on addresses or on timing"

@@ -62,7 +62,9 @@ func TestExactlyTheMarkedLinesAreNamed(t *testing.T) {
 				testenv.OnlyInFull(t)
 			}
 			needV3(t)
-			r := run(t, quick("./testdata/"+name))
+			o := quick("./testdata/" + name)
+			o.Reading.MayIgnore = []string{"took"}
+			r := run(t, o)
 			wanted := marks(t, "testdata/"+name+"/main.go")
 			if r.Verdict != want || !slices.Equal(named(r), wanted) {
 				t.Errorf("want %s with %v, got\n%s", want, wanted, r.Report().Text())

@@ -63,7 +63,7 @@ func (g goldenFile) settle(ctx context.Context, r *Result, legs *matrix) error {
 	if err != nil {
 		return err
 	}
-	r.leaveOut(c.LeftOut)
+	r.LeftOut = union(r.LeftOut, c.LeftOut)
 	switch c.Verdict {
 	case analysis.Diverged:
 		say("differs", "%s differs from %s %s.", reference.Name, g.path, golden.Where(c.DifferingNames(), c.Clock, c.FirstDivergentSpan))
@@ -75,8 +75,8 @@ func (g goldenFile) settle(ctx context.Context, r *Result, legs *matrix) error {
 			Advice:   "If the change is meant, --update rewrites the file.",
 		})
 	case analysis.Inconclusive:
-		say("incomplete", "%s matches as far as it can be compared. %s", g.path, strings.Join(c.Doubts(), " "))
-		r.SuggestedIgnore = append(r.SuggestedIgnore, c.SuggestedIgnore...)
+		say("incomplete", "%s matches as far as it can be compared. %s", g.path, strings.Join(c.Notes.Doubts().Strings(), " "))
+		r.SuggestedIgnore = union(r.SuggestedIgnore, c.SuggestedIgnore)
 		if r.Verdict == analysis.Same {
 			r.Verdict = analysis.Inconclusive
 		}

@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
@@ -34,6 +33,7 @@ type leg struct {
 	odd    *runs.Side      // a repeat that differed, or nil
 	diff   runs.Difference // from the reference, or of odd from out
 	failed bool
+	doubts []string // why its first inconclusive comparison was so
 }
 
 func names(legs []*leg) (list []string) {
@@ -102,8 +102,8 @@ func (l *leg) weigh(ctx context.Context, in *inquiry.Inquiry, reference *leg, ou
 		l.odd = &runs.Side{Name: l.Name + " again", Program: l.program, Output: out}
 	case d.Uneven != "":
 		return &runs.Failure{Outcome: runs.StoppedEarly, Reason: d.Uneven + " in " + rival, Remedy: "run the same ticks every time"}, nil
-	case d.Doubts != nil:
-		return &runs.Failure{Outcome: runs.NoOutput, Reason: strings.Join(d.Doubts, " ")}, nil
+	case l.doubts == nil: // the check goes on, since another leg may differ for certain
+		l.doubts = d.Doubts
 	}
 	return nil, nil
 }

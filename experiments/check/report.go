@@ -26,6 +26,9 @@ func (r *Result) Report() *report.Report {
 	if r.Golden != nil {
 		doc.Summary.Text = []string{r.Golden.Text}
 	}
+	if r.Verdict == analysis.Inconclusive && len(r.SuggestedIgnore) > 0 {
+		doc.Sections = append(doc.Sections, report.Section{Title: "Next", Text: []string{analysis.IgnoreAdvice(r.SuggestedIgnore)}})
+	}
 	if r.Verdict == analysis.Same && len(r.NotTried) > 0 {
 		doc.Summary.Notes = append(doc.Summary.Notes, "Not tried: "+strings.Join(r.NotTried, "; ")+".")
 	}

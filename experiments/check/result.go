@@ -52,11 +52,12 @@ const (
 // Outcome says how a leg that ran ended.
 type Outcome string
 
-// The outcomes of a leg. The last four are never a pass.
+// The outcomes of a leg. The last five are never a pass.
 const (
 	Agrees       Outcome = "agrees"
-	Differs      Outcome = "differs" // from the reference
-	Varies       Outcome = "varies"  // between its own repeats
+	Differs      Outcome = "differs"  // from the reference
+	Varies       Outcome = "varies"   // between its own repeats
+	InDoubt      Outcome = "in-doubt" // it differs only in what may not be state
 	Crashed      Outcome = "crashed"
 	TimedOut     Outcome = "timed-out"
 	StoppedEarly Outcome = "stopped-early"

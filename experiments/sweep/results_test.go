@@ -82,7 +82,7 @@ print(len(c), (c.max_abs == c.seed * 2 ** c.tick).all(), c.max_ulp.max(), pd.rea
 func TestEachTickOfTheGrowthCurveCoversAllJobs(t *testing.T) {
 	c := sweepDoubling(t, "seed=1..3").Report().Summary.Charts[0]
 	median := c.Panels[0].Series[1]
-	if !slices.Equal(median.Y, []float64{2, 4, 8, 16, 32}) || !strings.Contains(c.Subtitle, "ticks that all of them span") {
+	if !slices.Equal(median.Y, []float64{2, 4, 8, 16, 32}) || !strings.Contains(c.Subtitle, "as far as all of them go") {
 		t.Errorf("the medians are %v at %v, under %q", median.Y, median.X, c.Subtitle)
 	}
 	sparse := distances{{0, 1}, {10, 1024}}

@@ -1,6 +1,7 @@
 package align
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strconv"
@@ -55,7 +56,7 @@ func looksCut(f *record.File, others []*record.File) bool {
 		return !isHash || len(h.Digits) < c.Hashes.Longest
 	case c.Hashes == nil && c.HexDigits > 0 && isHash:
 		return len(h.Digits) < c.HexDigits && c.HexDigits%8 == 0
-	case c.Hashes == nil && n.Decimal && c.Precision.FallsShort(&n):
+	case c.Hashes == nil && n.Decimal && (c.Precision.FallsShort(&n) || n.Scientific && hasShortExponent(text)):
 		return true
 	case c.Hashes == nil && !isNumber:
 		return c.Count > 0 && c.Tags[numeral.TagText]+c.Tags[numeral.TagNull] == 0 || slices.ContainsFunc(others, func(other *record.File) bool {
@@ -120,4 +121,9 @@ func spelling(f *record.File, r *record.Row, like *record.Column) (text string) 
 
 func onlyChecksum(f *record.File, c *record.Column) bool {
 	return !slices.ContainsFunc(f.Columns, func(d *record.Column) bool { return d != c && d.Hashes != nil })
+}
+
+// hasShortExponent reports whether a number ends in e+0, where printf would write e+00.
+func hasShortExponent(text []byte) bool {
+	return bytes.HasSuffix(text, []byte("+0")) || bytes.HasSuffix(text, []byte("-0"))
 }
