@@ -48,5 +48,5 @@ func (c *Comparison) fateText() string {
 	case c.Final == nil || len(c.MeasuredFields) == 0:
 		return "How far apart they are is unknown, since no values could be measured."
 	}
-	return fmt.Sprintf("Up to %s they are never seen more than %g apart in %s.", c.Clock.Name(c.Final.Tick), c.Threshold, words.List(c.MeasuredFields))
+	return fmt.Sprintf("Up to %s they are never seen more than %g apart in %s.", c.Clock.Name(c.Final.Tick), c.Threshold, words.Some(c.MeasuredFields))
 }

@@ -31,11 +31,20 @@ func (c *Comparison) respell(ctx context.Context, logs [2]*data.Log) {
 		if l := c.Lines; l != nil {
 			*[2]*string{&l.A, &l.B}[side] = l.of.marked(side, lines[l.line(side)])
 		}
+		floats := map[int64][]string{}
+		for number, line := range lines {
+			for _, spelling := range floatSpellings {
+				floats[number] = append(floats[number], spelling.FindAllString(line, -1)...)
+			}
+		}
 		for i := range list {
 			d := &list[i]
-			spelled := spellingIn(lines[d.line(side)], [2]data.Value{d.A, d.B}[side])
-			if spelled != "" && d.Field != "" && !d.opaque {
-				d.text[side] = spelled
+			v, onLine := [2]data.Value{d.A, d.B}[side], floats[d.line(side)]
+			if !v.Type.IsFloat() || d.opaque {
+				continue
+			}
+			if at := slices.IndexFunc(onLine, func(number string) bool { return standsFor(number, v) }); at >= 0 {
+				d.text[side] = onLine[at]
 			}
 		}
 	}
@@ -47,21 +56,6 @@ func (p Places) line(side int) int64 { return [2]Place{p.AAt, p.BAt}[side].Line 
 var floatSpellings = []*regexp.Regexp{
 	regexp.MustCompile(`(?i)[-+]?0x[0-9a-f]+(\.[0-9a-f]*)?(p[-+]?\d+)?|-?(\d*\.\d+|\d+\.?)[ed][-+]?\d+|-?\d*\.\d+`),
 	regexp.MustCompile(`(?i)-?\d+,\d+(e[-+]?\d+)?`),
-}
-
-// spellingIn returns the first number on a line that stands for a float, or "".
-func spellingIn(line string, v data.Value) string {
-	if line == "" || !v.Type.IsFloat() {
-		return ""
-	}
-	for _, spelling := range floatSpellings {
-		numbers := spelling.FindAllString(line, -1)
-		i := slices.IndexFunc(numbers, func(number string) bool { return standsFor(number, v) })
-		if i >= 0 {
-			return numbers[i]
-		}
-	}
-	return ""
 }
 
 var asGoFloat = strings.NewReplacer(",", ".", "d", "e")

@@ -173,7 +173,7 @@ func (c *Comparison) GrowthText() string {
 	if c.Final == nil {
 		return "No distance was measured."
 	}
-	fields, noun := strings.Join(c.MeasuredFields, ", "), c.Noun()
+	fields, noun := c.measuredNames(), c.Noun()
 	worldMeasured := slices.ContainsFunc(c.Growth, func(s TickStats) bool { return s.world&inMeasuredField != 0 })
 	if worldMeasured || c.worldOnly() {
 		noun = "value"
@@ -197,6 +197,15 @@ func (c *Comparison) GrowthText() string {
 		text += fmt.Sprintf(" Between two other runs a difference shows %s.", c.when(t.N))
 	}
 	return text
+}
+
+// measuredNames lists the measured fields, or the first few of many.
+func (c *Comparison) measuredNames() string {
+	const mostListed = 12
+	if len(c.MeasuredFields) > mostListed {
+		return words.Some(c.MeasuredFields)
+	}
+	return strings.Join(c.MeasuredFields, ", ")
 }
 
 // at returns "at", or "by" where a tick is only the first one sampled.

@@ -46,13 +46,13 @@ func begin(c *analysis.Comparison, name string) (Chart, bool) {
 		chart.Title = fmt.Sprintf("The runs differ at %s, by an unknown amount", c.Name(c.FirstDivergentTick))
 		message = "Only hashes were kept. Record both runs with their state to see distances."
 	case len(c.Onsets) == 0 && !slices.ContainsFunc(c.Growth, func(s analysis.TickStats) bool { return s.Values > 0 }):
-		chart.Title = fmt.Sprintf("The runs differ at %s, but not in %s", c.Name(c.FirstDivergentTick), words.List(c.MeasuredFields))
+		chart.Title = fmt.Sprintf("The runs differ at %s, but not in %s", c.Name(c.FirstDivergentTick), words.Some(c.MeasuredFields))
 		message = "No measured field differs at a tick whose state was kept."
 		if c.Origin != nil {
 			message += fmt.Sprintf(" The first to differ is %s: measure that to see it.", c.Origin.Field)
 		}
 	default:
-		chart.Subtitle += "; distances in " + words.List(c.MeasuredFields)
+		chart.Subtitle += "; distances in " + words.Some(c.MeasuredFields)
 		if c.Sampled {
 			chart.Subtitle += "; state was not always kept, so each event may have come earlier"
 		}

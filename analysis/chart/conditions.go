@@ -65,7 +65,7 @@ func (cs conditions) line(i int) Series {
 func (cs conditions) start(name string) (Chart, bool) {
 	chart := Chart{Name: name, Title: cs.finding(), Subtitle: "Each run against " + cs.first}
 	if cs.measured != nil {
-		chart.Subtitle += "; distances in " + words.List(cs.measured.MeasuredFields)
+		chart.Subtitle += "; distances in " + words.Some(cs.measured.MeasuredFields)
 		return chart, true
 	}
 	var reasons []string

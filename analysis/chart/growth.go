@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
@@ -136,7 +135,7 @@ func explainIfFlat(p *Panel, c *analysis.Comparison) {
 	x, _ := p.dataSpans()
 	if x == emptySpan {
 		p.Message = fmt.Sprintf("The differences in %s have no size: they are signs of zero, NaNs, infinities or missing %s.",
-			strings.Join(c.MeasuredFields, ", "), words.Plural(c.Noun()))
+			words.Some(c.MeasuredFields), words.Plural(c.Noun()))
 	}
 }
 

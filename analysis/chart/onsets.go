@@ -16,7 +16,7 @@ func FirstDivergence(c *analysis.Comparison) Chart {
 		return chart
 	}
 	if len(c.Onsets) == 0 {
-		chart.Title = fmt.Sprintf("No %s differs in %s", c.Noun(), words.List(c.MeasuredFields))
+		chart.Title = fmt.Sprintf("No %s differs in %s", c.Noun(), words.Some(c.MeasuredFields))
 		chart.Panels = []Panel{{Message: "Of the measured values, only those of the whole world differ."}}
 		return chart
 	}

@@ -26,7 +26,9 @@ func Preamble(line []byte) int {
 		if kind == message {
 			break
 		}
-		i = len(line) - len(bytes.TrimLeft(line[next:], " \t|"))
+		for i = next; i < len(line) && (line[i] == ' ' || line[i] == '\t' || line[i] == '|'); {
+			i++
+		}
 		if at(line, i) == '-' && at(line, i+1) == ' ' {
 			i += 2
 		}
@@ -107,13 +109,13 @@ func numberField(line []byte, i int, stamped bool) (int, fieldKind) {
 }
 
 func wordField(line []byte, i int, stamped bool) (int, fieldKind) {
-	if !stamped && line[i] >= 'a' && at(line, scanEnd(line, i)) == ' ' {
+	end := scanEnd(line, i)
+	if !stamped && line[i] >= 'a' && at(line, end) == ' ' {
 		return i, message // most lines
 	}
-	if end := endOfWrittenDate(line, i); end > i {
-		return end, loggers
+	if dateEnd := endOfWrittenDate(line, i, end); dateEnd > i {
+		return dateEnd, loggers
 	}
-	end := i
 	for c := at(line, end); InWord(c) || c == '.' || c == '-' || c == '/'; c = at(line, end) {
 		end++
 	}
@@ -147,10 +149,7 @@ func isUnixTime(text string) bool {
 	return isWhole && whole[0] == '1' && (hasFraction && len(whole) == 10 || len(text) == 13)
 }
 
-var (
-	levels      = WordSet("trace trc debug dbg verbose info inf display notice log warn wrn warning error err fatal critical")
-	threadWords = WordSet("thread threadid worker pool goroutine tid pid")
-)
+var threadWords = WordSet("thread threadid worker pool goroutine tid pid")
 
 func isLevel(word string) bool {
 	var lower [len("critical")]byte
@@ -160,5 +159,9 @@ func isLevel(word string) bool {
 	for i := range len(word) {
 		lower[i] = word[i] | 0x20
 	}
-	return levels[string(lower[:len(word)])]
+	switch string(lower[:len(word)]) {
+	case "trace", "trc", "debug", "dbg", "verbose", "info", "inf", "display", "notice", "log", "warn", "wrn", "warning", "error", "err", "fatal", "critical":
+		return true
+	}
+	return false
 }

@@ -113,45 +113,32 @@ func endOfDate(line []byte, i int) int {
 	return i
 }
 
-// calendarNames has the months and the days of the week, by their first three letters.
-var calendarNames = func() map[[3]byte]string {
-	names := map[[3]byte]string{}
-	for i := range 12 {
-		for _, name := range []string{time.Month(i + 1).String(), time.Weekday(i % 7).String()} {
-			names[[3]byte([]byte(name))] = name
-		}
+func isCalendarName(word []byte) bool {
+	switch string(word) {
+	case "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+		"January", "February", "March", "April", "June", "July", "August", "September", "October", "November", "December",
+		"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun",
+		"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday":
+		return true
 	}
-	return names
-}()
-
-// calendarWord returns the length of the name of a month or a day that a text starts with, or 0.
-func calendarWord(text []byte) int {
-	if len(text) < 3 || text[1] < 'a' || strings.IndexByte("ADFJMNOSTW", text[0]) < 0 {
-		return 0
-	}
-	name := calendarNames[[3]byte(text)]
-	for _, size := range [...]int{3, len(name)} {
-		if name != "" && strings.HasPrefix(numeral.View(text), name[:size]) && !InWord(at(text, size)) {
-			return size
-		}
-	}
-	return 0
+	return false
 }
 
 // endOfWrittenDate returns the end of a date such as "Tue Mar  4 09:11:27 2031" or "March 11, 2031", or else start.
-// It takes a name and two numbers, since "May 5" may be anything.
-func endOfWrittenDate(line []byte, start int) int {
+// It takes a name and two numbers, since "May 5" may be anything. The first word ends at wordEnd.
+func endOfWrittenDate(line []byte, start, wordEnd int) int {
+	if !isCalendarName(line[start:wordEnd]) {
+		return start
+	}
 	const mostNumbers = 3 // a day, a time and a year
 	end, numbers := start, 0
 	for i := start; numbers < mostNumbers; {
 		rest := line[i:]
 		digits := len(rest) - len(bytes.TrimLeft(rest, "0123456789"))
 		isDayOrYear := numbers == 0 && (digits == 1 || digits == 2) || numbers > 0 && digits == 4
-		switch name := calendarWord(rest); {
-		case name > 0:
-			i += name
-		case i == start:
-			return start
+		switch nameEnd := scanEnd(line, i); {
+		case isCalendarName(line[i:nameEnd]):
+			i = nameEnd
 		case startsTimeOfDay(rest):
 			i = endOfDate(line, i)
 			end, numbers = i, numbers+1
@@ -204,7 +191,7 @@ func endOfTimeUnit(line []byte, start, digitsEnd int) int {
 }
 
 func scanEnd(line []byte, i int) int {
-	for InWord(at(line, i)) {
+	for i < len(line) && InWord(line[i]) {
 		i++
 	}
 	return i

@@ -79,22 +79,23 @@ const maxTokens = 1 << 20
 func Scan(tokens []Token, line []byte) []Token {
 	for i := 0; i < len(line); {
 		class := byteClass[line[i]]
-		var t Token
-		switch {
-		case class&(letter|digit|sign) == 0, class == sign && !signsNumber(line, i):
+		if class&(letter|digit|sign) == 0 || class == sign && !signsNumber(line, i) {
 			i++
 			continue
-		case len(tokens) == maxTokens:
-			t = token(i, len(line), Mixed)
-		case class&letter != 0:
-			t = scanWord(line, i)
-		default:
-			t = scanNumber(line, i)
 		}
-		if before := at(line, i-1); (before == '@' || before == '#') && isObjectID(line, t) {
+		tokens = append(tokens, Token{})
+		t := &tokens[len(tokens)-1]
+		switch {
+		case len(tokens) > maxTokens:
+			*t = token(i, len(line), Mixed)
+		case class&letter != 0:
+			*t = scanWord(line, i)
+		default:
+			*t = scanNumber(line, i)
+		}
+		if before := at(line, i-1); (before == '@' || before == '#') && isObjectID(line, *t) {
 			t.Class = Address
 		}
-		tokens = append(tokens, t)
 		i = int(t.End)
 	}
 	return tokens
@@ -113,7 +114,7 @@ func scanWord(line []byte, start int) Token {
 	}
 	word := line[start:end]
 	if word[0] < 'a' {
-		if dateEnd := endOfWrittenDate(line, start); dateEnd > start {
+		if dateEnd := endOfWrittenDate(line, start, end); dateEnd > start {
 			return token(start, dateEnd, Date)
 		}
 	}

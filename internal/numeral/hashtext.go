@@ -78,6 +78,7 @@ type HashText struct {
 
 func ParseHash(text []byte) (h HashText, ok bool) {
 	var kinds uint8
+	text, h.Hex = bytes.CutPrefix(text, []byte("0x"))
 	h.Low, kinds = ScanHex(text)
 	if kinds&NotHex != 0 {
 		if digits, ok := ByteList(text); ok {

@@ -233,15 +233,17 @@ func convertRare(c *record.Column, t numeral.Tag, value []byte) uint64 {
 }
 
 func digest(c *record.Column, t numeral.Tag, value []byte) data.Digest {
-	var w [4]uint64
-	if t == numeral.TagDigits {
-		w = c.Hashes.Words(value)
-	} else {
-		w[0] = binary.LittleEndian.Uint64(value)
+	narrowed := func(word uint64) uint64 {
+		if c.Hashes.Extended && word == uint64(int32(word)) {
+			return uint64(uint32(word))
+		}
+		return word
 	}
-	if c.Hashes.Extended && w[0] == uint64(int32(w[0])) {
-		w[0] = uint64(uint32(w[0]))
+	if t != numeral.TagDigits {
+		return data.NewDigest(narrowed(binary.LittleEndian.Uint64(value)))
 	}
+	w := c.Hashes.Words(value)
+	w[0] = narrowed(w[0])
 	return data.WideDigest(w)
 }
 

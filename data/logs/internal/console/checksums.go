@@ -39,10 +39,8 @@ func (p *parser) checksumAt(i int) int {
 // isHash reports whether the text of some tokens is a checksum, and no word such as "added" or count as in "hash 3 files".
 func (p *parser) isHash(text []byte, first, last int, assigned bool) bool {
 	const leastBesideWord = 4
-	if _, kinds := numeral.ScanHex(text); kinds&numeral.NotHex != 0 {
-		if _, ok := numeral.ParseHash(text); !ok {
-			return false
-		}
+	if _, ok := numeral.ParseHash(text); !ok {
+		return false
 	}
 	isLast := last+1 == len(p.tokens)
 	switch after := int(p.tokens[last].End); {

@@ -35,10 +35,15 @@ type console struct {
 	hasMinorTicks bool
 
 	cells     []record.Cell
-	leftOver  []byte
+	restText  []byte
 	lastUse   []use // by column
 	rows      int64
 	lastLabel *word // of an entity
+	// chatter has the messages of lines that gave nothing, by their text. Stack traces repeat such lines.
+	chatter map[string][]byte
+
+	templates templates
+	fitted    *template // that the last line was read through, or nil
 }
 
 // use counts the values that one row gives under a column's name.
@@ -50,7 +55,7 @@ type use struct {
 // Read reads any text. Without ticks, it goes line by line.
 func Read(f *record.File, r *lineio.Lines) error {
 	f.Kind = Kind
-	c := &console{file: f, parser: parser{scanner: scanner{options: f.Options}, layout: findLayout(f.Options, r)}}
+	c := &console{file: f, chatter: map[string][]byte{}, parser: parser{scanner: scanner{options: f.Options}, layout: findLayout(f.Options, r)}}
 	take := c.line
 	if c.layout.tickLabel == "" {
 		f.Kind, f.Counting, take = "text without ticks", data.ByLine, f.AddAsTick
@@ -103,7 +108,7 @@ func (c *console) parse(l *lineio.Line) (tick int64, ok bool, err error) {
 		text = text[len(tag):]
 		c.file.LeaveOut(record.Preambles)
 	}
-	c.read(text)
+	c.readLine(text, l.Open)
 	if c.tick.text == nil {
 		return 0, false, nil
 	}
@@ -116,10 +121,18 @@ func (c *console) line(l *lineio.Line) error {
 	if len(l.Text) == 0 {
 		return nil
 	}
+	isSettled := c.hasTick && len(c.held) == 0 && !c.layout.leadEnds && c.block.owner.label == nil
+	if message, isKnown := c.chatter[string(l.Text)]; isKnown && isSettled {
+		c.file.SkipText(l, record.NoLabels, message)
+		return nil
+	}
 	before := c.block
 	tick, isNamed, err := c.parse(l)
 	if err != nil {
 		return err
+	}
+	if isSettled && !isNamed && len(c.items) == 0 && c.owner.label == nil {
+		c.remember(l.Text)
 	}
 	isLead := isNamed && (c.hasState || c.tick.shape == c.layout.lead)
 	isCutShort := l.Open && c.tick.last == len(c.tokens)-1 && !c.hasState
@@ -139,6 +152,14 @@ func (c *console) line(l *lineio.Line) error {
 		tick = c.now
 	}
 	return c.emit(l, tick, isNamed)
+}
+
+// remember keeps a line that was just parsed and gave nothing.
+func (c *console) remember(text []byte) {
+	const mostLines, longest = 1024, 512
+	if len(c.chatter) < mostLines && len(text) <= longest {
+		c.chatter[string(text)] = bytes.Clone(c.text)
+	}
 }
 
 func (c *console) hold(l *lineio.Line, before block) error {
@@ -209,17 +230,22 @@ func (c *console) emit(l *lineio.Line, tick int64, isNamed bool) error {
 	c.hasTick, c.now = true, tick
 	row := record.Row{Tick: tick, Entity: data.World}
 	if !c.hasColumnsLeft() {
-		c.items = c.items[:0]
+		c.items, c.fitted = c.items[:0], nil
 		c.scan(c.text)
 	}
 	isHeading := len(c.items) == 0 && o.label != nil && !c.inBlock && o.last == len(c.tokens)-1 && (o.first == 0 || !c.isFree(o.first-1))
 	if isHeading {
 		c.take(o.first, o.last)
 	}
-	c.leftOver = bytes.TrimSpace(c.rest(c.leftOver[:0]))
+	if c.fitted != nil {
+		c.restText = append(c.restText[:0], c.fitted.rest...)
+	} else {
+		c.restText = c.rest(c.restText[:0])
+	}
+	c.restText = bytes.TrimSpace(c.restText)
 	isOther := !isNamed && o.label == nil
 	if !isOther {
-		row.Rest = c.leftOver
+		row.Rest = c.restText
 	}
 	var err error
 	switch {
@@ -234,8 +260,8 @@ func (c *console) emit(l *lineio.Line, tick int64, isNamed bool) error {
 	default:
 		err = f.Add(l, &row)
 	}
-	if isOther && len(c.leftOver) > 0 {
-		f.AddOther(l.Number, c.leftOver)
+	if isOther && len(c.restText) > 0 {
+		f.AddOther(l.Number, c.restText)
 	}
 	return err
 }

@@ -134,7 +134,7 @@ func (b *block) holds(p *parser) bool {
 // follow opens a block at a line that names an entity, and ends it at any other that is not its own.
 func (b *block) follow(p *parser) {
 	switch o := &p.owner; {
-	case len(p.tokens) == 0:
+	case len(p.tokens) == 0 && len(p.items) == 0:
 	case p.inBlock: // once one of its lines is indented, all are
 		b.indent = max(b.indent, min(p.indent, b.head+1))
 	case o.label == nil:

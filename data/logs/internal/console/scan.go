@@ -1,6 +1,7 @@
 package console
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/data/logs/internal/record"
@@ -37,6 +38,7 @@ type token struct {
 	stem   int32 // where the digits of entity12 start, or End
 	taken  int32 // up to where it was taken for a label or a value; Start if it was not
 	joined bool  // the marks before it were taken too
+	before gap
 }
 
 func (t *token) isUsed() bool { return t.taken > t.Start }
@@ -55,18 +57,24 @@ type scanner struct {
 }
 
 func (z *scanner) scan(text []byte) {
-	z.joinLabels(text)
+	if len(z.options.Tick)+len(z.options.Checksum)+len(z.options.Entity) > 0 {
+		z.joinLabels(text)
+	}
 	z.text, z.plain = text, lex.Scan(z.plain[:0], text)
-	z.tokens = z.tokens[:0]
-	for _, plain := range z.plain {
-		t := token{Token: plain, word: noWord, stem: plain.End, taken: plain.Start}
+	z.tokens = slices.Grow(z.tokens[:0], len(z.plain))[:len(z.plain)]
+	from := int32(0)
+	for i := range z.plain {
+		t, plain := &z.tokens[i], &z.plain[i]
+		t.Start, t.End, t.Unit, t.Class = plain.Start, plain.End, plain.Unit, plain.Class
+		t.word, t.stem, t.taken, t.joined = noWord, plain.End, plain.Start, false
+		t.before.set(text[from:plain.Start])
 		switch plain.Class {
 		case lex.Word:
 			t.word = z.lookUp(plain.Text(text))
 		case lex.Mixed:
-			z.splitStem(&t)
+			z.splitStem(t)
 		}
-		z.tokens = append(z.tokens, t)
+		from = plain.End
 	}
 	for z.indent = 0; z.indent < len(text) && (text[z.indent] == ' ' || text[z.indent] == '\t'); {
 		z.indent++
@@ -172,21 +180,24 @@ type gap struct {
 	joins bool  // it may stand between a label and its value
 }
 
-func (g gap) has(class uint8) bool { return g.some&class != 0 }
+func (g *gap) has(class uint8) bool { return g.some&class != 0 }
+
+func (g *gap) set(marks []byte) {
+	some, every := uint8(0), uint8(joiner)
+	for _, c := range marks {
+		some, every = some|markClass[c], every&markClass[c]
+	}
+	g.text, g.some, g.joins = numeral.View(marks), some, every != 0
+}
+
+var noGap = new(gap)
 
 // gap returns the gap before token i. Past the last token it joins nothing.
-func (z *scanner) gap(i int) gap {
+func (z *scanner) gap(i int) *gap {
 	if i == 0 || i >= len(z.tokens) {
-		return gap{}
+		return noGap
 	}
-	g := gap{text: numeral.View(z.text[z.tokens[i-1].End:z.tokens[i].Start])}
-	every := uint8(joiner)
-	for j := range len(g.text) {
-		class := markClass[g.text[j]]
-		g.some, every = g.some|class, every&class
-	}
-	g.joins = every != 0
-	return g
+	return &z.tokens[i].before
 }
 
 // isFree reports whether there is a token i that has not been taken.

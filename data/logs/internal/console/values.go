@@ -63,7 +63,7 @@ func (p *parser) nameEnd(i int) int {
 }
 
 // isValue reports whether a word names the number at token i, and does not only happen to stand before it.
-func (p *parser) isValue(w *word, g gap, i int) bool {
+func (p *parser) isValue(w *word, g *gap, i int) bool {
 	const mostWordsAfter = 2 // a unit, or the like
 	isFloat := bytes.IndexByte(p.bytes(i), '.') >= 0 || lex.IsAddress(p.bytes(i)) || !lex.IsDigit(p.text[p.tokens[i].Unit-1]) && p.tokens[i].Class == lex.Number
 	switch {
@@ -107,7 +107,7 @@ func (p *parser) takeName(first, last int, within []byte, joinsValue bool) item 
 }
 
 // textAt takes the value that starts at token i and is no number: all in quotes or brackets, or up to a space or a comma.
-func (p *parser) textAt(i int, g gap, labelAt int, within []byte) int {
+func (p *parser) textAt(i int, g *gap, labelAt int, within []byte) int {
 	start := int(p.tokens[i].Start) - (len(g.text) - strings.IndexAny(g.text, "=: ") - 1)
 	for p.text[start] == ' ' || p.text[start] == '\t' || p.text[start] == '=' || p.text[start] == ':' {
 		start++
