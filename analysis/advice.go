@@ -28,7 +28,7 @@ func (c *Comparison) settling() (advice []string) {
 func (c *comparer) advise() {
 	say := func(format string, args ...any) { c.Next = append(c.Next, fmt.Sprintf(format, args...)) }
 	c.Next = c.settling()
-	if names := c.doubtfulColumns(); names != "" {
+	if names := c.doubtfulColumns(); names != "" && c.Verdict == Inconclusive {
 		say("If it is state, --values %s counts a difference in it as certain.", words.Shell(names))
 	}
 	i := slices.IndexFunc(c.pairs, func(p *pair) bool { return !p.firstMet.OK && !p.apart })
@@ -43,7 +43,7 @@ func (c *comparer) advise() {
 				c.Runs[p.b].Name, c.Runs[p.a].Name, shift, shift)
 		}
 	}
-	isShort := c.printedShort || c.Verdict == Diverged && slices.ContainsFunc(c.pairs, func(p *pair) bool { return len(p.rounded) > 0 })
+	isShort := c.printedShort || c.Verdict == Diverged && slices.ContainsFunc(c.pairs, func(p *pair) bool { return len(p.roundedState()) > 0 })
 	if isShort && c.Verdict != Same {
 		say("Print floats in full: 9 significant digits for float32 and 17 for float64, or their bits.")
 	}
@@ -74,9 +74,6 @@ func (c *comparer) advise() {
 		say("%s", c.whereToLook(fmt.Sprintf("in the step from %s to %s", from, c.Clock.Number(first))))
 	case !equal.OK:
 		say("No earlier %s is equal. Check that both runs start from the same state and log it in the same way, then print %s at %s and any before it.", c.Clock.Noun(), state, to)
-		if names := c.worldFields(); names != "" && !c.onlyText() {
-			say("If what differs is not state, but a timing or the like, --ignore %s leaves it out.", words.Shell(names))
-		}
 	case c.DumpTicks == nil:
 	case c.DifferenceCount != nil && *c.DifferenceCount == 0:
 		say("Print the rest of what the checksum covers, with floats in full, at %s.", c.both(equal.N, first))
@@ -106,18 +103,6 @@ func (c *Comparison) doubtfulColumns() string {
 // both returns "ticks 4 and 5".
 func (c *Comparison) both(a, b int64) string {
 	return fmt.Sprintf("%s %s and %s", words.Plural(c.Clock.Noun()), c.Clock.Number(a), c.Clock.Number(b))
-}
-
-// worldFields lists the fields that differ, with commas, if no entity has any of them.
-func (c *Comparison) worldFields() string {
-	var names []string
-	for _, d := range c.Differences {
-		if d.Entity != data.World {
-			return ""
-		}
-		names = append(names, d.Field)
-	}
-	return strings.Join(names, ",")
 }
 
 // whereToLook points at what differs at the first divergent tick. The differences

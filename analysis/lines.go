@@ -310,9 +310,27 @@ func (w *lineWatch) record(e *evidence, d *lineDifference, weight weight, reason
 	if reason == "" {
 		return
 	}
-	for _, name := range d.names() {
+	names := d.names()
+	if field := e.repeatedField(d); field != "" {
+		names = []string{field}
+	}
+	for _, name := range names {
 		if doubt := e.doubts.add(e.tick, name, reason, d.quoted); doubt.history == nil || reason != OfDates {
 			doubt.history = h
 		}
 	}
+}
+
+// repeatedField returns the field that looks like a clock in which two repeats differ, or "".
+func (e *evidence) repeatedField(d *lineDifference) (field string) {
+	if d.column != data.Repeats || d.reason == "" {
+		return ""
+	}
+	before := " " + string(d.lines[0].text[:d.at[0].Start])
+	for i := range e.columns {
+		if c := &e.columns[i]; c.look() != "" && strings.HasSuffix(before, " "+c.name+"=") && len(c.name) > len(field) {
+			field = c.name
+		}
+	}
+	return field
 }

@@ -50,6 +50,21 @@ func (ns Notes) Without(topic Topic) Notes {
 	return slices.DeleteFunc(slices.Clone(ns), func(n Note) bool { return n.Topic == topic })
 }
 
+// merged gives only once each note that comes from all of so many runs.
+func (ns Notes) merged(runs int) (merged Notes) {
+	count := map[string]int{}
+	for _, n := range ns {
+		count[n.Text]++
+	}
+	for _, n := range ns {
+		if count[n.Text] == runs {
+			n.Run = "Each run"
+		}
+		merged.Add(n)
+	}
+	return merged
+}
+
 // Doubts returns the notes that make agreement inconclusive.
 func (ns Notes) Doubts() Notes {
 	return slices.DeleteFunc(slices.Clone(ns), func(n Note) bool { return !n.Doubt })

@@ -43,6 +43,18 @@ type pair struct {
 
 func (p *pair) counts(w weight) bool { return w == certain || w == suspect && p.strict }
 
+// roundedState returns the columns that were printed with too few digits, and whose differences count.
+func (p *pair) roundedState() (names []string) {
+	for i := range p.columns {
+		c := &p.columns[i]
+		isDoubtful := c.look() != "" && !c.isState() || c.suspected.OK && !p.strict
+		if max(c.formats[0].Step, c.formats[1].Step) > p.tolerance && !isDoubtful {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
 // follow takes in the tick that was just examined.
 func (p *pair) follow(tick int64) {
 	p.now = p.found

@@ -21,6 +21,7 @@ func (c *comparer) conclude(ctx context.Context) {
 	for i := range c.sources {
 		c.noteRun(i)
 	}
+	c.Notes = c.Notes.merged(len(c.Runs))
 	c.noteCoverage()
 	c.doubtEnds()
 	c.noteLeftOut()
@@ -125,8 +126,9 @@ func (c *comparer) noteDivergence() {
 	case *c.DifferenceCount == 0:
 		c.note("At %s the checksums differ but the recorded values do not, so the checksum covers something else.", first)
 	}
-	if p := c.pair(c.Pair[0], c.Pair[1]); len(p.rounded) > 0 && c.DifferenceCount != nil && !p.hashed {
-		c.note("The bits and ULPs of %s are those of the rounded values as printed, and a smaller difference may have begun earlier.", words.Some(p.rounded))
+	p := c.pair(c.Pair[0], c.Pair[1])
+	if rounded := p.roundedState(); len(rounded) > 0 && c.DifferenceCount != nil && !p.hashed {
+		c.note("The bits and ULPs of %s are those of the rounded values as printed, and a smaller difference may have begun earlier.", words.Some(rounded))
 		if p.checksums.count == 0 && c.FirstDivergentTick.N != 0 {
 			c.Exact, c.onlyAsPrinted = new(false), true
 		}

@@ -23,9 +23,9 @@ func Groups(c *analysis.Comparison) Chart {
 	p := Panel{X: tickAxis(c), Y: Axis{Names: names}}
 	toScale := len(c.Splits) > mostStretches
 	if len(c.Splits) == 1 {
-		p.X = Axis{Label: words.Plural(c.Clock.Noun())}
+		p.X = Axis{Label: c.Clock.Noun()}
 	} else if !toScale {
-		p.X = Axis{Label: words.Plural(c.Clock.Noun()) + " (not to scale)"}
+		p.X = Axis{Label: c.Clock.Noun() + " (not to scale)"}
 	}
 	for group := range c.Runs {
 		boxes := Series{Style: Boxes, Colour: Nth(group), Text: words.Letter(group)}

@@ -38,6 +38,15 @@ func TestEachDoubtNamesFlagsThatSettleItEitherWay(t *testing.T) {
 	}
 }
 
+func TestATimingInARepeatedRowIsIgnoredByItsName(t *testing.T) {
+	log := func(cpu string) string {
+		return "Step Temp CPU\n0 1.5 0\n5 2.5 " + cpu + "\nStep Temp CPU\n5 2.25 0\n9 3.5 " + cpu + "\n"
+	}
+	paths := write(t, log("0.5"), log("0.75"))
+	expect(t, "doubt", answer(t, logs.Options{}, 0, paths...), suggests("cpu"))
+	expect(t, "settled", settled(t, logs.Options{}, paths...), same)
+}
+
 func TestOneKindOfLineIsIgnoredAlone(t *testing.T) {
 	log := func(saved, survivors string) string {
 		return withLine(4, "saved game "+saved) + survivors + " of 40 survived\n"

@@ -3,6 +3,7 @@ package sweep
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/data"
@@ -26,22 +27,29 @@ func (r *Results) shareClock() {
 
 // withDecimals returns a copy of a record whose ticks are times with more decimals.
 func (r record) withDecimals(decimals int) *record {
-	scale := math.Pow10(decimals - r.Clock.Decimals)
+	places := decimals - r.Clock.Decimals
+	scale := int64(math.Pow10(places))
 	r.Clock.Decimals, r.Metrics = decimals, slices.Clone(r.Metrics)
-	r.LastTick.N *= int64(scale)
+	r.LastTick.N *= scale
 	for i, m := range r.Metrics {
 		if m.Value != nil && twin.InTime(m.Name) != "" {
-			r.Metrics[i].Value = new(*m.Value * scale)
+			r.Metrics[i].Value = new(shiftPoint(*m.Value, places))
 		}
 	}
 	if r.Curve != nil {
 		r.Curve = new(*r.Curve)
 		r.Curve.Points = slices.Clone(r.Curve.Points)
 		for i := range r.Curve.Points {
-			r.Curve.Points[i].Tick *= int64(scale)
+			r.Curve.Points[i].Tick *= scale
 		}
 	}
 	return &r
+}
+
+// shiftPoint returns x with its decimal point moved right. Multiplying would add digits.
+func shiftPoint(x float64, places int) float64 {
+	shifted, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', -1, 64)+"e"+strconv.Itoa(places), 64) // it was just printed
+	return shifted
 }
 
 // inTime returns the metric that gives a time in place of one that gives ticks, if the jobs have it.
