@@ -133,3 +133,10 @@ func TestAdditionsToTheFormats(t *testing.T) {
 	testenv.Program(t, "cat")
 	passes(t, "check --workers 1 --golden text.golden -- cat text.log", "matches text.golden")
 }
+
+func TestFormat2TracesAndGoldenFiles(t *testing.T) {
+	stored(t, "format2")
+	passes(t, "diff imported run.log", "Same: all values that were read are equal, bit for bit\n\nCompared 3 time steps")
+	passes(t, "diff run.golden run.log", "Compared 3 time steps")
+	passes(t, "diff run.golden imported", "Left out, as asked: took")
+}

@@ -128,6 +128,8 @@ func (e *evidence) weighLoneEntities(j *joined, a, b *data.Frame, sumsAgree bool
 			w = none
 		case lacking.Extent == data.MaybeCut:
 			w, reason = doubtful, AtTheEnd
+		case e.bothLogs && e.logs[1-side].ValuesOnly != e.logs[side].ValuesOnly && (e.firstMet.N == e.tick || e.readApart):
+			w, reason, e.readApart = doubtful, OnlyOne, true
 		case e.doubtClockEntities(side, lone, a, b):
 			continue
 		case !peopled[1-side] || lone[0] == data.World: // a log need not give its entities at every tick

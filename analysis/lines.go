@@ -96,7 +96,7 @@ func (e *evidence) examineLines(a, b *data.Frame) {
 		switch ofA, ofB := a.Text[i], b.Text[i]; {
 		case ofA == "" && ofB == "":
 			continue
-		case !e.bothLogs:
+		case !e.bothLogs, e.logs[0].ValuesOnly, e.logs[1].ValuesOnly:
 			e.doubts.add(e.tick, w.column.String(), OnlyOne, func() Difference { return w.firstAgainstNone(e, a, b) })
 			continue
 		case ofA == ofB && w.waiting.count == 0:

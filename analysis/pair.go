@@ -89,6 +89,7 @@ type evidence struct {
 	sparse    bool // what only one has at a tick is no difference
 	excerpted bool // one is an excerpt, as [data.Log] defines it
 	apart     bool // they are of different rounds, or count in different ways, and are not compared
+	readApart bool // one is ValuesOnly, and has other entities from the start: it may have been read in another way
 	sameShape bool // they have the same fields in the same order, so hashes compare
 	tolerance float64
 

@@ -23,6 +23,8 @@ type Log struct {
 	Cut          bool              `json:"cut,omitempty"`   // the file stops within its last tick
 	// Hashed means that each column of a frame is one hash, over the ticks since the frame before.
 	Hashed bool `json:"-"`
+	// ValuesOnly means that it was imported as a trace of format 1, which has no lines, and may lack entities that they gave.
+	ValuesOnly bool `json:"-"`
 	// Excerpt means that it has only some ticks by design, as the repeats of a sync test do.
 	Excerpt bool `json:"-"`
 	// Round is the run's place in its file, from 1, where several files each hold several

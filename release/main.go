@@ -21,7 +21,7 @@ import (
 var targets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"}
 
 // shipped is what goes beside the program. The manual links to the rest.
-var shipped = []string{"README.md", "CONTRIBUTING.md", "docs", "examples", "notebooks/*.ipynb", "sweeps"}
+var shipped = []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs", "examples", "notebooks/*.ipynb", "sweeps"}
 
 func main() {
 	log.SetFlags(0)

@@ -214,7 +214,9 @@ func parseHeader(path string, m arrow.Metadata) (header, error) {
 	if err != nil {
 		return h, damaged(path, "%v", err)
 	}
-	h.labelled = labelledFields([]byte(get(layoutKey)))
+	if h.layout.Log != nil && get(formatKey) == "1" {
+		h.layout.Log.ValuesOnly, h.labelled = true, labelledFields([]byte(get(layoutKey)))
+	}
 	return h, nil
 }
 

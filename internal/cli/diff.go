@@ -22,8 +22,10 @@ func diffCommand() *cobra.Command {
 		Use:   "diff A [B...]",
 		Short: "Find where runs split, from their logs or traces",
 		Long: `Compare runs tick by tick and bit for bit. Each is a trace, a console log, a CSV or
-TSV table, JSON Lines, a LAMMPS dump or an Arrow file; gzipped or not, or - for standard
-input. One file alone compares its own runs, and FILE#2 picks the second.
+TSV table, JSON Lines, a LAMMPS dump, an Arrow file, a golden file or any text; gzipped or
+not, or - for standard input.
+
+One file alone compares its own runs, and FILE#2 picks the second.
 
 Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		Example: "  ulplab diff host.log client.log\n  ulplab diff a b --report split.html --per-tick growth.csv",

@@ -26,6 +26,8 @@ type format1 struct {
 	info    data.Info
 	choices []choice // that have matched every span so far, the fullest first
 	text    *run     // the file's hashes of text, or nil
+	// Some span has matched, and some did not but was passed over as ambiguous.
+	matched, passedOver bool
 
 	hasOtherLines bool
 	firstRest     string
@@ -57,6 +59,11 @@ func newFormat1(f *File, i int, info data.Info) *format1 {
 		},
 		nil,
 	} {
+		d.choices = append(d.choices, choice{keeps: keeps})
+	}
+	const mostFields = 32
+	for _, dropped := range info.Fields[:min(len(info.Fields), mostFields)] {
+		keeps := func(f data.Field, format data.Format, _ bool) bool { return f != dropped && format.Looks == "" }
 		d.choices = append(d.choices, choice{keeps: keeps})
 	}
 	return d
@@ -111,13 +118,27 @@ func (c *choice) hash(f *data.Frame, log *data.Log) uint64 {
 func (d *format1) take(want []uint64) []uint64 {
 	isWrong := func(c choice) bool { return want != nil && xxh3.Hash(c.raw) != want[0] }
 	if slices.ContainsFunc(d.choices, func(c choice) bool { return !isWrong(c) }) {
-		d.choices = slices.DeleteFunc(d.choices, isWrong)
+		d.choices, d.matched = slices.DeleteFunc(d.choices, isWrong), true
 	}
 	hash := xxh3.Hash(d.choices[0].raw)
+	if d.isAmbiguous() {
+		hash, d.passedOver = absent, true
+	}
 	for i := range d.choices {
 		d.choices[i].raw = d.choices[i].raw[:0]
 	}
 	return []uint64{hash}
+}
+
+// isAmbiguous reports whether a mismatch may only mean that the file's writer took other
+// values from the output. That is ruled out by one match, or by an output of plain numbers.
+func (d *format1) isAmbiguous() bool {
+	log := d.info.Log
+	if d.matched || log == nil || len(d.info.Fields) == 0 {
+		return false
+	}
+	isNotPlain := func(f data.Field) bool { return f.Type == data.Text || log.Format(f.Name).Loose }
+	return log.Clock.Counting != data.Ticks || d.firstRest != "" || d.hasOtherLines || slices.ContainsFunc(d.info.Fields, isNotPlain)
 }
 
 func (d *format1) seeLines(f *data.Frame) {
@@ -139,6 +160,10 @@ func (d *format1) seeLines(f *data.Frame) {
 }
 
 func (d *format1) doubts(ctx context.Context) []string {
+	if d.passedOver {
+		return []string{"It does not match the golden file, but that has format 1, and may hold other values of the same output. " +
+			"Check the output with the ulplab that wrote the file, and then write it again with --update."}
+	}
 	var uncovered []string
 	if d.text == nil || !d.textMatches(ctx) {
 		uncovered = d.choices[0].lost

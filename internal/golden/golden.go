@@ -85,6 +85,7 @@ func (s span) frame(fields []data.Field) *data.Frame {
 func (f *File) Stream(i int, name string) data.Stream {
 	s := &stored{info: data.Info{Name: name}, spans: f.Runs[i].spans}
 	s.info.Fields, s.info.Log = hashedInfo(f.Runs[i].columns, f.Runs[i].clock)
+	s.info.Sparse = f.format == 1 // a span that cannot be compared has a doubt of its own
 	if len(f.Runs) > 1 {
 		s.info.Name, s.info.Log.Round = fmt.Sprint(name, "#", i+1), i+1
 	}

@@ -73,7 +73,7 @@ func settleOrder(f *record.File) error {
 func (s *settlement) mergeRestart(f *record.File) error {
 	const deepest = 16
 	runs := f.Order.Runs
-	single := slices.ContainsFunc(s.files, func(g *record.File) bool { return len(g.Order.Runs) == 1 })
+	single := len(s.recorded) > 0 || slices.ContainsFunc(s.files, func(g *record.File) bool { return len(g.Order.Runs) == 1 })
 	if len(runs) != 2 || !single || f.Picked || runs[0].First != runs[1].First || runs[0].Last-runs[0].First >= deepest || runs[1].Last <= runs[0].Last {
 		return nil
 	}
