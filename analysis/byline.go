@@ -100,7 +100,18 @@ func (w *lineWatch) finish(e *evidence) {
 			}
 		}
 	}
-	if d := q.moved; d != nil {
-		e.doubts.add(int64(d.lines[0].index), d.names()[0], Reordered, d.quoted)
+	if d := q.moved; d != nil && !e.anyOrder {
+		e.doubts.add(int64(d.lines[0].index), data.Sequence.String(), Reordered, d.quoted)
 	}
+}
+
+// isAheadAtEnd reports whether one log has lines after the last that has a partner, and the other has none.
+func (q *waitingLines) isAheadAtEnd() bool {
+	var trails [2]bool
+	for side, byKind := range q.byKind {
+		for _, lines := range byKind {
+			trails[side] = trails[side] || len(lines) > 0 && lines[len(lines)-1].index > q.latest[side]
+		}
+	}
+	return trails[0] != trails[1]
 }

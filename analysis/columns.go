@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/lex"
 )
 
 // history is what two runs have shown of one column, or of one kind of line.
@@ -314,7 +315,7 @@ func (e *evidence) count(c *column, a, b data.Column) (t tally) {
 				t.firstDiffering = row
 			}
 			t.given, t.differing = t.given+1, t.differing+1
-			if c.rows == 0 && (c.isOpaque(x) || farApart(x.Float(), y.Float())) {
+			if c.rows == 0 && !c.formats[0].Hash && (x.Type == data.Text || farApart(x.Float(), y.Float())) {
 				t.far++
 			}
 		}
@@ -333,7 +334,8 @@ func (e *evidence) weighDiffering(c *column, t tally, first func() Difference) w
 	case !e.bothLogs, c.isState():
 		return certain
 	case look != "":
-		e.doubts.add(e.tick, c.name, reasonOfLook[look], first).column = c
+		d := e.doubts.add(e.tick, c.name, reasonOfLook[look], first)
+		d.column, d.stamped = c, e.hashed || lex.IsTimestamp(view(d.First.text[0]))
 		return doubtful
 	case c.rows == 0 && 2*t.far > t.given && !e.hashed:
 		c.suspected = At(e.tick)

@@ -75,7 +75,7 @@ type Comparison struct {
 	MeasuredFields   []string `json:"measured_fields"`
 	Groups           [][]int  `json:"groups"` // runs that agree throughout
 	Runs             []Run    `json:"runs"`
-	Notes            Notes    `json:"notes"` // each assumption and each gap
+	Notes            []string `json:"notes"` // each assumption and each gap, as [Comparison.Noted] has them
 	// Clock says what the ticks stand for.
 	Clock data.Clock `json:"clock"`
 	Times
@@ -137,6 +137,7 @@ type Comparison struct {
 	Snapshots          []Snapshot `json:"-"`
 	Film               []Snapshot `json:"-"` // at evenly spaced ticks from the first divergent one, and the last
 
+	noted         Notes
 	logged        bool  // a run is from a log
 	partly        bool  // checksums stood in for some values
 	onlyAsPrinted bool  // LastEqualTick is equal only in rounded values

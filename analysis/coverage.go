@@ -84,7 +84,11 @@ func (c *comparer) whyNotWhole(p *pair) string {
 	case p.apart, p.compared && !p.partial && len(unmatched) == 0:
 		return ""
 	case p.logged && p.firstMet.OK:
-		return both + " have ticks in common, but no checksum or field that both give at one of them."
+		text := both + " have ticks in common, but no checksum or field that both give at one of them."
+		if len(unmatched) > 0 {
+			text += fmt.Sprintf(" Only one has %s.", words.Some(unmatched))
+		}
+		return text
 	case len(unmatched) > 0 && !p.logged && a.Ticks > 0 && b.Ticks > 0:
 		return fmt.Sprintf("%s do not both have, as the same kind of number: %s. That state was not compared.", both, strings.Join(unmatched, ", "))
 	case !p.firstMet.OK:
@@ -143,6 +147,9 @@ func (c *comparer) doubtNaN(p *pair) {
 	if len(names) > 0 && !p.differed {
 		c.doubt("From %s on, both runs have nothing but NaN in %s. Runs that have broken down agree whatever led there.", c.Clock.Name(since), words.Some(names))
 		c.suggestUnlessAll(p, names)
+	} else if p.hollowSince.OK && p.hadSubstance && !p.differed {
+		c.doubt("From %s on, the runs give no finite value. Runs that have broken down agree whatever led there.", c.Name(p.hollowSince))
+		c.suggestUntil(At(p.hollowSince.N - 1))
 	}
 }
 
@@ -169,7 +176,7 @@ func (c *comparer) doubtLife() {
 	case !peopled:
 		c.doubt("The runs hold no entities, so there was nothing to compare.")
 	case hasOnlyText && c.Clock.Counting == data.ByLine:
-		c.doubt("No kind of line comes again with other numbers, so nothing shows that these are the logs of a simulation.")
+		c.doubt("No kind of line comes again with other numbers, or has a float in full, so nothing shows that these are the logs of a simulation. Print a checksum or the state.")
 	case hasOnlyText:
 		c.doubt("No checksum or value was recognised, so only text was compared. --checksum, --values or --pattern names one.")
 	case c.TicksCompared > 1 && c.ChecksumsOnly:
@@ -189,7 +196,14 @@ func (e *evidence) isAlive() bool {
 		return slices.ContainsFunc(e.columns, func(c column) bool { return c.changed && c.ofEntities })
 	}
 	// Beside ticks, a line that changes is too often a count of the progress.
-	return e.checksums.changed || e.hasWitness(nil) || e.lines[data.Repeats].hasWitness() || e.byLine && e.lines[data.OtherLines].hasWitness()
+	return e.checksums.changed || e.hasWitness(nil) || e.lines[data.Repeats].hasWitness() || e.byLine && (e.lines[data.OtherLines].hasWitness() || hasFullFloats(e.logs[0]))
+}
+
+// hasFullFloats reports whether the lines of a log have results with all their digits.
+func hasFullFloats(log *data.Log) bool {
+	const digitsOfFloat32 = 9
+	format := log.Format(data.OtherLines.String())
+	return format.Digits >= digitsOfFloat32 && format.Step == 0
 }
 
 // noteLogs says what the logs of a pair left open.
@@ -205,7 +219,7 @@ func (c *comparer) noteLogs(p *pair) {
 	}
 	if unmatched := p.unmatchedNames(); len(unmatched) > 0 {
 		text := fmt.Sprintf("%s and %s do not both have, as the same kind of value: %s. That was not compared.", a.Name, b.Name, words.Some(unmatched))
-		c.Notes.Add(Note{Text: text, Doubt: len(inDoubt) > 0})
+		c.AddNote(Note{Text: text, Doubt: len(inDoubt) > 0})
 		c.suggest(inDoubt...)
 		c.partly = true
 	}
@@ -215,6 +229,10 @@ func (c *comparer) noteLogs(p *pair) {
 			rounded = append(rounded, name)
 		}
 	}
+	// Times at even steps were chosen. Others were worked out, as an adaptive step is.
+	if p.bothLogs && p.logs[0].ShortTimes && c.sources[p.a].spacing.broken && c.sources[p.b].spacing.broken && c.Clock.Value(1) > p.tolerance {
+		rounded = append(rounded, c.Clock.Noun())
+	}
 	rounded = slices.DeleteFunc(rounded, func(name string) bool {
 		return slices.Contains(c.SuggestedIgnore, name) || vouched && p.logs[0].Format(name).Looks != ""
 	})
@@ -222,9 +240,31 @@ func (c *comparer) noteLogs(p *pair) {
 		return
 	}
 	text := fmt.Sprintf("The values of %s are equal only as far as they were printed, which is too few digits to tell one float from the next.", words.Some(rounded))
-	c.Notes.Add(Note{Text: text, Doubt: !vouched})
+	c.AddNote(Note{Text: text, Doubt: !vouched})
 	c.partly, c.printedShort = true, true
 	if !vouched {
 		c.suggestUnlessAll(p, rounded)
 	}
+}
+
+// seeSubstance follows whether two logs still give anything but blanks, nulls and what is not finite.
+func (e *evidence) seeSubstance(f *data.Frame) {
+	if f.Checksum.IsSet() || slices.ContainsFunc(f.Columns, hasSubstance) {
+		e.hollowSince, e.hadSubstance = Tick{}, true
+	} else if f.HasState() || f.Text.IsEmpty() {
+		e.hollowSince = cmp.Or(e.hollowSince, At(e.tick))
+	}
+}
+
+func hasSubstance(c data.Column) bool {
+	for row := range c.Len() {
+		v := c.At(row)
+		switch x := v.Float(); {
+		case isNoNumber(v):
+		case c.Type == data.Text && strings.Trim(c.Texts()[row], "*") == "": // a number that did not fit, in Fortran
+		case x-x == 0:
+			return true
+		}
+	}
+	return false
 }

@@ -50,6 +50,7 @@ type Doubt struct {
 	First  Difference
 
 	lastTick int64
+	stamped  bool     // it is in a date with a time of day
 	history  *history // of what it is about, or nil
 	column   *column  // likewise
 }
@@ -65,12 +66,16 @@ func (d Doubt) MarshalJSON() ([]byte, error) {
 	}{d.Name, d.Reason, d.Tick, d.Count, d.First})
 }
 
-// isLeftOut reports whether it is a field of dates that differs in every row.
+// isLeftOut reports whether it is a field of dates that differs in every row. One day or
+// one time alone may as well be a result, such as that of a race.
 func (d *Doubt) isLeftOut() bool {
-	if d.column != nil {
-		return d.Reason == OfDates && !d.column.everAgreed
+	switch {
+	case d.Reason != OfDates, d.Count == 1 && !d.stamped:
+		return false
+	case d.column != nil:
+		return !d.column.everAgreed
 	}
-	return d.Reason == OfDates && d.history != nil && d.history.differing == d.history.rows
+	return d.history != nil && d.history.differing == d.history.rows
 }
 
 // doubtList has a pair's doubts, as they first arose.

@@ -22,7 +22,7 @@ func (c *comparer) doubtEnds() {
 			continue
 		}
 		short, long := c.byEnd(p)
-		hasAllLines := p.byLine && p.lines[data.OtherLines].waiting.count == 0
+		hasAllLines := p.byLine && !p.lines[data.OtherLines].waiting.isAheadAtEnd()
 		if short.LastTick != long.LastTick && !hasAllLines && !short.reaches(c.until) {
 			c.doubt("%s stops at %s, and %s goes on to %s.", short.Name, c.Clock.Name(short.LastTick.N), long.Name, c.Clock.Name(long.LastTick.N))
 			c.suggestUntil(p.lastWhole(short))

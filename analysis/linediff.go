@@ -74,7 +74,7 @@ func (d *lineDifference) contrastToken(i int, tolerance float64) {
 	case lex.IsDoubtful(x.text, x.tokens, i) && lex.IsDoubtful(y.text, y.tokens, i):
 		reason = cmp.Or(reasonOfClass[s.Class], ClockName)
 	default:
-		d.far = d.far || !areNumbers || farApart(m.Float(), n.Float())
+		d.far = d.far || !areNumbers || m.Tag != numeral.TagFloat && n.Tag != numeral.TagFloat || farApart(m.Float(), n.Float())
 	}
 	isWeightier := reason == "" && d.reason != "" || d.reason == OfDates && reason != OfDates
 	if !d.differs || isWeightier {
@@ -93,7 +93,7 @@ func (l *line) marks() (marks []byte) {
 
 // names returns what --ignore calls the kinds of the two lines.
 func (d *lineDifference) names() (names []string) {
-	if d.column == data.Repeats {
+	if d.column == data.Repeats || d.column == data.Sequence {
 		return []string{d.column.String()}
 	}
 	for _, l := range d.lines {

@@ -96,6 +96,9 @@ func (e *evidence) examineLines(a, b *data.Frame) {
 		switch ofA, ofB := a.Text[i], b.Text[i]; {
 		case ofA == "" && ofB == "":
 			continue
+		case w.column == data.Sequence:
+			w.compareSequences(e, a, b)
+			continue
 		case !e.bothLogs, e.logs[0].ValuesOnly, e.logs[1].ValuesOnly:
 			e.doubts.add(e.tick, w.column.String(), OnlyOne, func() Difference { return w.firstAgainstNone(e, a, b) })
 			continue
@@ -294,10 +297,10 @@ func (w *lineWatch) weighLone(e *evidence, side int, l *line, a, b *data.Frame) 
 // weighOrder weighs a line of A that stands before one that B has before it.
 func (w *lineWatch) weighOrder(e *evidence, x, y *line) {
 	d := &lineDifference{column: w.column, lines: [2]*line{x, y}}
-	if w.isState {
+	if w.isState || e.lines[data.Sequence].isState {
 		w.record(e, d, certain, "", nil)
-	} else {
-		w.record(e, d, doubtful, Reordered, nil)
+	} else if !e.anyOrder {
+		e.doubts.add(e.tick, data.Sequence.String(), Reordered, d.quoted)
 	}
 }
 
@@ -316,7 +319,7 @@ func (w *lineWatch) record(e *evidence, d *lineDifference, weight weight, reason
 	}
 	for _, name := range names {
 		if doubt := e.doubts.add(e.tick, name, reason, d.quoted); doubt.history == nil || reason != OfDates {
-			doubt.history = h
+			doubt.history, doubt.stamped = h, reason == OfDates && lex.IsTimestamp(d.at[0].Text(d.lines[0].text))
 		}
 	}
 }

@@ -1,12 +1,11 @@
 package analysis
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 )
 
-// Note is an assumption or a gap that a reader of the verdict should see. In JSON it is its String.
+// Note is an assumption or a gap that a reader of the verdict should see.
 type Note struct {
 	Topic Topic
 	Run   string // the run that it comes from, or ""
@@ -31,9 +30,6 @@ func (n Note) String() string {
 	}
 	return n.Run + ": " + n.Text
 }
-
-// MarshalJSON implements [json.Marshaler].
-func (n Note) MarshalJSON() ([]byte, error) { return json.Marshal(n.String()) }
 
 // Notes is a list without repeats.
 type Notes []Note
@@ -78,14 +74,23 @@ func (ns Notes) Strings() (texts []string) {
 	return texts
 }
 
+// AddNote adds a note, unless the comparison has it. It leaves the verdict as it is.
+func (c *Comparison) AddNote(n Note) {
+	c.noted.Add(n)
+	c.Notes = c.noted.Strings()
+}
+
+// Noted returns the notes as values, which say what each is about.
+func (c *Comparison) Noted() Notes { return slices.Clone(c.noted) }
+
 func (c *comparer) note(format string, args ...any) {
-	c.Notes.Add(Note{Text: fmt.Sprintf(format, args...)})
+	c.AddNote(Note{Text: fmt.Sprintf(format, args...)})
 }
 
 // doubt notes a reason why agreement would not prove the runs the same.
 func (c *comparer) doubt(format string, args ...any) {
-	c.Notes.Add(Note{Text: fmt.Sprintf(format, args...), Doubt: true})
+	c.AddNote(Note{Text: fmt.Sprintf(format, args...), Doubt: true})
 }
 
 // Doubts returns why agreement is inconclusive, and what would settle that.
-func (c *Comparison) Doubts() []string { return append(c.Notes.Doubts().Strings(), c.settling()...) }
+func (c *Comparison) Doubts() []string { return append(c.noted.Doubts().Strings(), c.settling()...) }

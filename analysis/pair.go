@@ -87,6 +87,7 @@ type evidence struct {
 	hashed    bool // as in [data.Log]
 	byLine    bool // their ticks are the numbers of their lines
 	sparse    bool // what only one has at a tick is no difference
+	anyOrder  bool // the user has said that the order of lines does not count
 	excerpted bool // one is an excerpt, as [data.Log] defines it
 	apart     bool // they are of different rounds, or count in different ways, and are not compared
 	readApart bool // one is ValuesOnly, and has other entities from the start: it may have been read in another way
@@ -104,6 +105,9 @@ type evidence struct {
 	firstMet Tick
 	lastMet  [2]Tick // the last tick that both have, and the one before
 	skipped  [2]Tick // the first that each run skips, though the other has it
+	// hollowSince is the tick from which the runs have given no finite value. hadSubstance says that they did before.
+	hollowSince  Tick
+	hadSubstance bool
 	// mispredicted is the last tick before one that differs, but that a rollback left uncorrected.
 	mispredicted Tick
 
@@ -129,6 +133,7 @@ func (f *finding) weigh(w weight) { f.worst = max(f.worst, w) }
 func newEvidence(a, b int, f *feed, tolerance float64) *evidence {
 	infoA, infoB := &f.sources[a].info, &f.sources[b].info
 	e := &evidence{a: a, b: b, feed: f, logs: [2]*data.Log{infoA.Log, infoB.Log}, tolerance: tolerance, sparse: infoA.Sparse || infoB.Sparse}
+	e.anyOrder = slices.Contains(infoA.Ignored, data.Sequence.String()) || slices.Contains(infoB.Ignored, data.Sequence.String())
 	e.excerpted = isExcerpt(infoA.Log) || isExcerpt(infoB.Log)
 	e.logged, e.bothLogs = infoA.Log != nil || infoB.Log != nil, infoA.Log != nil && infoB.Log != nil
 	e.hashed = e.bothLogs && infoA.Log.Hashed
@@ -172,6 +177,9 @@ func (e *evidence) examine(tick int64, a, b *data.Frame) {
 		e.span = spanOf(b)
 	}
 	e.firstMet, e.lastMet = cmp.Or(e.firstMet, At(tick)), [2]Tick{At(tick), e.lastMet[0]}
+	if e.bothLogs {
+		e.seeSubstance(a)
+	}
 	hasSums := a.Checksum.IsSet() && b.Checksum.IsSet()
 	sumsDiffer := hasSums && a.Checksum != b.Checksum
 	e.examineValues(a, b, hasSums && !sumsDiffer)

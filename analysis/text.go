@@ -23,7 +23,7 @@ func (c *Comparison) MIME() map[string][]byte {
 	if c.Final != nil && len(c.MeasuredFields) > 0 {
 		d.Paragraphs(c.GrowthText())
 	}
-	d.List(c.Notes.Strings()...)
+	d.List(c.Notes...)
 	return d.MIME()
 }
 

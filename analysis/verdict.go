@@ -21,7 +21,7 @@ func (c *comparer) conclude(ctx context.Context) {
 	for i := range c.sources {
 		c.noteRun(i)
 	}
-	c.Notes = c.Notes.merged(len(c.Runs))
+	c.noted = c.noted.merged(len(c.Runs))
 	c.noteCoverage()
 	c.doubtEnds()
 	c.noteLeftOut()
@@ -29,7 +29,7 @@ func (c *comparer) conclude(ctx context.Context) {
 	switch {
 	case c.growth != nil:
 		c.Verdict = Diverged
-	case len(c.Notes.Doubts()) > 0:
+	case len(c.noted.Doubts()) > 0:
 		c.Verdict = Inconclusive
 	default:
 		c.Verdict = Same
@@ -41,7 +41,7 @@ func (c *comparer) conclude(ctx context.Context) {
 		c.time(c.FirstDivergentTick), c.time(c.FirstVisibleTick), c.time(c.ReconvergedTick),
 	}
 	// In JSON, a list with nothing in it is [] and not null.
-	c.Notes, c.Next, c.Doubtful, c.LeftOut, c.SuggestedIgnore = orEmpty(c.Notes), orEmpty(c.Next), orEmpty(c.Doubtful), orEmpty(c.LeftOut), orEmpty(c.SuggestedIgnore)
+	c.Notes, c.Next, c.Doubtful, c.LeftOut, c.SuggestedIgnore = orEmpty(c.noted.Strings()), orEmpty(c.Next), orEmpty(c.Doubtful), orEmpty(c.LeftOut), orEmpty(c.SuggestedIgnore)
 	c.Differences, c.BitDifferences, c.DifferingFields = orEmpty(c.Differences), orEmpty(c.BitDifferences), orEmpty(c.DifferingFields)
 }
 
@@ -67,10 +67,10 @@ func (c *comparer) noteRun(i int) {
 	info, run := c.sources[i].stream.Info(), &c.Runs[i]
 	run.Complete = !info.Incomplete
 	for _, text := range info.Notes {
-		c.Notes.Add(Note{Run: run.Name, Text: text})
+		c.AddNote(Note{Run: run.Name, Text: text})
 	}
 	for _, text := range info.Doubts {
-		c.Notes.Add(Note{Run: run.Name, Text: text, Doubt: true})
+		c.AddNote(Note{Run: run.Name, Text: text, Doubt: true})
 	}
 	c.leaveOut(info.LeftOut...)
 	c.ignored = append(c.ignored, info.Ignored...)
@@ -100,12 +100,12 @@ func (c *comparer) noteLeftOut() {
 		c.leaveOut("all after " + c.Clock.Name(c.until.N) + ", as asked")
 	}
 	if len(c.LeftOut) > 0 {
-		c.Notes.Add(Note{Topic: LeftOut, Text: "Left out: " + strings.Join(c.LeftOut, "; ") + "."})
+		c.AddNote(Note{Topic: LeftOut, Text: "Left out: " + strings.Join(c.LeftOut, "; ") + "."})
 	}
 	byRule := len(c.LeftOut)
 	c.leaveOut(c.ignored...)
 	if asked := c.LeftOut[byRule:]; len(asked) > 0 {
-		c.Notes.Add(Note{Topic: LeftOut, Text: "Left out, as asked: " + words.List(asked) + "."})
+		c.AddNote(Note{Topic: LeftOut, Text: "Left out, as asked: " + words.List(asked) + "."})
 	}
 }
 
@@ -133,7 +133,7 @@ func (c *comparer) noteDivergence() {
 			c.Exact, c.onlyAsPrinted = new(false), true
 		}
 	}
-	if c.Tolerance != nil && c.DifferenceCount == nil {
+	if c.Tolerance != nil && (c.DifferenceCount == nil || p.hashed) {
 		c.note("A tolerance cannot be applied to checksums or hashes, which are all that %s has.", first)
 	}
 	if len(c.Growth) > 0 && c.Sampled {
@@ -172,7 +172,7 @@ func (c *comparer) noteParameters() {
 		}
 	}
 	if len(differing) > 0 {
-		c.Notes.Add(Note{Topic: Parameters, Text: fmt.Sprintf("The runs were given different parameters: %s.", words.List(differing))})
+		c.AddNote(Note{Topic: Parameters, Text: fmt.Sprintf("The runs were given different parameters: %s.", words.List(differing))})
 	}
 }
 

@@ -19,8 +19,9 @@ type Log struct {
 	ChecksumBits int               `json:"checksum_bits"` // 0 if it has no checksum
 	Formats      map[string]Format `json:"formats"`       // by field, or by the name of a [LineColumn]
 	Clock        Clock             `json:"clock,omitzero"`
-	HasLines     bool              `json:"lines,omitempty"` // its frames may have Text
-	Cut          bool              `json:"cut,omitempty"`   // the file stops within its last tick
+	HasLines     bool              `json:"lines,omitempty"`       // its frames may have Text
+	Cut          bool              `json:"cut,omitempty"`         // the file stops within its last tick
+	ShortTimes   bool              `json:"short_times,omitempty"` // its ticks are times with too few digits to tell one float from the next
 	// Hashed means that each column of a frame is one hash, over the ticks since the frame before.
 	Hashed bool `json:"-"`
 	// ValuesOnly means that it was imported as a trace of format 1, which has no lines, and may lack entities that they gave.

@@ -40,21 +40,24 @@ const (
 	RestOfLines LineColumn = iota // what is left of the lines that have a tick or an entity
 	OtherLines
 	Repeats // the rows that give one value several times in a tick
+	// Sequence gives the order of the lines of no entity, where the other columns do not show it. A line
+	// with values stands here as its first field's name, and any other as its column, a colon and its text.
+	Sequence
 	lineColumns
 )
 
-// String returns the name of the column: @text, @lines or @repeats.
-func (c LineColumn) String() string { return [...]string{"@text", "@lines", "@repeats"}[c] }
+// String returns the name of the column: @text, @lines, @repeats or @order.
+func (c LineColumn) String() string { return [...]string{"@text", "@lines", "@repeats", "@order"}[c] }
 
 // LineColumns lists them all.
-var LineColumns = [lineColumns]LineColumn{RestOfLines, OtherLines, Repeats}
+var LineColumns = [lineColumns]LineColumn{RestOfLines, OtherLines, Repeats, Sequence}
 
 // TickText has the lines of a tick, by [LineColumn]. A line feed parts two lines.
 type TickText [lineColumns]string
 
 // IsEmpty reports whether there is no line.
 func (t *TickText) IsEmpty() bool {
-	return len(t[RestOfLines])+len(t[OtherLines])+len(t[Repeats]) == 0
+	return len(t[RestOfLines])+len(t[OtherLines])+len(t[Repeats])+len(t[Sequence]) == 0
 }
 
 // Lines returns the lines of one column.
@@ -63,4 +66,14 @@ func (t *TickText) Lines(c LineColumn) []string {
 		return nil
 	}
 	return strings.Split(t[c], "\n")
+}
+
+// SplitEntry returns the column and the text of a line of [Sequence], or false if it is a field's name.
+func SplitEntry(entry string) (c LineColumn, text string, ok bool) {
+	for _, c := range []LineColumn{RestOfLines, OtherLines} {
+		if text, ok := strings.CutPrefix(entry, c.String()+":"); ok {
+			return c, text, true
+		}
+	}
+	return 0, entry, false
 }

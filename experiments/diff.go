@@ -30,7 +30,7 @@ func DiffLogs(ctx context.Context, o analysis.Options, reading logs.Options, pat
 	if err != nil {
 		return nil, err
 	}
-	c.Notes = append(c.Notes, readingNotes(paths)...)
+	noteRepeatedPaths(c, paths)
 	return c, nil
 }
 
@@ -50,14 +50,13 @@ func openRuns(ctx context.Context, reading logs.Options, paths []string) (*logs.
 	return nil, fmt.Errorf("%s holds one run, but a comparison takes two or more; add another file, or --synctest to compare its repeats", paths[0])
 }
 
-func readingNotes(paths []string) (notes analysis.Notes) {
+func noteRepeatedPaths(c *analysis.Comparison, paths []string) {
 	for i, path := range paths {
 		twin := slices.IndexFunc(paths[:i], func(p string) bool { return p == path || outdir.Same(p, path) })
 		if twin >= 0 {
-			notes.Add(analysis.Note{Text: fmt.Sprintf("%s and %s are one and the same recording, so their agreement says nothing about a second run.", paths[twin], path)})
+			c.AddNote(analysis.Note{Text: fmt.Sprintf("%s and %s are one and the same recording, so their agreement says nothing about a second run.", paths[twin], path)})
 		}
 	}
-	return notes
 }
 
 // DiffReport returns the report of a [Diff], with the command that repeats it.

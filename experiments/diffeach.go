@@ -28,7 +28,7 @@ func DiffEach(ctx context.Context, o analysis.Options, reading logs.Options, pat
 		if err != nil {
 			return nil, err
 		}
-		c.Notes = append(c.Notes, readingNotes(paths)...)
+		noteRepeatedPaths(c, paths)
 		all = append(all, c)
 	}
 	return all, nil

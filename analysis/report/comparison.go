@@ -12,7 +12,7 @@ import (
 
 // Comparison returns the report of a comparison.
 func Comparison(c *analysis.Comparison) *Report {
-	r := &Report{Title: c.Headline(), Summary: Section{Text: c.Summary(), Notes: c.Notes.Strings(), Charts: []chart.Chart{chart.Groups(c)}}}
+	r := &Report{Title: c.Headline(), Summary: Section{Text: c.Summary(), Notes: c.Notes, Charts: []chart.Chart{chart.Groups(c)}}}
 	r.Finding = fmt.Sprintf("This compares %s of a simulation, %s. %s", words.Count(len(c.Runs), "run"), method(c.Clock), c.Finding())
 	r.Summary.Tables = c.DifferenceTables()
 	if len(c.Next) > 0 {

@@ -70,7 +70,7 @@ func TestAlignment(t *testing.T) {
 		{"restart from earlier", none, files(good(25, 40) + good(0, 40)), same + "|" + compared(15)},
 		{"restart of a table", none, files(plainDump(never) + plainDump(7)), splitAt(7)},
 		{"peers in one log", none, files(each(0, 9, func(i int) string { return "[client 1] " + good(i, i+1) + "[client 2] " + sums(plainSums, i, i+1, 4) })), splitAt(4) + "|a (client 2)"},
-		{"each peer names itself", none, files(sums("player 1 "+plainSums, 0, 9, never), sums("player 2 "+plainSums, 0, 9, never)), same},
+		{"each peer names itself", none, files(sums("player 1 "+plainSums, 0, 9, never), sums("player 2 "+plainSums, 0, 9, never)), inconclusive + "|" + suggests("@text:entity checksum")},
 		{"by entity", none, files(plainDump(7), rearranged(plainDump(never), byEntity)), splitAt(7) + `|"difference_count":1,|were sorted`},
 		{"by entity, small window", logs.Options{Window: 2}, files(plainDump(never), rearranged(plainDump(never), byEntity)), same + "|" + compared(12)},
 		{"by entity, twice", none, files(rearranged(plainDump(7), byEntity) + rearranged(plainDump(never), byEntity)), splitAt(7) + "|" + compared(12)},

@@ -111,6 +111,9 @@ func (s *Set) markEdges(origins []origin) {
 			first, last = min(first, 0), math.MaxInt64
 		}
 	}
+	if len(origins) == 1 { // it is to be imported, and may then meet any run
+		last = math.MaxInt64
+	}
 	for _, o := range origins {
 		if r, ok := o.Stream.(*align.Run); ok {
 			r.Others, r.Late = last, r.Span.First > first

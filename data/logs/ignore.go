@@ -91,7 +91,7 @@ func (t *trimmed) markState(log data.Log) *data.Log {
 			delete(formats, name)
 		}
 	}
-	log.Formats = formats
+	log.Formats, log.ShortTimes = formats, log.ShortTimes && !t.ignore.Cover(log.Clock.Noun())
 	if t.noChecksum {
 		log.ChecksumBits = 0
 	}
@@ -124,7 +124,7 @@ func (t *trimmed) Next() (*data.Frame, error) {
 		}
 		t.frame.Columns, t.frame.Stored = t.columns, data.Hashes{} // the stored ones cover every field
 	}
-	if t.hasKinds && !f.Text.IsEmpty() {
+	if t.hasKinds && !f.Text.IsEmpty() || f.Text[data.Sequence] != "" {
 		t.trimLines()
 	}
 	return &t.frame, nil
@@ -150,6 +150,10 @@ func (t *trimmed) trimLines() {
 
 func (t *trimmed) ignoresLine(c data.LineColumn, line []byte) bool {
 	const mostKinds = 1 << 16
+	if c == data.Sequence {
+		of, text, isLine := data.SplitEntry(string(line))
+		return t.ignore.Cover(c.String()) || isLine && t.ignoresLine(of, []byte(text)) || !isLine && t.ignore.Cover(text)
+	}
 	t.tokens = lex.Scan(t.tokens[:0], line)
 	key := kindOfLine{c, lex.KindOf(line, t.tokens)}
 	ignores, isKnown := t.ignores[key]

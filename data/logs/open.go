@@ -192,6 +192,9 @@ func (s *Set) checkNames() error {
 	for _, c := range data.LineColumns {
 		names = append(names, c.String())
 	}
+	if _, areTimed := s.recordedTimes(); areTimed || s.settings.Ticks.Kind == record.TimeTicks {
+		names = append(names, string(data.Times))
+	}
 	for _, f := range s.files {
 		for _, c := range f.Columns {
 			names = append(names, c.Name, c.Source)

@@ -161,6 +161,15 @@ func TestADroppedLineIsNeverTheSame(t *testing.T) {
 	})
 }
 
+func TestSwappedLinesOfNoEntityAreNeverTheSame(t *testing.T) {
+	events := []string{"explosion at 3,4\n", "explosion at 5,6\n", "heal amount=5\n", "damage = 7.5\n", "tick 4 goal\n", "tick 4 score=2\n"}
+	for i, first := range events {
+		for _, second := range events[:i] {
+			printer{}.neverSame(t, fmt.Sprintf("a swap of %q and %q", first, second), withLine(4, first+second), withLine(4, second+first))
+		}
+	}
+}
+
 func TestACutEndIsNeverTheSame(t *testing.T) {
 	forEachFormat(t, func(t *testing.T, p printer, dice *rand.Rand) {
 		text := p.text(fuel)

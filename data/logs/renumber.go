@@ -22,6 +22,7 @@ type renumbered struct {
 	note  string      // or ""
 	// ofTimes means that the stream's ticks are the keys of times, which the new ticks may round.
 	ofTimes bool
+	short   bool // as ShortTimes in [data.Log]
 	frame   data.Frame
 }
 
@@ -30,6 +31,7 @@ func (r *renumbered) Info() data.Info {
 	if r.clock != nil {
 		info.Log = new(*info.Log)
 		info.Log.Clock, info.Log.HasLines = *r.clock, info.Log.HasLines || r.ofTimes
+		info.Log.ShortTimes = info.Log.ShortTimes || r.short
 	}
 	if r.clock != nil && r.clock.Counting == data.Times {
 		info.TickSeconds, info.TimeUnit = r.clock.Value(1), cmp.Or(r.clock.Unit, "units")
@@ -103,7 +105,7 @@ func renumber(run data.Stream, file *record.File, n *align.Numbering) data.Strea
 	switch {
 	case n == nil:
 	case file != nil && hasTicks(file):
-		return &renumbered{Stream: run, tick: n.Tick, clock: &n.Clock, note: n.Note, ofTimes: file.Clock.Keyed && n.Clock.Counting == data.Times}
+		return &renumbered{Stream: run, tick: n.Tick, clock: &n.Clock, note: n.Note, short: n.Short, ofTimes: file.Clock.Keyed && n.Clock.Counting == data.Times}
 	case file != nil && file.Clock.Keyed: // it counts its frames, and those went through its clock as any tick does
 		return &renumbered{Stream: run, tick: func(key int64) int64 { return int64(record.KeyTime(key)) }}
 	case file == nil && log != nil && log.Clock.Counting == data.Times:

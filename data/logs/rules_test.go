@@ -24,12 +24,13 @@ func TestEachDoubtNamesFlagsThatSettleItEitherWay(t *testing.T) {
 	}
 	plain := sums(plainSums, 0, 9, never)
 	for name, c := range map[string]struct{ a, b, ignore, values string }{
-		"a closing value":    {withLine(4, "energy = 1.5"), withLine(4, "energy = 2.5"), "energy", "energy"},
-		"a line of one log":  {withLine(4, "explosion at 3,4"), plain, "@lines:explosion at", "@lines"},
-		"a slow tick":        {withLine(4, "tick 4 took too long"), plain, "@text:took too long", "@text"},
-		"another order":      {withLine(4, "tick 4 hit\ntick 4 heal"), withLine(4, "tick 4 heal\ntick 4 hit"), "@text:hit,@text:heal", "@text"},
-		"a doubtful name":    {durations(9), durations(1), "duration", "duration"},
-		"a checksum repeats": {withLine(3, "tick 4 checksum 0xABCDEF0123456789"), plain, "@repeats", "@repeats"},
+		"a closing value":         {withLine(4, "energy = 1.5"), withLine(4, "energy = 2.5"), "energy", "energy"},
+		"a line of one log":       {withLine(4, "explosion at 3,4"), plain, "@lines:explosion at", "@lines"},
+		"a slow tick":             {withLine(4, "tick 4 took too long"), plain, "@text:took too long", "@text"},
+		"another order":           {withLine(4, "tick 4 hit\ntick 4 heal"), withLine(4, "tick 4 heal\ntick 4 hit"), "@order", "@order"},
+		"values in another order": {withLine(4, "hit damage=5\nboom at 3,4"), withLine(4, "boom at 3,4\nhit damage=5"), "@order", "@order"},
+		"a doubtful name":         {durations(9), durations(1), "duration", "duration"},
+		"a checksum repeats":      {withLine(3, "tick 4 checksum 0xABCDEF0123456789"), plain, "@repeats", "@repeats"},
 	} {
 		paths, names := write(t, c.a, c.b), strings.Split(c.ignore, ",")
 		expect(t, name, answer(t, logs.Options{}, 0, paths...), inconclusive+"|"+suggests(names...)+"|--values "+c.values)
@@ -251,6 +252,10 @@ func TestValuesBeforeTheLineThatSaysTheirTickIsDone(t *testing.T) {
 	log := func(off int) string {
 		return each(0, 6, func(i int) string { return fmt.Sprintf("entity 1 x=%d\ntick %d done\n", i+max(i-off+1, 0), i) })
 	}
+	energies := func(last string) string {
+		return "e = 1.5\nstep 0 done\ne = 2.5\nstep 1 done\ne = " + last + "\nstep 2 done\n"
+	}
+	expect(t, "of no entity", answer(t, logs.Options{}, 0, write(t, energies("3.5"), energies("4.5"))...), splitAt(2))
 	expect(t, "done", answer(t, logs.Options{}, 0, write(t, log(9), log(3))...), splitAt(3))
 }
 
@@ -261,4 +266,36 @@ func TestTheSpeedReportOfLAMMPSIsLeftOut(t *testing.T) {
 	}
 	expect(t, "timings", answer(t, logs.Options{}, 0, write(t, log("0.17", "9"), log("0.08", "9"))...), same+"|report on its speed")
 	expect(t, "a count", answer(t, logs.Options{}, 0, write(t, log("0.17", "9"), log("0.08", "8"))...), inconclusive)
+}
+
+func TestWhatOnlyLooksEqual(t *testing.T) {
+	plain := sums(plainSums, 0, 3, never)
+	for name, c := range map[string]struct{ format, a, b, want string }{
+		"a race's time":      {plain + "won the race in %s\n", "00:01:20.500", "00:01:27.250", inconclusive},
+		"a day":              {plain + "the peak was on %s\n", "2020-03-10", "2020-03-11", inconclusive},
+		"a simulated date":   {"2020-01-01 00:00:00 n=5\n2020-01-01 00:%s n=7\n", "10:00", "17:30", inconclusive},
+		"a closing checksum": {plain + "final checksum %s\n", "92a3b3a4", "30db2d55", splitAt(2)},
+		"whose checksum":     {"tick=0 player=1 hash=a1b2c3d4\ntick=1 player=%s hash=b2c3d4e5\n", "1", "2", splitAt(1)},
+		"hexadecimal":        {"tick 0 input=00a1\ntick 1 input=%s\n", "0e12", "0e34", splitAt(1)},
+		"64 bits beside NaN": {"step,seed\n0,nan\n1,1152921504606848%s\n", "976", "977", splitAt(1)},
+		"a long double":      {"step 0 x 1.00000000000000000011\nstep 1 x 2.234567890123456789%s\n", "01", "23", splitAt(1)},
+		"empty cells":        {"step,x\n0,1.5\n1,2.5\n2,%s\n", "", "", inconclusive + "|--until 1"},
+		"infinities":         {"step,x\n0,1.5\n1,2.5\n2,%s\n", "inf", "inf", inconclusive},
+		"an adaptive step":   {"time,n\n0.0000,1\n0.0127,4\n0.0254,9\n0.0319,3\n0.0%s,2\n", "501", "501", inconclusive + "|" + suggests("time")},
+	} {
+		expect(t, name, answer(t, logs.Options{}, 0, write(t, fmt.Sprintf(c.format, c.a), fmt.Sprintf(c.format, c.b))...), c.want)
+	}
+}
+
+func TestWhatOnlyLooksDifferent(t *testing.T) {
+	for _, format := range []string{
+		"2031-03-04 10:00:00,123 - %d - sim - INFO - step %d x=%[2]d.5\n",
+		"2031-03-04 10:00:00.123  INFO %d --- [main] step %d x=%[2]d.5\n",
+		"[node01:%d] step %d x=%[2]d.5\n",
+		"step %[2]d loss %[2]d.5 tok/s %[1]d\n",
+		"---- Step %[2]d ----\nTemp = %[2]d.5\nLoop time of 0.%[1]d on 1 procs for 9 steps\n7.%[1]d%% CPU use with 1 MPI tasks\n",
+	} {
+		log := func(noise int) string { return each(0, 6, func(i int) string { return fmt.Sprintf(format, noise, i) }) }
+		expect(t, format, settled(t, logs.Options{}, write(t, log(4000), log(4001))...), same)
+	}
 }

@@ -75,7 +75,7 @@ func (g goldenFile) settle(ctx context.Context, r *Result, legs *matrix) error {
 			Advice:   "If the change is meant, --update rewrites the file.",
 		})
 	case analysis.Inconclusive:
-		say("incomplete", "%s matches as far as it can be compared. %s", g.path, strings.Join(c.Notes.Doubts().Strings(), " "))
+		say("incomplete", "%s matches as far as it can be compared. %s", g.path, strings.Join(c.Noted().Doubts().Strings(), " "))
 		r.SuggestedIgnore = union(r.SuggestedIgnore, c.SuggestedIgnore)
 		if r.Verdict == analysis.Same {
 			r.Verdict = analysis.Inconclusive
@@ -88,7 +88,7 @@ func (g goldenFile) settle(ctx context.Context, r *Result, legs *matrix) error {
 
 // origin returns what the file says of where it was made.
 func (g goldenFile) origin(c *analysis.Comparison) string {
-	own := slices.DeleteFunc(slices.Clone(c.Notes), func(n analysis.Note) bool { return n.Run != c.Runs[c.Pair[0]].Name })
+	own := slices.DeleteFunc(c.Noted(), func(n analysis.Note) bool { return n.Run != c.Runs[c.Pair[0]].Name })
 	return strings.Join(own.Strings(), " ")
 }
 

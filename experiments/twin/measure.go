@@ -44,10 +44,10 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 	}
 	uneven := unevenTicks(c)
 	if uneven != "" {
-		c.Notes = slices.Insert(c.Notes, 0, analysis.Note{Text: uneven, Doubt: true})
+		c.AddNote(analysis.Note{Text: uneven, Doubt: true})
 	}
 	if c.Verdict == analysis.Same && c.TicksCompared == 1 {
-		c.Notes.Add(analysis.Note{Text: "One " + c.Clock.Noun() + " alone shows nothing of how the runs go on.", Doubt: true})
+		c.AddNote(analysis.Note{Text: "One " + c.Clock.Noun() + " alone shows nothing of how the runs go on.", Doubt: true})
 	}
 	if c.Verdict == analysis.Same && len(c.Doubts()) > 0 {
 		c.Verdict = analysis.Inconclusive
@@ -61,17 +61,17 @@ func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Res
 	switch r.Outcome {
 	case Inconclusive:
 		r.Warnings = c.Doubts()
-		r.Notes = slices.DeleteFunc(slices.Clone(c.Notes), func(n analysis.Note) bool { return n.Doubt }).Strings()
+		r.Notes = slices.DeleteFunc(c.Noted(), func(n analysis.Note) bool { return n.Doubt }).Strings()
 		r.markUnknown(FirstDivergentTick, FirstVisibleTick)
 		r.Curve = nil
 	case Diverged:
-		r.Notes = slices.Concat(c.Notes.Strings(), c.Next)
+		r.Notes = slices.Concat(c.Notes, c.Next)
 		r.markUnknown(FirstVisibleTick)
 		r.Curve = nil
 	case WithinTolerance:
-		r.Notes, r.Curve = c.Notes.Strings(), nil
+		r.Notes, r.Curve = c.Notes, nil
 	default:
-		r.Notes = c.Notes.Strings()
+		r.Notes = c.Notes
 	}
 	r.addTimes()
 	if r.Curve != nil {

@@ -74,9 +74,9 @@ func (p Pair) Run(ctx context.Context, lab *experiments.Lab) (*Result, error) {
 		return nil, err
 	}
 	for _, text := range doubts {
-		noted := slices.ContainsFunc(c.Notes, func(n analysis.Note) bool { return n.Text == text })
+		noted := slices.ContainsFunc(c.Noted(), func(n analysis.Note) bool { return n.Text == text })
 		if !noted {
-			c.Notes.Add(analysis.Note{Text: text, Doubt: true})
+			c.AddNote(analysis.Note{Text: text, Doubt: true})
 		}
 	}
 	if len(doubts) > 0 && c.Verdict == analysis.Same {

@@ -138,5 +138,5 @@ func columnNames(run *experiments.Live) (names []string) {
 // otherNotes returns the comparison's notes that say something new.
 func otherNotes(c *analysis.Comparison, said []string) []string {
 	isSaid := func(n analysis.Note) bool { return slices.Contains(said, n.Text) }
-	return slices.DeleteFunc(c.Notes.Without(analysis.Parameters), isSaid).Strings()
+	return slices.DeleteFunc(c.Noted().Without(analysis.Parameters), isSaid).Strings()
 }

@@ -64,7 +64,7 @@ func (f *runPlotFlags) draw(cmd *cobra.Command, kind string, paths []string) (fi
 		return figure, nil, err
 	}
 	for _, c := range all {
-		notes := c.Notes
+		notes := c.Noted()
 		if len(all) > 1 { // conditions differ in their parameters on purpose
 			notes = notes.Without(analysis.Parameters)
 		}

@@ -100,6 +100,7 @@ func TestEveryPartOfALogIsCovered(t *testing.T) {
 		{"12 of", "31 of", analysis.Diverged, "@lines:of survived"},
 		{"3,4", "3,5", analysis.Diverged, "@lines:explosion at"},
 		{"explosion at 3,4\n", "", analysis.Inconclusive, "@lines:explosion at"},
+		{"tick 1 the orc roars\nexplosion at 3,4\n", "explosion at 3,4\ntick 1 the orc roars\n", analysis.Inconclusive, "@order"},
 		{"4ms", "7ms", analysis.Inconclusive, "took"},
 	} {
 		got, err := compare(t, path, strings.ReplaceAll(log, c.old, c.replacement))

@@ -55,8 +55,10 @@ func newHasher(info data.Info, columns []column) *hasher {
 	h.place(column{name: entitiesName})
 	for i := 0; info.Log != nil && i < len(data.LineColumns); i++ {
 		c := data.LineColumns[i]
-		h.place(column{name: c.String(), loose: c != data.RestOfLines, rounded: info.Log.Format(c.String()).Step > 0})
-		h.place(column{name: c.String() + ".order", looks: data.Order, loose: true})
+		place := h.place(column{name: c.String(), loose: c != data.RestOfLines, rounded: info.Log.Format(c.String()).Step > 0})
+		if c == data.Sequence {
+			h.columns[place].looks = data.Order
+		}
 	}
 	return h
 }
@@ -127,7 +129,14 @@ func bitsOf(v data.Value) uint64 {
 func (h *hasher) addLines(f *data.Frame) {
 	for _, c := range data.LineColumns {
 		for _, line := range f.Text.Lines(c) {
-			h.addLine(f.Tick, c, []byte(line))
+			if c != data.Sequence {
+				h.addLine(f.Tick, c, []byte(line))
+				continue
+			}
+			if _, text, isLine := data.SplitEntry(line); isLine {
+				line = lex.KindName([]byte(text), lex.Scan(nil, []byte(text)))
+			}
+			h.mix(h.places[c.String()], []byte(line))
 		}
 	}
 }
@@ -136,12 +145,11 @@ func (h *hasher) addLines(f *data.Frame) {
 func (h *hasher) addLine(tick int64, of data.LineColumn, line []byte) {
 	h.tokens = lex.Scan(h.tokens[:0], line)
 	name := of.String() + ":" + lex.KindName(line, h.tokens)
-	h.mix(h.places[of.String()+".order"], []byte(name))
 	var dates, timings []byte
 	rest, from := h.begin(tick), int32(0)
 	for i, t := range h.tokens {
 		switch {
-		case t.Class == lex.Date:
+		case t.Class == lex.Date && lex.IsTimestamp(t.Text(line)):
 			dates = append(append(dates, t.Text(line)...), ' ')
 		case t.Class != lex.Word && lex.IsDoubtful(line, h.tokens, i):
 			timings = append(append(timings, t.Text(line)...), ' ')
@@ -151,6 +159,7 @@ func (h *hasher) addLine(tick int64, of data.LineColumn, line []byte) {
 		rest, from = append(append(rest, line[from:t.Start]...), 0), t.End
 	}
 	h.raw = append(rest, line[from:]...)
+	h.mix(h.places[data.Sequence.String()], h.raw)
 	h.mixKind(of, column{name: name, loose: of != data.RestOfLines}, h.raw)
 	if dates != nil {
 		h.mixKind(of, column{name: name + ".dates", looks: data.Dates, loose: true}, dates)
@@ -171,7 +180,7 @@ func (h *hasher) mixKind(of data.LineColumn, c column, raw []byte) {
 	default:
 		place = h.places[of.String()]
 	}
-	h.mix(place, raw)
+	h.hashes[place] += xxh3.Hash(raw) // in any order, since that has a column of its own
 }
 
 // take returns the hashes so far, and starts anew.

@@ -30,6 +30,7 @@ func TestAPreambleEndsWhereTheMessageBegins(t *testing.T) {
 		{"[09:11:27] [main/INFO] [WARN] ", "[Tick 5] x=1"},
 		{"I0304 09:11:27.123456 4182 sim.cc:57] ", "step 5"},
 		{"Mar  4 09:11:27 node1 game[123]: ", "tick 5"},
+		{"2031-03-04 09:11:27,123 - 4182 - sim - INFO ", "- tick 5"},
 		{"", "Error: 1.5e-3"},
 		{"", "[5] loss=0.5"},
 		{"", "[Physics] tick 5"},

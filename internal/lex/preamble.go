@@ -102,6 +102,8 @@ func numberField(line []byte, i int, stamped bool) (int, fieldKind) {
 	switch {
 	case t.Class == Date, isUnixTime(text) && i == 0:
 		return end, loggers
+	case isWhole && stamped && bytes.HasPrefix(line[end:], []byte(" --- ")): // the process id of Spring
+		return end + len(" ---"), loggers
 	case isWhole && (stamped || at(line, end+1) == '['): // a process id, or the milliseconds of log4j
 		return end, between
 	}
@@ -130,7 +132,7 @@ func wordField(line []byte, i int, stamped bool) (int, fieldKind) {
 		return end, loggers
 	case isLevel(word) && (word[len(word)-1] < 'a' || isLabel) && (!startsValue(rest) || stamped && !isLabel):
 		return end, loggers
-	case isLabel && !startsValue(rest), stamped && bytes.Contains(rest[:min(len(rest), 40)], []byte("]:")):
+	case isLabel && !startsValue(rest), stamped && bytes.HasPrefix(rest, []byte(" - ")), stamped && bytes.Contains(rest[:min(len(rest), 40)], []byte("]:")):
 		return end, between
 	}
 	return end, message

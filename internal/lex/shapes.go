@@ -175,6 +175,7 @@ func endOfTimeUnit(line []byte, start, digitsEnd int) int {
 		per := numeral.View(line[end+1 : scanEnd(line, end+1)])
 		isOfTime = isOfTime || (per == "s" || per == "sec") && len(unit) > 1 && !strings.HasSuffix(unit, "m") && unit != "rad"
 		end += 1 + len(per)
+		isOfTime = isOfTime && !(at(line, end) == ' ' && IsDigit(at(line, end+1))) // in "loss 2.5 tok/s 9012" it is a name
 	}
 	next := at(line, end)
 	if isName := next == '=' || next == ':' || IsDigit(next) || next == ' ' && at(line, end+1) == '='; isName || !isOfTime {
@@ -204,3 +205,6 @@ func isTimeUnit(word string) bool {
 	}
 	return false
 }
+
+// IsTimestamp reports whether a token of the class Date has both a day and a time of day.
+func IsTimestamp(date []byte) bool { return !startsTimeOfDay(date) && bytes.IndexByte(date, ':') >= 0 }

@@ -5,6 +5,7 @@ package prose
 import (
 	"fmt"
 	"html"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -100,10 +101,13 @@ func (d *Doc) MIME() map[string][]byte {
 	return map[string][]byte{"text/plain": []byte(d.String()), "text/html": []byte(widget.WithScript(markup))}
 }
 
+// unbreakable matches a word, or an argument in a shell's quotes, which has to stay on one line to be pasted.
+var unbreakable = regexp.MustCompile(`'[^']*'[^ ]*|[^ ]+`)
+
 // fill breaks a paragraph into lines, the first of which starts with bullet.
 func fill(bullet, paragraph string) string {
 	done, line := "", bullet
-	for i, word := range strings.Split(words.Printable(paragraph), " ") {
+	for i, word := range unbreakable.FindAllString(words.Printable(paragraph), -1) {
 		switch {
 		case i == 0:
 		case utf8.RuneCountInString(line+word) >= textWidth:

@@ -97,6 +97,9 @@ func (g *gatherer) gather(d *draft) error {
 	if g.givenAgain && !g.File.Options.Ignore.Cover(data.Repeats.String()) {
 		g.listRepeats()
 	}
+	if len(d.rows) > 1 && !g.File.Framed {
+		g.listSequence()
+	}
 	for i := range g.lines {
 		if len(g.lines[i].text) > 0 {
 			g.frame.Text[i] = g.lines[i].finish()
@@ -132,6 +135,9 @@ func (g *gatherer) takeRow(r *draftRow, guess int) int {
 		case g.File.Columns[i] == g.checksum:
 			g.givenAgain = g.givenAgain || g.frame.Checksum.IsSet()
 			g.frame.Checksum, g.checksumLine = digest(g.checksum, tag, value), r.line
+			if r.entity != data.World && g.Peer == nil {
+				g.addLine(data.RestOfLines, r, []byte("checksum")) // whose it is
+			}
 		}
 	}
 	return guess

@@ -18,6 +18,7 @@ import (
 type Numbering struct {
 	Tick  func(key int64) int64
 	Clock data.Clock
+	Short bool   // as ShortTimes in [data.Log]
 	Note  string // tells the reader how to get from a tick to the file, or ""
 }
 
@@ -85,8 +86,12 @@ func numberTimes(files []*record.File, decimals int) (*Numbering, error) {
 	return &Numbering{
 		Tick:  func(key int64) int64 { return scale.tick(record.KeyTime(key)) },
 		Clock: TimeClock(files, scale.decimals),
+		Short: !slices.ContainsFunc(files, func(f *record.File) bool { return slices.ContainsFunc(f.Clock.Times, hasManyDigits) }),
 	}, nil
 }
+
+// hasManyDigits reports whether a time has more digits than a print that is too short for a float32.
+func hasManyDigits(time float64) bool { return timeScale{digits: 7}.round(time) != time }
 
 // TimeClock returns the clock of files that give times. There may be none.
 func TimeClock(files []*record.File, decimals int) data.Clock {

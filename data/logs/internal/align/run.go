@@ -54,7 +54,7 @@ func NewRun(f *record.File, name string, s record.Span, c choice) *Run {
 	r.gatherer = gatherer{File: f, checksum: f.Checksum, places: slices.Repeat([]int{-1}, len(f.Columns))}
 	r.log = data.Log{
 		File: f.Path, Formats: lineFormats(f), Labels: f.Labels, Clock: data.Clock{Counting: f.Counting},
-		HasLines: f.HasLines || s.Repeats || s.Unsorted, Cut: f.Ending.Cut && r.endsFile(), Excerpt: c == Repeats, Banner: f.Banner,
+		HasLines: f.HasLines || f.Checksum != nil && f.Checksum.Owner != data.World || s.Repeats || s.Unsorted, Cut: f.Ending.Cut && r.endsFile(), Excerpt: c == Repeats, Banner: f.Banner,
 		Quote: func(ctx context.Context, numbers []int64) map[int64]string {
 			return lineio.ReadAgain(ctx, f.Source, numbers)
 		},
@@ -272,6 +272,7 @@ func (r *Run) markEnd() {
 func (r *Run) dropNextBanner() {
 	kind := func(text string) lex.Kind { return lex.KindOf([]byte(text), lex.Scan(nil, []byte(text))) }
 	lines := r.frame.Text.Lines(data.OtherLines)
+	all := len(lines)
 	if n := len(lines); n > 0 && lines[n-1] == r.File.Heading {
 		lines = lines[:n-1]
 	}
@@ -281,4 +282,8 @@ func (r *Run) dropNextBanner() {
 		lines = lines[:start]
 	}
 	r.frame.Text[data.OtherLines] = strings.Join(lines, "\n")
+	if dropped := all - len(lines); dropped > 0 {
+		sequence := r.frame.Text.Lines(data.Sequence)
+		r.frame.Text[data.Sequence] = strings.Join(sequence[:max(len(sequence)-dropped, 0)], "\n")
+	}
 }

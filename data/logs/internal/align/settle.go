@@ -92,7 +92,9 @@ func wholeState(f *record.File) []*record.Column {
 
 // chooseChecksum picks the checksum that stands for the tick. Any others are compared as fields, by name.
 func (s *settlement) chooseChecksum(f *record.File) error {
-	candidates := wholeState(f)
+	candidates := slices.DeleteFunc(wholeState(f), func(c *record.Column) bool {
+		return slices.ContainsFunc(s.files, func(g *record.File) bool { return g.ByName[c.Source] != nil && g.ByName[c.Source].ManyOwners })
+	})
 	if len(candidates) == 0 {
 		return nil
 	}

@@ -34,7 +34,7 @@ func classOf(c *record.Column) class {
 	switch {
 	case c.Hashes != nil:
 		return checksums
-	case c.Tags[numeral.TagText] > 0, c.Tags[numeral.TagHex] > 0 && c.Tags[numeral.TagFloat] > 0, c.HexOnly && !isAllHex(c):
+	case c.Tags[numeral.TagText] > 0, (c.Tags[numeral.TagHex] > 0 || c.Unroundable) && c.Tags[numeral.TagFloat] > 0, c.HexOnly && !isAllHex(c):
 		return texts
 	case c.IsBits || c.Tags[numeral.TagFloat]+c.Tags[numeral.TagFloat32] > 0 || !hex && c.Precision.Scientific:
 		return floats

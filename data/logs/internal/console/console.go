@@ -118,7 +118,7 @@ func (c *console) parse(l *lineio.Line) (tick int64, ok bool, err error) {
 
 // line takes the next line of the file.
 func (c *console) line(l *lineio.Line) error {
-	if len(l.Text) == 0 {
+	if len(l.Text) == 0 || c.file.IsSpeedReport(l.Text) {
 		return nil
 	}
 	isSettled := c.hasTick && len(c.held) == 0 && !c.layout.leadEnds && c.block.owner.label == nil
@@ -146,7 +146,7 @@ func (c *console) line(l *lineio.Line) error {
 		}
 		c.parse(l) // its error would have come above
 	case isLead:
-	case len(c.held) > 0, isNamed && (!c.hasTick || tick != c.now), c.layout.leadEnds && (c.hasTick || c.hasState):
+	case len(c.held) > 0, isNamed && (!c.hasTick || tick != c.now), c.layout.leadEnds && (c.hasTick || c.hasState || len(c.items) > 0 && c.layout.recurring[lex.KindOf(c.text, c.plain)] != ""):
 		return c.hold(l, before)
 	default:
 		tick = c.now

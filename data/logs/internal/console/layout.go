@@ -106,6 +106,7 @@ func (l *layout) findLead(p *parser, lines [][]byte, whole bool) {
 	scores := map[uint32]*shapeScore{}
 	var waiting *shapeScore // the latest that has named a new tick
 	var main *word
+	var early []lex.Kind // of the lines with values before the first tick
 	var crowding crowding
 	stateFirst, endsInTick := false, false
 	for _, text := range lines {
@@ -119,6 +120,9 @@ func (l *layout) findLead(p *parser, lines [][]byte, whole bool) {
 			waiting.served, waiting = waiting.served+1, nil
 		} else if p.hasState && len(scores) == 0 {
 			stateFirst = true
+		}
+		if len(scores) == 0 && len(p.items) > 0 {
+			early = append(early, lex.KindOf(text, p.plain))
 		}
 		if p.tick.text != nil || p.hasState {
 			endsInTick = p.tick.text != nil
@@ -136,6 +140,7 @@ func (l *layout) findLead(p *parser, lines [][]byte, whole bool) {
 	l.crowded = crowding.names()
 	l.lead = slices.MaxFunc(slices.Sorted(maps.Keys(scores)), func(a, b uint32) int { return scores[a].compare(scores[b]) })
 	lead := scores[l.lead]
+	stateFirst = stateFirst || lead.saysEnd && slices.ContainsFunc(early, func(kind lex.Kind) bool { return l.recurring[kind] != "" })
 	l.leadEnds, l.tag = stateFirst && (lead.saysEnd || whole && endsInTick && !lead.hasState), lead.tag
 }
 

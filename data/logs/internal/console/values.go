@@ -168,7 +168,7 @@ func endOfValue(text []byte, start int) int {
 
 // unnamedAt takes the floats that follow an entity with no name, and returns the last token used.
 func (p *parser) unnamedAt(i int) int {
-	if p.gap(i).text == ":" && p.gap(i+1).has(closes) && p.isFree(i) { // a version, as in Entity(3:1)
+	if p.gap(i).text == ":" && p.gap(i-1).has(opens) && p.gap(i+1).has(closes) && p.isFree(i) { // a version, as in Entity(3:1)
 		p.takeValue(i, i)
 		p.tokens[i].joined = true
 		p.add(item{name: []byte("version"), text: p.bytes(i), labelAt: i})

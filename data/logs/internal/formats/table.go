@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
@@ -28,7 +27,6 @@ type table struct {
 	joined   []byte
 	captions captions
 	untimed  int64 // rows so far, if they have no ticks
-	isLAMMPS bool  // it has begun a report on its speed
 }
 
 func (t *table) read(r *lineio.Lines) (err error) {
@@ -42,6 +40,9 @@ func (t *table) read(r *lineio.Lines) (err error) {
 	for l, ok := r.Next(); ok; l, ok = r.Next() {
 		if t.stamped {
 			l.Text = f.Message(l.Text)
+		}
+		if f.IsSpeedReport(l.Text) {
+			continue
 		}
 		if l.Number < t.start {
 			f.Skip(l, record.AboveHeader)
@@ -139,11 +140,6 @@ var totals = lex.WordSet("total totals sum mean average summe")
 // stray takes a line that is no row. It may be the header again, or a new one.
 func (t *table) stray(l *lineio.Line) error {
 	f, at := t.file, t.binding.Tick
-	t.isLAMMPS = t.isLAMMPS || bytes.HasPrefix(l.Text, []byte("Loop time of "))
-	if t.isLAMMPS && speedReport.Match(l.Text) {
-		f.LeaveOut("LAMMPS's report on its speed")
-		return nil
-	}
 	for _, names := range t.headers(l.Text) {
 		if !t.numbered && len(names) > at && names[at] == t.names[at] {
 			f.Skip(l, record.NotARow)
@@ -159,11 +155,6 @@ func (t *table) stray(l *lineio.Line) error {
 	f.Skip(l, record.NotARow)
 	return nil
 }
-
-// speedReport matches the lines in which LAMMPS says how long a run took, and how it shared the work.
-var speedReport = regexp.MustCompile(`^(Loop time of \S+ on \d+ procs|Performance: .*/(day|s)\b|\S+% CPU use with|Per MPI rank memory|` +
-	`(Pair|Bond|Kspace|Neigh|Comm|Output|Modify|Reduce|Sync|Other) +\||(Nlocal|Nghost|Neighs|FullNghs): .* ave |Histogram:( \d+){10}$|` +
-	`Total # of neighbors =|Ave neighs/atom =|Total wall time:)`)
 
 // joinQuoted adds lines to l while a quoted cell runs on.
 func (t *table) joinQuoted(l *lineio.Line, r *lineio.Lines) *lineio.Line {

@@ -66,7 +66,7 @@ func isNull(text []byte) bool { return len(text) < 10 && nulls[strings.ToLower(n
 // returns false for any other.
 func (t *Table) addFloat(c *Column, text []byte) bool {
 	var n numeral.Number
-	if c.Marks != numeral.DecimalPoint || !n.ParseDecimal(text) || n.Exponent >= 0 || n.Digits > 19 {
+	if c.Marks != numeral.DecimalPoint || !n.ParseDecimal(text) || n.Exponent >= 0 || n.Digits > 19 || n.Digits > 17 && c.Count <= shortestCheck {
 		return false
 	}
 	c.Tags[numeral.TagFloat]++
@@ -103,8 +103,9 @@ func (t *Table) addValue(c *Column, text []byte) {
 			return
 		}
 	}
-	if n.Tag == numeral.TagFloat && n.Exponent == 0 && !n.Scientific && n.Digits > 19 {
-		t.addWord(c, text) // an integer that a float would round
+	if n.Tag == numeral.TagFloat && n.Digits > 17 && (n.Exponent == 0 && !n.Scientific || decimal && !isDouble(text, n.Float())) {
+		c.IsText = true // a double would round it
+		t.addWord(c, text)
 		return
 	}
 	if n.Tag == numeral.TagFloat && c.Marks&m == 0 && m != 0 && bytes.ContainsAny(text, ".,") {
@@ -119,13 +120,29 @@ func (t *Table) addValue(c *Column, text []byte) {
 		c.seeAddress(text, n.Bits)
 	}
 	c.Tags[n.Tag]++
+	if decimal && (n.Scientific && bytes.IndexAny(text, ".+-") < 0 || text[0] == '0' && n.Tag == numeral.TagInt && len(text) > 1) {
+		t.Spool.AddText(c.Index, numeral.TagDigits, text) // 0e12 and 007 keep their spelling, should the column turn out to be text
+		return
+	}
 	t.addNumber(c, n.Tag, n.Bits, n.Decimal)
+}
+
+// isDouble reports whether a number with many digits is the print of the double that is nearest to it.
+func isDouble(text []byte, x float64) bool {
+	mantissa := text
+	if end := bytes.LastIndexAny(text, "eEdD+-"); end > 0 {
+		mantissa = bytes.TrimRight(text[:end], "eEdD")
+	}
+	digits := strings.Trim(strings.Replace(strings.TrimLeft(string(mantissa), "+-"), ".", "", 1), "0")
+	printed, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'e', max(len(digits)-1, 0), 64), "e")
+	return len(digits) <= 17 || strings.Replace(printed, ".", "", 1) == digits
 }
 
 func (t *Table) addNumber(c *Column, tag numeral.Tag, bits uint64, printed bool) {
 	if x := math.Float64frombits(bits); tag == numeral.TagFloat && !printed && float64(float32(x)) != x && x == x {
 		c.Double = true
 	}
+	c.Unroundable = c.Unroundable || tag == numeral.TagUint || tag == numeral.TagInt && int64(float64(int64(bits))) != int64(bits)
 	c.Negative = c.Negative || tag == numeral.TagInt && int64(bits) < 0
 	c.Wide = c.Wide || tag == numeral.TagUint || tag == numeral.TagInt && (int64(bits) > math.MaxUint32 || int64(bits) < math.MinInt32)
 	t.Spool.AddBits(c.Index, tag, bits)

@@ -30,21 +30,22 @@ type Declared struct {
 
 // Seen is what a column's values have shown.
 type Seen struct {
-	Count      int64
-	Owner      int64 // its first entity
-	ManyOwners bool
-	Owners     []int64 // the first few, of a checksum
-	Tags       [numeral.TagDigits + 1]int64
-	Classes    uint8 // a bit for the lex.Class of each text, and of each number in hexadecimal
-	Precision  DigitWatch
-	Marks      numeral.Marks
-	Marked     [3]string // the first value with each of the marks
-	Negative   bool
-	Wide       bool // a whole number needs more than 32 bits
-	Double     bool // a float given in full does not fit a float32
-	Declared64 bool // its file says that it holds float64
-	HexDigits  int  // the most
-	HexOnly    bool // a value of exactly 8 or 16 digits, with no 0x, is no decimal
+	Count       int64
+	Owner       int64 // its first entity
+	ManyOwners  bool
+	Owners      []int64 // the first few, of a checksum
+	Tags        [numeral.TagDigits + 1]int64
+	Classes     uint8 // a bit for the lex.Class of each text, and of each number in hexadecimal
+	Precision   DigitWatch
+	Marks       numeral.Marks
+	Marked      [3]string // the first value with each of the marks
+	Negative    bool
+	Wide        bool // a whole number needs more than 32 bits
+	Unroundable bool // a whole number is not that of any double
+	Double      bool // a float given in full does not fit a float32
+	Declared64  bool // its file says that it holds float64
+	HexDigits   int  // the most
+	HexOnly     bool // a value of exactly 8 or 16 digits, with no 0x, is no decimal
 }
 
 // Reading is how a column is read, as settled once all files are.

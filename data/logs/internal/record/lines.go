@@ -22,9 +22,10 @@ type Text struct {
 	// Floats follows the first floats in each column of lines, for a log that has no better evidence.
 	Floats [len(data.LineColumns)]DigitWatch
 
-	early    []data.Line // that come before the first tick, but are no banner
-	squeezed []byte
-	watched  int // bytes of lines, for Floats
+	early          []data.Line // that come before the first tick, but are no banner
+	squeezed       []byte
+	hasSpeedReport bool
+	watched        int // bytes of lines, for Floats
 }
 
 // Sources says where the ticks and entities came from.
@@ -155,7 +156,10 @@ func (f *File) AddOther(number int64, text []byte) {
 
 // AddAsTick takes a line as a tick of its own, for a file that is compared line by line.
 func (f *File) AddAsTick(l *lineio.Line) error {
-	text := f.Message(l.Text)
+	text := l.Text
+	if lex.ClassOf(bytes.TrimSpace(text[:lex.Preamble(text)])) != lex.Date { // a date alone may be what the lines go by
+		text = f.Message(text)
+	}
 	if len(bytes.TrimLeft(text, " \t\x00")) == 0 {
 		return nil
 	}

@@ -211,7 +211,9 @@ func (p *DigitWatch) full(t data.Type, by Printer) bool {
 func (p *DigitWatch) constants() bool {
 	const mostTypedDigits = 4
 	repeated := p.Count >= 2*int64(len(p.distinct))
-	return len(p.distinct) <= fewValues && (repeated || p.MostDigits() <= mostTypedDigits)
+	decimals := Commonest(&p.decimals)
+	isRuled := decimals > 1 && p.Count > 2 && p.decimals[decimals] == p.Count // as by %.3f
+	return len(p.distinct) <= fewValues && (repeated || p.MostDigits() <= mostTypedDigits && !isRuled)
 }
 
 // Format describes the column as floats of a type.

@@ -106,7 +106,7 @@ func (r *Runner) compareRuns(ctx context.Context, a, b *Output) (d Difference, e
 			const format = "it gave %d ticks, from %v to %v, against %d from %v to %v"
 			d.Uneven = cmp.Or(d.Uneven, fmt.Sprintf(format, y.Ticks, y.FirstTick, y.LastTick, x.Ticks, x.FirstTick, x.LastTick))
 		case found.Verdict == analysis.Inconclusive && !a.Hollow:
-			d.Doubts = found.Notes.Doubts().Strings()
+			d.Doubts = found.Noted().Doubts().Strings()
 		}
 	}
 	return d, nil

@@ -67,7 +67,7 @@ func (r *Runner) read(ctx context.Context, path string, cut bool) (*Output, erro
 		if err != nil {
 			return nil, err
 		}
-		o.Runs, o.Notes = append(o.Runs, self.Runs[0]), append(o.Notes, self.Notes.Without(analysis.LeftOut).Strings()...)
+		o.Runs, o.Notes = append(o.Runs, self.Runs[0]), append(o.Notes, self.Noted().Without(analysis.LeftOut).Strings()...)
 		r.learn(self)
 		o.Hollow = o.Hollow || self.Verdict != analysis.Same
 	}
