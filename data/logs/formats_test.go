@@ -164,7 +164,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 			"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": strings.ReplaceAll(text, "\n", "\r"), "CRCRLF": strings.ReplaceAll(text, "\n", "\r\r\n"),
 			"BOM": "\uFEFF" + text, "UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM, text), "UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM, text),
 			"gzip": gzipped(text), "both": gzipped(utf16(unicode.LittleEndian, unicode.UseBOM, text)), "no last line end": strings.TrimSpace(text),
-			"blank lines": strings.ReplaceAll(text, "\n", "\n \n"), "zeros": text + "\x00\x00\x00",
+			"fence": "```\n" + text + "```", "blank lines": strings.ReplaceAll(text, "\n", "\n \n"), "zeros": text + "\x00\x00\x00",
 		} {
 			expect(t, name+text[:9], answer(t, logs.Options{}, 0, write(t, text, saved)...), same+"|"+compared(12))
 			expect(t, name+text[:9], answer(t, logs.Options{Stdin: strings.NewReader(saved)}, 0, write(t, text)[0], "-"), same+"|"+compared(12))

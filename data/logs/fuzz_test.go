@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/ulplab/ulplab/analysis"
@@ -78,4 +79,20 @@ func FuzzArrow(f *testing.F) {
 		f.Fatal(err)
 	}
 	fuzz(f, logs.Options{}, string(raw), string(raw[8:]), gzipped(string(raw)))
+}
+
+// Whichever of two logs comes first, one is never the same as the other and different from it.
+func FuzzPair(f *testing.F) {
+	for _, p := range printers {
+		text := p.text(fuel)
+		f.Add(text[:len(text)/2], uint16(70), uint8(3), "7 ms\n")
+	}
+	f.Fuzz(func(t *testing.T, text string, at uint16, size uint8, inserted string) {
+		start := min(int(at), len(text))
+		paths := write(t, text, text[:start]+inserted+text[min(start+int(size), len(text)):])
+		forth, back := answer(t, logs.Options{}, 0, paths...), answer(t, logs.Options{}, 0, paths[1], paths[0])
+		if strings.Contains(forth, same) && strings.Contains(back, diverged) || strings.Contains(forth, diverged) && strings.Contains(back, same) {
+			t.Fatalf("%s\nbut the other way round: %s", gist(forth), gist(back))
+		}
+	})
 }

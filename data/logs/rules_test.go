@@ -274,6 +274,7 @@ func TestWhatOnlyLooksEqual(t *testing.T) {
 		"a race's time":      {plain + "won the race in %s\n", "00:01:20.500", "00:01:27.250", inconclusive},
 		"a day":              {plain + "the peak was on %s\n", "2020-03-10", "2020-03-11", inconclusive},
 		"a simulated date":   {"2020-01-01 00:00:00 n=5\n2020-01-01 00:%s n=7\n", "10:00", "17:30", inconclusive},
+		"a table of dates":   {"Date Time Flow\n2020-01-01 00:00:00 1.5\n2020-01-01 00:%s 2.5\n", "10:00", "17:30", inconclusive},
 		"a closing checksum": {plain + "final checksum %s\n", "92a3b3a4", "30db2d55", splitAt(2)},
 		"whose checksum":     {"tick=0 player=1 hash=a1b2c3d4\ntick=1 player=%s hash=b2c3d4e5\n", "1", "2", splitAt(1)},
 		"hexadecimal":        {"tick 0 input=00a1\ntick 1 input=%s\n", "0e12", "0e34", splitAt(1)},

@@ -46,7 +46,7 @@ func tableFormat(f *record.File, head []*lineio.Line) readFunc {
 					untimed = new(*t)
 				}
 			}
-			if untimed == nil && i < mostTitles && len(f.Options.Tick) == 0 {
+			if untimed == nil && i < mostTitles && len(f.Options.Tick) == 0 && !t.stamped { // with no header, a date may be its first column
 				untimed = t.headless(head[i:])
 			}
 		}

@@ -112,6 +112,9 @@ func (r *Lines) finish(text []byte, open bool) *Line {
 	for n := len(text); n > 0 && (text[n-1] == ' ' || text[n-1] == '\r'); n-- {
 		text = text[:n-1]
 	}
+	if len(text) > 0 && text[0] == '`' && codeFence.Match(text) {
+		text = nil
+	}
 	r.line.Text, r.line.Number, r.line.Open = text, r.Count, open
 	return &r.line
 }

@@ -8,6 +8,9 @@ import (
 // richText matches the tags with which Unity and Unreal colour a line.
 var richText = regexp.MustCompile(`</?(?:[biu]|color|size|mark)(?:=[^<>]*)?>|</>`)
 
+// codeFence matches the lines that stand around a log which was pasted into Markdown.
+var codeFence = regexp.MustCompile("^```[a-z]*$")
+
 // dropMarkup removes colour codes and rich text tags.
 func dropMarkup(text []byte) []byte {
 	text = dropEscapes(text)
