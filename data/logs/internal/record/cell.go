@@ -120,7 +120,7 @@ func (t *Table) addValue(c *Column, text []byte) {
 		c.seeAddress(text, n.Bits)
 	}
 	c.Tags[n.Tag]++
-	if decimal && (n.Scientific && bytes.IndexAny(text, ".+-") < 0 || text[0] == '0' && n.Tag == numeral.TagInt && len(text) > 1) {
+	if decimal && (n.Scientific && !bytes.ContainsAny(text, ".+-") || text[0] == '0' && n.Tag == numeral.TagInt && len(text) > 1) {
 		t.Spool.AddText(c.Index, numeral.TagDigits, text) // 0e12 and 007 keep their spelling, should the column turn out to be text
 		return
 	}
