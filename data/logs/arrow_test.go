@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -103,7 +104,11 @@ func TestOtherToolsArrowFiles(t *testing.T) {
 			other = write(t, strings.Replace(plainDump(7), "x,y,z", "pos.x,pos.y,pos.z", 1))[0]
 		}
 		raw, _ := os.ReadFile(path)
-		expect(t, path, answer(t, o, 0, path, other), splitAt(7)+`|"entity":"2"|"ulps":1,"kind"|"difference_count":1,|"reconverged_tick":8`)
+		reconverged := "8"
+		if slices.Contains([]string{"pandas-by-entity", "pandas-lz4", "polars-text"}, filepath.Base(path)) {
+			reconverged = "null" // these have a column that the other log lacks, so not all state is seen to agree
+		}
+		expect(t, path, answer(t, o, 0, path, other), splitAt(7)+`|"entity":"2"|"ulps":1,"kind"|"difference_count":1,|"reconverged_tick":`+reconverged)
 		expect(t, path, answer(t, logs.Options{Stdin: strings.NewReader(gzipped(string(raw)))}, 0, other, "-"), splitAt(7))
 		expect(t, path, answer(t, o, 0, write(t, string(raw[:len(raw)*3/4]))[0], other), "may be damaged")
 		for range 150 {

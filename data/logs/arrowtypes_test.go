@@ -34,7 +34,12 @@ func TestEveryArrowTypeIsCompared(t *testing.T) {
 		stem := strings.TrimSuffix(path, ".a")
 		name := filepath.Base(stem)
 		expect(t, name, answer(t, logs.Options{}, 0, path, stem+".same"), same)
-		expect(t, name, answer(t, logs.Options{}, 0, path, stem+".b"), splitAt(2)+shown[name])
+		var asState logs.Options
+		if strings.HasPrefix(name, "date") || strings.HasPrefix(name, "time") { // it may be the wall clock's
+			expect(t, name, answer(t, asState, 0, path, stem+".b"), `"verdict":"inconclusive"|"suggested_ignore":["v"]`)
+			asState.Values = []string{"v"}
+		}
+		expect(t, name, answer(t, asState, 0, path, stem+".b"), splitAt(2)+shown[name])
 		raw, _ := os.ReadFile(path)
 		for i := 0; i < 30 && len(raw) < 10_000; i++ {
 			damaged := bytes.Clone(raw)

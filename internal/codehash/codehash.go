@@ -29,7 +29,7 @@ var presentation = strings.Fields(`analysis/chart analysis/report analysis/table
 	internal/prose internal/words internal/outdir internal/textfile kernel`)
 
 // logReading are the packages that no built-in experiment calls, though package experiments imports them.
-var logReading = strings.Fields("data/logs internal/leftover")
+var logReading = strings.Fields("data/logs internal/golden internal/lex internal/numeral")
 
 // SourceDir returns the folder that this program's copy of ulplab was built from. A cell always has it.
 func SourceDir() string {

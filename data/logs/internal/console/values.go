@@ -118,6 +118,9 @@ func (p *parser) textAt(i int, g *gap, labelAt int, within []byte) int {
 		last++
 	}
 	end = max(end, int(p.tokens[last].End))
+	if p.gap(i+1).text == "=" && !strings.Contains(g.text, "=") { // as in "sync: crc=5"
+		return -1
+	}
 	// After a colon, a word may as well begin a sentence.
 	goesOn := p.gap(last+1).text == " " && !p.gap(last+2).has(assigns) && p.isFree(last+1)
 	isName := p.gap(last + 1).has(assigns)
