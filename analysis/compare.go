@@ -30,8 +30,8 @@ type Options struct {
 	// Until, if set, is the last tick to compare. For logs that give times, it is a time.
 	Until *float64
 	// Fields names the fields whose distances are measured. The default is x, y
-	// and z, or LAMMPS's xu, xs or xsu and the like; without those, every float
-	// field; without any, every field.
+	// and z, or LAMMPS's xu, xs or xsu and the like, if those move and the runs differ in them;
+	// otherwise every other float field; without any, every field.
 	Fields []string
 	// Periodic gives, by field, the length of a box that the field wraps around in.
 	// Absolute distances are then to the nearest image. It overrides what a log declares.
@@ -72,6 +72,7 @@ type comparer struct {
 	pairs   []*pair // ordered by second run, then first
 	growth  *growth // nil until the runs split
 	meter   meter
+	standby standby
 
 	before       roster // who was there at the last equal tick
 	life         lifeWatch
@@ -120,6 +121,9 @@ func Compare(ctx context.Context, o Options, runs ...data.Stream) (*Comparison, 
 	if strict != nil && c.suspicionFails(strict.FirstDivergentTick) {
 		c = strict
 	}
+	if err := c.settleStandby(); err != nil {
+		return nil, err
+	}
 	for _, s := range c.held {
 		if err := o.EachTick(s); err != nil {
 			return nil, err
@@ -165,9 +169,11 @@ func newComparer(o Options, runs []data.Stream) (*comparer, error) {
 			c.pairs = append(c.pairs, &pair{evidence: newEvidence(a, b, f, o.Tolerance)})
 		}
 	}
-	c.MeasuredFields, err = measuredFields(o.Fields, measurable, logs)
+	var instead []string
+	c.MeasuredFields, instead, err = measuredFields(o.Fields, measurable, logs)
 	box, boxErr := newPeriodicBox(o.Periodic, measurable, logs)
 	c.meter = newMeter(c.MeasuredFields, c.Threshold, box)
+	c.standby.meter = newMeter(instead, c.Threshold, box)
 	return c, cmp.Or(err, boxErr)
 }
 
@@ -177,6 +183,7 @@ func (c *comparer) fork() *comparer {
 	strict := *c
 	strict.Splits, strict.before.entities = slices.Clone(c.Splits), slices.Clone(c.before.entities)
 	strict.meter.box.shifts = map[string][]float64{}
+	strict.standby.meter.box.shifts = strict.meter.box.shifts
 	strict.pairs = nil
 	for _, p := range c.pairs {
 		own := *p
@@ -272,7 +279,7 @@ func (c *comparer) diverge(tick int64, p *pair) {
 	c.FirstDivergentTick, c.LastEqualTick, c.Pair = At(tick), p.lastEqual, []int{p.a, p.b}
 	c.Exact = new(tick == 0 || p.lastEqual == At(tick-1) || p.byLine)
 	c.FirstDivergentSpan = [2]int64{p.span.First, tick}
-	c.growth = newGrowth(c.options)
+	c.growth, c.standby.growth = newGrowth(c.options), newGrowth(c.options)
 	a, b := c.frames[p.a], c.frames[p.b]
 	if a.Checksum.IsSet() && b.Checksum.IsSet() && a.Checksum != b.Checksum {
 		c.Checksums = &Checksums{a.Checksum, b.Checksum, Places{checksumPlace(p.logs[0], a), checksumPlace(p.logs[1], b)}}
@@ -317,6 +324,7 @@ func (c *comparer) measure(tick int64) error {
 			continue
 		}
 		rows := p.join(c.frames[p.a], c.frames[p.b], 0)
+		c.standby.measure(tick, rows, followed)
 		stats := c.meter.measure(tick, rows)
 		if stats.shows() && !c.FirstVisibleTick.OK {
 			c.FirstVisibleTick = At(tick)
@@ -328,7 +336,7 @@ func (c *comparer) measure(tick int64) error {
 			c.PairVisibleTick = At(tick)
 		}
 		c.growth.add(&stats, rows, &c.meter)
-		if err := c.report(&stats); err != nil {
+		if err := c.reportPositions(stats, rows); err != nil {
 			return err
 		}
 	}

@@ -56,7 +56,9 @@ func positions(fields []string) (chosen []string) {
 	return chosen
 }
 
-func measuredFields(asked []string, fields []data.Field, logs []*data.Log) ([]string, error) {
+// measuredFields returns the fields to measure. Where those are positions that nobody asked for, it also returns the fields
+// to measure instead if the positions turn out to be a fixed grid.
+func measuredFields(asked []string, fields []data.Field, logs []*data.Log) (first, instead []string, err error) {
 	names := func(keep func(data.Field) bool) []string {
 		list, listed := []string{}, map[string]bool{}
 		for _, f := range fields {
@@ -69,24 +71,27 @@ func measuredFields(asked []string, fields []data.Field, logs []*data.Log) ([]st
 	all := names(func(data.Field) bool { return true })
 	for _, name := range asked {
 		if !slices.Contains(all, name) {
-			return nil, fmt.Errorf("the runs have no field %q; they have %s", name, strings.Join(all, ", "))
+			return nil, nil, fmt.Errorf("the runs have no field %q; they have %s", name, strings.Join(all, ", "))
 		}
 	}
 	position := positions(all)
 	mayBeNoise := func(f data.Field) bool {
 		return !slices.ContainsFunc(logs, func(l *data.Log) bool { return l.Format(f.Name).Looks == "" || l.Format(f.Name).State })
 	}
+	isPosition := func(f data.Field) bool { return slices.Contains(position, f.Name) }
+	if len(asked) == 0 && len(position) > 0 {
+		return names(isPosition), names(func(f data.Field) bool { return f.Type.IsFloat() && !mayBeNoise(f) && !isPosition(f) }), nil
+	}
 	for _, keep := range []func(data.Field) bool{
 		func(f data.Field) bool { return slices.Contains(asked, f.Name) },
-		func(f data.Field) bool { return slices.Contains(position, f.Name) },
 		func(f data.Field) bool { return f.Type.IsFloat() && !mayBeNoise(f) },
 		func(f data.Field) bool { return !mayBeNoise(f) },
 	} {
 		if list := names(keep); len(list) > 0 {
-			return list, nil
+			return list, nil, nil
 		}
 	}
-	return all, nil
+	return all, nil, nil
 }
 
 // How an entity differs at a tick.

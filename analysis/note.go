@@ -21,6 +21,7 @@ const (
 	General    Topic = iota
 	Parameters       // in which the runs differ
 	LeftOut          // what was not compared, which [Comparison.LeftOut] lists
+	Banner           // quotes the lines before the first tick in which the runs differ
 )
 
 // String returns the text, after the name of its run.

@@ -29,7 +29,7 @@ func newPeriodicBox(given map[string]float64, fields []data.Field, logs []*data.
 		if !isLength(given[name]) {
 			return box, fmt.Errorf("the period of %s must be a positive number, not %v", name, given[name])
 		}
-		if _, err := measuredFields([]string{name}, fields, logs); err != nil {
+		if _, _, err := measuredFields([]string{name}, fields, logs); err != nil {
 			return box, err
 		}
 	}

@@ -93,7 +93,7 @@ func (c *comparer) noteLeftOut() {
 			continue
 		}
 		if text := bannerNote(p.logs[0].Banner, p.logs[1].Banner); text != "" {
-			c.note("%s", text)
+			c.noted.Add(Note{Topic: Banner, Text: text})
 		}
 	}
 	if slices.ContainsFunc(c.sources, func(s source) bool { return s.goesOn }) {

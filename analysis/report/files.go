@@ -28,7 +28,7 @@ const (
 // WriteDir writes the page, the Markdown and its figures into dir. It refuses to replace
 // a file that ulplab did not write. A report with no Author gets the one that dir keeps.
 func (r *Report) WriteDir(dir string) (err error) {
-	signed := *r
+	signed := r.forSending()
 	if r.Author == (Author{}) {
 		signed.Author, err = LoadAuthor(dir)
 	} else {
@@ -86,7 +86,7 @@ type source struct {
 
 // SaveSource writes the report itself, as JSON, into dir.
 func (r *Report) SaveSource(dir string) error {
-	text, err := json.Marshal(source{sourceFormat, r})
+	text, err := json.Marshal(source{sourceFormat, r.forSending()})
 	if err != nil {
 		return err
 	}

@@ -33,6 +33,7 @@ const pageFormat = outdir.HTMLStart + `<head>
 
 // HTML returns the report as one page that needs no other file and no network.
 func (r *Report) HTML() ([]byte, error) {
+	r = r.forSending()
 	figures, err := r.figures()
 	if err != nil {
 		return nil, err

@@ -29,6 +29,9 @@ type Report struct {
 	Finding   string `json:"finding,omitempty"`    // in two or three sentences
 	Author    Author `json:"-"`
 
+	// IncludePrivate puts into files what a section's Public leaves out, and the home folder's path.
+	IncludePrivate bool `json:"-"`
+
 	// Formats are those in which a folder gets each figure, beside PNG.
 	Formats []chart.Format `json:"-"`
 }
@@ -45,6 +48,9 @@ type Section struct {
 	Appendix bool `json:"appendix,omitempty"`
 	// Lead names the charts that a page shows. It folds the others away, except in the summary.
 	Lead []string `json:"lead,omitempty"`
+	// Public, if set, takes the section's place in a file, which may be sent to others. One that is
+	// empty leaves it out. A terminal and a cell show the section itself.
+	Public *Section `json:"-"`
 }
 
 // Table is a grid of text.

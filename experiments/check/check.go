@@ -9,6 +9,7 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/internal/launch"
 )
 
 // Run checks a simulation. A program that crashes or hangs is a result, not an error.
@@ -31,7 +32,7 @@ func checkOnce(ctx context.Context, o Options, edits []inquiry.Edit) (r *Result,
 	if err != nil {
 		return nil, fixed, err
 	}
-	runner, err := runs.NewRunner(o.Timeout, o.Reading)
+	runner, err := runs.NewRunner(o.Timeout, o.Reading, launch.Options{AllowWrite: o.AllowWrite})
 	if err != nil {
 		return nil, fixed, err
 	}
@@ -80,6 +81,13 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 		if l.Outcome != Agrees && (l.Required || l.Status != Skipped) {
 			r.Verdict = analysis.Inconclusive
 		}
+	}
+	r.Refused = launch.Explain(m.Refused)
+	if len(r.Untried) > 0 || r.Refused != "" {
+		r.Verdict = analysis.Inconclusive
+	}
+	if m.Unconfined {
+		m.Note(launch.UnconfinedNote)
 	}
 	if r.FirstDivergentTick.OK || len(r.Causes) > 0 {
 		r.Verdict = analysis.Diverged

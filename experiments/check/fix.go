@@ -2,7 +2,9 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -84,12 +86,28 @@ func writeEdits(edits []inquiry.Edit) error {
 		}
 	}
 	for _, e := range edits {
-		err := outdir.WriteFile(e.Path, e.After)
+		err := rewrite(e)
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// rewrite changes a file in place, so that it keeps its owner and its other names. It puts the old text back if that fails.
+func rewrite(e inquiry.Edit) error {
+	f, err := os.OpenFile(e.Path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	write := func(text []byte) error {
+		_, err := f.WriteAt(text, 0)
+		return cmp.Or(err, f.Truncate(int64(len(text))), f.Sync())
+	}
+	if err = write(e.After); err != nil {
+		err = errors.Join(err, write(e.Before))
+	}
+	return cmp.Or(err, f.Close())
 }
 
 // writePatch tells the result of the source as it is what the patch would make of it.

@@ -49,6 +49,9 @@ func (l *leg) skip(reason, remedy string) { l.Status, l.Reason, l.Remedy = Skipp
 
 func (l *leg) fail(f *runs.Failure) {
 	l.failed, l.Outcome, l.Reason, l.Remedy, l.LastOutput = true, Outcome(f.Outcome), f.Reason, cmp.Or(f.Remedy, l.ifItFails), f.LastOutput
+	if f.Outcome == runs.NoOutput { // the reader may quote a line
+		l.publicReason = "it gave nothing to compare"
+	}
 }
 
 func (l *leg) split(outcome Outcome, d runs.Difference) {
@@ -66,6 +69,7 @@ func (l *leg) run(ctx context.Context, in *inquiry.Inquiry, reference *leg, time
 		if failed != nil && failed.Outcome == runs.NotStarted {
 			l.Required = l.Required && !(l.role == platformLeg && l.mayNotStart)
 			l.skip(failed.Reason, "check that this machine can run it")
+			l.publicReason = "it does not start"
 			return nil
 		}
 		l.Runs++

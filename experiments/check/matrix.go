@@ -149,6 +149,9 @@ func (m *matrix) build(ctx context.Context, legs []*leg) error {
 			bad, isComplaint := errors.AsType[*inquiry.BuildError](err)
 			if isComplaint {
 				l.skip(cmp.Or(bad.Lead, "it does not build: ")+bad.Reason, bad.Remedy)
+				if bad.Lead == "" {
+					l.publicReason = "it does not build"
+				}
 				return nil
 			}
 			return err

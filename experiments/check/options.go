@@ -55,6 +55,9 @@ type Options struct {
 	Repeats int           // of each worker count
 	Timeout time.Duration // of one run
 	Trials  int           // the most builds in the search for lines
+	// AllowWrite lists files and folders that runs and builds may write, beside their copy of the current folder.
+	AllowWrite []string
+
 	// Golden names a file of hashes to compare with, or with Update to write.
 	Golden string
 	Update bool

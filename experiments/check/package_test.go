@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/ulplab/ulplab/analysis"
-	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/testenv"
 )
 
@@ -97,7 +97,7 @@ func TestALegThatCannotCountIsNoPass(t *testing.T) {
 func TestTheNumberOfCoresIsAWorkersFault(t *testing.T) {
 	testenv.OnlyInFull(t)
 	needV3(t)
-	if !runs.CanLimitCores || runtime.NumCPU() == 1 {
+	if !launch.CanLimitCores || runtime.NumCPU() == 1 {
 		t.Skip("cores cannot be hidden here")
 	}
 	dir := module(t, "step.go", `package main; import "runtime"; func step(x float64) float64 { return x / (1.1 + float64(runtime.NumCPU())) }`)

@@ -16,6 +16,7 @@ import (
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/prebuilt"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -36,6 +37,9 @@ func plan(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.E
 	}
 	reference := targets[0]
 	reference.role, reference.How = referenceLeg, reference.How+", with "+words.Count(o.Workers[0], "worker")
+	if o.Package == "" {
+		reference.publicHow = "your command, with " + words.Count(o.Workers[0], "worker")
+	}
 	built, err := toolchain.Build(ctx, reference.target, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s does not build: %w", o.Package, err)
@@ -70,7 +74,7 @@ func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []i
 			return nil, nil, err
 		}
 		o.Progress("building " + o.Package)
-		toolchain, err := golang.New(ctx, in, golang.Options{Package: o.Package, Flags: o.BuildFlags, Platforms: o.Platforms, Edits: edits})
+		toolchain, err := golang.New(ctx, in, golang.Options{Package: o.Package, Flags: o.BuildFlags, Platforms: o.Platforms, Edits: edits, WritesFixes: o.Fix})
 		return toolchain, o.Command, err
 	case o.Build != "":
 		o.Progress("running your build")
@@ -110,7 +114,7 @@ func workerLegs(reference *leg, counts []int) (legs []*leg) {
 	}
 	oneCore := like(reference, workersLeg, "one-core", "the same, seeing only one core")
 	oneCore.program.OneCore, oneCore.Required = true, false
-	if !runs.CanLimitCores {
+	if !launch.CanLimitCores {
 		oneCore.skip("only Linux can hide cores from a program", "run the check on Linux")
 	} else if runtime.NumCPU() == 1 {
 		oneCore.skip("there is only one core anyway, so a race between workers may not show either", "use a machine with more")
@@ -120,7 +124,7 @@ func workerLegs(reference *leg, counts []int) (legs []*leg) {
 
 func (v Variant) leg(reference *leg) *leg {
 	l := like(reference, ownLeg, v.Name, words.Command(slices.Concat(v.Env, v.Command)...))
-	l.program = l.program.With(v.Env...)
+	l.program, l.publicHow = l.program.With(v.Env...), "a command or settings of your own"
 	if len(v.Command) > 0 {
 		l.program.Path, l.program.Args = v.Command[0], v.Command[1:]
 	} else {

@@ -22,25 +22,16 @@ func (r *Result) MIME() map[string][]byte {
 
 // Report returns the result as a document.
 func (r *Result) Report() *report.Report {
-	doc := &report.Report{Title: r.headline(), Finding: r.finding(), Summary: report.Section{Tables: []report.Table{r.legTable()}, Notes: r.legNotes()}}
-	if r.Golden != nil {
-		doc.Summary.Text = []string{r.Golden.Text}
+	doc := &report.Report{Title: r.headline(), Finding: r.finding(), Summary: r.summary(r.Legs)}
+	doc.Summary.Public = new(r.summary(r.publicLegs()))
+	if r.Refused != "" {
+		public := report.Section{Title: "Refused", Text: []string{"The program tried to write outside its copy of the folder, which was refused."}}
+		doc.Sections = append(doc.Sections, report.Section{Title: public.Title, Text: []string{r.Refused}, Public: &public})
 	}
 	if r.Verdict == analysis.Inconclusive && len(r.SuggestedIgnore) > 0 {
 		doc.Sections = append(doc.Sections, report.Section{Title: "Next", Text: []string{analysis.IgnoreAdvice(r.SuggestedIgnore)}})
 	}
-	if r.Verdict == analysis.Same && len(r.NotTried) > 0 {
-		doc.Summary.Notes = append(doc.Summary.Notes, "Not tried: "+strings.Join(r.NotTried, "; ")+".")
-	}
-	for i, l := range r.Legs {
-		if len(l.LastOutput) > 0 && !slices.ContainsFunc(r.Legs[:i], func(other Leg) bool { return slices.Equal(other.LastOutput, l.LastOutput) }) {
-			var lines report.Table
-			for _, line := range l.LastOutput {
-				lines.Add(strings.ReplaceAll(line, "\t", " "))
-			}
-			doc.Sections = append(doc.Sections, report.Section{Title: "The last output of " + l.Name, Tables: []report.Table{lines}})
-		}
-	}
+	doc.Sections = append(doc.Sections, r.lastOutputs()...)
 	if len(r.Fixed) > 0 {
 		doc.Sections = append(doc.Sections, r.fixedSection())
 	}
@@ -54,19 +45,60 @@ func (r *Result) Report() *report.Report {
 		doc.Sections = append(doc.Sections, split)
 	}
 	if len(r.Untried) > 0 {
-		const text = "What these lines choose could not be forced, so only the repeats have tested them."
+		const text = "What these lines choose could not be forced, so only the repeats have tested them. Rewrite them, or add --no-forcing to rely on repeats alone."
 		untried := placeTable("line", "why", r.Untried)
 		doc.Sections = append(doc.Sections, report.Section{Title: "Untried", Text: []string{text}, Tables: []report.Table{untried}})
 	}
 	if len(r.Notes) > 0 {
 		doc.Sections = append(doc.Sections, report.Section{Title: "Notes", Notes: r.Notes})
 	}
+	how := r.whatWasRun(r.Legs)
+	how.Public = new(r.whatWasRun(r.publicLegs()))
+	doc.Sections = append(doc.Sections, how)
+	return doc
+}
+
+// publicLegs returns the legs without what the user's commands and their errors say.
+func (r *Result) publicLegs() []Leg {
+	legs := slices.Clone(r.Legs)
+	for i, l := range legs {
+		legs[i].How, legs[i].Reason = cmp.Or(l.publicHow, l.How), cmp.Or(l.publicReason, l.Reason)
+	}
+	return legs
+}
+
+func (r *Result) summary(legs []Leg) report.Section {
+	s := report.Section{Tables: []report.Table{r.legTable()}, Notes: legNotes(legs)}
+	if r.Golden != nil {
+		s.Text = []string{r.Golden.Text}
+	}
+	if r.Verdict == analysis.Same && len(r.NotTried) > 0 {
+		s.Notes = append(s.Notes, "Not tried: "+strings.Join(r.NotTried, "; ")+".")
+	}
+	return s
+}
+
+// lastOutputs gives each different one once. They are private.
+func (r *Result) lastOutputs() (sections []report.Section) {
+	for i, l := range r.Legs {
+		if len(l.LastOutput) == 0 || slices.ContainsFunc(r.Legs[:i], func(other Leg) bool { return slices.Equal(other.LastOutput, l.LastOutput) }) {
+			continue
+		}
+		var lines report.Table
+		for _, line := range l.LastOutput {
+			lines.Add(strings.ReplaceAll(line, "\t", " "))
+		}
+		sections = append(sections, report.Section{Title: "The last output of " + l.Name, Tables: []report.Table{lines}, Public: &report.Section{}})
+	}
+	return sections
+}
+
+func (r *Result) whatWasRun(legs []Leg) report.Section {
 	how := table.New("leg", "how")
-	for _, l := range r.Legs {
+	for _, l := range legs {
 		how.Add(l.Name, l.How)
 	}
-	doc.Sections = append(doc.Sections, report.Section{Title: "What was run", Tables: []report.Table{how, report.ProvenanceTable(r.Provenance)}, Appendix: true})
-	return doc
+	return report.Section{Title: "What was run", Tables: []report.Table{how, report.ProvenanceTable(r.Provenance)}, Appendix: true}
 }
 
 func (r *Result) headline() string {
@@ -84,6 +116,9 @@ func (r *Result) headline() string {
 	case analysis.Diverged:
 		return "Diverged: " + words.List(kinds)
 	case analysis.Inconclusive:
+		if len(r.Untried) > 0 {
+			return "Inconclusive: no difference was found, with " + words.Count(len(r.Untried), "line") + " untried"
+		}
 		return "Inconclusive: no difference was found, but not all could be compared"
 	}
 	text := fmt.Sprintf("Same: %s agree over %s", words.Count(count[Native]+count[Emulated], "leg"), words.Count(r.Legs[0].Ticks, "tick"))
@@ -91,9 +126,6 @@ func (r *Result) headline() string {
 		if count[s] > 0 {
 			text += fmt.Sprintf("; %d %s", count[s], s)
 		}
-	}
-	if len(r.Untried) > 0 {
-		text += "; " + words.Count(len(r.Untried), "line") + " untried"
 	}
 	return text
 }
@@ -139,10 +171,10 @@ func (r *Result) legTable() report.Table {
 }
 
 // legNotes gives each reason once, with the legs that it holds for.
-func (r *Result) legNotes() (notes []string) {
+func legNotes(all []Leg) (notes []string) {
 	var reasons []string
 	legs := map[string][]string{}
-	for _, l := range r.Legs {
+	for _, l := range all {
 		if l.Reason == "" {
 			continue
 		}

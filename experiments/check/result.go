@@ -20,8 +20,10 @@ type Result struct {
 	Golden     *Golden         `json:"golden"`
 	Notes      []string        `json:"notes"`
 	Provenance data.Provenance `json:"provenance"`
-	// Untried lists the lines whose choice could not be forced. Only repeats have tested them.
+	// Untried lists the lines whose choice could not be forced. Only repeats have tested them, so the verdict is not Same.
 	Untried []Place `json:"untried"`
+	// Refused explains the writes that runs were not allowed, or is "". Runs that were hindered do not give Same.
+	Refused string `json:"refused_writes,omitempty"`
 	// Fixed lists the causes that [Options.Fix] took away. All else is about the fixed source.
 	Fixed []Cause `json:"fixed"`
 	// Differences has the entities and fields that differ where the Comparison first splits. If the
@@ -78,6 +80,9 @@ type Leg struct {
 	Ticks              int64
 	FirstDivergentTick analysis.Tick
 	LastOutput         []string // of a failed run or build
+
+	// A report is for sending, so it has these in place of a How or a Reason that quotes the user's command or a tool's output.
+	publicHow, publicReason string
 }
 
 func orNull[T comparable](v T) *T {

@@ -5,9 +5,10 @@
 package notebook
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,8 @@ import (
 	"github.com/ulplab/ulplab/experiments/sweep"
 	"github.com/ulplab/ulplab/internal/codehash"
 	"github.com/ulplab/ulplab/internal/kernelhost"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
 )
 
 // Experiment returns the notebook at path as an experiment whose parameters are the axes. It
@@ -33,7 +36,10 @@ func Experiment(ctx context.Context, path string, axes []sweep.Axis, source fs.F
 		return e, err
 	}
 	names, settings := parameters(axes)
-	e.New = func() experiments.Job { return &job{module, e.Name, names, make([]string, len(names))} }
+	pool := &launch.Pool{Copy: mirror.Options{Source: filepath.Dir(e.Name)}}
+	e.New = func() experiments.Job {
+		return &job{pool: pool, module: module, path: e.Name, names: names, values: make([]string, len(names))}
+	}
 	e.Version, err = kernelhost.Batch{In: path, Settings: settings}.Check(ctx, module)
 	return e, err
 }
@@ -60,6 +66,8 @@ type job struct {
 	module        kernelhost.Source
 	path          string
 	names, values []string
+	pool          *launch.Pool
+	account       launch.Account
 }
 
 func (j *job) Bind() (params experiments.Params) {
@@ -69,22 +77,46 @@ func (j *job) Bind() (params experiments.Params) {
 	return params
 }
 
-// Run works in the job's own folder, so that the jobs' files do not meet.
+// Pool and Account implement [launch.Job].
+func (j *job) Pool() *launch.Pool      { return j.pool }
+func (j *job) Account() launch.Account { return j.account }
+
+// Run works in a copy of the notebook's folder. The job's own folder then gets the executed notebook, its
+// page, and the files that the cells have written.
 func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
-	r := new(experiments.Result)
-	b := kernelhost.Batch{In: j.path, Dir: lab.TraceDir(""), Out: lab.TraceDir("notebook.ipynb"), HTML: lab.TraceDir("notebook.html")}
-	b.Metric = func(name string, value float64) {
-		r.Metrics = append(r.Metrics, experiments.Metric{Name: name, Value: value, Tick: math.IsInf(value, 1)})
+	var answer answer
+	err := j.pool.With(func(l *launch.Launcher, f *launch.Folder) error {
+		order := order{Module: j.module, Path: j.path, Spare: f.Spare}
+		for i, name := range j.names {
+			order.Settings = append(order.Settings, name+"="+j.values[i])
+		}
+		command, err := order.command()
+		if err != nil {
+			return err
+		}
+		command.Folder, f.Needed = f, []string{filepath.Base(j.path)}
+		end, err := l.Capture(ctx, command, "")
+		if err != nil {
+			return err
+		}
+		j.account = launch.Account{}
+		j.account.Add(f, j.withoutOwnFiles(end))
+		answer, err = order.answer(end)
+		return cmp.Or(f.Collect(lab.TraceDir("")), order.keepOutputs(lab.TraceDir("")), err, j.withoutOwnFiles(end).CheckUnchanged())
+	})
+	if err != nil && len(j.account.Refused) > 0 {
+		err = fmt.Errorf("%w. %s", err, launch.Explain(j.account.Refused))
 	}
-	b.TickMetric = func(name string, tick float64) {
-		r.Metrics = append(r.Metrics, experiments.Metric{Name: name, Value: tick, Tick: true})
-	}
-	for i, name := range j.names {
-		b.Settings = append(b.Settings, name+"="+j.values[i])
-	}
-	err := os.MkdirAll(b.Dir, 0o777)
-	if err != nil {
-		return nil, err
-	}
-	return r, b.Run(ctx, j.module)
+	return &experiments.Result{Metrics: answer.Metrics, Notes: j.account.Notes()}, err
+}
+
+// withoutOwnFiles drops the uses of the notebook and of ulplab, since a job is known by the code in those and not by their bytes.
+func (j *job) withoutOwnFiles(end launch.Ending) launch.Ending {
+	self, _ := os.Executable() // one that is unknown only makes jobs run again
+	self, _ = launch.RealPath(self)
+	notebook, _ := launch.RealPath(j.path)
+	isOwn := func(path string) bool { return path == self || path == notebook }
+	end.Uses = slices.DeleteFunc(slices.Clone(end.Uses), func(u launch.Use) bool { return isOwn(u.Path) })
+	end.Changed = slices.DeleteFunc(slices.Clone(end.Changed), isOwn)
+	return end
 }

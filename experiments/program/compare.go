@@ -58,15 +58,31 @@ func (s *shared) keepTraces(ctx context.Context, both outputs, lab *experiments.
 	defer set.Close()
 	each := len(runs) / 2
 	for i, run := range runs {
-		name := strings.ToLower(sideNames[i/each])
-		if i%each > 0 {
-			name += fmt.Sprint("-", i%each+1)
-		}
-		if _, err := trace.Import(ctx, lab.TraceDir(name), run); err != nil {
+		if _, err := trace.Import(ctx, lab.TraceDir(traceName(sideNames[i/each], i%each)), run); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// traceName returns that of one of a side's runs, counted from 0.
+func traceName(side string, run int) string {
+	if run == 0 {
+		return strings.ToLower(side)
+	}
+	return fmt.Sprint(strings.ToLower(side), "-", run+1)
+}
+
+// named is a trace under the name of its side, and not of its folder.
+type named struct {
+	data.Stream
+	name string
+}
+
+func (n named) Info() data.Info {
+	info := n.Stream.Info()
+	info.Name = n.name
+	return info
 }
 
 // timed is a run that knows the length of its ticks, if that was given.

@@ -1,36 +1,35 @@
 package program
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"github.com/ulplab/ulplab/internal/cmdline"
+	"github.com/ulplab/ulplab/internal/filehash"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/usage"
 )
 
-// The limits of an input folder. A link to a folder above it would never end.
-const (
-	maxInputFiles = 100_000
-	maxInputDepth = 32
-)
+// maxInputFiles is the most that an input folder may hold.
+const maxInputFiles = 100_000
 
-// input is a file or a folder that each run gets a copy of.
+// input is a file or a folder that decides every job, whether or not its runs are seen to read it.
 type input struct {
-	given  string // as the user wrote it
-	source string // absolute
-	// name is its place in the run's folder: its relative path, or only its last
-	// part if it lies outside the program's Dir.
-	name string
+	given string // as the user wrote it
+	real  string // absolute, and without links
 }
 
-func placeInputs(dir string, paths []string) ([]input, error) {
-	var inputs []input
+// name returns the name that it has in the top folder of a run's copy.
+func (in input) name() string { return filepath.Base(in.given) }
+
+func findInputs(dir string, paths []string) (inputs []input, err error) {
 	for _, path := range paths {
 		if path == "" {
 			return nil, errors.New("an input has an empty name")
@@ -38,21 +37,36 @@ func placeInputs(dir string, paths []string) ([]input, error) {
 		if len(cmdline.Parse([]string{path}).Names()) > 0 && !outdir.Exists(from(dir, path)) {
 			return nil, fmt.Errorf("the input %s has a placeholder, but all jobs share their inputs; give each file, or their folder", path)
 		}
-		in := input{given: path, source: from(dir, path), name: filepath.Clean(path)}
-		if !filepath.IsLocal(path) {
-			in.name = filepath.Base(in.source)
-		}
-		_, err := os.Stat(in.source)
+		in := input{given: path}
+		in.real, err = launch.RealPath(from(dir, path))
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("the input %s does not exist", path)
 		}
-		same := slices.IndexFunc(inputs, func(other input) bool { return other.name == in.name && other.source != in.source })
-		if same >= 0 {
-			return nil, fmt.Errorf("the inputs %s and %s would both be %s in a run's folder", inputs[same].given, path, in.name)
+		if err != nil {
+			return nil, err
+		}
+		isRival := func(other input) bool {
+			return !filepath.IsLocal(other.given) && other.name() == in.name() && other.real != in.real
+		}
+		if i := slices.IndexFunc(inputs, isRival); i >= 0 && !filepath.IsLocal(path) {
+			return nil, fmt.Errorf("the inputs %s and %s would both be %s in a run's folder", inputs[i].given, path, in.name())
 		}
 		inputs = append(inputs, in)
 	}
 	return inputs, nil
+}
+
+// extras puts each input into the top folder under its last name. One in a subfolder gets there only if that name is free.
+func extras(dir string, inputs []input) (list []mirror.Extra) {
+	for _, in := range inputs {
+		isRival := func(other input) bool { return other.name() == in.name() && other.real != in.real }
+		isNested := filepath.IsLocal(in.given) && filepath.Clean(in.given) != in.name()
+		isTaken := outdir.Exists(filepath.Join(dir, in.name())) || slices.ContainsFunc(inputs, isRival)
+		if filepath.IsLocal(in.name()) && in.name() != "." && !(isNested && isTaken) {
+			list = append(list, mirror.Extra{Name: in.name(), Original: in.real})
+		}
+	}
+	return list
 }
 
 // from returns a path as it is seen from dir.
@@ -63,89 +77,87 @@ func from(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// inputFile is a file or a folder within an input.
-type inputFile struct {
-	source, name string
-	mode         fs.FileMode
+// withCopiedInputs returns a command line that names each input from elsewhere by its copy.
+func (s *shared) withCopiedInputs(line []string) []string {
+	line = slices.Clone(line)
+	for _, in := range s.inputs {
+		for i, argument := range line {
+			if i > 0 && argument == in.given && !filepath.IsLocal(argument) && filepath.IsLocal(in.name()) {
+				line[i] = in.name()
+			}
+		}
+	}
+	return line
 }
 
-// inputFiles lists all that the inputs hold, each folder before its contents.
-func (s *shared) inputFiles() (files []inputFile, err error) {
+// named lists the inputs, and the files in the folder that a command line names, as relative paths.
+func (s *shared) named(line []string) (paths []string) {
 	for _, in := range s.inputs {
-		files, err = appendTree(files, in.source, in.name, 0)
+		paths = append(paths, in.name(), in.given)
+	}
+	for _, argument := range line {
+		if filehash.StampOf(from(s.Dir, argument)).IsFile() {
+			paths = append(paths, argument)
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsLocal(path) })
+}
+
+// declaredUses returns all that the inputs hold. For a run that was not watched, it adds the files that its command names.
+func (s *shared) declaredUses(unwatched []string) (looks []usage.Look, err error) {
+	add := func(path string, how usage.How) {
+		looks = append(looks, usage.Look{Path: path, How: how, Stamp: filehash.StampOf(path)})
+	}
+	for _, argument := range unwatched {
+		path, errProgram := s.findProgram(argument)
+		if errProgram != nil {
+			path = from(s.Dir, argument)
+		}
+		if path, err := launch.RealPath(path); err == nil && filehash.StampOf(path).IsFile() {
+			add(path, usage.Read)
+		}
+	}
+	for _, in := range s.inputs {
+		err = filepath.WalkDir(in.real, func(path string, e fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return err
+			case len(looks) > maxInputFiles:
+				return fmt.Errorf("it is past the limit of %d files", maxInputFiles)
+			case e.IsDir() && (e.Name() == ".git" || usage.IsIncidental(path)):
+				return fs.SkipDir
+			case e.IsDir():
+				add(path, usage.Listed)
+			default:
+				add(path, usage.Read)
+			}
+			return nil
+		})
 		if err != nil {
 			return nil, fmt.Errorf("the input %s: %w", in.given, err)
 		}
 	}
-	return files, nil
+	return looks, nil
 }
 
-// appendTree follows links, since a run must not write through one to the user's own file.
-func appendTree(files []inputFile, source, name string, depth int) ([]inputFile, error) {
-	info, err := os.Stat(source)
+// findProgram returns the path of the program that a command's first word names.
+func (p Program) findProgram(name string) (string, error) {
+	sought, hasFolder := name, filepath.Base(name) != name
+	if hasFolder {
+		sought = from(p.Dir, name)
+	}
+	path, err := exec.LookPath(sought)
+	if err == nil {
+		return path, nil
+	}
+	_, missing := os.Stat(from(p.Dir, name))
 	switch {
-	case depth > 0 && errors.Is(err, fs.ErrNotExist): // a broken link, such as an editor's lock
-		return files, nil
-	case err != nil:
-		return nil, err
-	case len(files) >= maxInputFiles || depth > maxInputDepth:
-		return nil, fmt.Errorf("it is past the limit of %d files, %d folders deep", maxInputFiles, maxInputDepth)
-	case info.Mode().IsRegular():
-		return append(files, inputFile{source, name, info.Mode()}), nil
-	case !info.IsDir() && depth == 0:
-		return nil, errors.New("it is neither a file nor a folder")
-	case !info.IsDir(), depth > 0 && isGenerated(source):
-		return files, nil
+	case missing != nil && hasFolder:
+		return "", fmt.Errorf("the program %s does not exist", name)
+	case missing != nil:
+		return "", fmt.Errorf("the program %s is not on PATH", name)
+	case hasFolder:
+		return "", fmt.Errorf("%s is not a program that may be run", name)
 	}
-	files = append(files, inputFile{source, name, info.Mode()})
-	entries, err := os.ReadDir(source)
-	for i := 0; i < len(entries) && err == nil; i++ {
-		entry := entries[i].Name()
-		files, err = appendTree(files, filepath.Join(source, entry), filepath.Join(name, entry), depth+1)
-	}
-	return files, err
-}
-
-// isGenerated reports whether a folder changes without an edit: a sweep's, or a tool's.
-func isGenerated(dir string) bool {
-	tools := []string{".git", "__pycache__", ".ipynb_checkpoints"}
-	return slices.Contains(tools, filepath.Base(dir)) || outdir.Exists(filepath.Join(dir, "sweep.json"))
-}
-
-// copyInputs fills a run's folder. An input in a subfolder can also be opened by its last name alone.
-func (s *shared) copyInputs(dir string) error {
-	files, err := s.inputFiles()
-	for i := 0; i < len(files) && err == nil; i++ {
-		err = files[i].copyTo(filepath.Join(dir, files[i].name))
-	}
-	for _, in := range s.inputs {
-		short := filepath.Base(in.name)
-		isAmbiguous := slices.ContainsFunc(s.inputs, func(other input) bool { return other.name != in.name && filepath.Base(other.name) == short })
-		if short != in.name && !isAmbiguous {
-			os.Symlink(in.name, filepath.Join(dir, short)) // the name may be taken, or the system may have no links
-		}
-	}
-	return err
-}
-
-func (f inputFile) copyTo(path string) error {
-	if f.mode.IsDir() {
-		return os.MkdirAll(path, 0o777)
-	}
-	source, err := os.Open(f.source)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	err = os.MkdirAll(filepath.Dir(path), 0o777)
-	if err != nil {
-		return err
-	}
-	const ownerWrites = 0o200
-	target, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, f.mode.Perm()|ownerWrites)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return cmp.Or(err, target.Close())
+	return "", fmt.Errorf("the program %s is not on PATH; for the file of that name, write ./%[1]s", name)
 }

@@ -13,11 +13,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/cmdline"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -31,9 +32,10 @@ type Program struct {
 	// in place of standard output, and may have an extension, as in {out}.xyz. {{name}}
 	// is the text {name}.
 	Command []string `json:"command"`
-	// Inputs are files and folders, of which each run gets copies in its fresh folder.
+	// Inputs are files and folders that decide every job, even if its runs are not seen to read them. Each
+	// is in the top of a run's folder too, under its last name.
 	Inputs []string `json:"inputs,omitempty"`
-	// Dir is where relative paths start. The default is the working folder.
+	// Dir is the folder of which each run gets a private copy. The default is the working folder.
 	Dir string `json:"dir"`
 	// Dt is the simulated time of a tick, in the program's own unit. 0 is unknown.
 	Dt float64 `json:"dt,omitempty"`
@@ -58,12 +60,13 @@ func (p Program) Experiment() (experiments.Experiment, error) {
 	}
 	p.Command, p.Inputs = slices.Clone(p.Command), slices.Clone(p.Inputs)
 	s := &shared{Program: p, template: cmdline.Parse(p.Command), cores: cmdline.Parse([]string{p.Cores})}
-	s.names, s.reached = s.template.Names(), map[string][]string{}
+	s.names = s.template.Names()
 	err = cmp.Or(s.checkSettings(), s.checkPlaceholders(), p.Diff.validate())
 	if err != nil {
 		return experiments.Experiment{}, err
 	}
-	s.inputs, err = placeInputs(p.Dir, p.Inputs)
+	s.inputs, err = findInputs(p.Dir, p.Inputs)
+	s.pool.Copy = mirror.Options{Source: p.Dir, Extra: extras(p.Dir, s.inputs)}
 	return experiments.Experiment{
 		Name: Name, Runs: 2, Summary: "A program run twice, as A and B, where a parameter b.NAME applies to B alone",
 		New: func() experiments.Job { return &job{shared: s, values: make([]string, 2*len(s.names))} },
@@ -76,9 +79,7 @@ type shared struct {
 	template, cores cmdline.Template
 	names           []string // of the parameters
 	inputs          []input
-
-	mu      sync.Mutex
-	reached map[string][]string // the code that a script names, by its path and hash
+	pool            launch.Pool
 }
 
 func (s *shared) checkSettings() error {

@@ -1,91 +1,102 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/cmdline"
-	"github.com/ulplab/ulplab/internal/process"
-	"github.com/ulplab/ulplab/internal/scratch"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
 // output is what one run gave to compare.
 type output struct {
-	name      string   // of the run
-	line      []string // as it was written, with its values
-	path      string
-	lastLines []string
+	name string   // of the run
+	line []string // as it was written, with its values
+	path string
+	launch.Ending
 }
 
 // failure returns the error of a run, with the end of what it printed.
 func (o output) failure(reason string) error {
-	if len(o.lastLines) == 0 {
+	if len(o.Refused) > 0 {
+		reason += ". " + launch.Explain(o.Refused)
+	}
+	if len(o.LastLines) == 0 {
 		return fmt.Errorf("run %s %s. It printed nothing", o.name, reason)
 	}
-	return fmt.Errorf("run %s %s. Its last output: %s", o.name, reason, strings.Join(o.lastLines, " | "))
+	return fmt.Errorf("run %s %s. Its last output: %s", o.name, reason, strings.Join(o.LastLines, " | "))
 }
 
 // unbound keeps Open MPI 4 and 5 from pinning the ranks of every job to the same first cores.
 // The user's own settings come later, and so win.
 var unbound = []string{"OMPI_MCA_hwloc_base_binding_policy=none", "PRTE_MCA_hwloc_default_binding_policy=none"}
 
-// runOnce runs the command in a fresh folder under dir, which afterwards has the run's name.
-func (s *shared) runOnce(ctx context.Context, dir *scratch.Dir, name string, values data.Params) (output, error) {
-	place := filepath.Join(dir.Path, "run")
-	work, temp := filepath.Join(place, "work"), filepath.Join(place, "tmp")
-	err := errors.Join(os.MkdirAll(work, 0o777), os.Mkdir(temp, 0o777), s.copyInputs(work))
-	if err != nil {
-		return output{}, err
+// site is where a job's runs take place.
+type site struct {
+	*launch.Launcher
+	folder  *launch.Folder
+	outputs string // the folder that keeps them
+}
+
+// runOnce runs the command, keeps its output under the run's name, and undoes all else that it wrote.
+func (j *job) runOnce(ctx context.Context, at site, name string, values data.Params) (o output, err error) {
+	fill := func(out string) []string {
+		return j.template.Fill(append(slices.Clip(values), data.Param{Name: cmdline.Out, Value: out}))
 	}
-	o := output{name: name, line: s.template.Fill(append(slices.Clip(values), data.Param{Name: cmdline.Out, Value: "{out}"}))}
-	r, err := s.resolve(s.template.Fill(append(slices.Clip(values), data.Param{Name: cmdline.Out, Value: filepath.Join(place, cmdline.Out)})))
-	if err != nil {
+	place := at.folder.Spare
+	if err := os.Mkdir(place, 0o777); err != nil {
 		return o, err
 	}
-	env := slices.Concat(unbound, os.Environ(), []string{"PWD=" + work, "TMPDIR=" + temp, dir.Mark()})
-	command := process.Command{Line: r.line, Env: env, Dir: work, Timeout: s.Timeout}
+	o = output{name: name, line: fill("{out}")}
+	at.folder.Needed = j.named(o.line)
+	command := launch.Command{
+		Line: j.withCopiedInputs(fill(filepath.Join(place, cmdline.Out))), Env: slices.Concat(unbound, os.Environ()),
+		Folder: at.folder, Timeout: j.Timeout, Lingering: j.pool.Lingering,
+	}
 	file, stdoutFile := "stdout", filepath.Join(place, "stdout")
-	outFiles := s.template.OutFiles()
+	outFiles := j.template.OutFiles()
 	if len(outFiles) > 0 {
 		file, stdoutFile = outFiles[0], ""
 	}
-	end, err := process.Capture(ctx, stdoutFile, command.Run)
+	o.Ending, err = at.Capture(ctx, command, stdoutFile)
 	if err != nil {
 		return o, err
 	}
-	for _, line := range end.LastLines {
-		o.lastLines = append(o.lastLines, strings.ReplaceAll(line, place+string(filepath.Separator), ""))
+	ownPaths := strings.NewReplacer(place+string(filepath.Separator), "", at.folder.Dir+string(filepath.Separator), "")
+	for i, line := range o.LastLines {
+		o.LastLines[i] = ownPaths.Replace(line)
 	}
-	reason := s.whyItFailed(end.Err, filepath.Join(place, file), len(outFiles) > 0)
-	if reason != "" {
-		return o, o.failure(reason + s.inputHint(o, work))
+	if reason := j.whyItFailed(o.Ending, filepath.Join(place, file), len(outFiles) > 0); reason != "" {
+		return o, o.failure(reason)
 	}
-	o.path = filepath.Join(dir.Path, name, file)
-	return o, errors.Join(os.RemoveAll(work), os.Rename(place, filepath.Join(dir.Path, name)))
+	o.path = filepath.Join(at.outputs, name, file)
+	return o, cmp.Or(o.CheckUnchanged(), os.Rename(place, filepath.Join(at.outputs, name)), at.folder.Reset())
 }
 
 // whyItFailed returns a clause about a run that ended with an error or left nothing at path, or else "".
-func (s *shared) whyItFailed(ended error, path string, hasOut bool) string {
-	_, notStarted := errors.AsType[process.StartError](ended)
+func (s *shared) whyItFailed(end launch.Ending, path string, hasOut bool) string {
+	_, notStarted := errors.AsType[launch.StartError](end.Err)
 	written, missing := os.Stat(path)
 	switch {
 	case notStarted:
-		return "does not start: " + ended.Error()
-	case ended == process.ErrTimeout:
+		return "does not start: " + end.Err.Error()
+	case end.Err == launch.ErrTimeout && len(end.Lingering) > 0:
+		return fmt.Sprintf("timed out after %v, since it left %s running", s.Timeout, words.Some(end.Lingering))
+	case end.Err == launch.ErrTimeout:
 		return fmt.Sprintf("timed out after %v", s.Timeout)
-	case ended == process.ErrFlood:
-		return "was stopped: " + ended.Error()
-	case ended != nil:
-		return "ended with " + ended.Error()
-	case missing == nil && (written.Size() > 0 || written.IsDir()):
+	case end.Err == launch.ErrFlood:
+		return "was stopped: " + end.Err.Error()
+	case end.Err != nil:
+		return "ended with " + end.Err.Error()
+	case missing == nil && (written.Mode().IsRegular() && written.Size() > 0 || written.IsDir()):
 		return ""
 	case !hasOut:
 		return "gave nothing to compare on standard output"
@@ -95,30 +106,4 @@ func (s *shared) whyItFailed(ended error, path string, hasOut bool) string {
 		return fmt.Sprintf("wrote %s, but nothing to {out} itself", filepath.Base(others[0]))
 	}
 	return "wrote nothing to {out}"
-}
-
-var pathInText = regexp.MustCompile(`[\pL\pN_./-]*[\pL\pN_]`)
-
-// printedPaths returns the words of a run's last output that could name a file. It leaves out
-// the command's own words, since a program often starts an error message with its name.
-func (o output) printedPaths() []string {
-	isInCommand := func(path string) bool {
-		return slices.ContainsFunc(o.line, func(argument string) bool { return filepath.Base(argument) == filepath.Base(path) })
-	}
-	paths := pathInText.FindAllString(strings.Join(o.lastLines, "\n"), -1)
-	return slices.DeleteFunc(paths, isInCommand)
-}
-
-// inputHint names the files that a run may have missed in its fresh folder, work: those of the
-// user's folder that its command or its last output names.
-func (s *shared) inputHint(o output, work string) string {
-	named := s.otherFiles(slices.Concat(o.line, shellWords(o.line), o.printedPaths()))
-	wasInReach := func(path string) bool { return filepath.IsAbs(path) || isFile(filepath.Join(work, path)) }
-	absent := slices.DeleteFunc(named, wasInReach)
-	slices.Sort(absent)
-	absent = slices.Compact(absent)
-	if len(absent) == 0 {
-		return ""
-	}
-	return fmt.Sprintf(". Its fresh folder has no %s; --input copies a file there", words.List(absent))
 }

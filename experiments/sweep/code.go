@@ -59,7 +59,7 @@ func ownVersion(e experiments.Experiment) (string, error) {
 	return job.Version()
 }
 
-// programVersion leaves out what does not decide a result, and the files, which the plan lists.
+// programVersion leaves out what does not decide a result, and the files, which each job records.
 func programVersion(p program.Program) string {
 	deciding := program.Program{Command: p.Command, Dt: p.Dt, Diff: p.Diff}
 	text, _ := json.Marshal(deciding) // its numbers were checked to be finite

@@ -58,7 +58,7 @@ func Compare(before, after *Results) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Differences = differences(before.plan, after.plan, keys)
+	c.Differences = differences(before, after, keys)
 	c.remeasured = slices.DeleteFunc(slices.Clone(c.Differences), func(d string) bool { return !measuringSetting.MatchString(d) })
 	c.pair(before, after, keys)
 	if c.Pairs == 0 && c.Unfinished == 0 {

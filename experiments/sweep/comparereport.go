@@ -16,8 +16,8 @@ import (
 )
 
 // differences lists what two sweeps differ in, other than the parameters by which their jobs are paired.
-func differences(before, after *plan, keys []string) []string {
-	list := []string{}
+func differences(first, second *Results, keys []string) []string {
+	list, before, after := []string{}, first.plan, second.plan
 	switch {
 	case before.Experiment != after.Experiment:
 		list = append(list, fmt.Sprintf("the experiment (%s, then %s)", filepath.Base(before.Experiment), filepath.Base(after.Experiment)))
@@ -27,6 +27,7 @@ func differences(before, after *plan, keys []string) []string {
 	if before.Program != nil && after.Program != nil {
 		list = append(list, before.Program.differences(after.Program)...)
 	}
+	list = append(list, unlike(first.contents(), second.contents())...)
 	was, is := before.fixedByName(), after.fixedByName()
 	for _, name := range unlike(was, is) {
 		if !slices.Contains(keys, pairingName(name)) {
@@ -40,7 +41,6 @@ func (p *programPlan) differences(after *programPlan) (list []string) {
 	if !slices.Equal(p.Command, after.Command) {
 		list = append(list, "the command")
 	}
-	list = slices.Concat(list, unlike(p.CodeHashes, after.CodeHashes), unlike(p.InputHashes, after.InputHashes))
 	was, is := p.flagsByName(), after.flagsByName()
 	for _, name := range unlike(was, is) {
 		list = append(list, fmt.Sprintf("%s (%s, then %s)", name, cmp.Or(was[name], "not set"), cmp.Or(is[name], "not set")))
@@ -216,8 +216,7 @@ func (c *Comparison) survivalChart(m metric) chart.Chart {
 	figure.Subtitle = "A line that stays higher is better. Jobs in which it never happened keep it above zero."
 	for _, g := range c.Groups[:min(len(c.Groups), reportPanels)] {
 		was, is := sampleOf(g.before, m), sampleOf(g.after, m)
-		end := max(latest(g.before, m, was), latest(g.after, m, is))
-		before, after := survival(was, end), survival(is, end)
+		before, after := survival(was, latest(g.before, m, was)), survival(is, latest(g.after, m, is))
 		before.Name, before.Colour, before.Dash = "before", chart.Vermillion, chart.LongDash
 		after.Name, after.Colour, after.Dash = "after", chart.Blue, chart.Solid
 		figure.Panels = append(figure.Panels, survivalPanel(m, g.Params.String(), before, after))

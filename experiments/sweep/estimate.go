@@ -47,8 +47,8 @@ type Estimate struct {
 	Params data.Params `json:"-"` // that the jobs have in common
 	Metric string      `json:"-"`
 	Jobs   int         `json:"jobs"`
-	// NoValue counts the jobs that have none. For a count of ticks, the event never
-	// happened in them, and they rank after all others. Otherwise they are left out.
+	// NoValue counts the jobs that have none. For a count of ticks, the event did not
+	// happen in them, and each counts for as long as it ran. Otherwise they are left out.
 	NoValue int `json:"no_value"`
 	// Unknown counts the jobs in which it could not be measured. They are left out.
 	Unknown int    `json:"unknown"`

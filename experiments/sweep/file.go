@@ -21,11 +21,12 @@ import (
 type File struct {
 	Experiment string // a name, or a notebook's path from the file's folder
 	// Program is nil unless the file has a command. Its paths start at the file's folder.
-	Program *program.Program
-	Traces  Traces
-	Axes    []Axis
-	Slurm   Slurm
-	Where   string // "file:line: " of the experiment's name, for errors
+	Program    *program.Program
+	Traces     Traces
+	AllowWrite []string // as in [Options]
+	Axes       []Axis
+	Slurm      Slurm
+	Where      string // "file:line: " of the experiment's name, for errors
 }
 
 // specText finds the lines of a TOML file's keys, which its parser does not keep.
@@ -77,9 +78,13 @@ func ReadFile(path string) (f File, err error) {
 		}
 		return f, fmt.Errorf("%s:%d: %w", path, line, err)
 	}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(top)), func(key string) bool { return normal(key) == "command" }) {
+		top = nil
+		toml.Unmarshal(quoteNumbers(text), &top) // it has been read once
+	}
 	s := specText{path, strings.Split(string(text), "\n")}
 	outside := program.Program{Dir: filepath.Dir(path)}
-	err = s.each(top, slices.Concat([]string{"experiment", "traces", repeatsKey, "params", "slurm"}, programKeys), func(key string, value any) error {
+	err = s.each(top, slices.Concat([]string{"experiment", "traces", "allow-write", repeatsKey, "params", "slurm"}, programKeys), func(key string, value any) error {
 		table, isTable := value.(map[string]any)
 		if isTable != (key == "params" || key == "slurm" || key == "diff") {
 			return errShape
@@ -92,6 +97,15 @@ func ReadFile(path string) (f File, err error) {
 			if f.Traces.rank() < 0 {
 				return fmt.Errorf("%w: it takes none, checksums or all", errShape)
 			}
+		case "allow-write":
+			paths, err := asTexts(value)
+			for _, allowed := range paths {
+				if !filepath.IsAbs(allowed) {
+					allowed = filepath.Join(filepath.Dir(path), allowed)
+				}
+				f.AllowWrite = append(f.AllowWrite, allowed)
+			}
+			return err
 		case repeatsKey:
 			return f.addAxis(s, key, value)
 		case "slurm":

@@ -32,15 +32,13 @@ func readPlan(path string) (*plan, error) {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	case !p.isWhole():
 		return nil, fmt.Errorf("%s does not describe a ulplab sweep", path)
-	case p.Program != nil:
-		p.Program.prepare()
 	}
 	return p, nil
 }
 
 func (p *plan) isWhole() bool {
-	hasProgram := p.Program != nil && p.Program.CodeHashes != nil
-	fitsFormat := p.Format == format && p.Program == nil || p.Format == programFormat && hasProgram
+	hasHashes := p.Program != nil && p.Program.CodeHashes != nil
+	fitsFormat := p.Format == format && p.Program == nil || p.Format == hashedFormat && hasHashes || p.Format == programFormat && p.Program != nil
 	return fitsFormat && p.size() >= 1 && p.size() <= MaxJobs && p.Traces.rank() >= 0
 }
 

@@ -35,8 +35,8 @@ func (p *plan) job(i int) job {
 			identity = strconv.AppendQuote(append(identity, param.Name...), param.Value)
 		}
 	}
-	if p.Program != nil {
-		identity = p.Program.appendIdentity(identity, j.settings(p))
+	if p.Format == hashedFormat {
+		identity = p.Program.appendHashes(identity, j.settings(p))
 	}
 	j.id = digest(identity)
 	return j

@@ -44,7 +44,30 @@ type record struct {
 	LastTick   analysis.Tick      `json:"last_tick,omitzero"`
 	Clock      data.Clock         `json:"clock,omitzero"`
 	Curve      *experiments.Curve `json:"curve,omitempty"`
+	// These are notes and a warning that are not for a report.
+	Private []string `json:"private,omitempty"`
+	Refused string   `json:"refused,omitempty"`
+	// Used names the records of what the job's runs used. A job that was not launched has none.
+	Used []string `json:"used,omitempty"`
+	// Basis is the same for jobs that differ only in how their runs are compared.
+	Basis string `json:"basis,omitempty"`
+	// Review makes the line no job of its own, but a later word on one.
+	Review *review `json:"review,omitempty"`
 }
+
+// review says whether a finished job still counts. The latest one holds.
+type review struct {
+	Of       recordKey `json:"of"`
+	Outdated bool      `json:"outdated"` // what it used has changed, which may be undone
+	Refuted  bool      `json:"refuted"`  // for good, since a job like it has given another result
+}
+
+type recordKey struct {
+	Job  string `json:"job"`
+	Time int64  `json:"unix_ns"`
+}
+
+func (r *record) key() recordKey { return recordKey{r.ID, r.Time} }
 
 type journal struct {
 	mu   sync.Mutex
@@ -75,10 +98,11 @@ type ledger struct {
 	dir     string
 	offsets map[string]int64
 	records map[string][]*record // by job
+	reviews map[recordKey]*record
 }
 
 func readLedger(dir string) (*ledger, error) {
-	l := &ledger{dir, map[string]int64{}, map[string][]*record{}}
+	l := &ledger{dir, map[string]int64{}, map[string][]*record{}, map[recordKey]*record{}}
 	return l, l.refresh()
 }
 
@@ -112,19 +136,59 @@ func (l *ledger) read(name string) error {
 		l.offsets[name] += int64(len(line))
 		crc, text, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
 		if r := new(record); string(crc) == fmt.Sprintf("%08x", crc32.ChecksumIEEE(text)) && json.Unmarshal(text, r) == nil {
-			l.records[r.ID] = append(l.records[r.ID], r)
+			l.add(r)
 		}
 	}
 }
 
-// best returns a job's latest success, or else its latest failure, or nil.
+func (l *ledger) add(r *record) {
+	if r.Review == nil {
+		l.records[r.ID] = append(l.records[r.ID], r)
+	} else if known := l.reviews[r.Review.Of]; known == nil || known.Time <= r.Time {
+		l.reviews[r.Review.Of] = r
+	}
+}
+
+// reviewOf returns the latest word on a record.
+func (l *ledger) reviewOf(r *record) review {
+	if latest := l.reviews[r.key()]; latest != nil {
+		return *latest.Review
+	}
+	return review{Of: r.key()}
+}
+
+// successes returns a job's runs that came to a result, the earliest first.
+func (l *ledger) successes(id string) []*record {
+	list := slices.DeleteFunc(slices.Clone(l.records[id]), func(r *record) bool { return r.Error != "" })
+	slices.SortStableFunc(list, byTime)
+	return list
+}
+
+func byTime(a, b *record) int { return cmp.Compare(a.Time, b.Time) }
+
+// standing returns those of a job's successes that still count.
+func (l *ledger) standing(id string) []*record {
+	return slices.DeleteFunc(l.successes(id), func(r *record) bool { return l.reviewOf(r).Outdated })
+}
+
+// best returns a job's latest success that still counts, or else its latest run if that failed, or nil.
 func (l *ledger) best(id string) *record {
+	if standing := l.standing(id); len(standing) > 0 {
+		return standing[len(standing)-1]
+	}
 	if len(l.records[id]) == 0 {
 		return nil
 	}
-	return slices.MaxFunc(l.records[id], func(a, b *record) int {
-		return cmp.Or(cmp.Compare(min(len(b.Error), 1), min(len(a.Error), 1)), cmp.Compare(a.Time, b.Time))
-	})
+	if latest := slices.MaxFunc(l.records[id], byTime); latest.Error != "" {
+		return latest
+	}
+	return nil
+}
+
+// ownsTraces reports whether what the job's folder of traces holds is from this run of it.
+func (l *ledger) ownsTraces(r *record) bool {
+	isLater := func(other *record) bool { return other.HasTraces && other.Time > r.Time }
+	return r.HasTraces && !slices.ContainsFunc(l.records[r.ID], isLater) && outdir.Exists(filepath.Join(l.dir, traceDir, r.ID))
 }
 
 // done reports whether a job has succeeded, keeping at least the given traces.
@@ -133,5 +197,5 @@ func (l *ledger) done(id string, traces Traces) bool {
 	if r == nil || r.Error != "" || r.Traces.rank() < traces.rank() {
 		return false
 	}
-	return traces == None || !r.HasTraces || outdir.Exists(filepath.Join(l.dir, traceDir, id))
+	return traces == None || !r.HasTraces || l.ownsTraces(r)
 }

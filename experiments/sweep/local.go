@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
@@ -14,25 +13,31 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 const traceDir = "traces"
 
 // demand is what a job asks of the machine.
 type demand struct {
-	cores     int
-	exclusive bool // it measures real scheduling or time
+	cores          int
+	ranks, threads int  // that make up the cores
+	exclusive      bool // it measures real scheduling or time
 }
 
 func (s *Sweep) demand(i int) demand {
 	work, _ := s.plan.job(i).configure(s.plan, s.experiment) // an error shows when it is run
-	d := demand{cores: 1}
+	d := demand{cores: 1, ranks: 1}
 	measuring, mayMeasure := work.(experiments.Exclusive)
 	d.exclusive = mayMeasure && measuring.NeedsCores()
 	user, usesSeveral := work.(experiments.CoreUser)
 	if usesSeveral {
 		d.cores = max(user.Cores(), 1)
+	}
+	d.threads = d.cores
+	if parallel, hasRanks := work.(interface{ Layout() (ranks, threads int) }); hasRanks {
+		d.ranks, d.threads = parallel.Layout()
 	}
 	return d
 }
@@ -52,6 +57,35 @@ func (s *Sweep) size(j job) (ticks, rows float64) {
 // runHere runs jobs side by side, and then one at a time those that need the
 // cores: beside others, they would show false determinism and false times.
 func (s *Sweep) runHere(ctx context.Context, jobs []int) error {
+	if pool := s.pool(); pool != nil {
+		pool.Options.AllowWrite = s.plan.AllowWrite
+		pool.Lingering = func(names []string) {
+			s.reporting.Lock()
+			defer s.reporting.Unlock()
+			if s.options.Progress != nil {
+				s.options.Progress("waiting for "+words.Some(names)+", which a run has left running", -1)
+			}
+		}
+		defer pool.Hold()()
+	}
+	return s.doHere(ctx, jobs, func(ctx context.Context, i int) *record { return s.runJob(ctx, s.plan.job(i)) })
+}
+
+// pool returns nil unless the jobs launch programs.
+func (s *Sweep) pool() *launch.Pool {
+	if launching, launches := s.experiment.New().(launch.Job); launches {
+		return launching.Pool()
+	}
+	return nil
+}
+
+var thisHost = sync.OnceValue(func() string {
+	name, _ := os.Hostname()
+	return fmt.Sprintf("%s (%s/%s)", cmp.Or(name, "unknown"), runtime.GOOS, runtime.GOARCH)
+})
+
+// doHere journals what do gives for each job, unless that is nil.
+func (s *Sweep) doHere(ctx context.Context, jobs []int, do func(context.Context, int) *record) error {
 	if len(jobs) == 0 {
 		return nil
 	}
@@ -60,9 +94,6 @@ func (s *Sweep) runHere(ctx context.Context, jobs []int) error {
 		return err
 	}
 	defer journal.file.Close()
-	name, _ := os.Hostname()
-	host := fmt.Sprintf("%s (%s/%s)", cmp.Or(name, "unknown"), runtime.GOOS, runtime.GOARCH)
-
 	var mu sync.Mutex
 	finished, stopped := 0, false
 	one := func(ctx context.Context, i int) error {
@@ -72,11 +103,11 @@ func (s *Sweep) runHere(ctx context.Context, jobs []int) error {
 		if skip {
 			return nil
 		}
-		r := s.runJob(ctx, s.plan.job(i))
-		if ctx.Err() != nil {
+		r := do(ctx, i)
+		if ctx.Err() != nil || r == nil {
 			return ctx.Err() // it was cut short, which is no failure
 		}
-		r.Host, r.Time = host, time.Now().UnixNano()
+		r.Host, r.Time = cmp.Or(r.Host, thisHost()), time.Now().UnixNano()
 		mu.Lock()
 		defer mu.Unlock()
 		finished, stopped = finished+1, stopped || s.options.FailFast && r.Error != ""
@@ -120,51 +151,9 @@ func inParallel(ctx context.Context, cores int, jobs []booking, run func(context
 }
 
 func (s *Sweep) progress(done, of int) {
+	s.reporting.Lock()
+	defer s.reporting.Unlock()
 	if s.options.Progress != nil {
 		s.options.Progress(fmt.Sprintf("%d of %d jobs", done, of), float64(done)/float64(of))
 	}
-}
-
-func (s *Sweep) runJob(ctx context.Context, j job) (r *record) {
-	r = &record{ID: j.id, Traces: s.plan.Traces}
-	defer func() {
-		if p := recover(); p != nil {
-			r.Error = fmt.Sprint("panic: ", p)
-		}
-	}()
-	result, err := s.measure(ctx, j)
-	if err != nil {
-		r.Error = cmp.Or(err.Error(), "failed")
-		return r
-	}
-	r.Outcome, r.Warnings, r.Notes, r.Curve = result.Outcome, result.Warnings, result.Notes, storedCurve(result.Curve)
-	r.Repeatable, r.HasTraces = result.Repeatable, r.Traces != None && outdir.Exists(filepath.Join(s.options.Out, traceDir, j.id))
-	r.LastTick, r.Clock = result.LastTick, result.Clock
-	if result.Checksum.IsSet() {
-		r.Checksum = result.Checksum.String()
-	}
-	for _, m := range result.Metrics {
-		r.Metrics = append(r.Metrics, metric{Name: m.Name, Help: m.Help, Tick: m.Tick, Time: m.Time, Quantity: m.Quantity, Unknown: m.Unknown})
-		if m.OK() {
-			r.Metrics[len(r.Metrics)-1].Value = &m.Value
-		}
-	}
-	return r
-}
-
-func (s *Sweep) measure(ctx context.Context, j job) (*experiments.Result, error) {
-	work, err := j.configure(s.plan, s.experiment)
-	if err != nil {
-		return nil, err
-	}
-	o := experiments.Options{NoState: s.plan.Traces != All}
-	if s.plan.Traces != None {
-		o.Traces = filepath.Join(s.options.Out, traceDir, j.id)
-	}
-	result, err := s.experiment.RunJob(ctx, o, work)
-	outside, isProgram := work.(programJob)
-	if isProgram && err == nil {
-		err = s.plan.Program.checkFiles(outside, &s.hashes)
-	}
-	return result, err
 }

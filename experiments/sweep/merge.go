@@ -21,11 +21,13 @@ func Merge(out string, dirs ...string) (*Results, error) {
 		dirs = append([]string{out}, dirs...)
 	}
 	var merged *plan
+	contents := map[string]string{}
 	for _, dir := range dirs {
-		p, err := readPlan(filepath.Join(dir, planFile))
+		part, err := Open(dir)
 		if err != nil {
 			return nil, err
 		}
+		p, files := part.plan, part.contents()
 		if merged == nil {
 			merged = p
 		}
@@ -36,9 +38,16 @@ func Merge(out string, dirs ...string) (*Results, error) {
 		if p.Experiment != merged.Experiment || p.Code != merged.Code {
 			return nil, fmt.Errorf("%s sweeps %s with the code %s, and %s sweeps %s with %s; a merge needs the same code", dirs[0], merged.Experiment, merged.Code, dir, p.Experiment, p.Code)
 		}
-		err = merged.mergeProgram(p)
-		if err != nil {
-			return nil, fmt.Errorf("%s and %s %w", dirs[0], dir, err)
+		if p.Format != merged.Format {
+			return nil, fmt.Errorf("%s and %s are from different releases of ulplab, which know a job in different ways", dirs[0], dir)
+		}
+		if changed := conflicting(contents, files); len(changed) > 0 {
+			const format = "%s and %s ran with different contents of %s; a merge needs the same files, and sweep compare takes different ones"
+			return nil, fmt.Errorf(format, dirs[0], dir, words.Some(changed))
+		}
+		maps.Copy(contents, files)
+		if p.Format == hashedFormat {
+			maps.Copy(merged.Program.CodeHashes, p.Program.CodeHashes)
 		}
 		for k, c := range p.Axes {
 			into := &merged.Axes[k]
@@ -67,22 +76,12 @@ func Merge(out string, dirs ...string) (*Results, error) {
 		if outdir.Same(dir, out) {
 			continue
 		}
-		if err := errors.Join(copyTraces(dir, out), copyTree(filepath.Join(dir, journalDir), filepath.Join(out, journalDir))); err != nil {
+		copyAll := func(name string) error { return copyTree(filepath.Join(dir, name), filepath.Join(out, name)) }
+		if err := errors.Join(copyTraces(dir, out), copyAll(usedDir), copyAll(journalDir)); err != nil {
 			return nil, err
 		}
 	}
 	return Rebuild(out)
-}
-
-func (p *plan) mergeProgram(other *plan) error {
-	if p.Program == nil || other.Program == nil {
-		return nil
-	}
-	changed := p.Program.merge(other.Program)
-	if len(changed) > 0 {
-		return fmt.Errorf("ran with different contents of %s; a merge needs the same files, and sweep compare takes different ones", words.Some(changed))
-	}
-	return nil
 }
 
 // copyTraces takes a job's traces whole from the folder that kept the most.

@@ -13,10 +13,11 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-// The formats of a sweep's folder. Only that of a program needs the second.
+// The formats of a sweep's folder. Only that of a program needs a later one than the first.
 const (
 	format        = 1
-	programFormat = 2
+	hashedFormat  = 2 // a job's identity has the hashes of the files that its command names; it is only read
+	programFormat = 3
 )
 
 // plan is sweep.json: a checked grid. Every job follows from it alone.
@@ -27,8 +28,9 @@ type plan struct {
 	Traces     Traces `json:"traces"`
 	// Axes has every parameter, with one value if it is not swept. Its order, and
 	// that of the values, does not depend on how the grid was written.
-	Axes    []column     `json:"params"`
-	Program *programPlan `json:"program,omitempty"`
+	Axes       []column     `json:"params"`
+	Program    *programPlan `json:"program,omitempty"`
+	AllowWrite []string     `json:"allow_write,omitempty"`
 }
 
 type column struct {

@@ -13,22 +13,29 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
+// provenance has the machines' names, and a program's command and files, only in its private form.
 func (r *Results) provenance() report.Section {
-	hosts := map[string]bool{}
+	hosts, platforms := map[string]bool{}, map[string]bool{}
 	for _, row := range r.Rows {
 		if row.record != nil {
-			hosts[row.record.Host] = true
+			_, platform, _ := strings.Cut(row.record.Host, " (")
+			hosts[row.record.Host], platforms[strings.TrimSuffix(platform, ")")] = true, true
 		}
 	}
-	var t table.Table
-	t.Add("Code", r.plan.Code)
-	t.Add("Hosts", strings.Join(slices.Sorted(maps.Keys(hosts)), ", "))
-	t.Add("In every job", r.plan.fixed().String())
-	s := report.Section{Title: "How and where this was run", Tables: []table.Table{t}, Appendix: true, Commands: r.plan.commands()}
-	if r.plan.Program != nil {
-		s.Tables = append(s.Tables, r.plan.Program.fileTable())
+	section := func(machines string) report.Section {
+		var t table.Table
+		t.Add("Code", r.plan.Code)
+		t.Add("Hosts", machines)
+		t.Add("In every job", r.plan.fixed().String())
+		s := report.Section{Title: "How and where this was run", Tables: []table.Table{t}, Appendix: true, Commands: r.plan.commands()}
+		s.Say("Intervals are for the median, and assume no distribution. They are from order statistics, or where runs ended early, from Kaplan and Meier's estimate.")
+		return s
 	}
-	s.Say("Intervals are for the median, from order statistics, and assume no distribution.")
+	s := section(strings.Join(slices.Sorted(maps.Keys(hosts)), ", "))
+	s.Public = new(section(fmt.Sprintf("%d (%s)", len(hosts), strings.Join(slices.Sorted(maps.Keys(platforms)), ", "))))
+	if r.plan.Program != nil {
+		s.Tables, s.Public.Commands = append(s.Tables, r.fileTable()), nil
+	}
 	return s
 }
 
@@ -87,12 +94,10 @@ func (p *programPlan) flags() (flags []string) {
 	return flags
 }
 
-func (p *programPlan) fileTable() table.Table {
-	t := table.New("file", "hash")
-	for _, hashes := range []map[string]string{p.CodeHashes, p.InputHashes} {
-		for _, name := range slices.Sorted(maps.Keys(hashes)) {
-			t.Add(name, hashes[name])
-		}
+func (r *Results) fileTable() table.Table {
+	t, hashes := table.New("file", "hash"), r.contents()
+	for _, name := range slices.Sorted(maps.Keys(hashes)) {
+		t.Add(name, hashes[name])
 	}
 	return shortened(t)
 }
@@ -103,7 +108,7 @@ func compact(values []string) string {
 	for i := 0; i < len(values); i++ {
 		from, err := strconv.Atoi(values[i])
 		n := 1
-		for err == nil && i+n < len(values) && values[i+n] == strconv.Itoa(from+n) {
+		for err == nil && values[i] == strconv.Itoa(from) && i+n < len(values) && values[i+n] == strconv.Itoa(from+n) {
 			n++
 		}
 		if n > 2 {

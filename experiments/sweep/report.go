@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -17,7 +18,7 @@ import (
 // Report returns the sweep's report. Its terminal text is the first metric alone, or for
 // twin the medians of all.
 func (r *Results) Report() *report.Report {
-	doc := &report.Report{Title: fmt.Sprintf("Sweep of %s: %d of %s done", r.plan.subject(), r.Done, words.Count(r.Jobs, "job")), Warnings: r.Warnings}
+	doc := &report.Report{Title: fmt.Sprintf("Sweep of %s: %d of %s done", r.plan.subject(), r.Done, words.Count(r.Jobs, "job")), Warnings: r.publicWarnings}
 	doc.PageTitle, doc.Finding, doc.Formats = r.pageTitle(), r.finding(), []chart.Format{chart.SVG, chart.PDF}
 	e, err := catalog.Find(r.plan.Experiment)
 	isTwin := r.plan.Experiment == twinName || r.plan.Program != nil
@@ -26,6 +27,9 @@ func (r *Results) Report() *report.Report {
 	}
 	if r.Failed+r.Pending > 0 {
 		doc.Summary.Say("%d failed and %d are pending. They are in results.csv, but in none of the statistics.", r.Failed, r.Pending)
+	}
+	if r.Conflicts > 0 {
+		doc.Summary.Say("Runs of the same job gave different checksums, in %s.", words.Count(r.Conflicts, "job"))
 	}
 	groups, counted := r.groups(), len(r.All().counted())
 	if counted < r.Done {
@@ -40,6 +44,13 @@ func (r *Results) Report() *report.Report {
 	doc.Summary.Charts = r.leadCharts()
 	if len(r.metrics) == 0 && r.Done > 0 {
 		doc.Summary.Say("The jobs have no metrics. results.csv has a row for each.")
+	}
+	if p := r.plan.Program; p != nil {
+		doc.Summary.Public = new(doc.Summary)
+		doc.Summary.Text = append(slices.Clip(doc.Summary.Text), "The command is "+words.Command(p.Command...))
+	}
+	if private := slices.DeleteFunc(slices.Clone(r.Warnings), func(w string) bool { return slices.Contains(r.publicWarnings, w) }); len(private) > 0 {
+		doc.Sections = append(doc.Sections, report.Section{Title: "Failures and other warnings", Notes: private, Appendix: true, Public: &report.Section{}})
 	}
 	for i, m := range r.reported() {
 		s := r.section(m, groups)
@@ -95,7 +106,7 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 	text, middle := "The median is over the jobs that have a value.", "median"
 	switch {
 	case m.Tick:
-		text = "A job in which that never happened ranks after all others, so a median can be \"not reached\"."
+		text = "A job in which that did not happen counts for as long as it ran, so a median can be \"not reached\"."
 	case m.isFlag():
 		text, middle = "It is 0 or 1 in every job, so the table counts the jobs in which it is 1.", "count"
 	}
@@ -127,14 +138,20 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 // notes lists what the jobs say of how they were measured, the commonest first. An answer
 // of "same" rests on them, so the terminal then shows them too.
 func (r *Results) notes() []report.Section {
+	s := r.noteSection(func(one *record) []string { return slices.Concat(one.Notes, one.Private) })
+	if len(s.Notes) == 0 {
+		return nil
+	}
+	s.Public = new(r.noteSection(func(one *record) []string { return one.Notes }))
+	return []report.Section{s}
+}
+
+func (r *Results) noteSection(notesOf func(*record) []string) report.Section {
 	var notes tally
 	for _, row := range r.Rows {
-		for _, text := range row.result().Notes {
+		for _, text := range notesOf(row.result()) {
 			notes.add(row, text)
 		}
-	}
-	if len(notes.texts) == 0 {
-		return nil
 	}
 	slices.SortStableFunc(notes.texts, func(a, b string) int { return len(notes.rows[b]) - len(notes.rows[a]) })
 	s := report.Section{Title: "How the runs were compared", Appendix: r.All().Outcomes()[twin.Same] == 0}
@@ -144,13 +161,13 @@ func (r *Results) notes() []report.Section {
 	if len(notes.texts) > mostListed {
 		s.Notes = append(s.Notes, words.Count(len(notes.texts)-mostListed, "rarer note")+" are in the journals.")
 	}
-	return []report.Section{s}
+	return s
 }
 
 // subject names what was swept: an experiment, a notebook, or a program.
 func (p *plan) subject() string {
 	if p.Program != nil {
-		return p.Program.Title()
+		return cmp.Or(p.Program.Name, p.Program.Title())
 	}
 	return filepath.Base(p.Experiment)
 }

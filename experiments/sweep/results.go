@@ -24,6 +24,12 @@ type Results struct {
 	// Of the jobs that this call had to do, Ran have a result and Unfinished none.
 	Ran        int `json:"ran"`
 	Unfinished int `json:"unfinished"`
+	// Rechecked counts the finished jobs that ran again to vouch for others, and gave the same. Remeasured
+	// counts those that were measured from the traces of others. Neither is in Ran.
+	Rechecked  int `json:"rechecked"`
+	Remeasured int `json:"remeasured"`
+	// Changed lists the files, and the variables after a $, that put finished jobs out of date.
+	Changed []string `json:"changed"`
 	// Conflicts counts the jobs that were run more than once, and gave different checksums.
 	Conflicts int `json:"conflicts"`
 	// Inconclusive counts the jobs whose runs agreed, but too little was compared to call them the same.
@@ -31,9 +37,11 @@ type Results struct {
 	Warnings     []string `json:"warnings"`
 	Rows         []Row    `json:"-"` // one a job, in the order of the grid
 
-	plan    *plan
-	metrics []metric   // each one that any job has
-	clock   data.Clock // of the ticks of all rows
+	plan           *plan
+	ledger         *ledger
+	publicWarnings []string   // those of Warnings that a report may have
+	metrics        []metric   // each one that any job has
+	clock          data.Clock // of the ticks of all rows
 }
 
 // metric returns the description of a metric that some job has.
@@ -88,8 +96,8 @@ func Rebuild(dir string) (*Results, error) {
 }
 
 func newResults(p *plan, l *ledger) *Results {
-	r := &Results{Dir: l.dir, Jobs: p.size(), Warnings: []string{}, plan: p}
-	var failures, warnings, conflicts tally
+	r := &Results{Dir: l.dir, Jobs: p.size(), Warnings: []string{}, Changed: []string{}, plan: p, ledger: l}
+	var failures, warnings, refusals, conflicts tally
 	for i := range r.Jobs {
 		row := Row{job: p.job(i), sweep: r}
 		row.record = l.best(row.id)
@@ -110,15 +118,18 @@ func newResults(p *plan, l *ledger) *Results {
 		if len(row.record.Warnings) > 0 {
 			warnings.add(row, strings.Join(row.record.Warnings, " "))
 		}
-		conflict := row.conflict(l.records[row.id])
+		if row.record.Refused != "" {
+			refusals.add(row, row.record.Refused)
+		}
+		conflict := row.conflict(l.standing(row.id))
 		if conflict != "" {
 			r.Conflicts++
 			conflicts.add(row, conflict)
 		}
 	}
-	r.Warnings = append(r.Warnings, failures.sentences("failed:", "failed:")...)
-	r.Warnings = append(r.Warnings, warnings.sentences("warns:", "warn:")...)
-	r.Warnings = append(r.Warnings, conflicts.sentences("has", "have")...)
+	r.publicWarnings = warnings.sentences("warns:", "warn:")
+	r.Warnings = append(r.Warnings, slices.Concat(failures.sentences("failed:", "failed:"), r.publicWarnings)...)
+	r.Warnings = append(r.Warnings, slices.Concat(refusals.sentences("warns:", "warn:"), conflicts.sentences("has", "have"))...)
 	if max(len(failures.texts), len(warnings.texts), len(conflicts.texts)) > mostListed {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("In all, %s failed, %d warned and %d have conflicting checksums.", words.Count(r.Failed, "job"), warnings.jobs, r.Conflicts))
 	}
@@ -142,7 +153,7 @@ func (r *Results) addDone(row Row) {
 // conflict says how another run of the job has another checksum, or returns "".
 func (r Row) conflict(runs []*record) string {
 	for _, other := range runs {
-		if other.Error == "" && other.Checksum != r.record.Checksum {
+		if other.Checksum != r.record.Checksum {
 			return fmt.Sprintf("the checksum %s on %s, but %s on %s.", r.record.Checksum, r.record.Host, other.Checksum, other.Host)
 		}
 	}

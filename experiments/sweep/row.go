@@ -137,7 +137,7 @@ func (r Row) Traces() (TraceDirs, error) {
 		}
 		return nil
 	})
-	if len(dirs) == 0 {
+	if len(dirs) == 0 || r.record == nil || !r.sweep.ledger.ownsTraces(r.record) {
 		return nil, fmt.Errorf("the job %s has no traces; a sweep keeps them with --traces all, or Traces: sweep.All", r.label(r.sweep.plan))
 	}
 	return dirs, nil
@@ -155,7 +155,7 @@ func (r Row) MIME() map[string][]byte {
 	for _, text := range r.result().Warnings {
 		t.Add("warning", text)
 	}
-	for _, text := range r.result().Notes {
+	for _, text := range slices.Concat(r.result().Notes, r.result().Private) {
 		t.Add("note", text)
 	}
 	return t.MIME()

@@ -6,11 +6,8 @@
 package sweep
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -49,6 +46,7 @@ func (a Axis) errorf(format string, args ...any) error {
 
 // Grid reads axes that are each written as key=values. Values have commas
 // between them, and each may be a range: 1..200, or with a step 0.5..2:0.25.
+// Its values keep its leading zeros and its exponent.
 // In a value, \, is a comma.
 func Grid(axes ...string) ([]Axis, error) {
 	var grid []Axis
@@ -71,39 +69,6 @@ func (a *Axis) addList(list string) error {
 		if err := a.add(strings.ReplaceAll(item, "\x00", ",")); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-const number = `\s*([-+]?(?:0[xX][0-9a-fA-F]{1,16}|\d{1,19}(?:\.\d{1,19})?))\s*`
-
-var rangePattern = regexp.MustCompile(`^` + number + `\.\.` + number + `(?::` + number + `)?$`)
-
-// add appends a value, or those of a range. Fractions are stepped exactly.
-func (a *Axis) add(item string) error {
-	m := rangePattern.FindStringSubmatch(item)
-	if m == nil {
-		a.Values = append(a.Values, item)
-		return nil
-	}
-	var from, to, step big.Rat
-	places := 0
-	for i, r := range []*big.Rat{&from, &to, &step} {
-		text := cmp.Or(m[i+1], "1")
-		r.SetString(text) // the pattern lets only numbers through
-		if _, fraction, ok := strings.Cut(text, "."); ok {
-			places = max(places, len(fraction))
-		}
-	}
-	if step.Sign() <= 0 || to.Cmp(&from) < 0 {
-		return a.errorf("%s: the range %s must ascend, by a step above 0", a.Name, item)
-	}
-	steps := new(big.Rat).Sub(&to, &from)
-	if steps.Quo(steps, &step).Cmp(big.NewRat(int64(MaxJobs-len(a.Values)), 1)) >= 0 {
-		return a.errorf("%s has more values than the limit of %d jobs", a.Name, MaxJobs)
-	}
-	for ; from.Cmp(&to) <= 0; from.Add(&from, &step) {
-		a.Values = append(a.Values, from.FloatString(places))
 	}
 	return nil
 }

@@ -18,7 +18,9 @@ const tail = 0.025
 type sample struct {
 	// values is sorted. For a count of ticks it has +Inf for each job in which
 	// the event never came, so those count towards every rank.
-	values        []float64
+	values []float64
+	// ends has, sorted, how far each of the jobs without the event ran. It is +Inf where that is unknown.
+	ends          []float64
 	with, without int // jobs that have a value, and that have none
 	unknown       int // jobs in which it could not be measured; they are in none of the above
 }
@@ -33,11 +35,17 @@ func sampleOf(rows []Row, m metric) (s sample) {
 			s.values, s.with = append(s.values, v.Value), s.with+1
 		case m.Tick:
 			s.values, s.without = append(s.values, math.Inf(1)), s.without+1
+			end := row.end(m)
+			if math.IsNaN(end) {
+				end = math.Inf(1)
+			}
+			s.ends = append(s.ends, end)
 		default:
 			s.without++
 		}
 	}
 	slices.Sort(s.values)
+	slices.Sort(s.ends)
 	return s
 }
 
@@ -46,6 +54,9 @@ func (s sample) median() float64 {
 	n := len(s.values)
 	if n == 0 {
 		return math.NaN()
+	}
+	if s.isCensored() {
+		return s.kaplanMeier().median()
 	}
 	return s.values[(n-1)/2]/2 + s.values[n/2]/2
 }
@@ -57,6 +68,10 @@ func (s sample) interval() (lo, hi float64, ok bool) {
 	n := len(s.values)
 	if n < leastForInterval {
 		return 0, 0, false
+	}
+	if s.isCensored() {
+		lo, hi = s.kaplanMeier().interval()
+		return lo, hi, true
 	}
 	coin := distuv.Binomial{N: float64(n), P: 0.5}
 	k := sort.Search(n/2, func(k int) bool { return coin.CDF(float64(k)) > tail })

@@ -18,7 +18,7 @@ import (
 // submit queues the missing jobs, and adds their arrays to w. Every task counts towards a
 // limit on submitted jobs, so it sends ever shorter arrays, and then waits for room.
 func (s *Sweep) submit(ctx context.Context, w *watch, dir, key string) (*submission, error) {
-	u := &submission{Dir: dir, Tasks: s.pack(w.jobs), FailFast: s.options.FailFast, Key: key}
+	u := &submission{Dir: dir, Tasks: s.pack(w.jobs), FailFast: s.options.FailFast, Key: key, Environment: s.environment}
 	// The tasks get a copy of this program, which may be gone by the time they start.
 	err := cmp.Or(outdir.CopySelf(u.program()), s.plan.write(filepath.Join(dir, planFile)), u.write())
 	if err != nil {
@@ -120,13 +120,16 @@ func (s *Sweep) sbatchDefaults(dir string, jobs []int) []string {
 	var most demand
 	for _, i := range jobs {
 		d := s.demand(i)
-		most = demand{max(most.cores, d.cores), most.exclusive || d.exclusive}
+		most = demand{ranks: max(most.ranks, d.ranks), threads: max(most.threads, d.threads), exclusive: most.exclusive || d.exclusive}
 	}
-	switch {
-	case most.cores > 1: // as tasks, since those are what mpirun and srun may start
-		options = append(options, "--nodes=1", fmt.Sprint("--ntasks=", most.cores))
-	case most.exclusive:
-		options = append(options, "--cpus-per-task=2")
+	if most.exclusive {
+		most.threads = max(most.threads, 2)
+	}
+	if most.ranks > 1 { // the copy of the folder is on one node
+		options = append(options, "--nodes=1", fmt.Sprint("--ntasks=", most.ranks))
+	}
+	if most.threads > 1 {
+		options = append(options, fmt.Sprint("--cpus-per-task=", most.threads))
 	}
 	return options
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // SurvivalChart draws, tick by tick, the share of jobs in which a metric's event has not yet
-// happened: by default, whose runs are not yet visibly apart. Those in which it never does stay counted.
+// happened: by default, whose runs are not yet visibly apart. One in which it never does counts for as long as it ran.
 func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 	a, err := s.arrange(p, mostColours)
 	if err != nil {
@@ -47,19 +47,15 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 
 // survival returns, as steps up to a tick, the share of jobs in which an event has not yet happened.
 func survival(s sample, end float64) (steps chart.Series) {
-	jobs := float64(len(s.values))
-	if jobs == 0 {
+	if len(s.values) == 0 {
 		return steps
 	}
 	share := 1.0
 	steps.Add(min(0, s.values[0]), share)
-	for i, tick := range s.values[:s.with] {
-		if i+1 < s.with && s.values[i+1] == tick {
-			continue
-		}
-		steps.Add(tick, share)
-		share = 1 - float64(i+1)/jobs
-		steps.Add(tick, share)
+	for _, step := range s.kaplanMeier() {
+		steps.Add(step.tick, share)
+		share = step.share
+		steps.Add(step.tick, share)
 	}
 	steps.Add(end, share)
 	return steps

@@ -8,11 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/filehash"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/slurm"
+	"github.com/ulplab/ulplab/internal/usage"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -22,8 +25,10 @@ type Options struct {
 	Traces   Traces // the default is None
 	Parallel int    // the cores to fill, with a job on each unless it uses several; 0 is all
 	FailFast bool   // start no more jobs once one has failed
-	Shard    Shard
-	Slurm    *Slurm // nil runs the jobs here
+	// AllowWrite lists files and folders that the runs of a program or a notebook may write, beside their copy of the folder.
+	AllowWrite []string
+	Shard      Shard
+	Slurm      *Slurm // nil runs the jobs here
 	// Source is ulplab's source, for the hash of its code. Nil finds it.
 	Source   fs.FS
 	Progress func(stage string, done float64)
@@ -32,14 +37,21 @@ type Options struct {
 // Shard is one of several equal shares of a grid. The zero value is all of it.
 type Shard struct{ Index, Of int } // Index counts from 1
 
+func (s Shard) has(job int) bool { return s.Of == 0 || job%s.Of == s.Index-1 }
+
 // Sweep is a grid that has been checked, and compared with what its folder holds.
 type Sweep struct {
 	experiment experiments.Experiment
 	options    Options
 	plan       *plan
 	ledger     *ledger
-	hashes     filehash.Cache // of a program's files
 	scheduler  slurm.Client
+	reporting  sync.Mutex // of progress
+
+	hashes      filehash.Cache // of the files that runs use
+	used        usedStore
+	environment usage.Record       // of whoever began the sweep, which a scheduler passes on to its tasks
+	byBasis     map[string]*record // the latest job with whole traces; nil until it is needed
 }
 
 // Run runs an experiment over axes that are each key=values, as [Grid] reads them.
@@ -66,7 +78,7 @@ func New(e experiments.Experiment, grid []Axis, o Options) (*Sweep, error) {
 	case o.Shard != Shard{} && (o.Shard.Index < 1 || o.Shard.Index > o.Shard.Of || o.Shard.Of > MaxJobs):
 		return nil, fmt.Errorf("there is no shard %d of %d; they count from 1, to at most %d", o.Shard.Index, o.Shard.Of, MaxJobs)
 	}
-	s := &Sweep{experiment: e, options: o}
+	s := &Sweep{experiment: e, options: o, used: usedStore{dir: o.Out}, environment: usage.Environment()}
 	err := s.makePlan(grid)
 	if err == nil {
 		err = checkFolder(o.Out, e.Name)
@@ -88,17 +100,23 @@ func (s *Sweep) makePlan(grid []Axis) error {
 		return err
 	}
 	s.plan, err = newPlan(s.experiment, grid, s.options.Traces, code)
-	if err == nil && isProgram {
-		err = s.plan.addProgram(s.experiment, &s.hashes)
+	if err != nil {
+		return err
 	}
+	if isProgram {
+		s.plan.addProgram(outside.Definition())
+	}
+	if len(s.options.AllowWrite) > 0 && s.pool() == nil {
+		return errors.New("only the runs of a program or a notebook are confined, so only those can be allowed to write")
+	}
+	s.plan.AllowWrite, err = launch.ResolveAllowed(s.options.AllowWrite)
 	return err
 }
 
 // missing lists the jobs of this shard that are still to do.
 func (s *Sweep) missing() (jobs []int) {
-	shard := cmp.Or(s.options.Shard, Shard{1, 1})
-	for i := shard.Index - 1; i < s.plan.size(); i += shard.Of {
-		if !s.ledger.done(s.plan.job(i).id, s.plan.Traces) {
+	for i := range s.plan.size() {
+		if s.options.Shard.has(i) && !s.ledger.done(s.plan.job(i).id, s.plan.Traces) {
 			jobs = append(jobs, i)
 		}
 	}
@@ -117,6 +135,8 @@ type Preview struct {
 	Jobs  int       `json:"jobs"`
 	ToRun []Planned `json:"to_run"`
 	Bytes int64     `json:"estimated_bytes"` // for those, roughly
+	// Changed lists the files, and the variables after a $, that have put finished jobs out of date.
+	Changed []string `json:"changed"`
 }
 
 // Planned is a job that would run.
@@ -130,9 +150,14 @@ type Planned struct {
 func (s *Sweep) Preview() Preview {
 	const record, curve, traceFiles, hashRow, stateRow, mostWithState = 1500, 10_000, 12_000, 45, 32, 8
 	p, runs := Preview{Jobs: s.plan.size(), ToRun: []Planned{}}, float64(max(s.experiment.Runs, 1))
-	bytes := 0.0
+	bytes, found := 0.0, s.audit()
+	s.enter(found.reviews, false) // only writing can fail
+	p.Changed = append([]string{}, found.changed...)
 	for _, i := range s.missing() {
 		j := s.plan.job(i)
+		if s.remeasurable(j) != nil {
+			continue
+		}
 		p.ToRun = append(p.ToRun, Planned{j.id, j.own(s.plan), j.label(s.plan)})
 		ticks, rows := s.size(j)
 		bytes += record
@@ -165,25 +190,22 @@ func (s *Sweep) Run(ctx context.Context) (*Results, error) {
 		return nil, err
 	}
 	defer release()
-	if err := s.ledger.refresh(); err != nil {
+	s.ledger, err = readLedger(s.options.Out)
+	if err != nil {
 		return nil, err
 	}
-	jobs := s.missing()
-	var notes []string
-	if s.options.Slurm != nil {
-		notes, err = s.runOnSlurm(ctx, key)
-	} else {
-		err = s.runHere(ctx, jobs)
-	}
-	if err := cmp.Or(err, ctx.Err(), s.ledger.refresh()); err != nil {
+	w, err := s.bringUpToDate(ctx, key)
+	if err != nil {
 		return nil, err
 	}
 	r := newResults(s.plan, s.ledger)
-	r.Warnings = slices.Insert(r.Warnings, 0, notes...)
-	for _, i := range jobs {
-		r.Ran++
+	r.Warnings = slices.Insert(r.Warnings, 0, w.notes...)
+	r.Rechecked, r.Remeasured, r.Changed = len(w.rechecked), w.remeasured, append([]string{}, w.changed...)
+	for i := range w.jobs {
 		if s.unfinished(i) {
-			r.Ran, r.Unfinished = r.Ran-1, r.Unfinished+1
+			r.Unfinished++
+		} else if !w.rechecked[s.plan.job(i).id] {
+			r.Ran++
 		}
 	}
 	err = r.write()

@@ -14,17 +14,19 @@ import (
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/slurm"
+	"github.com/ulplab/ulplab/internal/usage"
 )
 
 const submissionFile = "submission.json"
 
 // submission is what the tasks of one round of sbatch read.
 type submission struct {
-	Dir      string     `json:"-"`
-	Tasks    [][]int    `json:"tasks"` // the jobs of each
-	FailFast bool       `json:"fail_fast"`
-	Arrays   []slurm.ID `json:"arrays"`
-	Key      string     `json:"key"` // of the sweep within its program
+	Dir         string       `json:"-"`
+	Tasks       [][]int      `json:"tasks"` // the jobs of each
+	FailFast    bool         `json:"fail_fast"`
+	Arrays      []slurm.ID   `json:"arrays"`
+	Key         string       `json:"key"`         // of the sweep within its program
+	Environment usage.Record `json:"environment"` // of whoever submitted it
 
 	firsts []int // the first task of each array
 	queued int   // tasks so far
@@ -87,6 +89,7 @@ func runTask(ctx context.Context, submissionDir string, task int, find func(*pla
 	}
 	cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")) // the node may have more, which are not ours
 	s := &Sweep{experiment: e, plan: p, options: Options{Out: filepath.Dir(filepath.Dir(submissionDir)), FailFast: u.FailFast, Parallel: max(cores, 1)}}
+	s.used.dir, s.environment = s.options.Out, u.Environment
 	return cmp.Or(s.runHere(ctx, u.Tasks[task]), ctx.Err())
 }
 

@@ -30,7 +30,7 @@ func (r *Results) introduceTwin(s *report.Section, groups Groups) {
 	}
 	subject := fmt.Sprintf("a model twice, as A and B. The model is %s.", model)
 	if r.plan.Program != nil {
-		subject = fmt.Sprintf("this command twice, as A and B: %s.", words.Command(r.plan.Program.Command...))
+		subject = fmt.Sprintf("%s twice, as A and B.", r.plan.subject())
 	}
 	s.Say("Each job runs %s %s The table gives medians; a count in brackets says how many jobs have a value.", subject, contrast)
 	if r.plan.Program != nil {

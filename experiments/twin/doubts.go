@@ -22,27 +22,26 @@ func (both runs) warnings(c *analysis.Comparison) []string {
 	if unused && seed.Value != fmt.Sprint(sim.DefaultSeed) {
 		warnings = append(warnings, seed.Sentence(both.model())+" Every seed and replicate is the same sample.")
 	}
-	hidden := both.apartUnmeasured(c)
-	if len(hidden) > 0 && !c.FirstVisibleTick.OK {
-		warnings = append(warnings, fmt.Sprintf("Only %s was measured, but at the end %s is more than %g off. Give fields=%s to follow that.",
-			words.List(c.MeasuredFields), words.List(hidden), c.Threshold, strings.Join(hidden, "+")))
-	}
-	return warnings
+	return append(warnings, unmeasuredWarnings(c, both[0].Runner().Columns(), both[1].Runner().Columns())...)
 }
 
-// apartUnmeasured names the columns that were not measured, yet end visibly apart.
-func (both runs) apartUnmeasured(c *analysis.Comparison) (names []string) {
-	for i, a := range both[0].Runner().Columns() {
-		b := both[1].Runner().Columns()[i]
+// unmeasuredWarnings names the columns that were not measured, yet end visibly apart. It is given those of A and B at the end.
+func unmeasuredWarnings(c *analysis.Comparison, as, bs []data.Column) []string {
+	var hidden []string
+	for i, a := range as {
 		apart := false
-		for row := 0; row < min(a.Len(), b.Len()) && !apart; row++ {
-			apart = math.Abs(a.At(row).Float()-b.At(row).Float()) > c.Threshold
+		for row := 0; row < min(a.Len(), bs[i].Len()) && !apart; row++ {
+			apart = math.Abs(a.At(row).Float()-bs[i].At(row).Float()) > c.Threshold
 		}
 		if apart && !slices.Contains(c.MeasuredFields, a.Name) {
-			names = append(names, a.Name)
+			hidden = append(hidden, a.Name)
 		}
 	}
-	return names
+	if len(hidden) == 0 || c.FirstVisibleTick.OK {
+		return nil
+	}
+	const format = "Only %s was measured, but at the end %s is more than %g off. Give fields=%s to follow that."
+	return []string{fmt.Sprintf(format, words.List(c.MeasuredFields), words.List(hidden), c.Threshold, strings.Join(hidden, "+"))}
 }
 
 func (both runs) model() string { return both[0].Info().Params.Get("model") }

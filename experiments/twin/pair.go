@@ -57,9 +57,9 @@ func (p Pair) Run(ctx context.Context, lab *experiments.Lab) (*Result, error) {
 		defer live.Close()
 		both[i] = live
 	}
-	curve, every := &experiments.Curve{Label: curveLabel}, max(p.A.Ticks/curvePoints, 1)
+	curve := &experiments.Curve{Label: curveLabel}
 	eachTick := func(s analysis.TickStats) error {
-		if s.Tick%every == 0 {
+		if p.isOnCurve(s.Tick) {
 			curve.Add(s)
 			lab.Progress("comparing", float64(s.Tick)/float64(max(p.A.Ticks, 1)))
 		}
@@ -87,6 +87,8 @@ func (p Pair) Run(ctx context.Context, lab *experiments.Lab) (*Result, error) {
 	p.describe(r, both)
 	return r, nil
 }
+
+func (p Pair) isOnCurve(tick int64) bool { return tick%max(p.A.Ticks/curvePoints, 1) == 0 }
 
 // checkApart refuses a column that both runs keep in the same memory, since that is
 // equal whatever is done to either.

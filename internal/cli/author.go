@@ -14,10 +14,11 @@ import (
 
 const maxNotesBytes = 4 << 20
 
-// authorFlags add a person's own title and notes to a report.
+// authorFlags add a person's own title and notes to a report, and what it leaves out as private.
 type authorFlags struct {
 	report.Author
-	set *pflag.FlagSet
+	set            *pflag.FlagSet
+	includePrivate bool
 }
 
 // notesFile reads its file at once, so that a wrong name is found before anything runs.
@@ -36,6 +37,7 @@ func addAuthor(cmd *cobra.Command) *authorFlags {
 	f := &authorFlags{set: cmd.Flags()}
 	f.set.StringVar(&f.Title, "title", "", "your own title for the report")
 	f.set.Var(notesFile{&f.Notes}, "notes", "a Markdown file of your own text for the report")
+	f.set.BoolVar(&f.includePrivate, "include-private", false, "put commands, error output, host names and the home folder's path into the report")
 	return f
 }
 
@@ -70,10 +72,12 @@ func (f *authorFlags) keepIn(dir string) error {
 // addTo writes a folder's report again, if there is something to add.
 func (f *authorFlags) addTo(dir string, doc func() *report.Report) error {
 	err := f.keepIn(dir)
-	if err != nil || !f.given() {
+	if err != nil || !f.given() && !f.includePrivate {
 		return err
 	}
-	return doc().WriteDir(dir)
+	full := doc()
+	full.IncludePrivate = f.includePrivate
+	return full.WriteDir(dir)
 }
 
 // pageFlags ask for a report as one file.
@@ -97,6 +101,6 @@ func (f *pageFlags) save(doc *report.Report) error {
 	if f.path == "" {
 		return nil
 	}
-	doc.Author = f.Author
+	doc.Author, doc.IncludePrivate = f.Author, f.includePrivate
 	return doc.SaveHTML(f.path)
 }

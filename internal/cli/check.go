@@ -49,6 +49,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 	flags.StringSliceVar(&workers, "workers", nil, "the worker counts (default 1,2,3,7, the cores, and more than those)")
 	flags.Var((*timeLimit)(&o.Timeout), "timeout", "the longest that one run may take, such as 90s or 10m")
 	flags.StringVar(&o.Build, "build", "", "the shell command that builds the program from C, C++ or Fortran")
+	flags.StringArrayVar(&o.AllowWrite, "allow-write", nil, allowWriteHelp)
 	flags.StringVar(&tags, "tags", "", "build tags")
 	flags.StringVar(&buildFlags, "build-flags", "", "further flags for go build; GOFLAGS counts too")
 	addPath(cmd, &o.Golden, "golden", "file", "compare with these hashes")
@@ -135,3 +136,5 @@ func setWorkers(o *check.Options, counts []string) error {
 	}
 	return nil
 }
+
+const allowWriteHelp = "a `path` outside its copy of the folder that a run may write"

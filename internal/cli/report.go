@@ -32,6 +32,9 @@ The folder keeps a title and notes, for each later report.`,
 				return err
 			}
 			r, err := sweep.Rebuild(dir)
+			if err == nil && author.includePrivate {
+				err = author.addTo(dir, r.Report)
+			}
 			if err != nil {
 				return err
 			}
@@ -42,6 +45,7 @@ The folder keeps a title and notes, for each later report.`,
 			err = author.keepIn(dir)
 		}
 		if err == nil {
+			doc.IncludePrivate = author.includePrivate
 			err = doc.WriteDir(dir)
 		}
 		if err != nil {

@@ -41,12 +41,12 @@ Values are a list, such as pull,collide, whose items may be ranges: 1..200, or
 
 A command after -- runs twice in each job, as A and B, and their outputs are compared as
 diff would. {name} in it stands for a value, and b.name=VALUE gives B its own. {out} is a
-file to compare in place of standard output. Each run has a fresh folder.
+file to compare in place of standard output. Each run has its own copy of the folder.
 
-Running it again does only what is missing. It exits with 2 if a job failed, and with 3
+Running it again does only what is missing or out of date. It exits with 2 if a job failed, and with 3
 if one is inconclusive.`,
 		Example: `  ulplab sweep ulp-growth model=pull,collide replicate=1..200 bodies=512,4096 --out growth
-  ulplab sweep seed=1..50 threads=1 b.threads=2 --input level.json --out threads -- ./sim --seed {seed} --threads {threads}
+  ulplab sweep seed=1..50 threads=1 b.threads=2 --out threads -- ./sim --seed {seed} --threads {threads}
   ulplab sweep sweeps/ulp-growth.toml --out growth --executor slurm --partition short`,
 		Args: takes(1, math.MaxInt, "a TOML file, an experiment, a notebook, or a command after --"),
 	}
@@ -83,6 +83,7 @@ func addSweepFlags(cmd *cobra.Command, embedded fs.FS) *sweepFlags {
 	flags.String("partition", "", "Slurm: the partition")
 	flags.String("time", "", "Slurm: the time limit of each task")
 	flags.StringArrayVar(&f.sbatch, "sbatch", nil, "Slurm: another `option` for sbatch, as in --sbatch=--mem=2G")
+	flags.StringArrayVar(&f.AllowWrite, "allow-write", nil, allowWriteHelp)
 	flags.StringVar(&f.shard, "shard", "", "run only share `i/n` of the jobs, counting from 1")
 	f.dryRun = flags.Bool("dry-run", false, "show the jobs and the disk that they need, and run nothing")
 	f.asJSON, f.author, f.program = addJSON(cmd), addAuthor(cmd), addProgramFlags(cmd)
@@ -95,6 +96,7 @@ func (f *sweepFlags) apply(cmd *cobra.Command, spec sweep.File) error {
 	if !flags.Changed("traces") {
 		f.Traces = spec.Traces
 	}
+	f.AllowWrite = append(f.AllowWrite, spec.AllowWrite...)
 	if isNotebook(spec.Experiment) {
 		f.Traces = sweep.All // a job's folder holds its executed copy
 	}
@@ -160,6 +162,9 @@ func printPreview(cmd *cobra.Command, p sweep.Preview, asJSON bool) error {
 	if len(p.ToRun) > 0 {
 		listing = jobs.String() + "\n"
 	}
+	if len(p.Changed) > 0 {
+		listing += words.Printable("Finished jobs are out of date, since "+words.Some(p.Changed)+" changed.") + "\n"
+	}
 	return printText(cmd, fmt.Sprintf("%s%d of %s would run, and need about %s MB of disk.\n", listing, len(p.ToRun), words.Count(p.Jobs, "job"), words.Number(float64(p.Bytes)/1e6)))
 }
 
@@ -168,7 +173,7 @@ func printSweep(cmd *cobra.Command, r *sweep.Results, asJSON bool) (err error) {
 	if asJSON {
 		err = printJSON(cmd, r)
 	} else {
-		err = printText(cmd, fmt.Sprintf("%s\nRan %s now. Results: %s (also results.arrow, summary.csv and curves.arrow)\n%s", r.Report().Text(), words.Count(r.Ran, "job"), words.Printable(filepath.Join(r.Dir, "results.csv")), wroteReport(r.Dir)))
+		err = printText(cmd, fmt.Sprintf("%s\n%s Results: %s (also results.arrow, summary.csv and curves.arrow)\n%s", r.Report().Text(), whatRan(r), words.Printable(filepath.Join(r.Dir, "results.csv")), wroteReport(r.Dir)))
 	}
 	warn(cmd, r.Warnings...)
 	switch {
@@ -182,10 +187,21 @@ func printSweep(cmd *cobra.Command, r *sweep.Results, asJSON bool) (err error) {
 	return err
 }
 
+func whatRan(r *sweep.Results) string {
+	text := "Ran " + words.Count(r.Ran, "job") + " now."
+	if r.Remeasured > 0 {
+		text += fmt.Sprintf(" Measured %d from kept traces.", r.Remeasured)
+	}
+	if r.Rechecked > 0 {
+		text += fmt.Sprintf(" Ran %s again, with the same result.", words.Count(r.Rechecked, "finished job"))
+	}
+	return text
+}
+
 func mergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "merge DIR... --out DIR",
-		Short:   "Join shards, or runs from several hosts; exits with 1 if their checksums differ",
+		Short:   "Join shards, or runs from several hosts; exits with 1 if their checksums differ, and 3 if jobs are pending",
 		Example: "  ulplab sweep merge shard-1 shard-2 --out all",
 		Args:    takes(1, math.MaxInt, "the folders of sweeps"),
 	}
@@ -200,7 +216,11 @@ func mergeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printSweep(cmd, r, *asJSON)
+		err = printSweep(cmd, r, *asJSON)
+		if err == nil && r.Pending > 0 {
+			return exitInconclusive
+		}
+		return err
 	}
 	return cmd
 }

@@ -23,7 +23,7 @@ type programFlags struct {
 func addProgramFlags(cmd *cobra.Command) *programFlags {
 	own, f := new(cobra.Command), new(programFlags)
 	f.set = own.Flags()
-	f.set.StringArrayVar(&f.given.Inputs, "input", nil, "a `file` or folder to copy into each run's folder; editing it runs the jobs again")
+	f.set.StringArrayVar(&f.given.Inputs, "input", nil, "a `file` or folder to put at the top of each run's folder; editing it runs the jobs again, read or not")
 	addParams(own, experiments.Float(&f.given.Dt, "dt", "the simulated time of a tick", 0, math.MaxFloat64))
 	f.set.Var((*timeLimit)(&f.given.Timeout), "timeout", "the longest that one run may take, such as 90s or 10m")
 	f.set.StringVar(&f.given.Cores, "cores", "", "the cores that a run uses, as a number or a {name}; by default guessed from -np, --threads and the like")

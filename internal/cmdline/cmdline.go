@@ -115,12 +115,3 @@ func Sides(values data.Params) (sides [2]data.Params) {
 	}
 	return sides
 }
-
-var word = regexp.MustCompile(`[\pL\d_./+-]+`)
-
-// Words returns the names and paths in a text, such as a script, each once.
-func Words(text string) []string {
-	words := word.FindAllString(text, -1)
-	slices.Sort(words)
-	return slices.Compact(words)
-}

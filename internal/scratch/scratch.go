@@ -4,13 +4,12 @@ package scratch
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
 
 	"github.com/gofrs/flock"
-
-	"github.com/ulplab/ulplab/internal/process"
 )
 
 const (
@@ -21,7 +20,7 @@ const (
 	hostName = ".host"
 )
 
-// Dir is a temporary folder. End it with Remove.
+// Dir is a temporary folder, whose path has no links. End it with Remove.
 type Dir struct {
 	Path string
 	lock *flock.Flock
@@ -33,6 +32,12 @@ var tidied sync.Once
 func New() (*Dir, error) {
 	tidied.Do(removeAbandoned)
 	path, err := os.MkdirTemp("", pattern)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -48,15 +53,25 @@ func New() (*Dir, error) {
 	return d, nil
 }
 
-// Mark returns a setting for the environment of programs that work in the folder. If
-// it is abandoned, they are ended.
-func (d *Dir) Mark() string { return "ULPLAB_SCRATCH=" + d.Path }
-
 // Remove removes the folder with all that it holds.
 func (d *Dir) Remove() error {
-	os.RemoveAll(d.Path)
+	RemoveAll(d.Path)
 	d.lock.Unlock()
 	return os.RemoveAll(d.Path) // Windows removes only closed files
+}
+
+// RemoveAll is [os.RemoveAll] for what a program has left, which may have made its folders read-only.
+func RemoveAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	filepath.WalkDir(path, func(path string, e fs.DirEntry, _ error) error { // what stays is reported below
+		if e != nil && e.IsDir() {
+			os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
 }
 
 // IsOne reports whether a name is that of such a folder.
@@ -80,7 +95,6 @@ func removeAbandoned() {
 		d := &Dir{Path: path, lock: flock.New(filepath.Join(path, lockName))}
 		isFree, _ := d.lock.TryLock()
 		if isFree {
-			process.KillMarked(d.Mark())
 			d.Remove()
 		}
 	}

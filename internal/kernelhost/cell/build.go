@@ -8,14 +8,13 @@ import (
 	"fmt"
 	"go/token"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/ulplab/ulplab/internal/procgroup"
+	"github.com/ulplab/ulplab/internal/launch"
 )
 
 // initWorkspace joins a module for the cells to ours with a go.work, which
@@ -97,12 +96,12 @@ func (e *Engine) build(ctx context.Context, own []decl) (string, error) {
 	// Linking is most of a warm build, and symbols are much of that. Stack traces
 	// do not need them.
 	program := filepath.Join(e.scratch, "cell")
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, ".")
 	var output bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = e.scratch, e.buildEnv(), &output, &output
-	cmd.Env = append([]string{"GOGC=400"}, cmd.Env...) // the linker is a tenth faster with fewer collections
-	err = procgroup.Run(ctx, cmd)
-	_, failed := errors.AsType[*exec.ExitError](err)
+	err = e.launch(ctx, launch.Command{
+		Line: []string{"go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "."}, Dir: e.scratch, Stdout: &output, Stderr: &output,
+		Env: append([]string{"GOGC=400"}, e.buildEnv()...), // the linker is a tenth faster with fewer collections
+	})
+	_, failed := errors.AsType[launch.ExitError](err)
 	if failed {
 		return "", compileFailure(output.String(), decls[:len(decls)-len(own)])
 	}

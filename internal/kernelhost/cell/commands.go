@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ulplab/ulplab/internal/launch"
 )
 
 const help = `This is ulplab's embedded Go kernel. Each cell is compiled and run as a program.
@@ -87,7 +89,7 @@ func fields(text string) ([]string, error) {
 }
 
 func (e *Engine) environ() []string {
-	return slices.Concat(os.Environ(), []string{"PWD=" + e.cwd, "GONB_DIR=" + e.cwd, "GONB_TMP_DIR=" + e.scratch, e.dir.Mark()}, e.env)
+	return slices.Concat(os.Environ(), []string{"PWD=" + e.cwd, "GONB_DIR=" + e.cwd, "GONB_TMP_DIR=" + e.scratch}, e.env)
 }
 
 func (e *Engine) setEnv(args []string) error {
@@ -158,12 +160,11 @@ func (e *Engine) shell(ctx context.Context, script string) error {
 	if err != nil {
 		shell = "/bin/sh"
 	}
-	cmd := exec.Command(shell, "-c", script)
-	cmd.Dir, cmd.Env = e.cwd, e.environ()
+	cmd := launch.Command{Line: []string{shell, "-c", script}, Dir: e.cwd, Env: e.environ()}
 	if inModule {
 		cmd.Dir, cmd.Env = e.scratch, e.buildEnv()
 	}
 	e.packages = nil // the command may change them
-	_, err = e.run(ctx, process{Cmd: cmd})
+	_, err = e.run(ctx, process{Command: cmd})
 	return err
 }

@@ -9,21 +9,21 @@ import (
 	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/procgroup"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/launch/keeper"
 	"github.com/ulplab/ulplab/internal/wire"
 )
 
 // serveDisplays is the kernel's end of the display protocol. Call stop once the
 // process has ended; it returns when all that was sent has been shown. It calls refuse if the
 // process asks for widgets or input.
-func serveDisplays(scratch string, cmd *exec.Cmd, show func(Output), refuse func()) (stop func(), err error) {
+func serveDisplays(scratch string, cmd *launch.Command, show func(Output), refuse func()) (stop func(), err error) {
 	wire.Register()
 	dir, err := os.MkdirTemp(scratch, "_pipes")
 	if err != nil {
@@ -62,7 +62,7 @@ func serveDisplays(scratch string, cmd *exec.Cmd, show func(Output), refuse func
 		files[2].Close()
 		select {
 		case <-done:
-		case <-time.After(5 * procgroup.Grace): // a process that left the group holds the pipe
+		case <-time.After(5 * keeper.Grace): // a process that could not be ended holds the pipe
 		}
 		tidy()
 		<-done

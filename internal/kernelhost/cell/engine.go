@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/internal/kernelhost/assist"
-	"github.com/ulplab/ulplab/internal/scratch"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -45,8 +45,8 @@ func (f *Failure) Traceback() []string {
 
 // Engine holds a notebook's state. It runs one cell at a time.
 type Engine struct {
-	dir      *scratch.Dir
-	scratch  string // its path: the module in which cells are compiled
+	launcher *launch.Launcher
+	scratch  string // its folder: the module in which cells are compiled
 	cwd      string
 	env      []string // what %env has set
 	args     []string // for the current cell's program
@@ -75,11 +75,11 @@ func New(moduleDir, cwd string) (*Engine, error) {
 	if info, err := os.Stat(cwd); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", cwd)
 	}
-	dir, err := scratch.New()
+	launcher, err := launch.New(launch.Options{Unconfined: true})
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{dir: dir, scratch: dir.Path, cwd: cwd}
+	e := &Engine{launcher: launcher, scratch: launcher.Scratch(), cwd: cwd}
 	if err := e.initWorkspace(moduleDir); err != nil {
 		e.Close()
 		return nil, err
@@ -88,7 +88,7 @@ func New(moduleDir, cwd string) (*Engine, error) {
 }
 
 // Close removes the engine's files.
-func (e *Engine) Close() { e.dir.Remove() }
+func (e *Engine) Close() { e.launcher.Close() }
 
 // Execute runs a cell, which its messages call cell[count]. Output goes to emit as it comes,
 // one call at a time. Once the cell has compiled, its declarations are kept, but for those

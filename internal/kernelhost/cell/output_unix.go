@@ -11,8 +11,6 @@ import (
 	"syscall"
 	"time"
 	"unicode/utf8"
-
-	"github.com/ulplab/ulplab/internal/procgroup"
 )
 
 const (
@@ -70,26 +68,26 @@ func (e *Engine) run(ctx context.Context, cmd process) (stderr string, err error
 		readers.Go(func() { c.follow(s) })
 	}
 	if !cmd.isCell {
-		return "", procgroup.Run(ctx, cmd.Cmd)
+		return "", e.launch(ctx, cmd.Command)
 	}
-	return "", c.runCell(ctx, cmd, e.scratch)
+	return "", c.runCell(ctx, cmd, e)
 }
 
-func (c *collector) runCell(ctx context.Context, cmd process, scratch string) error {
+func (c *collector) runCell(ctx context.Context, cmd process, e *Engine) error {
 	running, refuse := context.WithCancelCause(ctx)
 	defer refuse(nil)
-	stop, err := serveDisplays(scratch, cmd.Cmd, c.display, func() { refuse(errNeedsGoNB) })
+	stop, err := serveDisplays(e.scratch, &cmd.Command, c.display, func() { refuse(errNeedsGoNB) })
 	if err != nil {
 		return err
 	}
-	signals := []syscall.Signal{syscall.SIGQUIT}
+	cmd.Stops = []syscall.Signal{syscall.SIGQUIT}
 	if cmd.handlesSignals {
-		signals = []syscall.Signal{syscall.SIGINT, syscall.SIGQUIT}
+		cmd.Stops = []syscall.Signal{syscall.SIGINT, syscall.SIGQUIT}
 	}
 	c.mu.Lock()
 	c.stopping = running
 	c.mu.Unlock()
-	err = procgroup.RunStoppedBy(running, cmd.Cmd, signals...)
+	err = e.launch(running, cmd.Command)
 	stop()
 	if context.Cause(running) == errNeedsGoNB {
 		return errNeedsGoNB

@@ -1,13 +1,15 @@
 package cell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ulplab/ulplab/internal/launch"
 )
 
 var (
@@ -23,7 +25,7 @@ var errNeedsGoNB = errors.New("the cell uses GoNB's widgets or input, so it need
 
 // process says how to run something.
 type process struct {
-	*exec.Cmd
+	launch.Command
 	// isCell means that it is a cell's program, which can speak the display protocol, and
 	// which is asked for its stack traces when it is interrupted.
 	isCell         bool
@@ -33,15 +35,21 @@ type process struct {
 // runProgram runs a compiled cell, and returns the end of its standard error.
 func (e *Engine) runProgram(ctx context.Context, program string, decls []decl) (stderr string, err error) {
 	os.Remove(e.stageFile())
-	cmd := exec.Command(program, e.args...)
-	cmd.Dir, cmd.Env = e.cwd, append(e.environ(), stageVariable+"="+e.stageFile())
+	cmd := launch.Command{Line: append([]string{program}, e.args...), Dir: e.cwd, Env: append(e.environ(), stageVariable+"="+e.stageFile())}
 	handlesSignals := slices.ContainsFunc(decls, func(d decl) bool { return slices.Contains(d.uses, "signal") })
 	return e.run(ctx, process{cmd, true, handlesSignals})
 }
 
+// launch runs a command, and ends what it leaves running. The error is how it ended.
+func (e *Engine) launch(ctx context.Context, c launch.Command) error {
+	c.EndsWithFirst = true
+	end, err := e.launcher.Run(ctx, c)
+	return cmp.Or(err, end.Err)
+}
+
 // whyItFailed explains the error of a cell's program from its standard error.
 func whyItFailed(ctx context.Context, err error, stderr string) *Failure {
-	_, exited := errors.AsType[*exec.ExitError](err)
+	_, exited := errors.AsType[launch.ExitError](err)
 	panicked, checked := panicLine.FindStringSubmatchIndex(stderr), checkLine.FindString(stderr)
 	switch {
 	case ctx.Err() != nil:

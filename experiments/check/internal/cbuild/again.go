@@ -1,7 +1,6 @@
 package cbuild
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -13,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
-	"github.com/ulplab/ulplab/internal/process"
 )
 
 // Make runs a tool in a folder, unless the same command has run before, and returns the file that it made. line
@@ -25,17 +23,15 @@ func (b *Build) Make(ctx context.Context, dir, extension string, line func(outpu
 }
 
 func (b *Build) runTool(ctx context.Context, dir string, line []string) error {
-	var printed bytes.Buffer
-	env := append(os.Environ(), "PWD="+dir, "TMPDIR="+string(b.store))
-	err := process.Command{Line: line, Env: env, Dir: dir}.Run(ctx, &printed, &printed)
-	shorter, dropped := compiler.WithoutUnknown(line, printed.Bytes())
+	printed, end, err := b.run(ctx, dir, os.Environ(), line...)
+	shorter, dropped := compiler.WithoutUnknown(line, printed)
 	switch {
-	case err == nil || ctx.Err() != nil:
-		return ctx.Err()
+	case err != nil || end.Err == nil:
+		return err
 	case len(dropped) > 0:
 		return b.runTool(ctx, dir, shorter)
 	}
-	return undecided(b.complaint(printed.Bytes(), err))
+	return undecided(b.complaint(printed, end))
 }
 
 func (b *Build) line(u Unit, r compiler.Recipe) []string {
@@ -127,6 +123,10 @@ func (b *Build) Forget(linked Linked) {
 
 // With calls run while new versions stand in the tree for what the build made.
 func (b *Build) With(linked Linked, run func() error) (err error) {
+	if err := b.Reset(); err != nil { // or Keep would take in what a compiler has left
+		return err
+	}
+	defer func() { err = errors.Join(err, b.Keep()) }()
 	for i, p := range b.products {
 		for _, path := range p.paths {
 			aside := b.store.path("aside" + hashOf([]byte(path)))
@@ -140,6 +140,9 @@ func (b *Build) With(linked Linked, run func() error) (err error) {
 				return err
 			}
 		}
+	}
+	if err := b.Keep(); err != nil {
+		return err
 	}
 	return run()
 }

@@ -18,7 +18,7 @@ import (
 
 	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
-	"github.com/ulplab/ulplab/internal/process"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -33,9 +33,9 @@ type Project struct {
 
 // Build is one finished run of the user's build.
 type Build struct {
-	Dir     string // the copy of the tree
-	Program string // what to run there
-	Recipe  compiler.Recipe
+	*launch.Folder        // the copy of the tree, as the build has left it
+	Program        string // what to run there
+	Recipe         compiler.Recipe
 	// Units are those of the program and of the shared libraries that were built with it.
 	Units []Unit
 	// Foreign lists the files with code that the wrapper did not compile, so that the recipe has not reached it.
@@ -44,6 +44,7 @@ type Build struct {
 	IsDirect bool
 	Dropped  []string // options that the compiler did not know
 
+	launcher *launch.Launcher
 	root     string
 	store    store
 	products []product
@@ -56,48 +57,53 @@ type product struct {
 	paths []string
 }
 
-// Build builds in a new folder below scratch. The build's own complaint is an [*inquiry.BuildError].
-func (p *Project) Build(ctx context.Context, scratch string, recipe compiler.Recipe, env []string) (*Build, error) {
-	dir, err := os.MkdirTemp(scratch, "build")
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
+// Build builds in a new copy of the tree. The build's own complaint is an [*inquiry.BuildError].
+func (p *Project) Build(ctx context.Context, l *launch.Launcher, recipe compiler.Recipe, env []string) (*Build, error) {
+	dir, errStore := os.MkdirTemp(l.Scratch(), "build")
+	folder, errCopy := p.newCopy(l)
+	if err := cmp.Or(errStore, errCopy); err != nil {
+		return nil, err
 	}
+	b := &Build{Folder: folder, Recipe: recipe, launcher: l, root: p.Root, store: store(dir)}
+	env, err := b.installWrapper(slices.Concat(os.Environ(), env))
 	if err != nil {
 		return nil, err
 	}
-	b := &Build{Dir: filepath.Join(dir, "tree"), Recipe: recipe, root: p.Root, store: store(dir)}
-	env, err = b.installWrapper(slices.Concat(os.Environ(), env))
-	if err == nil {
-		err = p.copyTo(ctx, b.Dir)
+	printed, end, err := b.run(ctx, b.Dir, env, "sh", "-c", p.Command)
+	if err == nil && end.Err != nil {
+		err = b.complaint(printed, end)
 	}
-	if err != nil {
+	if err = cmp.Or(err, b.Keep()); err != nil {
 		return nil, err
-	}
-	var printed bytes.Buffer
-	err = process.Command{Line: []string{"sh", "-c", p.Command}, Env: env, Dir: b.Dir}.Run(ctx, &printed, &printed)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if err != nil {
-		return nil, b.complaint(printed.Bytes(), err)
 	}
 	return b, b.read(p.Inside(b.Dir, p.Program), p.loaded)
+}
+
+// run runs a command of the build in the copy, and returns all that it printed.
+func (b *Build) run(ctx context.Context, dir string, env []string, line ...string) ([]byte, launch.Ending, error) {
+	var printed bytes.Buffer
+	end, err := b.launcher.Run(ctx, launch.Command{Line: line, Env: env, Folder: b.Folder, Dir: dir, Stdout: &printed, Stderr: &printed, EndsWithFirst: true})
+	return printed.Bytes(), end, cmp.Or(ctx.Err(), err)
 }
 
 var errorLine = regexp.MustCompile(`(?mi)^.*(?:error\b|undefined reference|cannot find|not found|no rule to make|no such file).*$`)
 
 // complaint quotes the first errors that a command printed, or else its last lines.
-func (b *Build) complaint(printed []byte, ending error) error {
+func (b *Build) complaint(printed []byte, end launch.Ending) error {
 	const most = 3
 	text := strings.ReplaceAll(string(printed), b.Dir+string(filepath.Separator), "")
 	isCommand := func(line string) bool { return strings.Contains(line, " -W") }
 	lines := slices.DeleteFunc(errorLine.FindAllString(text, -1), isCommand)
-	lines = process.LastLines([]byte(strings.Join(lines[:min(len(lines), most)], "\n")))
+	lines = launch.LastLines([]byte(strings.Join(lines[:min(len(lines), most)], "\n")))
 	if len(lines) == 0 {
-		lines = process.LastLines([]byte(text))
+		lines = launch.LastLines([]byte(text))
 		lines = lines[max(len(lines)-most, 0):]
 	}
-	return &inquiry.BuildError{Reason: cmp.Or(strings.Join(lines, "; "), ending.Error())}
+	reason := cmp.Or(strings.Join(lines, "; "), end.Err.Error())
+	if len(end.Refused) > 0 {
+		reason += ". " + launch.Explain(end.Refused)
+	}
+	return &inquiry.BuildError{Reason: reason}
 }
 
 // installWrapper returns the environment in which the wrapper stands for every compiler.
@@ -105,7 +111,7 @@ func (b *Build) installWrapper(env []string) ([]string, error) {
 	s := settings{Recipe: b.Recipe, Drivers: compiler.Installed(), Root: b.root, Copy: b.Dir, Wrappers: b.store.path("bin")}
 	for variable, usual := range map[string]string{"CC": "cc", "CXX": "c++", "FC": "gfortran"} {
 		// Any other choice, such as mpicc, stays, and finds the wrapper on PATH.
-		d, isDriver := compiler.Find(cmp.Or(process.Getenv(env, variable), usual))
+		d, isDriver := compiler.Find(cmp.Or(launch.Getenv(env, variable), usual))
 		if isDriver {
 			s.Drivers[filepath.Base(d.Path)] = d
 			env = append(env, variable+"="+filepath.Base(d.Path))
@@ -118,14 +124,19 @@ func (b *Build) installWrapper(env []string) ([]string, error) {
 	for name := range s.Drivers {
 		err = cmp.Or(err, os.Symlink(self, filepath.Join(s.Wrappers, name)))
 	}
-	path := s.Wrappers + string(filepath.ListSeparator) + process.Getenv(env, "PATH")
-	env = append(env, "PATH="+path, "PWD="+b.Dir, "TMPDIR="+string(b.store), storeVariable+"="+string(b.store), "CCACHE_DISABLE=1")
+	path := s.Wrappers + string(filepath.ListSeparator) + launch.Getenv(env, "PATH")
+	env = append(env, "PATH="+path, storeVariable+"="+string(b.store), "CCACHE_DISABLE=1")
 	return env, cmp.Or(err, save(b.store, settingsName, s))
 }
 
 // read finds what the build made, and what it made without the wrapper.
 func (b *Build) read(program string, loaded []string) error {
 	b.Program, b.Units, b.Foreign, b.Dropped, b.products = program, nil, nil, nil, nil
+	for _, path := range append([]string{program}, loaded...) {
+		if err := b.Fetch(absolute(b.Dir, path)); err != nil {
+			return err
+		}
+	}
 	if strings.ContainsRune(program, filepath.Separator) || readStart(filepath.Join(b.Dir, program)) != "" {
 		b.Program = absolute(b.Dir, program)
 	}

@@ -1,40 +1,31 @@
 package cbuild
 
 import (
-	"context"
 	_ "embed"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/usage"
 )
 
-//go:embed audit/loaded.c
-var auditSource []byte
-
-// Watch finds out which code the program really runs, since a plugin, a script or a search path
-// may lead anywhere. run has to run it once, with further settings in its environment. The result
-// counts for b and for the project's later builds.
-func (p *Project) Watch(ctx context.Context, b *Build, run func(env ...string) error) error {
-	source, list := b.store.path("loaded.c"), b.store.path("loaded")
-	err := os.WriteFile(source, auditSource, 0o666)
-	if err != nil || len(b.Units) == 0 {
-		return err
+// Learn takes in which code a run of the program has used, since a plugin, a script or a search path may lead
+// anywhere. If the run was not watched, all code in the copy counts. That holds for b and for the project's later builds.
+func (p *Project) Learn(b *Build, run launch.Ending) error {
+	if len(b.Units) == 0 {
+		return nil
 	}
-	library, err := b.Make(ctx, b.Dir, ".so", func(output string) []string {
-		return []string{b.products[0].Driver.Path, "-w", "-shared", "-fPIC", "-x", "c", source, "-o", output}
-	})
-	if err == nil {
-		err = run("LD_AUDIT="+library, "ULPLAB_LOADED="+list)
+	var paths, strays []string
+	for _, u := range run.Uses {
+		if u.How == usage.Read && isELF(readStart(u.Seen)) {
+			paths = append(paths, u.Seen)
+		}
 	}
-	if err != nil {
-		return err
+	if run.Unseen != "" {
+		paths = append(paths, slices.Concat(slices.Collect(maps.Values(b.linkedFiles()))...)...)
 	}
-	text, _ := os.ReadFile(list) // a static program leaves none
-	paths := strings.FieldsFunc(string(text), func(c rune) bool { return c == 0 })
-	slices.Sort(paths)
-	var strays []string
-	for _, path := range slices.Compact(paths) {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		relative, isInCopy := below(b.Dir, path)
 		if isInCopy {
 			p.loaded = append(p.loaded, relative)
@@ -42,7 +33,7 @@ func (p *Project) Watch(ctx context.Context, b *Build, run func(env ...string) e
 			strays = append(strays, path)
 		}
 	}
-	err = b.read(p.Inside(b.Dir, p.Program), p.loaded)
+	err := b.read(p.Inside(b.Dir, p.Program), p.loaded)
 	b.Foreign = append(b.Foreign, strays...)
 	runsNothingOfOurs := !b.IsDirect && len(p.loaded) == 0
 	if runsNothingOfOurs && len(b.Foreign) == 0 {

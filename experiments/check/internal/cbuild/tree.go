@@ -1,25 +1,23 @@
 package cbuild
 
 import (
-	"context"
+	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
+	"github.com/ulplab/ulplab/internal/filehash"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
 	"github.com/ulplab/ulplab/internal/scratch"
 )
 
-// The most that is copied for each leg.
-const (
-	maxFiles = 200_000
-	maxBytes = 4 << 30
-)
+// maxFiles is the most that a folder may hold, which is searched for configured builds.
+const maxFiles = 200_000
 
 // Tree is the user's folder, which is only read.
 type Tree struct {
@@ -28,13 +26,7 @@ type Tree struct {
 	// folder, so a build in a copy would write there.
 	LeftOut []string
 
-	entries     []entry  // parents first
 	cmakeCaches []string // among what is left out
-}
-
-type entry struct {
-	path string // below the root
-	fs.FileInfo
 }
 
 // ReadTree lists the current folder.
@@ -47,7 +39,7 @@ func ReadTree() (*Tree, error) {
 		return nil, err
 	}
 	t := &Tree{Root: root}
-	var size int64
+	files := 0
 	err = fs.WalkDir(os.DirFS(root), ".", func(path string, d fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -62,14 +54,8 @@ func ReadTree() (*Tree, error) {
 			}
 			return nil
 		}
-		info, err := d.Info()
-		if err != nil {
-			return err
-		}
-		t.entries, size = append(t.entries, entry{path, info}), size+info.Size()
-		if len(t.entries) > maxFiles || size > maxBytes {
-			const format = "--build copies the current folder for each leg, and %s has more than %d files or %d GiB; run it in the project's own folder"
-			return fmt.Errorf(format, root, maxFiles, maxBytes>>30)
+		if files++; files > maxFiles {
+			return fmt.Errorf("%s has more than %d files; run --build in the project's own folder", root, maxFiles)
 		}
 		return nil
 	})
@@ -113,88 +99,29 @@ func (t *Tree) Inside(copy, path string) string {
 	return path
 }
 
-func (t *Tree) copyTo(ctx context.Context, dir string) error {
-	for _, e := range t.entries {
-		from, to := filepath.Join(t.Root, e.path), filepath.Join(dir, e.path)
-		err := ctx.Err()
-		switch {
-		case err != nil:
-		case e.IsDir():
-			err = os.MkdirAll(to, 0o777)
-		case e.Mode().IsRegular():
-			err = t.copySource(e, dir)
-		case e.Mode()&fs.ModeSymlink != 0:
-			err = t.copyLink(from, to, dir)
-		}
-		if err != nil {
-			return err
-		}
+// newCopy returns a copy in which a build starts afresh, with the options that the user's configured builds have.
+func (t *Tree) newCopy(l *launch.Launcher) (*launch.Folder, error) {
+	f, err := l.NewFolder(mirror.Options{Source: t.Root, Adapt: t.adapt})
+	for i := 0; i < len(t.cmakeCaches) && err == nil; i++ {
+		err = cmp.Or(f.Fetch(filepath.Join(f.Dir, t.cmakeCaches[i])), t.copyChoices(t.cmakeCaches[i], f.Dir))
 	}
-	for _, cache := range t.cmakeCaches {
-		err := t.copyChoices(cache, dir)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return f, err
 }
 
-// copyLink keeps a link inside the copy if it was inside the user's folder.
-func (t *Tree) copyLink(from, to, dir string) error {
-	target, err := os.Readlink(from)
-	if err != nil {
-		return err
+// adapt points a script's paths at the copy, and makes compiled code older than any source, so that make builds it again.
+func (t *Tree) adapt(original, copy string) (a mirror.Adaptation) {
+	relative, _ := below(t.Root, original)
+	if a.LeftOut = slices.Contains(t.LeftOut, relative); a.LeftOut || !filehash.StampOf(original).IsFile() {
+		return a
 	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(filepath.Dir(from), target)
-	}
-	return os.Symlink(t.Inside(dir, target), to)
-}
-
-// copySource keeps a file's time, except that compiled code is made older than any source. So make builds it again.
-func (t *Tree) copySource(e entry, dir string) error {
-	from, to := filepath.Join(t.Root, e.path), filepath.Join(dir, e.path)
-	in, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	var content io.Reader = in
-	if isScript(from) {
-		text, err := io.ReadAll(in)
-		if err != nil {
-			return err
+	switch start := readStart(original); {
+	case isScript(original):
+		text, _ := os.ReadFile(original) // what cannot be read is left as it is
+		if relocated := Relocate(string(text), t.Root, copy); relocated != string(text) {
+			a.Content = []byte(relocated)
 		}
-		content = strings.NewReader(Relocate(string(text), t.Root, dir))
+	case isELF(start) || isArchive(start) || strings.HasSuffix(original, ".o"):
+		a.Modified = time.Unix(1, 0)
 	}
-	err = Write(to, os.O_CREATE|os.O_TRUNC, e.Mode().Perm()|0o200, func(out *os.File) error {
-		_, err := io.Copy(out, content)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	modified := e.ModTime()
-	start := readStart(from)
-	if isELF(start) || isArchive(start) || strings.HasSuffix(from, ".o") {
-		modified = time.Unix(1, 0)
-	}
-	return os.Chtimes(to, modified, modified)
-}
-
-// Write opens a file that may later be run, for write to fill. It holds off new processes meanwhile: one
-// that inherited the open file would make running it fail as "busy".
-func Write(path string, flags int, mode fs.FileMode, write func(*os.File) error) error {
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	f, err := os.OpenFile(path, os.O_WRONLY|flags, mode)
-	if err != nil {
-		return err
-	}
-	err = write(f)
-	if err != nil {
-		f.Close()
-		return err
-	}
-	return f.Close()
+	return a
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/experiments/check/internal/symbols"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
 )
 
 // switches is a side's program with a switch at each fused instruction. A site is the
@@ -126,7 +127,7 @@ func (s *switches) run(ctx context.Context, on []inquiry.Site, before *runs.Outp
 		isOn[site] = true
 	}
 	for _, file := range s.linked {
-		err := cbuild.Write(file, 0, 0, func(f *os.File) (err error) {
+		err := mirror.Write(file, 0, 0, func(f *os.File) (err error) {
 			for _, one := range s.all {
 				choice := one.Unfused
 				if isOn[one.site] {

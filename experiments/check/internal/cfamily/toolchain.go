@@ -55,14 +55,14 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 		return nil, fmt.Errorf("the build names %s, and so would change your folder and not its copy; use relative paths", tree.Root)
 	}
 	t := &Toolchain{Toolchain: &prebuilt.Toolchain{Inquiry: in}, project: cbuild.Project{Tree: tree, Command: o.Command, Program: o.Program.Path}}
-	t.own, err = t.project.Build(ctx, in.Scratch(), compiler.Recipe{}, nil)
+	t.own, err = t.project.Build(ctx, in.Launcher, compiler.Recipe{}, nil)
 	if err != nil {
 		return nil, t.explainFailure(err)
 	}
-	err = t.project.Watch(ctx, t.own, func(env ...string) error {
-		_, _, err := in.Attempt(ctx, t.built(t.own).Of(o.Program).With(env...)) // the legs report a failing run
-		return err
-	})
+	watched, err := in.Watch(ctx, t.built(t.own).Of(o.Program)) // the legs report a failing run
+	if err == nil {
+		err = t.project.Learn(t.own, watched)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (t *Toolchain) explainFailure(err error) error {
 	if !isComplaint {
 		return err
 	}
-	hint := "It runs in a copy of the current folder, which has to hold all its sources"
+	hint := "It runs in a copy of the current folder"
 	if len(t.project.LeftOut) > 0 {
 		hint += fmt.Sprintf(". The copy lacks what was generated in %s, so the command has to configure too", words.Some(t.project.LeftOut))
 	}
@@ -96,7 +96,7 @@ func (t *Toolchain) explainFailure(err error) error {
 
 // built also points the search for shared libraries at the copy, or every leg would load the user's.
 func (t *Toolchain) built(b *cbuild.Build) inquiry.Built {
-	built := inquiry.Built{Path: b.Program, Dir: b.Dir, Env: []string{"PWD=" + b.Dir}}
+	built := inquiry.Built{Path: b.Program, Folder: b.Folder}
 	folders := filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))
 	for i, folder := range folders {
 		folders[i] = t.project.Inside(b.Dir, folder)
@@ -128,7 +128,7 @@ func (t *Toolchain) Build(ctx context.Context, target string, env []string) (inq
 	}
 	b, err := t.own, t.foreignCode(t.own)
 	if err == nil {
-		b, err = t.project.Build(ctx, t.Scratch(), recipe, env)
+		b, err = t.project.Build(ctx, t.Launcher, recipe, env)
 	}
 	if err == nil {
 		err = t.foreignCode(b)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -16,8 +17,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
-	"github.com/ulplab/ulplab/internal/process"
-	"github.com/ulplab/ulplab/internal/procgroup"
+	"github.com/ulplab/ulplab/internal/launch"
 )
 
 // Builder builds one main package, into a scratch folder. It is safe for concurrent use.
@@ -29,9 +29,10 @@ type Builder struct {
 	Version string
 	GOROOT  string
 
-	scratch string
-	home    Module // that added packages go into; its GoMod is "" for loose files
-	cache   string // GOMODCACHE
+	launcher *launch.Launcher
+	scratch  string
+	home     Module // that added packages go into; its GoMod is "" for loose files
+	cache    string // GOMODCACHE
 	// compilerFlags has the user's own -gcflags, by import path. For each package
 	// only the last -gcflags counts, so ours have to repeat them.
 	compilerFlags map[string]string
@@ -46,16 +47,12 @@ type Builder struct {
 type Files map[string][]byte
 
 // New returns the builder of a folder, a file or an import path.
-func New(ctx context.Context, scratch, name string, flags []string, edited Files, native *Platform) (*Builder, error) {
+func New(ctx context.Context, l *launch.Launcher, name string, flags []string, edited Files, native *Platform) (*Builder, error) {
 	_, err := exec.LookPath("go")
 	if err != nil {
 		return nil, errors.New("checking a package needs the go command on PATH; a program that is built already goes after --")
 	}
-	scratch, err = filepath.Abs(scratch)
-	if err != nil {
-		return nil, err
-	}
-	b := &Builder{scratch: scratch, Flags: flags, Edited: edited}
+	b := &Builder{launcher: l, scratch: l.Scratch(), Flags: flags, Edited: edited}
 	packages, err := b.locate(ctx, name, native)
 	if err != nil {
 		return nil, err
@@ -66,12 +63,10 @@ func New(ctx context.Context, scratch, name string, flags []string, edited Files
 // command runs go. Its complaint is an [*inquiry.BuildError].
 func (b *Builder) command(ctx context.Context, env []string, args ...string) (stdout, stderr []byte, err error) {
 	var out, complaints bytes.Buffer
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = b.Dir, &out, &complaints
-	cmd.Env = slices.Concat(cmd.Environ(), env, []string{"GOTMPDIR=" + b.scratch})
-	err = procgroup.Run(ctx, cmd)
-	if err != nil && ctx.Err() == nil {
-		err = &inquiry.BuildError{Reason: summary(cmp.Or(complaints.String(), err.Error()))}
+	env = slices.Concat(os.Environ(), env, []string{"GOTMPDIR=" + b.scratch})
+	end, err := b.launcher.Run(ctx, launch.Command{Line: append([]string{"go"}, args...), Env: env, Dir: b.Dir, Stdout: &out, Stderr: &complaints, EndsWithFirst: true})
+	if err = cmp.Or(ctx.Err(), err); err == nil && end.Err != nil {
+		err = &inquiry.BuildError{Reason: summary(cmp.Or(complaints.String(), end.Err.Error()))}
 	}
 	return out.Bytes(), complaints.Bytes(), err
 }
@@ -81,7 +76,7 @@ func summary(printed string) string {
 	isChatter := func(line string) bool {
 		return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "go: downloading")
 	}
-	lines := slices.DeleteFunc(process.LastLines([]byte(printed)), isChatter)
+	lines := slices.DeleteFunc(launch.LastLines([]byte(printed)), isChatter)
 	return strings.Join(strings.Fields(strings.Join(lines[:min(len(lines), 3)], "; ")), " ")
 }
 

@@ -2,11 +2,14 @@ package golang
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/gobuild"
 	"github.com/ulplab/ulplab/experiments/check/internal/gosource"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
 )
 
 // fix is a change that takes a cause away.
@@ -32,6 +35,10 @@ func (t *Toolchain) Fix(ctx context.Context) (inquiry.Fixed, error) {
 		switch {
 		case !x.MayApply():
 			t.Note("Lines in a dependency or in a generated file were not fixed.")
+		case !staysWithin(t.builder.Home(), x.Path()):
+			t.Note("%s was not fixed, since it is a link to a file outside the module.", inquiry.ShortPath(x.Path()))
+		case t.writesFixes && isReadOnly(x.Path()):
+			t.Note("%s was not fixed, since it is read-only. --patch writes the fixes to a file of their own.", inquiry.ShortPath(x.Path()))
 		case isMath(x) && lacksDetmath:
 			t.Note(`The calls into package math were not fixed, since your module cannot import detmath64. Run "go get %s", `+
 				`or with a clone of ulplab in DIR "go work init . DIR". Then fix again.`, gosource.Detmath)
@@ -53,6 +60,24 @@ func (t *Toolchain) Fix(ctx context.Context) (inquiry.Fixed, error) {
 		}
 	}
 	return fixed, ctx.Err()
+}
+
+// staysWithin reports whether a file is still in a folder once all links are followed.
+func staysWithin(folder, path string) bool {
+	folder, errFolder := launch.RealPath(folder)
+	path, errPath := launch.RealPath(path)
+	return errFolder == nil && errPath == nil && mirror.IsWithin(folder, path)
+}
+
+// isReadOnly goes by the mode too, since root may write anything.
+func isReadOnly(path string) bool {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return true
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	return err != nil || info.Mode()&0o222 == 0
 }
 
 // apply returns no edits unless the source builds with them.

@@ -25,6 +25,8 @@ type Options struct {
 	Flags     []string
 	Platforms []string
 	Edits     []inquiry.Edit // stand in for the user's files
+	// WritesFixes says that the fixes are to go into the files themselves, and not into a patch.
+	WritesFixes bool
 }
 
 // Toolchain builds one main package. It implements [inquiry.Toolchain].
@@ -39,7 +41,9 @@ type Toolchain struct {
 
 	pins   gosource.Edits // of the choices, once any is known to matter
 	forced *forcedBuild   // nil before the first forcing
-	fixes  []fix
+
+	fixes       []fix
+	writesFixes bool
 }
 
 // New finds the package. The toolchain adds its findings to in.
@@ -52,11 +56,11 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 	for _, e := range o.Edits {
 		edited[e.Path] = e.After
 	}
-	builder, err := gobuild.New(ctx, in.Scratch(), o.Package, o.Flags, edited, platforms[0])
+	builder, err := gobuild.New(ctx, in.Launcher, o.Package, o.Flags, edited, platforms[0])
 	if err != nil {
 		return nil, err
 	}
-	t := &Toolchain{Inquiry: in, builder: builder, platforms: platforms, arePicked: len(o.Platforms) > 0}
+	t := &Toolchain{Inquiry: in, builder: builder, platforms: platforms, arePicked: len(o.Platforms) > 0, writesFixes: o.WritesFixes}
 	t.source = sync.OnceValues(func() (*gosource.Program, error) {
 		program, err := gosource.Load(ctx, builder, platforms[0])
 		if err != nil && ctx.Err() == nil {

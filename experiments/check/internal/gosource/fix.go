@@ -22,6 +22,9 @@ type Fix struct {
 // Exists reports whether a fix could be written.
 func (x Fix) Exists() bool { return len(x.Edits) > 0 }
 
+// Path returns the file of a fix that exists.
+func (x Fix) Path() string { return x.Edits[0].file.path }
+
 // MayApply reports whether the fix is to a file that the user keeps: one in their module that is not generated.
 func (x Fix) MayApply() bool {
 	if !x.Exists() {

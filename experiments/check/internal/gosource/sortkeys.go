@@ -58,7 +58,7 @@ type mapLoop struct {
 }
 
 func (l mapLoop) sorted() (x Fix) {
-	if !l.hasOrderedKeys(l.m) {
+	if !l.hasOrderedKeys(l.m) || l.mayHaveNaN() {
 		return x
 	}
 	var before []string // statements
@@ -93,6 +93,11 @@ func (l mapLoop) sorted() (x Fix) {
 	return x
 }
 
+// mayHaveNaN reports whether the keys are floats. A loop visits an entry under NaN, but no lookup finds it.
+func (l mapLoop) mayHaveNaN() bool {
+	return hasInfo(underlying(l.info.TypeOf(l.m)).(*types.Map).Key(), types.IsFloat)
+}
+
 // lookUp returns the statements that give the loop's variables their values. As a range loop does,
 // they skip an entry that has been deleted.
 func (l mapLoop) lookUp(m, key string) (statements []string, isPossible bool) {
@@ -121,96 +126,6 @@ func (l mapLoop) lookUp(m, key string) (statements []string, isPossible bool) {
 		statements = append(statements, l.textOf(l.key)+" = "+key)
 	}
 	return statements, true
-}
-
-// mayDelete reports whether the body calls anything that might change the map or the variable that holds it.
-func (l mapLoop) mayDelete() bool {
-	for n := range ast.Preorder(l.loop.Body) {
-		call, isCall := n.(*ast.CallExpr)
-		if !isCall || l.converted(call) != nil {
-			continue
-		}
-		switch callee := typeutil.Callee(l.info, call).(type) {
-		case *types.Builtin:
-			if callee.Name() == "delete" || callee.Name() == "clear" {
-				return true
-			}
-		case *types.Func:
-			if callee.Pkg() == nil || !slices.Contains([]string{"fmt", "math", "math/bits", "strconv", Detmath}, callee.Pkg().Path()) {
-				return true
-			}
-		default:
-			return true
-		}
-	}
-	return false
-}
-
-// staysTheSameMap reports whether the loop's expression can be evaluated again in each pass.
-func (l mapLoop) staysTheSameMap() bool {
-	if !isPath(l.m) {
-		return false
-	}
-	name, isName := l.m.(*ast.Ident)
-	isLocal := isName && l.info.Uses[name].Parent() != l.pkg.Scope()
-	if isLocal {
-		return !l.mayChange(l.declaration(), l.info.Uses[name])
-	}
-	// Only a value that holds a map or a pointer can lead the expression elsewhere.
-	leadsOn := func(e ast.Expr) bool { return !isBlank(e) && !hasInfo(l.info.TypeOf(e), types.IsConstType) }
-	for n := range ast.Preorder(l.loop) {
-		if slices.ContainsFunc(assigned(n), leadsOn) {
-			return false
-		}
-	}
-	return !l.mayDelete()
-}
-
-// assigned returns what a statement stores to, other than new variables.
-func assigned(n ast.Node) []ast.Expr {
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		return n.Lhs // := may store to an old one too
-	case *ast.RangeStmt:
-		if n.Tok == token.ASSIGN {
-			return []ast.Expr{n.Key, n.Value}
-		}
-	}
-	return nil
-}
-
-// mayChange reports whether a variable is stored to, or has its address taken, within some code.
-func (f *file) mayChange(code ast.Node, variable types.Object) bool {
-	isIt := func(e ast.Expr) bool {
-		name, isName := ast.Unparen(e).(*ast.Ident)
-		return isName && f.info.Uses[name] == variable
-	}
-	for n := range ast.Preorder(code) {
-		unary, isUnary := n.(*ast.UnaryExpr)
-		selector, isSelector := n.(*ast.SelectorExpr) // a method may have a pointer receiver
-		if slices.ContainsFunc(assigned(n), isIt) || isUnary && unary.Op == token.AND && isIt(unary.X) || isSelector && isIt(selector.X) {
-			return true
-		}
-	}
-	return false
-}
-
-// outlivesPass reports whether the body may keep hold of the loop's value. Before Go 1.22 all passes
-// share that variable, which they would not after the fix.
-func (l mapLoop) outlivesPass() bool {
-	variable := l.info.Defs[l.value.(*ast.Ident)]
-	for at := range l.at.Preorder((*ast.Ident)(nil)) {
-		if l.info.Uses[at.Node().(*ast.Ident)] != variable {
-			continue
-		}
-		for outer := range at.Enclosing((*ast.FuncLit)(nil), (*ast.UnaryExpr)(nil)) {
-			unary, isUnary := outer.Node().(*ast.UnaryExpr)
-			if outer.Node().Pos() > l.loop.Pos() && (!isUnary || unary.Op == token.AND) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // declaration returns the function or other top-level declaration that the loop is in.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/internal/launch"
 )
 
 // Toolchain builds the legs of a check from the user's source, and knows what to suspect in them.
@@ -30,14 +31,14 @@ type Toolchain interface {
 
 // Built is an executable, and what it needs around it.
 type Built struct {
-	Path string
-	Dir  string // to run in; "" is the current folder
-	Env  []string
+	Path   string
+	Folder *launch.Folder // to run in; nil is the copy of the current folder
+	Env    []string
 }
 
 // Of returns a way of running, for this executable.
 func (b Built) Of(p runs.Program) runs.Program {
-	p.Path, p.Dir = b.Path, b.Dir
+	p.Path, p.Folder = b.Path, b.Folder
 	return p.With(b.Env...)
 }
 

@@ -1,6 +1,7 @@
 package prebuilt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,7 +121,7 @@ func (m *mathCalls) findingOf(ctx context.Context, c inquiry.Culprit) inquiry.Fi
 	function, module := parts[1], parts[3]
 	address, _ := strconv.ParseUint(parts[2], 16, 64) // these are digits
 	if !filepath.IsAbs(module) {
-		module = filepath.Join(m.reference.Program.Dir, module)
+		module = filepath.Join(cmp.Or(m.reference.Program.Folder, m.Folder).Dir, module)
 	}
 	f := inquiry.Finding{Kind: inquiry.MathLibrary, Legs: []string{c.Leg}, Tick: c.Effect.First, Advice: mathAdvice}
 	const format = "This call of %s gives another result with glibc's code for a processor without FMA. That%s changes the output %s."

@@ -19,7 +19,7 @@ import (
 
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
-	"github.com/ulplab/ulplab/internal/process"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -149,7 +149,7 @@ func (t *Toolchain) preload(ctx context.Context, p runs.Program, name string) (r
 	// LD_PRELOAD cannot hold a path with a space, so the folder goes elsewhere.
 	env := slices.Concat(os.Environ(), p.Env)
 	first := func(variable, value string) string {
-		return variable + "=" + strings.TrimSuffix(value+":"+process.Getenv(env, variable), ":")
+		return variable + "=" + strings.TrimSuffix(value+":"+launch.Getenv(env, variable), ":")
 	}
 	return p.With(first("LD_PRELOAD", library), first("LD_LIBRARY_PATH", t.Scratch())), nil
 }

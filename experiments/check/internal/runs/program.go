@@ -1,10 +1,10 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/ulplab/ulplab/internal/cmdline"
-	"github.com/ulplab/ulplab/internal/process"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Program is something to run.
@@ -21,8 +23,8 @@ type Program struct {
 	Emulator []string // to put before the path
 	Path     string
 	Args     []string
-	Dir      string   // to run in; "" is the current folder
-	Env      []string // beside that of this process
+	Folder   *launch.Folder // to run in; nil is the runner's
+	Env      []string       // beside that of this process
 	Workers  int
 	Wasm     bool
 	OneCore  bool
@@ -98,47 +100,56 @@ func (r *Runner) limit(p Program) time.Duration {
 	return min(p.Timeout, r.timeout)
 }
 
-// launch runs a program once, with dir for its output. It returns where the output is, and the
-// end of all that the program printed.
-func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string, printed []string, failed *Failure, err error) {
-	args, env, path := p.With(r.dir.Mark()).expand(dir)
+// launch runs a program once, with dir for its output, and then undoes what it wrote. It returns where the output is.
+func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string, end launch.Ending, err error) {
+	args, env, path := p.expand(dir)
+	c := launch.Command{Line: slices.Concat(p.Emulator, []string{p.Path}, args), Env: env, Folder: cmp.Or(p.Folder, r.Folder), Timeout: r.limit(p), OneCore: p.OneCore}
+	if p.Wasm {
+		c, err = inWasmHost(c, filepath.Join(r.Scratch(), "wasm"))
+	}
+	if err != nil {
+		return "", end, err
+	}
 	stdoutFile := ""
 	if path == "" {
 		path = filepath.Join(dir, stdoutName)
 		stdoutFile = path
 	}
-	end, err := process.Capture(ctx, stdoutFile, func(ctx context.Context, stdout, stderr io.Writer) error {
-		if p.stopsUnlike != nil && stdoutFile != "" {
-			running, watcher, done := watchForChange(ctx, p.stopsUnlike)
-			defer done()
-			ctx, stdout = running, io.MultiWriter(stdout, watcher)
-		}
-		if p.Wasm {
-			return r.runWasm(ctx, p, args, env, stdout, stderr)
-		}
-		command := process.Command{Line: slices.Concat(p.Emulator, []string{p.Path}, args), Env: env, Dir: p.Dir, Timeout: r.limit(p)}
-		if p.OneCore {
-			return onOneCore(func() error { return command.Run(ctx, stdout, stderr) })
-		}
-		return command.Run(ctx, stdout, stderr)
-	})
-	if err != nil {
-		return "", nil, nil, err
+	if p.stopsUnlike != nil && stdoutFile != "" {
+		var done func()
+		ctx, c.Stdout, done = watchForChange(ctx, p.stopsUnlike)
+		defer done()
 	}
-	_, notStarted := errors.AsType[process.StartError](end.Err)
-	switch {
-	case end.Err == process.ErrFlood:
+	end, err = r.Capture(ctx, c, stdoutFile)
+	r.Refused, r.Unconfined = append(r.Refused, end.Refused...), r.Unconfined || end.Unconfined
+	for _, changed := range end.Changed {
+		if mirror.IsWithin(c.Folder.Source, changed) {
+			err = cmp.Or(err, fmt.Errorf("%s changed during the check, so its runs did not all start from the same files", changed))
+		}
+	}
+	if end.Err == launch.ErrFlood {
 		path = ""
-		failed = &Failure{Outcome: StoppedEarly, Reason: end.Err.Error(), Remedy: "print a checksum a tick, or fewer ticks"}
-	case end.Err == errSeenEnough:
-		failed = &Failure{Outcome: seenEnough}
-	case notStarted:
-		failed = &Failure{Outcome: NotStarted, Reason: "it does not start: " + end.Err.Error()}
-	case end.Err == process.ErrTimeout:
-		failed = &Failure{Outcome: TimedOut, Reason: fmt.Sprintf("it was stopped after %v", r.limit(p))}
-		failed.Remedy = "run fewer ticks, or raise --timeout if it is only slow"
-	case end.Err != nil:
-		failed = &Failure{Outcome: Crashed, Reason: "it ended with " + end.Err.Error()}
 	}
-	return path, end.LastLines, failed, nil
+	return path, end, cmp.Or(err, c.Folder.Reset())
+}
+
+// failureOf returns nil for a run that came to its end.
+func (r *Runner) failureOf(end launch.Ending, p Program) *Failure {
+	_, notStarted := errors.AsType[launch.StartError](end.Err)
+	switch {
+	case end.Err == launch.ErrFlood:
+		return &Failure{Outcome: StoppedEarly, Reason: end.Err.Error(), Remedy: "print a checksum a tick, or fewer ticks"}
+	case end.Err == errSeenEnough:
+		return &Failure{Outcome: seenEnough}
+	case notStarted:
+		return &Failure{Outcome: NotStarted, Reason: "it does not start: " + end.Err.Error()}
+	case end.Err == launch.ErrTimeout && len(end.Lingering) > 0:
+		reason := fmt.Sprintf("it was stopped after %v, since it left %s running", r.limit(p), words.Some(end.Lingering))
+		return &Failure{Outcome: TimedOut, Reason: reason, Remedy: "end what the program starts before it exits"}
+	case end.Err == launch.ErrTimeout:
+		return &Failure{Outcome: TimedOut, Reason: fmt.Sprintf("it was stopped after %v", r.limit(p)), Remedy: "run fewer ticks, or raise --timeout if it is only slow"}
+	case end.Err != nil:
+		return &Failure{Outcome: Crashed, Reason: "it ended with " + end.Err.Error()}
+	}
+	return nil
 }

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tetratelabs/wazero"
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data/logs"
-	"github.com/ulplab/ulplab/internal/scratch"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
 )
 
 // Runner runs one program at a time, since two may want the same file or port. It keeps their
@@ -21,46 +21,47 @@ type Runner struct {
 	// LeftOut names what its comparisons left out, and SuggestedIgnore what would settle the inconclusive ones.
 	LeftOut, SuggestedIgnore []string
 
-	dir       *scratch.Dir
-	timeout   time.Duration
-	reading   logs.Options
-	outputs   map[xxh3.Uint128]*Output
-	wasmCache wazero.CompilationCache
+	// Refused lists the writes that its runs were not allowed. Unconfined says that some run could write anywhere.
+	Refused    []launch.Refusal
+	Unconfined bool
+	// Launcher is for builds too. Its scratch folder holds the outputs.
+	*launch.Launcher
+	// Folder is the copy of the current folder, in which a program runs unless it has its own.
+	Folder *launch.Folder
+
+	timeout time.Duration
+	reading logs.Options
+	outputs map[xxh3.Uint128]*Output
 	// bytesMislead is set once outputs with other bytes have agreed, as they do if they have timestamps.
 	bytesMislead bool
 }
 
 // NewRunner returns a runner that stops each run after timeout.
-func NewRunner(timeout time.Duration, reading logs.Options) (*Runner, error) {
-	dir, err := scratch.New()
+func NewRunner(timeout time.Duration, reading logs.Options, o launch.Options) (*Runner, error) {
+	l, err := launch.New(o)
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{dir: dir, timeout: timeout, reading: reading, outputs: map[xxh3.Uint128]*Output{}}
-	r.wasmCache = wazero.NewCompilationCache()
-	return r, nil
-}
-
-// Scratch returns the temporary folder, which builds may use too.
-func (r *Runner) Scratch() string { return r.dir.Path }
-
-// Close removes the temporary folder.
-func (r *Runner) Close() {
-	r.wasmCache.Close(context.Background())
-	r.dir.Remove()
+	r := &Runner{Launcher: l, timeout: timeout, reading: reading, outputs: map[xxh3.Uint128]*Output{}}
+	r.Folder, err = l.NewFolder(mirror.Options{Source: "."})
+	if err != nil {
+		l.Close()
+	}
+	return r, err
 }
 
 // Attempt runs a program once, and reads what it gave. Without an error there is an output, a
 // failure or both.
 func (r *Runner) Attempt(ctx context.Context, p Program) (out *Output, failed *Failure, err error) {
-	dir, err := os.MkdirTemp(r.dir.Path, "run")
+	dir, err := os.MkdirTemp(r.Scratch(), "run")
 	if err != nil {
 		return nil, nil, err
 	}
-	path, printed, failed, err := r.launch(ctx, p, dir)
+	path, end, err := r.launch(ctx, p, dir)
 	if err != nil {
 		return nil, nil, err
 	}
+	failed = r.failureOf(end, p)
 	out, unread := r.read(ctx, path, failed != nil)
 	if out == nil || out.Path != path {
 		os.RemoveAll(dir)
@@ -73,7 +74,18 @@ func (r *Runner) Attempt(ctx context.Context, p Program) (out *Output, failed *F
 		}
 	}
 	if failed != nil {
-		failed.LastOutput = printed
+		failed.LastOutput = end.LastLines
 	}
 	return out, failed, ctx.Err()
+}
+
+// Watch runs a program once, only to learn how it ends and which files it uses.
+func (r *Runner) Watch(ctx context.Context, p Program) (launch.Ending, error) {
+	dir, err := os.MkdirTemp(r.Scratch(), "run")
+	if err != nil {
+		return launch.Ending{}, err
+	}
+	defer os.RemoveAll(dir)
+	_, end, err := r.launch(ctx, p, dir)
+	return end, err
 }

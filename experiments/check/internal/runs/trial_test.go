@@ -6,11 +6,12 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/testenv"
 )
 
 func TestATrialEndsOnceItHasDiverged(t *testing.T) {
-	r, err := NewRunner(time.Hour, logs.Options{})
+	r, err := NewRunner(time.Hour, logs.Options{}, launch.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,9 +1,9 @@
-package process
+package launch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -17,19 +17,13 @@ const MaxOutputBytes = 4 << 30
 // ErrFlood is how a run ends that prints more than [MaxOutputBytes].
 var ErrFlood = fmt.Errorf("it printed more than the limit of %d GiB", MaxOutputBytes>>30)
 
-// Ending is how a run ended. A program that crashes or hangs is a result, not an error.
-type Ending struct {
-	Err       error    // nil if it succeeded; [ErrFlood], or else what the run returned
-	LastLines []string // of standard output, and then of standard error
-}
-
-// Capture calls run, and keeps its standard output in a file, unless that is "". The error
-// is for what is no fault of the program: the end of ctx, or a file that cannot be written.
-func Capture(ctx context.Context, stdoutFile string, run func(ctx context.Context, stdout, stderr io.Writer) error) (Ending, error) {
+// Capture is Run that keeps standard output in a file, unless that is "", and the last lines of both outputs. The
+// command's own Stdout, if any, gets that output too. The end of ctx is an error, unless it has a cause of its own.
+func (l *Launcher) Capture(ctx context.Context, c Command, stdoutFile string) (Ending, error) {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var outTail, errTail tail
-	stdout, kept := io.Writer(&outTail), &capped{left: MaxOutputBytes, stop: stop}
+	writers, kept := []io.Writer{&outTail, cmp.Or(c.Stdout, io.Discard)}, &capped{left: MaxOutputBytes, stop: stop}
 	if stdoutFile != "" {
 		var err error
 		kept.file, err = os.Create(stdoutFile)
@@ -37,14 +31,18 @@ func Capture(ctx context.Context, stdoutFile string, run func(ctx context.Contex
 			return Ending{}, err
 		}
 		defer kept.file.Close()
-		stdout = io.MultiWriter(&outTail, kept)
+		writers = append(writers, kept)
 	}
-	end := Ending{Err: run(running, stdout, &errTail)}
+	c.Stdout, c.Stderr = io.MultiWriter(writers...), &errTail
+	end, err := l.Run(running, c)
 	if context.Cause(running) == ErrFlood {
 		end.Err = ErrFlood
 	}
 	end.LastLines = append(LastLines(outTail.text), LastLines(errTail.text)...)
-	return end, errors.Join(ctx.Err(), kept.err)
+	if context.Cause(ctx) == ctx.Err() {
+		err = cmp.Or(ctx.Err(), err)
+	}
+	return end, cmp.Or(err, kept.err)
 }
 
 // capped writes to a file, and stops the run if that gets too large or fails.

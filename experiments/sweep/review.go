@@ -1,0 +1,220 @@
+package sweep
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/internal/usage"
+)
+
+// A finished job counts only while all that it used is as it was. Where that cannot be known, it is in
+// doubt: one of the jobs with the same doubt runs again, and the rest count only if its result is the same.
+
+// audit is what a look at the finished jobs has found.
+type audit struct {
+	reviews []review // that change what counts
+	changed []string // the files and variables that have put jobs out of date
+	doubts  []*doubt
+}
+
+// doubt is a reason that some jobs share.
+type doubt struct {
+	key, why string
+	records  []*record
+}
+
+// auditor remembers what it has found of each record of use.
+type auditor struct {
+	*Sweep
+	audit
+	present usage.Present
+	found   map[usedOn]usage.Findings
+	byKey   map[string]*doubt
+}
+
+type usedOn struct {
+	name          string
+	isThisMachine bool
+}
+
+// unwatched is the key of the doubt about runs whose files are not all known.
+const unwatched = "unwatched"
+
+// audit holds the finished jobs of the grid against the present.
+func (s *Sweep) audit() audit {
+	if s.experiment.Version == catalog.BuiltIn { // it reads nothing but its parameters
+		return audit{}
+	}
+	a := &auditor{Sweep: s, found: map[usedOn]usage.Findings{}, byKey: map[string]*doubt{}}
+	a.present = usage.Present{Variables: usage.Environment().Variables, Hashes: &s.hashes}
+	if pool := s.pool(); pool != nil {
+		a.present.Folder, _ = launch.RealPath(pool.Copy.Source) // without it, every file has changed
+	}
+	for i := range s.plan.size() {
+		j := s.plan.job(i)
+		if s.options.Shard.has(i) {
+			a.auditJob(j.id)
+			a.auditJob(s.sourceOfTraces(j))
+		} else {
+			a.auditOthers(j.id)
+		}
+	}
+	slices.Sort(a.changed)
+	a.changed = slices.Compact(a.changed)
+	return a.audit
+}
+
+func (a *auditor) auditJob(id string) {
+	var changed []string
+	var latest *record
+	for _, r := range a.ledger.successes(id) {
+		was := a.ledger.reviewOf(r)
+		if was.Refuted {
+			continue
+		}
+		changed = a.changesOf(r)
+		if isOutdated := len(changed) > 0; isOutdated != was.Outdated {
+			a.reviews = append(a.reviews, review{Of: r.key(), Outdated: isOutdated})
+		}
+		if len(changed) == 0 {
+			latest = r
+		}
+	}
+	if latest == nil {
+		a.changed = append(a.changed, changed...)
+	} else {
+		a.noteDoubt(latest)
+	}
+}
+
+// auditOthers looks at the job of another shard, which may rightly have other variables.
+func (a *auditor) auditOthers(id string) {
+	for _, r := range a.ledger.standing(id) {
+		if slices.ContainsFunc(a.changesOf(r), func(name string) bool { return !usage.IsVariable(name) }) {
+			a.reviews = append(a.reviews, review{Of: r.key(), Outdated: true})
+		}
+	}
+}
+
+func (a *auditor) changesOf(r *record) (changed []string) {
+	for _, name := range r.Used {
+		changed = append(changed, a.findings(name, r).Changed...)
+	}
+	return changed
+}
+
+func (a *auditor) findings(name string, of *record) usage.Findings {
+	key := usedOn{name, of.Host == thisHost()}
+	found, isKnown := a.found[key]
+	if isKnown {
+		return found
+	}
+	used, err := a.used.load(name)
+	found = a.present.Review(used, key.isThisMachine)
+	if err != nil {
+		found.Changed = []string{"the record of what they used"}
+	}
+	a.found[key] = found
+	return found
+}
+
+// noteDoubt groups a record with those that used the same files, if the doubt is about one of those.
+func (a *auditor) noteDoubt(r *record) {
+	key, why := "", ""
+	if len(r.Used) == 0 {
+		key, why = unwatched, "a job in the sweep's own process cannot be watched"
+	}
+	for _, name := range r.Used {
+		used, _ := a.used.load(name) // it has been read
+		if doubts := a.findings(name, r).Doubts; len(doubts) > 0 {
+			key, why = key+name, doubts[0]
+		} else if used.Unseen != "" && key == "" {
+			key, why = unwatched, used.Unseen
+		}
+	}
+	if key == "" {
+		return
+	}
+	if a.byKey[key] == nil {
+		a.byKey[key] = &doubt{key: key, why: why}
+		a.doubts = append(a.doubts, a.byKey[key])
+	}
+	a.byKey[key].records = append(a.byKey[key].records, r)
+}
+
+// sample returns the job to run again. It is the oldest, so that one which has just been run does not vouch for the rest.
+func (d *doubt) sample() *record { return slices.MinFunc(d.records, byTime) }
+
+// samplesToRun returns the reviews that set each doubt's sample aside, so that it is missing.
+func (a audit) samplesToRun() (reviews []review) {
+	for _, d := range a.doubts {
+		reviews = append(reviews, review{Of: d.sample().key(), Outdated: true})
+	}
+	return reviews
+}
+
+// judge compares the samples with their new runs. Unless all agree, it returns the reviews that set every job in doubt aside, and why.
+func (s *Sweep) judge(doubts []*doubt) (reviews []review, why string) {
+	isRefuted := false
+	for _, d := range doubts {
+		was := d.sample()
+		now := s.ledger.best(was.ID)
+		if now == nil || now.Error != "" {
+			why = cmp.Or(why, d.why)
+		} else if !s.agrees(was, now) {
+			why, isRefuted = d.why, true
+		}
+	}
+	for i := 0; i < len(doubts) && why != ""; i++ {
+		for _, r := range doubts[i].records {
+			for _, earlier := range s.ledger.successes(r.ID) {
+				if earlier.Time <= r.Time {
+					reviews = append(reviews, review{Of: earlier.key(), Outdated: true, Refuted: isRefuted})
+				}
+			}
+		}
+	}
+	return reviews, why
+}
+
+// agrees reports whether two runs of a job have the same result. Of one that measures scheduling or time, only the checksum can repeat.
+func (s *Sweep) agrees(was, now *record) bool {
+	measuring, mayMeasure := s.experiment.New().(experiments.Exclusive)
+	if mayMeasure && was.Checksum != "" && measuring.NeedsCores() {
+		return was.Checksum == now.Checksum
+	}
+	result := func(r *record) string {
+		text, _ := json.Marshal(record{Metrics: r.Metrics, Outcome: r.Outcome, Checksum: r.Checksum, LastTick: r.LastTick, Curve: r.Curve}) // it was read as JSON
+		return string(text)
+	}
+	return result(was) == result(now)
+}
+
+// enter puts reviews into the ledger, and into a journal if they are to last.
+func (s *Sweep) enter(reviews []review, lasting bool) error {
+	var lines []*record
+	for _, r := range reviews {
+		line := &record{Time: time.Now().UnixNano(), Review: &r}
+		if known := s.ledger.reviews[r.Of]; known != nil {
+			line.Time = max(line.Time, known.Time+1) // that may be by another machine's clock
+		}
+		s.ledger.add(line)
+		lines = append(lines, line)
+	}
+	if !lasting || len(lines) == 0 {
+		return nil
+	}
+	journal, err := createJournal(s.options.Out)
+	for i := 0; i < len(lines) && err == nil; i++ {
+		err = journal.append(lines[i])
+	}
+	if journal != nil {
+		err = cmp.Or(err, journal.file.Close())
+	}
+	return err
+}

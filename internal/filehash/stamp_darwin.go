@@ -1,0 +1,11 @@
+package filehash
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func systemFacts(info fs.FileInfo) (changed int64, inode uint64) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return stat.Ctimespec.Nano(), stat.Ino
+}

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package launch
+
+func userMayWrite(string) bool { return true }

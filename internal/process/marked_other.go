@@ -1,6 +1,0 @@
-//go:build !linux
-
-package process
-
-// KillMarked does nothing where there is no /proc.
-func KillMarked(string) {}
