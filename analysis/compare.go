@@ -326,6 +326,7 @@ func (c *comparer) measure(tick int64) error {
 		rows := p.join(c.frames[p.a], c.frames[p.b], 0)
 		c.standby.measure(tick, rows, followed)
 		stats := c.meter.measure(tick, rows)
+		c.standby.positionsDiffer = c.standby.positionsDiffer || stats.Values > 0
 		if stats.shows() && !c.FirstVisibleTick.OK {
 			c.FirstVisibleTick = At(tick)
 		}

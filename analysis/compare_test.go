@@ -215,3 +215,30 @@ func ExampleCompare() {
 	fmt.Printf("%s at tick %v, doubling every %.0f tick\n", c.Verdict, c.FirstDivergentTick, c.Doubling.Ticks)
 	// Output: diverged at tick 0, doubling every 1 tick
 }
+
+func TestAFixedCoordinateHidesNoOtherField(t *testing.T) {
+	onGrid := func(xOff, vOff float32) *script {
+		return run(func(f *data.Frame, x, v []float32) { x[0], v[0] = 5+xOff, v[0]+vOff*float32(f.Tick) })
+	}
+	for name, c := range map[string]struct {
+		a, b    *script
+		fields  string
+		visible analysis.Tick
+	}{
+		"a grid":                      {onGrid(0, 0), onGrid(0, 0.003), "[v]", analysis.At(4)},
+		"a grid that is rounded":      {onGrid(0, 0), onGrid(1e-6, 0.003), "[v]", analysis.At(4)},
+		"another grid":                {onGrid(0, 0), onGrid(1, 0.003), "[x]", analysis.At(0)},
+		"positions that move alike":   {run(nil), during(3, 9, setV), "[v]", analysis.At(3)},
+		"positions that come to part": {during(3, 9, setV), during(6, 9, setX(2)), "[x]", analysis.At(6)},
+	} {
+		var ticks []int64
+		each := func(s analysis.TickStats) error {
+			ticks = append(ticks, s.Tick)
+			return nil
+		}
+		got := compare(t, analysis.Options{EachTick: each}, c.a, c.b)
+		if fmt.Sprint(got.MeasuredFields) != c.fields || got.FirstVisibleTick != c.visible || fmt.Sprint(ticks) != "[0 1 2 3 4 5 6 7 8 9]" {
+			t.Errorf("%s: measured %v, visible at %v, with the ticks %v", name, got.MeasuredFields, got.FirstVisibleTick, ticks)
+		}
+	}
+}

@@ -57,7 +57,6 @@ func (c *comparer) reportPositions(stats TickStats, rows *joined) error {
 	}
 	s.ofPositions = append(s.ofPositions, stats)
 	s.positionsMove = s.positionsMove || !bytes.Equal(positions, s.firstPositions)
-	s.positionsDiffer = s.positionsDiffer || stats.Values > 0
 	if s.positionsMove && s.positionsDiffer {
 		return c.release(s.ofPositions)
 	}
@@ -68,7 +67,7 @@ func (c *comparer) reportPositions(stats TickStats, rows *joined) error {
 func (c *comparer) settleStandby() error {
 	s := c.standby
 	hadNoTimeToMove := s.positionsDiffer && len(s.ofPositions) == 1
-	if !s.differs || hadNoTimeToMove || s.positionsDiffer && c.PairVisibleTick.OK {
+	if !s.differs || hadNoTimeToMove || s.positionsDiffer && (s.positionsMove || c.FirstVisibleTick.OK) {
 		return c.release(s.ofPositions)
 	}
 	c.MeasuredFields, c.meter, c.growth = s.meter.fields, s.meter, s.growth

@@ -66,6 +66,8 @@ type Options struct {
 	Traces string
 	// NoState keeps only the hashes of each trace, which takes far less room.
 	NoState bool
+	// SampleState keeps the state of an experiment with many runs, such as the probe, only at some ticks: about 30 MB in all.
+	SampleState bool
 	// NoTraces keeps no traces in Out.
 	NoTraces bool
 	// Progress, if set, is told what is being done and how far along it all is,
@@ -95,6 +97,15 @@ func (l *Lab) Keep(name string) Keep {
 		return Keep{}
 	}
 	return Keep{Dir: l.TraceDir(name), NoState: l.options.NoState}
+}
+
+// StateEvery returns at every how many ticks one of so many traces is to keep its state, which takes so many bytes in full.
+func (l *Lab) StateEvery(traces int, bytes int64) int64 {
+	const sampleBytes = 30e6
+	if !l.options.SampleState {
+		return 1
+	}
+	return int64(traces)*bytes/sampleBytes + 1
 }
 
 // Keeps reports whether traces outlive the job. If not, a job need record only

@@ -341,7 +341,9 @@ func TestAnInterruptEndsTheBuildAndLeavesNoCopy(t *testing.T) {
 		}
 		gone <- err
 	}()
-	_, err = Run(ctx, building("exec 3>'"+fifo+"'; sleep 1000 & sleep 1000"))
+	o := building("exec 3>'" + fifo + "'; sleep 1000 & sleep 1000")
+	o.AllowWrite = []string{fifo}
+	_, err = Run(ctx, o)
 	left, _ := os.ReadDir(scratch)
 	if !errors.Is(err, context.Canceled) || <-gone != nil || len(left) > 0 {
 		t.Errorf("got %v, and %v is left", err, left)

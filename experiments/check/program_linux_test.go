@@ -24,7 +24,7 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer held.Close()
-		o := Options{Command: []string{"sh", "-c", `exec 3>"$0"; sleep 1000 & setsid sleep 1000 & ` + ending, fifo}}
+		o := Options{Command: []string{"sh", "-c", `exec 3>"$0"; sleep 1000 & setsid sleep 1000 & ` + ending, fifo}, AllowWrite: []string{fifo}}
 		if want == TimedOut {
 			o.Timeout = 300 * time.Millisecond
 		}

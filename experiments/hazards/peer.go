@@ -35,6 +35,16 @@ func (p *peer) Info() data.Info {
 
 func (p *peer) Frame() *data.Frame { return &p.frame }
 
+// stateBytes returns the size of the state at all ticks, as a trace has it.
+func (p *peer) stateBytes() int64 {
+	const indexBytes = 2 * 4 // a row's tick and entity
+	size := indexBytes * p.frame.Len()
+	for _, c := range p.frame.Columns {
+		size += len(c.Bytes())
+	}
+	return int64(size) * int64(p.ticks+1)
+}
+
 func (p *peer) Step() error {
 	p.frame.Tick++
 	p.timedStep(int(p.frame.Tick))

@@ -111,6 +111,9 @@ func (s *study) tidy() {
 	s.cleanups = nil
 }
 
+// tracesWithState is about how many traces of the whole catalogue keep their state.
+const tracesWithState = 56
+
 // run builds a form and compares its peers, recording them if traces are kept.
 func (s *study) run(form string, build func(*study) []*peer) *Form {
 	if build == nil || s.err != nil {
@@ -125,6 +128,7 @@ func (s *study) run(form string, build func(*study) []*peer) *Form {
 			p.recorder, err = trace.Create(s.lab.TraceDir(fmt.Sprintf("%s/%s-%d", s.name, form, i+1)), trace.Options{
 				Params: append(s.Bind().Values(), data.Param{Name: "peer", Value: p.name}), TickSeconds: tickSeconds,
 				NoState: form == "fixed" || i > 1 || s.lab.Keep("").NoState, BatchTicks: 64, Narrow: true,
+				StateEvery: s.lab.StateEvery(tracesWithState, p.stateBytes()),
 			})
 			if s.check(err) {
 				s.cleanups = append(s.cleanups, p.recorder.Abort)

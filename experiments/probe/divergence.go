@@ -36,7 +36,7 @@ func (p *probe) firstDivergence() error {
 		if unseenAtFirst && !p.own {
 			s.Say("At first only velocities differ, which the position checksum cannot see. A position is first seen to differ at tick %d.", c.Onsets[0].Tick)
 		}
-		if every := p.keep("", true).StateEvery; every > 1 {
+		if every := p.seenEvery(); every > 1 {
 			s.Say("The split is exact, but values and distances were seen only at multiples of %s, where state was kept.", words.Count(every, "tick"))
 		}
 		if len(c.Onsets) > 0 {

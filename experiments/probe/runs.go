@@ -15,7 +15,8 @@ const (
 	sumRunsEach = 5
 	totalRuns   = stableRuns + len(sums)*sumRunsEach + 2*3
 
-	stateBudget = 128e6
+	plottedRuns = 2 + 2*3
+	stateBudget = 128e6 // of one run
 )
 
 // run is one finished run.
@@ -24,6 +25,7 @@ type run struct {
 	Checksum data.Digest `json:"checksum"`
 	sim.Stats
 	idle []sim.Idle
+	tape *tape // of a run that is plotted
 }
 
 // whyIdle says why a setting had nothing to act on in the run, or returns "".
@@ -55,19 +57,23 @@ func (p *probe) measureState() error {
 	return nil
 }
 
-// keep says how to record a run. Only one that is plotted needs its state.
+// seenEvery returns at every how many ticks a plotted run's state is looked at.
+func (p *probe) seenEvery() int64 { return cmp.Or(p.stateEvery, p.stateBytes()/stateBudget+1) }
+
+func (p *probe) stateBytes() int64 { return p.tickBytes * (p.base.Ticks + 1) }
+
+// keep says how to record a run. Only one that is plotted has its state kept.
 func (p *probe) keep(name string, plotted bool) experiments.Keep {
-	fits := p.tickBytes*(p.base.Ticks+1)/stateBudget + 1
-	return experiments.Keep{Dir: p.lab.TraceDir(name), NoState: !plotted, StateEvery: cmp.Or(p.stateEvery, fits)}
+	every := cmp.Or(p.stateEvery, max(p.seenEvery(), p.lab.StateEvery(plottedRuns, p.stateBytes())))
+	return experiments.Keep{Dir: p.lab.TraceDir(name), NoState: !plotted || !p.lab.Keeps() || p.lab.Keep(name).NoState, StateEvery: every}
 }
 
 // keepLive says how to record a run that is compared as it goes, and so is not read back.
 func (p *probe) keepLive(name string) experiments.Keep {
-	k := p.lab.Keep(name)
-	if k.Dir != "" && !k.NoState {
-		return p.keep(name, true)
+	if !p.lab.Keeps() {
+		return experiments.Keep{}
 	}
-	return k
+	return p.keep(name, true)
 }
 
 func (p *probe) progress(stage string, runs int, tick int64) {
@@ -82,15 +88,22 @@ func (p *probe) record(s experiments.Setup, name string, plotted bool) (run, err
 		return run{}, err
 	}
 	defer live.Close()
+	var held *tape
+	if plotted {
+		held = &tape{info: live.Info(), stateEvery: p.seenEvery()}
+	}
 	for f, err := range data.Frames(live) {
 		if err != nil {
 			return run{}, err
+		}
+		if plotted {
+			held.add(f)
 		}
 		p.progress(name, 1, f.Tick)
 	}
 	p.done++
 	p.result.Provenance = live.Provenance()
-	return run{name, live.Checksum(), live.Stats(), live.Runner().Idle()}, nil
+	return run{name, live.Checksum(), live.Stats(), live.Runner().Idle(), held}, nil
 }
 
 // compare compares recorded runs, under their own short names.

@@ -90,8 +90,9 @@ func (p *probe) repeat(sum sim.Sum) (result sumRuns, c *analysis.Comparison, err
 		candidate := sum == sim.Arrival && (p.split == nil || p.split.Verdict != analysis.Diverged)
 		r, err := p.record(s, fmt.Sprintf("%s-%d", sum, i+1), candidate)
 		if err == nil && candidate && i > 0 {
-			p.split, err = p.compare(result.Runs[0], r)
-			if err == nil && p.split.Verdict != analysis.Diverged && i < sumRunsEach-1 {
+			p.split, err = analysis.Compare(p.ctx, analysis.Options{}, result.Runs[0].tape.play(), r.tape.play())
+			r.tape = nil
+			if err == nil && p.split.Verdict != analysis.Diverged && i < sumRunsEach-1 && !p.keep(r.Name, true).NoState {
 				err = trace.DropState(p.ctx, p.lab.TraceDir(r.Name))
 			}
 		}
@@ -100,6 +101,7 @@ func (p *probe) repeat(sum sim.Sum) (result sumRuns, c *analysis.Comparison, err
 		}
 		result.Runs, result.OutOfOrder, distinct[r.Checksum] = append(result.Runs, r), result.OutOfOrder+r.OutOfOrder, true
 	}
+	result.Runs[0].tape = nil
 	c, err = p.compare(result.Runs...)
 	if err != nil {
 		return result, nil, err

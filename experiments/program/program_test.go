@@ -1,35 +1,46 @@
+//go:build unix
+
 package program
 
 import (
+	"os"
 	"strings"
 	"testing"
-
-	"github.com/ulplab/ulplab/experiments"
 )
 
 func TestCoresAndTitles(t *testing.T) {
 	t.Setenv("OMP_NUM_THREADS", "")
+	t.Chdir(t.TempDir())
+	t.Setenv("PATH", "")
+	for _, name := range []string{"sim", "model.py"} {
+		os.WriteFile(name, nil, 0o777)
+	}
 	for _, test := range []struct {
 		command, given, title string
-		cores                 int
+		ranks, threads        int
 	}{
-		{"./sim --seed {n}", "", "sim", 1},
-		{"./sim -n {n}", "", "sim", 1},
-		{"./sim {n}", "{n}", "sim", 4},
-		{"mpirun -np {n} lmp -in in.melt", "", "lmp", 4},
-		{"env OMP_NUM_THREADS=3 srun --mpi=pmix -n {n} build/gmx", "", "gmx", 12},
-		{"python3 -u model.py --threads={n}", "", "model.py", 4},
+		{"./sim --seed {n}", "", "sim", 1, 1},
+		{"./sim -n {n}", "", "sim", 1, 1},
+		{"./sim {n}", "{n}", "sim", 1, 4},
+		{"mpirun --host secret -np {n} ./sim --key secret.py", "", "sim", 4, 1},
+		{"mpirun -np {n} ./sim", "8", "sim", 4, 2},
+		{"env OMP_NUM_THREADS=3 srun --mpi=pmix -n {n} ./sim", "", "sim", 4, 3},
+		{"srun -n{n} -c2 ./sim", "", "sim", 4, 2},
+		{"./sim +p{n}", "", "sim", 1, 4},
+		{"charmrun ./sim +p{n}", "", "sim", 4, 1},
+		{"./sim mdrun -ntmpi 2 -ntomp {n}", "", "sim", 1, 8},
+		{"python3 -u model.py --threads={n}", "", "model.py", 1, 4},
 	} {
 		p := Program{Command: strings.Fields(test.command), Cores: test.given}
 		e, err := p.Experiment()
 		if err != nil {
 			t.Fatal(err)
 		}
-		j := e.New()
+		j := e.New().(*job)
 		err = j.Bind().Set("n=2", "b.n=4")
-		cores := j.(experiments.CoreUser).Cores()
-		if err != nil || cores != test.cores || p.Title() != test.title {
-			t.Errorf("%s: %s on %d cores, %v", test.command, p.Title(), cores, err)
+		ranks, threads := j.Layout()
+		if err != nil || ranks != test.ranks || threads != test.threads || j.Cores() != ranks*threads || p.Title() != test.title {
+			t.Errorf("%s: %s on %d ranks of %d threads, %v", test.command, p.Title(), ranks, threads, err)
 		}
 	}
 }

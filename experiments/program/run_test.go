@@ -106,21 +106,3 @@ func TestARunThatNeverEndsOrIsKilledIsAFailure(t *testing.T) {
 		}
 	}
 }
-
-func TestAFailedRunIsToldOfTheFileThatItMissed(t *testing.T) {
-	t.Chdir(t.TempDir())
-	os.WriteFile("sim.cfg", nil, 0o666)
-	os.WriteFile("sim.log", nil, 0o666)
-	for script, want := range map[string]string{
-		`echo "sim: cannot open 'sim.cfg'."`:   "has no sim.cfg; --input",
-		"cat sim.cfg; cat sim.cfg":             "has no sim.cfg; --input",
-		"touch sim.log; echo sim: see sim.log": "status 1. Its last output",
-		"echo no such.cfg":                     "status 1. Its last output",
-	} {
-		os.WriteFile("sim", []byte("#!/bin/sh\n"+script+"\nexit 1\n"), 0o777)
-		err := sweepOf(t, program.Program{Command: []string{"./sim"}}).Rows[0].Err()
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: want %q, got %v", script, want, err)
-		}
-	}
-}

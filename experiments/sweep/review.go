@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/catalog"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/usage"
@@ -166,7 +165,7 @@ func (s *Sweep) judge(doubts []*doubt) (reviews []review, why string) {
 		now := s.ledger.best(was.ID)
 		if now == nil || now.Error != "" {
 			why = cmp.Or(why, d.why)
-		} else if !s.agrees(was, now) {
+		} else if !agrees(was, now) {
 			why, isRefuted = d.why, true
 		}
 	}
@@ -183,9 +182,8 @@ func (s *Sweep) judge(doubts []*doubt) (reviews []review, why string) {
 }
 
 // agrees reports whether two runs of a job have the same result. Of one that measures scheduling or time, only the checksum can repeat.
-func (s *Sweep) agrees(was, now *record) bool {
-	measuring, mayMeasure := s.experiment.New().(experiments.Exclusive)
-	if mayMeasure && was.Checksum != "" && measuring.NeedsCores() {
+func agrees(was, now *record) bool {
+	if now.Exclusive && was.Checksum != "" {
 		return was.Checksum == now.Checksum
 	}
 	result := func(r *record) string {

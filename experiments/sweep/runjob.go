@@ -53,6 +53,8 @@ func (s *Sweep) measure(ctx context.Context, j job, o experiments.Options, r *re
 		return err
 	}
 	r.take(result)
+	measuring, mayMeasure := work.(experiments.Exclusive)
+	r.Exclusive = mayMeasure && measuring.NeedsCores()
 	if r.Traces == All {
 		r.Basis = s.basis(j)
 	}

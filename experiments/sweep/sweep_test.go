@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/catalog"
@@ -85,12 +86,33 @@ func TestCollideOverSixSeeds(t *testing.T) {
 func TestOnlyWhatIsMissingRuns(t *testing.T) {
 	l, o := new(lab), Options{Out: t.TempDir(), Parallel: 8}
 	for _, step := range []struct {
-		version, axes string
-		runs          int32
-	}{{"1", "n=1..3", 3}, {"1", "N=0x3,02,1", 0}, {"1", "n=1..5", 2}, {"1", "n=1..5 repeats=2", 5}, {"1", "n=2", 0}, {"2", "n=2", 1}, {"2", "n=90..130", 41}} {
+		version, axes  string
+		ran, rechecked int
+	}{{"1", "n=1..3", 3, 0}, {"1", "N=0x3,02,1", 0, 1}, {"1", "n=1..5", 2, 1}, {"1", "n=1..5 repeats=2", 5, 1}, {"1", "n=2", 0, 1}, {"2", "n=2", 1, 0}, {"2", "n=90..130", 41, 0}} {
 		r := run(t, l.experiment(step.version), o, strings.Fields(step.axes)...)
-		if got := l.runs.Swap(0); got != step.runs || r.Ran != int(got) || r.Done != r.Jobs || l.crowded.Load() > 0 {
+		if got := l.runs.Swap(0); int(got) != step.ran+step.rechecked || r.Ran != step.ran || r.Rechecked != step.rechecked || r.Done != r.Jobs || l.crowded.Load() > 0 {
 			t.Errorf("%+v: %d runs, %d crowded, and %+v", step, got, l.crowded.Load(), r)
+		}
+	}
+}
+
+// The salt stands for a file that the job reads in the sweep's own process.
+func TestJobsThatCannotBeWatchedAreReusedOnlyIfOneOfThemRepeats(t *testing.T) {
+	l, o := new(lab), Options{Out: t.TempDir()}
+	for i, step := range []struct {
+		salt uint64
+		ran  int
+	}{{0, 4}, {0, 0}, {1 << 20, 4}, {1 << 20, 0}, {0, 4}} {
+		l.salt = step.salt
+		r := run(t, l.experiment("1"), o, "n=1..4")
+		reopened, err := Open(o.Out)
+		if err != nil || r.Ran != step.ran || r.Conflicts > 0 {
+			t.Fatalf("step %d: %v, %d ran, with the warnings %q", i, err, r.Ran, r.Warnings)
+		}
+		for n, row := range reopened.Rows {
+			if want := data.NewDigest(uint64(n+1) | step.salt).String(); row.result().Checksum != want {
+				t.Errorf("step %d: the checksum is %s, not %s", i, row.result().Checksum, want)
+			}
 		}
 	}
 }
@@ -168,7 +190,9 @@ func TestASecondSweepIsKeptOut(t *testing.T) {
 
 func TestRanges(t *testing.T) {
 	for text, want := range map[string]string{
-		"a=1..3,7": "[1 2 3 7]", "a=0.1..0.35:0.1": "[0.10 0.20 0.30]", "a=-2..0x2:2": "[-2 0 2]", "a=08..010": "[8 9 10]", "a=../x": "[../x]",
+		"a=1..3,7": "[1 2 3 7]", "a=0.1..0.35:0.1": "[0.10 0.20 0.30]", "a=-2..0x2:2": "[-2 0 2]", "a=08..10": "[08 09 10]", "a=../x": "[../x]",
+		"a=1e-3..5e-3:2e-3": "[1e-3 3e-3 5e-3]", "a=5e-4..1.5e-3:5e-4": "[5e-4 10e-4 15e-4]", "a=1e3..2E3:5e2": "[1000 1500 2000]",
+		"a=-01..01": "[-01 00 01]", "a=0x0e..0x10": "[0x0e 0x0f 0x10]", "a=0..1e999": "limit of 200000",
 		"a=3..1": "must ascend", "a=1..2:0": "must ascend", "a=1..9999999999999": "limit of 200000",
 	} {
 		grid, err := Grid(text)
@@ -193,5 +217,25 @@ func TestTheMedianAndItsInterval(t *testing.T) {
 	reached, never := Row{record: &record{Metrics: []metric{{Name: "t", Value: &ten}}}}, Row{record: &record{}}
 	if got := show(sampleOf([]Row{reached, never, never}, metric{Name: "t", Tick: true}).median()); got != "not reached" {
 		t.Errorf("with two of three that never happened, the median is %s", got)
+	}
+}
+
+// The data are the weeks to relapse under 6-MP (Freireich and others, 1963). Klein and Moeschberger's Survival
+// Analysis gives these shares, and with the log(−log) interval a median of 23, from 13 with no upper end.
+func TestRunsThatEndEarlyAreCensored(t *testing.T) {
+	var rows []Row
+	for _, week := range []float64{6, 6, 6, 7, 10, 13, 16, 22, 23} {
+		rows = append(rows, Row{record: &record{Metrics: []metric{{Name: "t", Value: &week}}}})
+	}
+	for _, week := range []int64{6, 9, 10, 11, 17, 19, 20, 25, 32, 32, 34, 35} {
+		rows = append(rows, Row{record: &record{LastTick: analysis.At(week)}})
+	}
+	s, shares := sampleOf(rows, metric{Name: "t", Tick: true}), ""
+	for _, step := range s.kaplanMeier() {
+		shares += fmt.Sprintf("%.3f ", step.share)
+	}
+	lo, hi, _ := s.interval()
+	if got := fmt.Sprintln(shares, s.median(), lo, hi); got != "0.857 0.807 0.753 0.690 0.627 0.538 0.448  23 13 +Inf\n" {
+		t.Errorf("got %s", got)
 	}
 }

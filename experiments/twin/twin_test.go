@@ -273,6 +273,10 @@ func TestAColumnThatIsNotMeasuredButEndsApartIsNamed(t *testing.T) {
 		Step: func(s *pair, _ env) { s.Heat[0] *= 2 },
 	}
 	r := run(t, model, "b.inject-ulps=1", "b.inject-field=heat")
+	if r.Outcome != twin.Visible || r.FirstVisibleTick.N != 46 { // 2^46 ULPs of 1 are 1/64, and x stands still
+		t.Errorf("by default: %s at %v", r.Outcome, r.FirstVisibleTick)
+	}
+	r = run(t, model, "b.inject-ulps=1", "b.inject-field=heat", "fields=x")
 	if r.Outcome != twin.NotVisible || !strings.Contains(strings.Join(r.Warnings, " "), "fields=heat") {
 		t.Errorf("%s, with the warnings %q", r.Outcome, r.Warnings)
 	}

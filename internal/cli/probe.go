@@ -27,7 +27,7 @@ func probeCommand() *cobra.Command {
 parallel sum, where do two runs split, and what becomes of one ULP?
 
 It writes charts, report.html, report.md and Arrow traces into the output folder.
-The traces take about 630 MB at the defaults; --traces none leaves them out.
+The traces have every tick's checksum, and the state at some ticks; --traces all has it at each.
 
 With --model, all four parts run that one model, at its own defaults. Arguments
 then set its parameters, as ulplab list run names them.`,

@@ -50,7 +50,7 @@ func TestAJobLeavesNoProcess(t *testing.T) {
 	list := filepath.Join(dir, "pids")
 	// The second child leaves the process group, as a daemon does.
 	const script = `sleep 9999 >/dev/null 2>&1 & echo $! >> "$0"; setsid sleep 9999 >/dev/null 2>&1 & echo $! >> "$0"; exit {code}`
-	ulplab(t, 2, "sweep", "code=0,1", "--out", filepath.Join(dir, "out"), "--", "sh", "-c", script, list)
+	ulplab(t, 2, "sweep", "code=0,1", "--allow-write", dir, "--timeout", "1500ms", "--out", filepath.Join(dir, "out"), "--", "sh", "-c", script, list)
 	text, _ := os.ReadFile(list)
 	pids := strings.Fields(string(text))
 	if len(pids) != 4 {
@@ -61,11 +61,11 @@ func TestAJobLeavesNoProcess(t *testing.T) {
 	}
 }
 
-func TestTheNextSweepClearsWhatAKilledOneLeft(t *testing.T) {
+func TestAKilledSweepLeavesNoProcessAndTheNextClearsItsFiles(t *testing.T) {
 	dir, temp := t.TempDir(), t.TempDir()
 	t.Setenv("TMPDIR", temp)
 	list := filepath.Join(dir, "pid")
-	killed := exec.Command("ulplab", "sweep", "s=9999", "--out", filepath.Join(dir, "a"), "--", "sh", "-c", `sleep {s} & echo $! > "$0"; wait`, list)
+	killed := exec.Command("ulplab", "sweep", "s=9999", "--allow-write", dir, "--out", filepath.Join(dir, "a"), "--", "sh", "-c", `setsid sleep {s} & echo $! > "$0"; wait`, list)
 	err := killed.Start()
 	if err != nil {
 		t.Fatal(err)
@@ -77,8 +77,8 @@ func TestTheNextSweepClearsWhatAKilledOneLeft(t *testing.T) {
 	})
 	killed.Process.Kill()
 	killed.Wait()
-	ulplab(t, 0, logisticArgs(filepath.Join(dir, "b"))...)
 	awaitEnd(t, strings.TrimSpace(string(pid)))
+	ulplab(t, 0, logisticArgs(filepath.Join(dir, "b"))...)
 	left, _ := filepath.Glob(filepath.Join(temp, "ulplab*"))
 	if len(left) > 0 {
 		t.Errorf("%v is left", left)
