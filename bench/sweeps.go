@@ -73,6 +73,6 @@ func programOverhead(b *bench) error {
 		_, err = exec.Command(line[0], "-v", "seed=1", line[3]).Output()
 	}
 	alone := time.Since(start)
-	b.add("a sweep of 500 jobs of a small program, one core", "the program's 1000 runs alone", "%.1f ms more a job", (swept-alone).Seconds()*1000/jobs)
+	b.add("a sweep of 500 jobs of a small program, one core", "the program's 1000 runs alone", "%.1f ms more a run, with its comparison", (swept-alone).Seconds()*1000/(2*jobs))
 	return err
 }

@@ -55,7 +55,7 @@ func quick(pkg string) Options {
 func TestExactlyTheMarkedLinesAreNamed(t *testing.T) {
 	for name, want := range map[string]analysis.Verdict{
 		"small-map": analysis.Diverged, "clock-seconds": analysis.Diverged, "everything": analysis.Diverged,
-		"rare": analysis.Diverged, "race": analysis.Diverged, "harmless": analysis.Same, "pointer-keys": analysis.Same,
+		"rare": analysis.Diverged, "race": analysis.Diverged, "harmless": analysis.Same, "pointer-keys": analysis.Inconclusive,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if name == "race" { // it builds the standard library once more

@@ -35,13 +35,13 @@ func (j *job) Cores() (most int) {
 	return most
 }
 
-// Layout returns the most processes that either run has, and the most threads in each.
-func (j *job) Layout() (ranks, threads int) {
+// Ranks returns the most processes that either run has.
+func (j *job) Ranks() (most int) {
 	for _, values := range j.sides() {
 		l, _ := j.layoutOf(values) // Validate reports the error
-		ranks, threads = max(ranks, l.ranks), max(threads, l.threads)
+		most = max(most, l.ranks)
 	}
-	return ranks, threads
+	return most
 }
 
 // layoutOf shares the cores that the user gives among the ranks that the command names.

@@ -38,8 +38,8 @@ func TestCoresAndTitles(t *testing.T) {
 		}
 		j := e.New().(*job)
 		err = j.Bind().Set("n=2", "b.n=4")
-		ranks, threads := j.Layout()
-		if err != nil || ranks != test.ranks || threads != test.threads || j.Cores() != ranks*threads || p.Title() != test.title {
+		ranks, threads := j.Ranks(), j.Cores()/j.Ranks()
+		if err != nil || ranks != test.ranks || threads != test.threads || p.Title() != test.title {
 			t.Errorf("%s: %s on %d ranks of %d threads, %v", test.command, p.Title(), ranks, threads, err)
 		}
 	}

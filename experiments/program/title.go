@@ -17,6 +17,7 @@ var scriptTypes = strings.Fields(".py .sh .awk .js .mjs .ts .rb .pl .jl .lua .r 
 // Title names the program for a reader: its script or executable, without any wrapper or interpreter.
 // Reports show it, so it is never another argument.
 func (p Program) Title() string {
+	p.Dir, _ = filepath.Abs(p.Dir) // without it nothing is found
 	for _, argument := range p.Command {
 		isScript := slices.Contains(scriptTypes, strings.ToLower(filepath.Ext(argument)))
 		if isScript && filehash.StampOf(from(p.Dir, argument)).Exists() {

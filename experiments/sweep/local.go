@@ -21,9 +21,9 @@ const traceDir = "traces"
 
 // demand is what a job asks of the machine.
 type demand struct {
-	cores          int
-	ranks, threads int  // that make up the cores
-	exclusive      bool // it measures real scheduling or time
+	cores     int
+	ranks     int  // the processes that share those
+	exclusive bool // it measures real scheduling or time
 }
 
 func (s *Sweep) demand(i int) demand {
@@ -35,9 +35,8 @@ func (s *Sweep) demand(i int) demand {
 	if usesSeveral {
 		d.cores = max(user.Cores(), 1)
 	}
-	d.threads = d.cores
-	if parallel, hasRanks := work.(interface{ Layout() (ranks, threads int) }); hasRanks {
-		d.ranks, d.threads = parallel.Layout()
+	if parallel, hasRanks := work.(interface{ Ranks() int }); hasRanks {
+		d.ranks = parallel.Ranks()
 	}
 	return d
 }

@@ -149,10 +149,12 @@ func (a *auditor) noteDoubt(r *record) {
 // sample returns the job to run again. It is the oldest, so that one which has just been run does not vouch for the rest.
 func (d *doubt) sample() *record { return slices.MinFunc(d.records, byTime) }
 
-// samplesToRun returns the reviews that set each doubt's sample aside, so that it is missing.
-func (a audit) samplesToRun() (reviews []review) {
-	for _, d := range a.doubts {
-		reviews = append(reviews, review{Of: d.sample().key(), Outdated: true})
+// setAside returns the reviews by which a run of a job no longer counts, nor any before it.
+func (s *Sweep) setAside(latest *record, isRefuted bool) (reviews []review) {
+	for _, r := range s.ledger.successes(latest.ID) {
+		if r.Time <= latest.Time {
+			reviews = append(reviews, review{Of: r.key(), Outdated: true, Refuted: isRefuted || s.ledger.reviewOf(r).Refuted})
+		}
 	}
 	return reviews
 }
@@ -171,11 +173,7 @@ func (s *Sweep) judge(doubts []*doubt) (reviews []review, why string) {
 	}
 	for i := 0; i < len(doubts) && why != ""; i++ {
 		for _, r := range doubts[i].records {
-			for _, earlier := range s.ledger.successes(r.ID) {
-				if earlier.Time <= r.Time {
-					reviews = append(reviews, review{Of: earlier.key(), Outdated: true, Refuted: isRefuted})
-				}
-			}
+			reviews = append(reviews, s.setAside(r, isRefuted)...)
 		}
 	}
 	return reviews, why

@@ -120,16 +120,16 @@ func (s *Sweep) sbatchDefaults(dir string, jobs []int) []string {
 	var most demand
 	for _, i := range jobs {
 		d := s.demand(i)
-		most = demand{ranks: max(most.ranks, d.ranks), threads: max(most.threads, d.threads), exclusive: most.exclusive || d.exclusive}
+		most = demand{ranks: max(most.ranks, d.ranks), cores: max(most.cores, d.cores), exclusive: most.exclusive || d.exclusive}
 	}
 	if most.exclusive {
-		most.threads = max(most.threads, 2)
+		most.cores = max(most.cores, 2)
 	}
 	if most.ranks > 1 { // the copy of the folder is on one node
 		options = append(options, "--nodes=1", fmt.Sprint("--ntasks=", most.ranks))
 	}
-	if most.threads > 1 {
-		options = append(options, fmt.Sprint("--cpus-per-task=", most.threads))
+	if most.cores > most.ranks {
+		options = append(options, fmt.Sprint("--cpus-per-task=", (most.cores+most.ranks-1)/most.ranks))
 	}
 	return options
 }

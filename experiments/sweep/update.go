@@ -32,8 +32,11 @@ func (s *Sweep) bringUpToDate(ctx context.Context, key string) (*update, error) 
 	}
 	// Traces that are in doubt cannot stand for a run, and their jobs may not be in the grid to be run again.
 	doubts, ofOthers := s.splitDoubts(found.doubts)
-	found.doubts = doubts
-	err := s.enter(slices.Concat(found.reviews, ofOthers, found.samplesToRun()), true)
+	reviews := slices.Concat(found.reviews, ofOthers)
+	for _, d := range doubts {
+		reviews = append(reviews, s.setAside(d.sample(), false)...) // so that it is missing
+	}
+	err := s.enter(reviews, true)
 	if err == nil {
 		u.remeasured, err = s.remeasure(ctx, s.missing())
 	}
@@ -66,7 +69,7 @@ func (s *Sweep) splitDoubts(all []*doubt) (own []*doubt, others []review) {
 	for _, d := range all {
 		d.records = slices.DeleteFunc(d.records, func(r *record) bool {
 			if !inGrid[r.ID] {
-				others = append(others, review{Of: r.key(), Outdated: true})
+				others = append(others, s.setAside(r, false)...)
 			}
 			return !inGrid[r.ID]
 		})

@@ -14,11 +14,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){
-		"ulplab": func() { os.Exit(Main(nil, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
-	})
+// helperCommands are on PATH during the tests.
+var helperCommands = map[string]func(){
+	"ulplab": func() { os.Exit(Main(nil, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
 }
+
+func TestMain(m *testing.M) { testscript.Main(m, helperCommands) }
 
 func exitCodeOf(err error) int {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

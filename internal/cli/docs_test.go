@@ -40,13 +40,17 @@ func TestTheManualsExamples(t *testing.T) {
 		}
 		for line := range strings.Lines(strings.Join(codeBlocks(t, page, "console"), "")) {
 			if args, ok := strings.CutPrefix(line, "$ ulplab "); ok {
-				cmd := exec.Command("ulplab", strings.Fields(args)...)
+				words, err := splitWords("example", args)
+				if err != nil {
+					t.Fatal(err)
+				}
+				cmd := exec.Command("ulplab", words...)
 				cmd.Dir = dir
 				if strings.HasPrefix(args, "check ./examples") {
 					cmd.Dir = "../.."
 				}
 				out, err := cmd.CombinedOutput()
-				if code := exitCodeOf(err); code != 0 && code != 1 {
+				if code := exitCodeOf(err); code != 0 && code != 1 && !(code == 3 && strings.HasPrefix(string(out), "Inconclusive")) {
 					t.Fatalf("%s: %s exits with %d:\n%s", page, line, code, out)
 				}
 				output, ran = filepath.ToSlash(string(out)), ran+1

@@ -125,3 +125,35 @@ func TestTheLAMMPSExample(t *testing.T) {
 		t.Errorf("the growth chart has no band over the 61 dumps: %+v", panels)
 	}
 }
+
+func TestRanksRunAndAreWatchedUnderMPI(t *testing.T) {
+	testenv.OnlyInFull(t)
+	testenv.Program(t, "mpirun")
+	t.Setenv("OMPI_ALLOW_RUN_AS_ROOT", "1")
+	t.Setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
+	t.Chdir(t.TempDir())
+	const rank = `echo $OMPI_COMM_WORLD_RANK > log; [ $OMPI_COMM_WORLD_RANK = 0 ] || cat ticks`
+	for _, hash := range []string{"AB13", "FFFF"} {
+		os.WriteFile("ticks", []byte("tick 0 hash 0xAB12\ntick 1 hash 0x"+hash+"\n"), 0o666)
+		printed := ulplab(t, 0, "sweep", "np=2", "--out", "out", "--", "mpirun", "--oversubscribe", "-np", "{np}", "sh", "-c", rank)
+		if _, err := os.Stat("log"); err == nil || !strings.Contains(printed, "Ran 1 job") || !strings.Contains(printed, "1 same") {
+			t.Error(err, printed)
+		}
+	}
+}
+
+func TestSlurmGivesTasksToRanksAndCPUsToThreads(t *testing.T) {
+	testenv.OnlyInFull(t)
+	testenv.StartSlurm(t)
+	t.Chdir(t.TempDir())
+	os.WriteFile("data", []byte("tick 0 hash 0xAB12\ntick 1 hash 0xAB13\n"), 0o666)
+	const script = `[ "${SLURM_NTASKS:-1} ${SLURM_CPUS_PER_TASK:-1}" = "$0" ] && echo x > log && { [ "$SLURM_PROCID" != 0 ] || cat data; }`
+	for out, command := range map[string][]string{"ranks": {"srun", "-n{n}", "sh", "-c", script, "2 1"}, "threads": {"sh", "-c", script, "1 2", "--threads", "{n}"}} {
+		for _, want := range []string{"Ran 1 job now", "Ran 0 jobs now"} {
+			printed := ulplab(t, 0, append([]string{"sweep", "n=2", "--executor", "slurm", "--out", out, "--"}, command...)...)
+			if _, err := os.Stat("log"); err == nil || !strings.Contains(printed, want) || !strings.Contains(printed, "1 same") {
+				t.Error(out, err, printed)
+			}
+		}
+	}
+}

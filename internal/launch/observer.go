@@ -44,6 +44,7 @@ func newObserver(f *Folder, p places) *observer {
 func (o *observer) See(a tracer.Access) bool {
 	o.folder.mu.Lock()
 	defer o.folder.mu.Unlock()
+	o.folder.copy.Proceed(a.Thread)
 	return o.see(a, 0)
 }
 
@@ -98,10 +99,10 @@ func (o *observer) prepare(f found, a tracer.Access) (allow bool) {
 	case a.Op == tracer.Move && isFolder:
 		err = c.Complete(f.path)
 	case a.Op == tracer.List, a.Op == tracer.Remove && isFolder:
-		err = c.List(f.path, a.Thread)
+		err = c.List(f.path)
 	case isFolder, !f.stamp.Exists(), a.Op == tracer.Create, a.Op == tracer.Remove:
 	case a.Op == tracer.Look && !a.Follows:
-		err = c.Unlend(f.path, a.Thread)
+		err = c.Unlend(f.path)
 	case a.Op == tracer.Look, a.Op == tracer.Read && a.Follows:
 		err = c.Lend(f.path, a.Thread, a.Op == tracer.Read)
 	default:

@@ -11,6 +11,7 @@ package mirror
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,10 +50,11 @@ type Adaptation struct {
 type Copy struct {
 	Dir string // stands for the source
 
-	options Options
-	root    *node
-	kept    string          // the folder of what Keep has saved
-	gone    map[string]bool // the paths whose originals no longer count, since Keep found them changed
+	options   Options
+	root      *node
+	kept      string          // the folder of what Keep has saved
+	gone      map[string]bool // the paths whose originals no longer count, since Keep found them changed
+	borrowing map[int]*node   // by thread: the lent file that its latest call names
 }
 
 // state is how much of a file is in the copy.
@@ -71,7 +73,6 @@ type node struct {
 	was      filehash.Stamp // of the original
 	stamp    filehash.Stamp // of the copy
 	state    state
-	borrower int // the one thread that a lent file was lent to, or -1 for several
 
 	children map[string]*node // nil unless it is a folder
 	isListed bool             // all its children are there
@@ -80,7 +81,7 @@ type node struct {
 
 // New makes an empty copy within an empty folder, whose path has no links.
 func New(within string, o Options) (*Copy, error) {
-	c := &Copy{options: o, kept: filepath.Join(within, "kept"), gone: map[string]bool{}}
+	c := &Copy{options: o, kept: filepath.Join(within, "kept"), gone: map[string]bool{}, borrowing: map[int]*node{}}
 	volume := filepath.VolumeName(o.Source)
 	c.root = &node{path: filepath.Join(within, "copy"), original: volume + string(filepath.Separator)}
 	c.Dir = filepath.Join(c.root.path, o.Source[len(volume):])
@@ -170,15 +171,15 @@ func (n *node) isIntact() bool {
 	return now == n.stamp
 }
 
-// List brings over all the entries of a folder, for a thread that is about to read them.
-func (c *Copy) List(path string, thread int) error {
+// List brings over all the entries of a folder, for a run that is about to read them.
+func (c *Copy) List(path string) error {
 	n, _, err := c.find(path)
 	if n == nil || n.children == nil {
 		return err
 	}
 	err = c.list(n)
 	for _, child := range n.children {
-		err = errors.Join(err, c.unlend(child, thread))
+		err = errors.Join(err, c.unlend(child))
 	}
 	return err
 }
@@ -193,31 +194,34 @@ func (c *Copy) Lend(path string, thread int, isRead bool) error {
 		return c.fill(n)
 	case n.was.Size <= largeFile:
 		return nil
-	case n.state == lent && n.borrower != thread:
-		n.borrower = -1
-		return nil
-	case n.state == lent:
+	}
+	c.borrowing[thread] = n
+	if n.state == lent {
 		return nil
 	}
-	n.borrower = thread
 	return n.become(lent, func(path string) error { return os.Symlink(n.original, path) })
 }
 
-// Unlend hides that a file is lent from a thread whose call does not follow links.
-func (c *Copy) Unlend(path string, thread int) error {
+// Proceed says that a thread has come to its next call, and so is done with the last.
+func (c *Copy) Proceed(thread int) { delete(c.borrowing, thread) }
+
+// Unlend hides that a file is lent from a call that does not follow links.
+func (c *Copy) Unlend(path string) error {
 	n, _, err := c.find(path)
 	if n == nil {
 		return err
 	}
-	return c.unlend(n, thread)
+	return c.unlend(n)
 }
 
-func (c *Copy) unlend(n *node, thread int) error {
-	switch {
-	case n.state != lent || !n.isIntact():
+func (c *Copy) unlend(n *node) error {
+	if n.state != lent || !n.isIntact() {
 		return nil
-	case n.borrower != thread: // another may be opening it just now, and must not find it hollow
-		return c.fill(n)
+	}
+	for thread, borrowed := range c.borrowing {
+		if borrowed == n && filehash.StampOf(fmt.Sprint("/proc/", thread)).Exists() { // it may be opening the file just now
+			return c.fill(n)
+		}
 	}
 	return n.become(hollow, n.writeHollow)
 }

@@ -47,6 +47,7 @@ func (n *node) changes(isStale func(*node) bool) (found []change) {
 
 // Reset undoes all that has changed since the last Keep. It also drops the copies of some originals that have changed.
 func (c *Copy) Reset(outdated map[string]bool) error {
+	clear(c.borrowing)
 	changes := c.root.changes(func(n *node) bool { return n.state == lent || outdated[n.original] })
 	for _, ch := range changes {
 		if err := scratch.RemoveAll(ch.path()); err != nil {
