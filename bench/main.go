@@ -37,7 +37,7 @@ type part struct {
 // Those that measure a child's memory come first, since the system counts this
 // process's peak in with it.
 var parts = []part{
-	{"scaling", scaling}, {"diff", diffs}, {"logs", logs}, {"sweeps", sweeps}, {"recording", recording}, {"models", models},
+	{"scaling", scaling}, {"diff", diffs}, {"logs", logs}, {"sweeps", sweeps}, {"launcher", launcher}, {"recording", recording}, {"models", models},
 	{"arithmetics", arithmetics}, {"workers", workers}, {"runner", runner}, {"sums", sums}, {"commands", commands},
 }
 

@@ -73,6 +73,9 @@ func (o *observer) loseSight(why string) {
 
 // see is given the depth of a script's interpreter, which may be a script too.
 func (o *observer) see(a tracer.Access, depth int) (allow bool) {
+	if a.Op < tracer.Create && strings.HasPrefix(a.Path, "/sys/") { // MPI reads hundreds of these, and none counts
+		return true
+	}
 	f := o.resolve(a)
 	isCopy := o.folder.copy.Holds(f.path)
 	if isCopy && !o.prepare(f, a) {

@@ -48,7 +48,7 @@ func decode(thread int) (accesses []Access, err error) {
 			a.open(info.arguments[c.openFlags])
 		case c.openHow != 0:
 			var flags [8]byte
-			unix.PtracePeekData(thread, uintptr(info.arguments[c.openHow]), flags[:]) // a bad address fails the call
+			readMemory(thread, uintptr(info.arguments[c.openHow]), flags[:]) // a bad address fails the call
 			a.open(binary.NativeEndian.Uint64(flags[:]))
 		}
 		if err != nil {
@@ -100,19 +100,25 @@ func (o operand) locate(thread int, arguments [6]uint64) (path string, err error
 	return strings.TrimSuffix(folder+"/"+path, "/"), err
 }
 
-// readString reads whole words, none of which crosses into another page.
+// readString reads no further than the page in which the string ends, since the next may not exist.
 func readString(thread int, address uintptr) (string, error) {
-	var word [8]byte
+	var piece [256]byte
 	var text []byte
-	for skip := address % 8; len(text) <= unix.PathMax; address, skip = address-skip+8, 0 {
-		if _, err := unix.PtracePeekData(thread, address-skip, word[:]); err != nil {
+	for len(text) <= unix.PathMax {
+		size := len(piece) - int(address%uintptr(len(piece)))
+		if err := readMemory(thread, address, piece[:size]); err != nil {
 			return "", err
 		}
-		part, _, hasEnded := bytes.Cut(word[skip:], []byte{0})
-		text = append(text, part...)
+		part, _, hasEnded := bytes.Cut(piece[:size], []byte{0})
+		text, address = append(text, part...), address+uintptr(size)
 		if hasEnded {
 			break
 		}
 	}
 	return string(text), nil
+}
+
+func readMemory(thread int, address uintptr, into []byte) error {
+	_, err := unix.ProcessVMReadv(thread, []unix.Iovec{{Base: &into[0], Len: uint64(len(into))}}, []unix.RemoteIovec{{Base: address, Len: len(into)}}, 0)
+	return err
 }

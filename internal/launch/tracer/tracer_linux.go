@@ -3,7 +3,9 @@
 package tracer
 
 import (
+	"cmp"
 	"runtime"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -51,7 +53,7 @@ func onChildlessThread(work func()) {
 	<-found
 }
 
-// canReadCalls stops a new tracee once, to try the request that old kernels lack. It lets go of it if that fails.
+// canReadCalls stops a new tracee once, to try the requests that an old kernel or a container may refuse. It lets go of it if one fails.
 func canReadCalls(thread int) error {
 	err := request(unix.PTRACE_INTERRUPT, thread, 0, 0)
 	var status unix.WaitStatus
@@ -62,7 +64,9 @@ func canReadCalls(thread int) error {
 		err = nil
 	}
 	if err == nil {
-		_, err = stoppedCall(thread)
+		var info callInfo
+		info, err = stoppedCall(thread)
+		err = cmp.Or(err, readMemory(thread, uintptr(info.instruction), make([]byte, 1)))
 	}
 	if err != nil {
 		unix.PtraceDetach(thread)
@@ -73,8 +77,7 @@ func canReadCalls(thread int) error {
 
 func follow(starter int, o Observer) {
 	for {
-		var status unix.WaitStatus
-		thread, err := unix.Wait4(-1, &status, ownTracees, nil)
+		thread, status, err := awaitStop()
 		switch {
 		case err == unix.EINTR, err == nil && !status.Stopped():
 			continue
@@ -85,6 +88,18 @@ func follow(starter int, o Observer) {
 		}
 		resume(thread, status) // it may have been killed
 	}
+}
+
+// awaitStop looks for a stop a little while before it sleeps. Calls come in bursts, and waking up takes longer than handling one.
+func awaitStop() (thread int, status unix.WaitStatus, err error) {
+	const patience = 200 * time.Microsecond
+	for start := time.Now(); time.Since(start) < patience; unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) {
+		if thread, err = unix.Wait4(-1, &status, ownTracees|unix.WNOHANG, nil); thread != 0 {
+			return thread, status, err
+		}
+	}
+	thread, err = unix.Wait4(-1, &status, ownTracees, nil)
+	return thread, status, err
 }
 
 func event(status unix.WaitStatus) int { return int(status >> 16) }
@@ -109,10 +124,12 @@ func request(what, thread int, address, data uintptr) error {
 
 // callInfo is struct ptrace_syscall_info, at a stop by seccomp.
 type callInfo struct {
-	_         [4]uint64 // the kind of stop, the architecture, two registers and the call's number
-	arguments [6]uint64
-	index     uint32 // that the filter gave
-	_         uint32
+	_           uint64 // the kind of stop, and the architecture
+	instruction uint64
+	_           [2]uint64 // the stack pointer, and the call's number
+	arguments   [6]uint64
+	index       uint32 // that the filter gave
+	_           uint32
 }
 
 func stoppedCall(thread int) (info callInfo, err error) {
