@@ -45,7 +45,7 @@ func launcher(b *bench) error {
 			return err
 		}
 		more := (launched - plain).Seconds()
-		b.add("launching "+c.name, "a plain run", "%.1f ms more than %.0f ms", more*1000, plain.Seconds()*1000)
+		b.add("launching "+c.name, "a plain run", "%+.1f ms on %.0f ms", more*1000, plain.Seconds()*1000)
 	}
 	return nil
 }

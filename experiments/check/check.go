@@ -88,6 +88,8 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 	}
 	if m.Unconfined {
 		m.Note(launch.UnconfinedNote)
+	} else if m.Unseen != "" {
+		m.Note("Whether a run was refused a write outside its copy of the folder is unknown, since %s. --allow-write allows one.", m.Unseen)
 	}
 	if r.FirstDivergentTick.OK || len(r.Causes) > 0 {
 		r.Verdict = analysis.Diverged

@@ -28,6 +28,8 @@ type output struct {
 func (o output) failure(reason string) error {
 	if len(o.Refused) > 0 {
 		reason += ". " + launch.Explain(o.Refused)
+	} else if o.Unseen != "" && !o.Unconfined {
+		reason += ". If it has to write outside its copy of the folder, add --allow-write PATH"
 	}
 	if len(o.LastLines) == 0 {
 		return fmt.Errorf("run %s %s. It printed nothing", o.name, reason)

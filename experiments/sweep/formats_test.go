@@ -8,7 +8,7 @@ import (
 
 // Each folder is as the first version with its format wrote it.
 func TestStoredFoldersOpen(t *testing.T) {
-	for name, want := range map[string]string{"format-1": "159 209", "format-2": "72 74"} {
+	for name, want := range map[string]string{"format-1": "159 209", "format-2": "72 74", "format-3": "72 74"} {
 		dir := t.TempDir()
 		err := os.CopyFS(dir, os.DirFS("testdata/"+name))
 		if err != nil {

@@ -67,7 +67,7 @@ type job struct {
 func (j *job) Bind() experiments.Params {
 	own := experiments.Params{
 		experiments.Float(&j.threshold, "threshold", "the distance beyond which a difference is visible", math.SmallestNonzeroFloat64, math.MaxFloat64),
-		experiments.Text(&j.fields, "fields", "the columns whose distance is measured, joined by +; by default x, y and z, or else all floats"),
+		experiments.Text(&j.fields, "fields", "the columns whose distance is measured, joined by +; by default the positions if they move and differ, or else the other floats"),
 	}
 	own[0].Takes = "a positive number"
 	return slices.Concat(j.a.Bind(), own, j.b.Bind())

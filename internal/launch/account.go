@@ -41,7 +41,7 @@ func (a *Account) Notes() (notes []string) {
 		notes = append(notes, UnconfinedNote)
 	}
 	if a.Unseen != "" {
-		notes = append(notes, "Not all files that the runs used are known, since "+a.Unseen+".")
+		notes = append(notes, "Not all files that the runs used are known, nor all writes that were refused, since "+a.Unseen+".")
 	}
 	return notes
 }

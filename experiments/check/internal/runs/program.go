@@ -122,6 +122,7 @@ func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string
 	}
 	end, err = r.Capture(ctx, c, stdoutFile)
 	r.Refused, r.Unconfined = append(r.Refused, end.Refused...), r.Unconfined || end.Unconfined
+	r.Unseen = cmp.Or(r.Unseen, end.Unseen)
 	for _, changed := range end.Changed {
 		if mirror.IsWithin(c.Folder.Source, changed) {
 			err = cmp.Or(err, fmt.Errorf("%s changed during the check, so its runs did not all start from the same files", changed))

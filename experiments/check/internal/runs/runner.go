@@ -24,6 +24,7 @@ type Runner struct {
 	// Refused lists the writes that its runs were not allowed. Unconfined says that some run could write anywhere.
 	Refused    []launch.Refusal
 	Unconfined bool
+	Unseen     string // why some run was not watched, or ""
 	// Launcher is for builds too. Its scratch folder holds the outputs.
 	*launch.Launcher
 	// Folder is the copy of the current folder, in which a program runs unless it has its own.
