@@ -23,10 +23,13 @@ func (c *Copy) Complete(path string) error {
 	if n == nil {
 		return err
 	}
-	if !n.isListed && n.original != "" {
-		if err := checkSize(n.original); err != nil {
-			return err
-		}
+	fits, isKnown := c.fits[n.original]
+	if !isKnown {
+		fits = n.original == "" || checkSize(n.original) == nil
+		c.fits[n.original] = fits
+	}
+	if !fits {
+		return ErrTooLarge
 	}
 	return c.complete(n)
 }

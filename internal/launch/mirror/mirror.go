@@ -54,6 +54,7 @@ type Copy struct {
 	root      *node
 	kept      string          // the folder of what Keep has saved
 	gone      map[string]bool // the paths whose originals no longer count, since Keep found them changed
+	fits      map[string]bool // by original: whether a folder is within the limits of Complete
 	borrowing map[int]*node   // by thread: the lent file that its latest call names
 }
 
@@ -81,7 +82,7 @@ type node struct {
 
 // New makes an empty copy within an empty folder, whose path has no links.
 func New(within string, o Options) (*Copy, error) {
-	c := &Copy{options: o, kept: filepath.Join(within, "kept"), gone: map[string]bool{}, borrowing: map[int]*node{}}
+	c := &Copy{options: o, kept: filepath.Join(within, "kept"), gone: map[string]bool{}, fits: map[string]bool{}, borrowing: map[int]*node{}}
 	volume := filepath.VolumeName(o.Source)
 	c.root = &node{path: filepath.Join(within, "copy"), original: volume + string(filepath.Separator)}
 	c.Dir = filepath.Join(c.root.path, o.Source[len(volume):])
