@@ -16,7 +16,7 @@ import (
 //go:embed data/*.go data/*/*.go data/internal/*/*.go data/logs/internal/*/*.go analysis/*.go analysis/*/*.go analysis/*/*.css
 //go:embed experiments/*.go experiments/*/*.go experiments/*/internal/*/*.go experiments/*/internal/*/*/*.c
 //go:embed internal/*/*.go internal/launch/*/*.go internal/*/*.s internal/*/*.js
-//go:embed kernel/*.go kernel/*/*.go internal/kernelhost/*/*.go internal/kernelhost/*/*.css
+//go:embed kernel/*.go kernel/internal/*/*.go internal/kernelhost/*/*.go internal/kernelhost/*/*.css
 var source embed.FS
 
 func main() {

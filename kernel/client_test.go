@@ -115,18 +115,6 @@ func TestSlidersRefuseWhatDoesNotFitTheirFunction(t *testing.T) {
 	}
 }
 
-// The kernels' own tests cover a value that is kept, since that takes a real cell.
-func TestKeepComputesEachTimeWhereItCannotSeeTheCode(t *testing.T) {
-	calls := 0
-	count := func() int {
-		return Keep("count", func() int { calls++; return calls })
-	}
-	inNotebook(t, func() { count(); count() })
-	if count() != 3 {
-		t.Errorf("it was computed %d times", calls)
-	}
-}
-
 // With GoNB's own client in the program no answer comes, so the output is sent twice, as one.
 func TestWithoutAnswersAnOutputIsPushedThroughThePipe(t *testing.T) {
 	var pipe bytes.Buffer

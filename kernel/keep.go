@@ -3,96 +3,95 @@ package kernel
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/gob"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"sync"
 
-	"github.com/ulplab/ulplab/internal/codehash"
-	"github.com/ulplab/ulplab/internal/deepcopy"
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/kernel/internal/deepcopy"
 )
 
-// Keep returns what compute returns, and keeps it under a name for later cells, until the
-// kernel is restarted. It is computed again for other params, and after a change to compute
-// or to any declaration that it uses. Give as params the local variables that it uses:
+// Keep calls compute, and stores what it returns under a name, in place of any earlier value. Later
+// cells read that with [Kept], until the kernel is restarted. As with a variable in a Python notebook, the value changes
+// only when the cell that stores it runs again.
 //
-//	func pair(model sim.Model) *twin.Result {
-//		return kernel.Keep("pair", func() *twin.Result { … }, model)
-//	}
+// Any keys are part of the name, so that one name can hold a value for each model or seed:
 //
-// Where a kept value could be stale, or cannot be stored, Keep computes it each time and says
-// why. It does not see the files that compute reads. Outside a notebook it only computes.
-func Keep[T any](name string, compute func() T, params ...any) T {
-	if notebook() == nil {
-		return compute()
-	}
-	_, file, line, _ := runtime.Caller(1)
-	place, err := placeOf(name, reflect.TypeFor[T](), params, file, line)
-	if err != nil {
-		warnNotKept(name, err)
-		return compute()
-	}
-	stored, _ := os.ReadFile(place.path) // it may not be there yet
-	encoded, isCurrent := bytes.CutPrefix(stored, place.version)
-	if isCurrent {
-		return deepcopy.Decode[T](encoded)
-	}
+//	kernel.Keep("pair", func() *twin.Result { … }, model)
+//
+// A value is stored with its unexported fields. One that holds a function, a channel, or more than a number or a
+// string in an interface cannot be, and Kept then says so.
+func Keep[T any](name string, compute func() T, keys ...any) T {
 	value := compute()
-	encoded, err = deepcopy.Encode(value)
-	if err == nil {
-		err = outdir.WriteFile(place.path, append(place.version, encoded...))
+	s := stored{Type: reflect.TypeFor[T]().String(), Layout: deepcopy.Layout[T]()}
+	var unfit error
+	if s.Value, unfit = deepcopy.Encode(value); unfit != nil {
+		s.Value, s.Unfit = nil, unfit.Error()
 	}
-	if err != nil {
-		warnNotKept(name, err)
-	}
+	fail(s.save(placeOf(name, keys)))
 	return value
 }
 
-// place is the file of a kept value. It starts with the version of the code that computed it.
-type place struct {
-	path    string
-	version []byte
+// Kept returns the value that [Keep] last stored under a name and some keys. It ends the cell if there is none of this type.
+func Kept[T any](name string, keys ...any) T {
+	s, err := load(placeOf(name, keys))
+	switch wanted := reflect.TypeFor[T]().String(); {
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("nothing is kept as %q with these keys; run the cell that keeps it first", name)
+	case err != nil:
+	case s.Unfit != "":
+		err = fmt.Errorf("%q could not be kept, since %s", name, s.Unfit)
+	case s.Type != wanted:
+		err = fmt.Errorf("%q is kept as a %s, and not as a %s", name, s.Type, wanted)
+	case s.Layout != deepcopy.Layout[T]():
+		err = fmt.Errorf("the type of %q has changed since it was kept; run the cell that keeps it again", name)
+	}
+	fail(err)
+	return deepcopy.Decode[T](s.Value)
 }
+
+// stored is a kept value.
+type stored struct {
+	Type, Layout string
+	Value        []byte
+	Unfit        string // why there is no value, or ""
+}
+
+// outsideNotebook holds the values of a program that is no cell, by place.
+var outsideNotebook sync.Map
 
 // placeOf returns a file beside the cell's program, which either kernel removes when it ends.
-func placeOf(name string, t reflect.Type, params []any, file string, line int) (place, error) {
-	cell, err := codehash.RunningCell()
-	if err != nil {
-		return place{}, err
+func placeOf(name string, keys []any) string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q", name)
+	for _, key := range keys {
+		fmt.Fprintf(hash, " %q", deepcopy.Key(key))
 	}
-	var types []reflect.Type
-	for _, param := range params {
-		types = append(types, reflect.TypeOf(param))
-	}
-	version, err := cell.KeepCall(file, line, types...)
-	if err != nil {
-		return place{}, err
-	}
-	key := sha256.New()
-	fmt.Fprintf(key, "%q %v", name, t)
-	for i, param := range params {
-		var encoded []byte
-		if param != nil {
-			encoded, err = deepcopy.EncodeValue(reflect.ValueOf(param))
-		}
-		if err != nil {
-			return place{}, fmt.Errorf("its parameter %d cannot be compared, since %w", i+1, err)
-		}
-		fmt.Fprintf(key, "%T %d %s", param, len(encoded), encoded)
-	}
-	program, err := os.Executable()
-	return place{filepath.Join(filepath.Dir(program), "_kept", fmt.Sprintf("%.16x", key.Sum(nil))), []byte(version)}, err
+	program, _ := os.Executable() // without it the place is in the working folder
+	return filepath.Join(filepath.Dir(program), "_kept", fmt.Sprintf("%.16x", hash.Sum(nil)))
 }
 
-var warned sync.Map
-
-func warnNotKept(name string, reason error) {
-	text := fmt.Sprintf("kernel.Keep: %q is computed each time: %v\n", name, reason)
-	_, again := warned.LoadOrStore(text, true)
-	if !again {
-		fmt.Fprint(os.Stderr, text)
+func (s stored) save(place string) error {
+	if notebook() == nil {
+		outsideNotebook.Store(place, s)
+		return nil
 	}
+	return outdir.Write(place, func(w io.Writer) error { return gob.NewEncoder(w).Encode(s) })
+}
+
+func load(place string) (s stored, err error) {
+	if own, isThere := outsideNotebook.Load(place); isThere {
+		return own.(stored), nil
+	}
+	text, err := os.ReadFile(place)
+	if err == nil {
+		err = gob.NewDecoder(bytes.NewReader(text)).Decode(&s)
+	}
+	return s, err
 }

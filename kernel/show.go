@@ -2,7 +2,7 @@
 // under GoNB and under ulplab's embedded kernel. Outside a notebook the same
 // calls print text.
 //
-// Start with [Show] and [Must]. [Sliders] explores a function, and [Keep] lets a value outlive its cell.
+// Start with [Show] and [Must]. [Sliders] explores a function, and [Keep] and [Kept] let a value outlive its cell.
 package kernel
 
 import (
@@ -39,8 +39,16 @@ type drawer interface{ Draw(draw.Canvas) }
 
 // Show shows each value: a [Displayer], a gonum plot, or else anything as
 // [fmt.Print] would. Call it from the cell's body, not from a declaration.
+//
+// An error after the values ends the cell as [Check] does, and a nil one is not shown. So Show takes a call's results as they are.
 func Show(values ...any) {
 	bar.end()
+	if last := len(values) - 1; last > 0 {
+		if err, isError := values[last].(error); isError || values[last] == nil {
+			fail(err)
+			values = values[:last]
+		}
+	}
 	for _, v := range values {
 		c := notebook()
 		if c == nil {

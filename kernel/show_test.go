@@ -1,6 +1,8 @@
 package kernel_test
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -22,6 +24,18 @@ func ExampleShow() {
 	//   collide  154
 	// Chart: One ULP grows
 	// A plot, which only a notebook can show
+}
+
+func ExampleShow_results() {
+	kernel.Show(strconv.Atoi("154"))
+	// Output: 154
+}
+
+// Outside a notebook a value is kept until the program ends.
+func ExampleKeep() {
+	kernel.Keep("ticks", func() []int { return []int{154, 123} }, "collide")
+	fmt.Println(kernel.Kept[[]int]("ticks", "collide"))
+	// Output: [154 123]
 }
 
 func TestHTML(t *testing.T) {

@@ -126,9 +126,6 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 			u.Write(name, u.Read(here(name)))
 			execute(u, name)
 			text, images := u.outputs("out.ipynb")
-			if strings.Contains(text, "kernel.Keep") {
-				t.Errorf("a value is not kept:\n%s", text)
-			}
 			u.Expect(text, promised[name].text...)
 			committed, _ := u.outputs(name)
 			isAsCommitted := text == committed || needsCompiler // each version of gcc has its own ticks

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/internal/arrowtable"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/arrowtable"
 )
 
 // storedCurve leaves out what [Row.Curve] can work out again.

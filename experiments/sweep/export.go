@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ulplab/ulplab/internal/arrowtable"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/arrowtable"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/textfile"
 )

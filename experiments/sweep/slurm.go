@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/slurm"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/slurm"
 	"github.com/ulplab/ulplab/internal/words"
 )
 

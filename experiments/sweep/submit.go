@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/experiments/sweep/internal/slurm"
 	"github.com/ulplab/ulplab/internal/outdir"
-	"github.com/ulplab/ulplab/internal/slurm"
 	"github.com/ulplab/ulplab/internal/words"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/slurm"
 	"github.com/ulplab/ulplab/internal/filehash"
 	"github.com/ulplab/ulplab/internal/launch"
-	"github.com/ulplab/ulplab/internal/slurm"
 	"github.com/ulplab/ulplab/internal/usage"
 	"github.com/ulplab/ulplab/internal/words"
 )

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/slurm"
 	"github.com/ulplab/ulplab/internal/outdir"
-	"github.com/ulplab/ulplab/internal/slurm"
 	"github.com/ulplab/ulplab/internal/usage"
 )
 

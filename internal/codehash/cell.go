@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"go/ast"
 	"go/parser"
 	"go/token"
 	"io"
@@ -74,19 +73,15 @@ func writeCell(w io.Writer, source []byte) error {
 	if err != nil {
 		return err
 	}
-	return writeDeclarations(w, reachable(declarations(file)), func(node ast.Node) []byte { return withoutAxes(node, source, file) })
-}
-
-func writeDeclarations(w io.Writer, all []declaration, text func(ast.Node) []byte) error {
 	var kept []string
-	for _, d := range all {
+	for _, d := range reachable(declarations(file)) {
 		var tokens bytes.Buffer
 		for _, node := range d.nodes {
-			writeTokens(&tokens, text(node))
+			writeTokens(&tokens, withoutAxes(node, source, file))
 		}
 		kept = append(kept, tokens.String())
 	}
 	slices.Sort(kept) // the kernels order declarations by name, or by the time of their cell
-	_, err := fmt.Fprintf(w, "%q", kept)
+	_, err = fmt.Fprintf(w, "%q", kept)
 	return err
 }

@@ -14,8 +14,6 @@ type declaration struct {
 	nodes  []ast.Node
 	names  []string
 	isRoot bool // it runs whether or not anything names it
-
-	isMain, isVariable bool
 }
 
 // reachable returns the roots among some declarations, and those that they lead to.
@@ -63,9 +61,9 @@ func function(f *ast.FuncDecl, sweepsElsewhere bool) declaration {
 	case f.Recv != nil: // a method goes with its type
 		return declaration{nodes: []ast.Node{f}, names: namesIn(f.Recv.List[0].Type)}
 	case isMain(f) && usesRun(f) && !sweepsElsewhere:
-		return declaration{nodes: upToLastRun(f.Body.List), isRoot: true, isMain: true}
+		return declaration{nodes: upToLastRun(f.Body.List), isRoot: true}
 	}
-	return declaration{nodes: []ast.Node{f}, names: []string{f.Name.Name}, isRoot: isMain(f) || f.Name.Name == "init", isMain: isMain(f)}
+	return declaration{nodes: []ast.Node{f}, names: []string{f.Name.Name}, isRoot: isMain(f) || f.Name.Name == "init"}
 }
 
 func specification(spec ast.Spec) declaration {
@@ -77,7 +75,6 @@ func specification(spec ast.Spec) declaration {
 		for _, name := range spec.Names {
 			d.names = append(d.names, name.Name)
 		}
-		d.isVariable = true
 		d.isRoot = slices.ContainsFunc(spec.Values, callsAtOnce) // such a call may change other variables
 	case *ast.ImportSpec:
 		// A package's name need not be the end of its path, so only the standard library's and ours are matched.

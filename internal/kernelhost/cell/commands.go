@@ -16,7 +16,7 @@ import (
 
 const help = `This is ulplab's embedded Go kernel. Each cell is compiled and run as a program.
 Declarations carry over to later cells and replace earlier ones. Values do not, unless
-kernel.Keep keeps them.
+kernel.Keep stores them, for kernel.Kept to read.
 Imports are added as needed.
 
   %% [ARGS]        the rest of the cell is the body of main, after flag.Parse()

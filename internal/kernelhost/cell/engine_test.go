@@ -127,24 +127,28 @@ func TestAnInterruptNamesTheLine(t *testing.T) {
 	}
 }
 
-func TestAKeptValueIsComputedOnceForItsCodeAndParameters(t *testing.T) {
-	const pair = `func pair(seed int) *twin.Result {
-	return kernel.Keep("pair", func() *twin.Result {
-		fmt.Print("computing ")
-		return kernel.Must(twin.Run(context.Background(), sim.Collide, experiments.Options{}, fmt.Sprint("seed=", seed), size, "b.inject-ulps=1"))
-	}, seed)
+func TestAKeptValueIsWhatItsCellLastStored(t *testing.T) {
+	const declarations = `type state struct{ X []float64 }
+func model(name string) sim.ModelOf[state, float64] {
+	return sim.ModelOf[state, float64]{Name: name, Entities: 1, Ticks: 60, Init: func(s *state, _ *sim.Env[float64]) { s.X[0] = 1 }, Step: func(s *state, _ *sim.Env[float64]) { s.X[0] *= 2 }}
 }
-func drawn(r *twin.Result) string { return fmt.Sprint(r.Comparison.SplitText(), kernel.HTML(chart.Snapshots(r.Comparison)), kernel.HTML(r)) }
+func pair(ulps string) *twin.Result {
+	return kernel.Keep("pair", func() *twin.Result { return kernel.Must(twin.Run(context.Background(), model("own"), experiments.Options{}, "b.inject-ulps="+ulps)) }, model("own"))
+}
+func drawn(r *twin.Result) string { return fmt.Sprint(r.Comparison.SplitText(), kernel.HTML(chart.AbsoluteGrowth(r.Comparison)), kernel.HTML(r)) }
+func kept() *twin.Result { return kernel.Kept[*twin.Result]("pair", model("own")) }
 `
 	session(t,
-		"var size = `bodies=50`\n"+pair+"%%\nfmt.Print(drawn(pair(1)) == drawn(pair(1)))", "computing true",
-		"func unrelated() {}\n%%\nfmt.Print(pair(1).FirstDivergentTick)", "0",
-		"%%\npair(2)", "computing ",
-		"var size = `bodies=60`\n%%\npair(1)", "computing ",
-		"%%\nn := 1\nkernel.Keep(`x`, func() int { return n })", "…its function uses the local n; give that as a parameter, after the function\n",
-		"%%\nkernel.Keep(`x`, func() func() { return main })", "…is computed each time: it holds a func()\n",
-		"type T int\nfunc (T) f() int { return 1 }\nfunc of(t []T) int { return kernel.Keep(`of`, func() int { return t[0].f() }, t) }\n%%\nprint(of([]T{0}))", "1",
-		"func (T) f() int { return 2 }\n%%\nprint(of([]T{0}))", "2",
+		declarations+"%%\nfmt.Print(drawn(pair(`1`)) == drawn(kept()))", "true",
+		"%%\nfmt.Print(kept().FirstVisibleTick)", "46", // 2^46 ULPs of 1 are 1/64
+		"%%\npair(`4`)", "",
+		"%%\nfmt.Print(kept().FirstVisibleTick)", "44",
+		"%%\nkernel.Kept[*twin.Result](`pair`, model(`other`))", "…run the cell that keeps it first",
+		"%%\nkernel.Kept[int](`pair`, model(`own`))", "…is kept as a *twin.Result, and not as a int",
+		"type T struct{ a int8 }\n%%\nkernel.Keep(`t`, func() T { return T{1} })\nkernel.Keep(`f`, func() func() { return main })", "",
+		"type T struct{ a string }\n%%\nkernel.Kept[T](`t`)", "…has changed since it was kept; run the cell that keeps it again",
+		"%%\nkernel.Kept[func()](`f`)", "…could not be kept, since it holds a func()",
+		"%%\nkernel.Show(strconv.Atoi(`x`))", `…cell[10]:2: strconv.Atoi: parsing "x": invalid syntax`,
 	)
 }
 

@@ -22,13 +22,19 @@ var plainTypes = []reflect.Type{
 
 // Encode returns a value's bytes, which are the same for equal values. A function, a
 // channel, or an interface that holds more than a number, a bool or a string is an error.
-func Encode[T any](value T) ([]byte, error) { return EncodeValue(reflect.ValueOf(&value).Elem()) }
-
-// EncodeValue is [Encode] for a value whose type is not known ahead.
-func EncodeValue(v reflect.Value) ([]byte, error) {
+func Encode[T any](value T) ([]byte, error) {
 	e := &encoder{pointers: map[pointer]int{}}
-	e.encode(addressable(v))
+	e.encode(reflect.ValueOf(&value).Elem())
 	return e.out, e.err
+}
+
+// Key returns bytes that tell a value from others in any program. It passes over functions and channels.
+func Key(value any) []byte { return keyOf(reflect.ValueOf(&value).Elem()) }
+
+func keyOf(v reflect.Value) []byte {
+	e := &encoder{pointers: map[pointer]int{}, isKey: true}
+	e.encode(addressable(v))
+	return e.out
 }
 
 type pointer struct {
@@ -40,6 +46,7 @@ type encoder struct {
 	out      []byte
 	pointers map[pointer]int // numbered from 1, as they are met
 	depth    int
+	isKey    bool // the bytes need not be decoded
 	err      error
 }
 
@@ -116,7 +123,7 @@ func (e *encoder) encodeParts(v reflect.Value) {
 	case reflect.Interface:
 		e.encodeInterface(v)
 	default:
-		if !v.IsNil() {
+		if !v.IsNil() && !e.isKey {
 			e.err = fmt.Errorf("it holds a %v", v.Type())
 		}
 	}
@@ -139,8 +146,7 @@ func (e *encoder) encodeMap(v reflect.Value) {
 	}
 	var entries []entry
 	for key, value := range v.Seq2() {
-		order, _ := EncodeValue(key) // any error comes again below
-		entries = append(entries, entry{order, addressable(key), addressable(value)})
+		entries = append(entries, entry{keyOf(key), addressable(key), addressable(value)})
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return bytes.Compare(a.order, b.order) })
 	e.length(v)
@@ -165,11 +171,14 @@ func (e *encoder) encodePointer(v reflect.Value) {
 func (e *encoder) encodeInterface(v reflect.Value) {
 	held := reflect.TypeOf(v.Interface())
 	kind := slices.Index(plainTypes, held)
-	if kind < 0 {
+	switch {
+	case e.isKey:
+		e.bytes(fmt.Append(nil, held))
+	case kind < 0:
 		e.err = fmt.Errorf("it holds a %v in an interface", held)
-		return
+	default:
+		e.count(kind)
 	}
-	e.count(kind)
 	if held != nil {
 		e.encode(addressable(v.Elem()))
 	}
