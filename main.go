@@ -13,10 +13,11 @@ import (
 //
 //go:embed go.mod go.sum notebooks/*.ipynb
 //go:embed sim/*.go sim/*/*.go sim/*/*.s sim/*/internal/*/*.go sim/internal/*/*.go sim/internal/*/*.[sh]
-//go:embed data/*.go data/*/*.go data/internal/*/*.go data/logs/internal/*/*.go analysis/*.go analysis/*/*.go analysis/*/*.css
-//go:embed experiments/*.go experiments/*/*.go experiments/*/internal/*/*.go experiments/*/internal/*/*/*.c
-//go:embed internal/*/*.go internal/launch/*/*.go internal/*/*.s internal/*/*.js
-//go:embed kernel/*.go kernel/internal/*/*.go internal/kernelhost/*/*.go internal/kernelhost/*/*.css
+//go:embed data/*.go data/*/*.go data/internal/*/*.go data/logs/internal/*/*.go
+//go:embed analysis/*.go analysis/*/*.go analysis/*/*.css analysis/internal/*/*.go
+//go:embed experiments/*.go experiments/*/*.go experiments/internal/*/*.go experiments/*/internal/*/*.go experiments/*/internal/*/*/*.c
+//go:embed kernel/*.go kernel/*/*.go kernel/internal/*/*.go kernel/internal/*/*.css
+//go:embed internal/*/*.go internal/*/*/*.go internal/*/*.s internal/*/*.js
 var source embed.FS
 
 func main() {

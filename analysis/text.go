@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/analysis/internal/prose"
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/internal/prose"
 	"github.com/ulplab/ulplab/internal/words"
 )
 

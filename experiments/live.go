@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/trace"
-	"github.com/ulplab/ulplab/internal/prose"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
@@ -157,10 +157,7 @@ func (l *Live) MIME() map[string][]byte {
 	if l.keep.Dir != "" {
 		t.Add("trace", l.keep.Dir)
 	}
-	var d prose.Doc
-	d.Tables(t)
-	d.List(l.Warnings()...)
-	return d.MIME()
+	return report.Section{Tables: []table.Table{t}, Notes: l.Warnings()}.MIME()
 }
 
 // Close ends the workers. A trace that has not reached its end stays incomplete.

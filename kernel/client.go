@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ulplab/ulplab/internal/wire"
+	"github.com/ulplab/ulplab/kernel/internal/wire"
 )
 
 // client is the program's end of the display protocol.

@@ -18,7 +18,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ulplab/ulplab/internal/wire"
+	"github.com/ulplab/ulplab/kernel/internal/wire"
 )
 
 // inNotebook plays the kernel's part over real pipes while cell runs, and returns the outputs.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/ulplab/ulplab/internal/wire"
+	"github.com/ulplab/ulplab/kernel/internal/wire"
 )
 
 // Metric shows a named number. When the notebook is swept, it also becomes a

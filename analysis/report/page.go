@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/analysis/internal/prose"
 	"github.com/ulplab/ulplab/internal/outdir"
-	"github.com/ulplab/ulplab/internal/prose"
 	"github.com/ulplab/ulplab/internal/widget"
 	"github.com/ulplab/ulplab/internal/words"
 )

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"github.com/ulplab/ulplab/internal/prose"
+	"github.com/ulplab/ulplab/analysis/internal/prose"
 )
 
 // addText adds what comes before the section's charts.

@@ -14,10 +14,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/golden"
 	"github.com/ulplab/ulplab/data/logs/internal/align"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/trace"
-	"github.com/ulplab/ulplab/internal/golden"
 	"github.com/ulplab/ulplab/internal/words"
 )
 

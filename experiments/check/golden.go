@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data/golden"
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
-	"github.com/ulplab/ulplab/internal/golden"
 )
 
 // goldenFile is the file of a check's options.

@@ -14,10 +14,10 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/internal/kernelhost"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/keeper"
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/kernel/server"
 )
 
 // A job's notebook is run by this same executable in another process, so that the launcher has the kernel, its
@@ -34,7 +34,7 @@ const (
 
 // order is what to run.
 type order struct {
-	Module   kernelhost.Source
+	Module   server.Source
 	Path     string
 	Settings []string
 	Spare    string // a new folder, for all that is not the cells' own
@@ -64,7 +64,7 @@ func init() {
 }
 
 func (o order) run(ctx context.Context) (a answer) {
-	b := kernelhost.Batch{In: o.Path, Settings: o.Settings, Out: filepath.Join(o.Spare, executedFile), HTML: filepath.Join(o.Spare, pageFile)}
+	b := server.Batch{In: o.Path, Settings: o.Settings, Out: filepath.Join(o.Spare, executedFile), HTML: filepath.Join(o.Spare, pageFile)}
 	b.Metric = func(name string, value float64) {
 		a.Metrics = append(a.Metrics, experiments.Metric{Name: name, Value: value, Tick: math.IsInf(value, 1)})
 	}

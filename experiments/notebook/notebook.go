@@ -14,19 +14,19 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/internal/codehash"
 	"github.com/ulplab/ulplab/experiments/sweep"
-	"github.com/ulplab/ulplab/internal/codehash"
-	"github.com/ulplab/ulplab/internal/kernelhost"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
+	"github.com/ulplab/ulplab/kernel/server"
 )
 
 // Experiment returns the notebook at path as an experiment whose parameters are the axes. It
 // checks their values against the notebook's types. source is as in [sweep.Options].
 func Experiment(ctx context.Context, path string, axes []sweep.Axis, source fs.FS) (e experiments.Experiment, err error) {
-	module := kernelhost.Source{Dir: codehash.SourceDir()}
+	module := server.Source{Dir: codehash.SourceDir()}
 	if source != nil {
-		module, err = kernelhost.FindSource(source)
+		module, err = server.FindSource(source)
 	}
 	if err != nil {
 		return e, err
@@ -40,7 +40,7 @@ func Experiment(ctx context.Context, path string, axes []sweep.Axis, source fs.F
 	e.New = func() experiments.Job {
 		return &job{pool: pool, module: module, path: e.Name, names: names, values: make([]string, len(names))}
 	}
-	e.Version, err = kernelhost.Batch{In: path, Settings: settings}.Check(ctx, module)
+	e.Version, err = server.Batch{In: path, Settings: settings}.Check(ctx, module)
 	return e, err
 }
 
@@ -63,7 +63,7 @@ func parameters(axes []sweep.Axis) (names, settings []string) {
 }
 
 type job struct {
-	module        kernelhost.Source
+	module        server.Source
 	path          string
 	names, values []string
 	pool          *launch.Pool

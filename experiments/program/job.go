@@ -13,8 +13,8 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/experiments/twin"
-	"github.com/ulplab/ulplab/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/scratch"
 )

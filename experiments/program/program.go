@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/internal/cmdline"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
 	"github.com/ulplab/ulplab/internal/words"

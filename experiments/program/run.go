@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/internal/cmdline"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/internal/golden"
+	"github.com/ulplab/ulplab/data/golden"
 )
 
 const updateHint = "ULPLAB_UPDATE=1 go test"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/experiments/internal/codehash"
 	"github.com/ulplab/ulplab/experiments/program"
-	"github.com/ulplab/ulplab/internal/codehash"
 )
 
 // codeOf returns what identifies the code of an experiment's jobs: a hash of the parts of

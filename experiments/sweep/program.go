@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/experiments/program"
-	"github.com/ulplab/ulplab/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/words"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/internal/cmdline"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/sim"
 )
 

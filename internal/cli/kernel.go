@@ -7,17 +7,17 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/internal/kernelhost"
 	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/kernel/server"
 )
 
 func kernelCommand(embedded fs.FS) *cobra.Command {
 	return group("kernel", "Register the Go kernel with Jupyter or VS Code", installCommand(embedded), startCommand(embedded))
 }
 
-func addKernel(cmd *cobra.Command, k *kernelhost.Kernel) {
-	*k = kernelhost.Auto
-	addParams(cmd, experiments.Choice(k, "kernel", "what runs the cells; auto takes GoNB if it is installed", kernelhost.Auto, kernelhost.GoNB, kernelhost.Embedded))
+func addKernel(cmd *cobra.Command, k *server.Kernel) {
+	*k = server.Auto
+	addParams(cmd, experiments.Choice(k, "kernel", "what runs the cells; auto takes GoNB if it is installed", server.Auto, server.GoNB, server.Embedded))
 }
 
 func installCommand(embedded fs.FS) *cobra.Command {
@@ -27,14 +27,14 @@ func installCommand(embedded fs.FS) *cobra.Command {
 		Example: "  ulplab kernel install",
 		Args:    onlyFlags,
 	}
-	var kernel kernelhost.Kernel
+	var kernel server.Kernel
 	addKernel(cmd, &kernel)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		source, err := kernelhost.FindSource(embedded)
+		source, err := server.FindSource(embedded)
 		if err != nil {
 			return err
 		}
-		spec, err := kernelhost.Install(cmd.Context(), source, kernel)
+		spec, err := server.Install(cmd.Context(), source, kernel)
 		if err != nil {
 			return err
 		}
@@ -51,16 +51,16 @@ func startCommand(embedded fs.FS) *cobra.Command {
 		Args:        takes(1, 1, "Jupyter's connection file"),
 		Annotations: map[string]string{takesInterrupts: "yes"},
 	}
-	source := kernelhost.Source{Checkout: true}
+	source := server.Source{Checkout: true}
 	addPath(cmd, &source.Dir, "source", "folder", "the checkout that cells import ulplab from")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if source.Dir == "" {
-			source, err = kernelhost.FindSource(embedded)
+			source, err = server.FindSource(embedded)
 			if err != nil {
 				return err
 			}
 		}
-		return kernelhost.Serve(cmd.Context(), source, args[0], data.Host().Version)
+		return server.Serve(cmd.Context(), source, args[0], data.Host().Version)
 	}
 	return cmd
 }

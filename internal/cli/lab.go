@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/internal/kernelhost"
+	"github.com/ulplab/ulplab/kernel/server"
 )
 
 func labCommand(embedded fs.FS) *cobra.Command {
@@ -23,14 +23,14 @@ DIR is ./ulplab-notebooks, or inside a checkout its own notebooks folder.`,
 		Example: "  ulplab lab\n  ulplab lab course --yes --no-browser",
 		Args:    takes(0, 1, "at most one folder"),
 	}
-	var lab kernelhost.Lab
+	var lab server.Lab
 	yes := cmd.Flags().BoolP("yes", "y", false, "install JupyterLab into ulplab's cache, if it is missing, without asking")
 	cmd.Flags().BoolVar(&lab.NoBrowser, "no-browser", false, "only print the address")
 	addParams(cmd, experiments.Int(&lab.Port, "port", "the port on 127.0.0.1; 0 takes 8888 or another free one", 0, 65535))
 	addKernel(cmd, &lab.Kernel)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		source, err := kernelhost.FindSource(embedded)
+		source, err := server.FindSource(embedded)
 		if err != nil {
 			return err
 		}

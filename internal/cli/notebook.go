@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulplab/ulplab/internal/kernelhost"
 	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/kernel/server"
 )
 
 func notebookCommand(embedded fs.FS) *cobra.Command {
@@ -24,7 +24,7 @@ Each -p gives a new value to a variable or constant of the cell that is tagged
 		Example: "  ulplab notebook run 02-one-ulp.ipynb -p bodies=512 -p model=collide --out out.ipynb --html out.html",
 		Args:    takes(1, 1, "one notebook, with each parameter as -p name=value"),
 	}
-	var b kernelhost.Batch
+	var b server.Batch
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringArrayVarP(&b.Settings, "param", "p", nil, "a parameter, as `name=value`; repeat it for each")
 	addPath(cmd, &b.Out, "out", "file", "write the executed notebook")
@@ -35,7 +35,7 @@ Each -p gives a new value to a variable or constant of the cell that is tagged
 	cmd.Flags().Var((*timeLimit)(&b.Timeout), "timeout", "the longest that a cell may take, compiling included, such as 90s or 10m (default: no limit)")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		source, err := kernelhost.FindSource(embedded)
+		source, err := server.FindSource(embedded)
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ Each -p gives a new value to a variable or constant of the cell that is tagged
 		}
 		err = b.Run(cmd.Context(), source)
 		bar.clear()
-		failed, ran := errors.AsType[*kernelhost.CellError](err)
+		failed, ran := errors.AsType[*server.CellError](err)
 		if ran && cmd.Context().Err() == nil || err == nil {
 			files, text := slices.DeleteFunc([]string{b.Out, b.HTML}, func(path string) bool { return path == "" }), ""
 			for _, path := range files {

@@ -13,7 +13,7 @@ import (
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/probe"
-	"github.com/ulplab/ulplab/internal/history"
+	"github.com/ulplab/ulplab/internal/cli/history"
 	"github.com/ulplab/ulplab/sim/models"
 )
 

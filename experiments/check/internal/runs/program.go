@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/cmdline"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
 	"github.com/ulplab/ulplab/internal/words"

@@ -1,4 +1,4 @@
-package kernelhost
+package server
 
 import (
 	"crypto/sha256"

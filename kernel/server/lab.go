@@ -1,4 +1,4 @@
-package kernelhost
+package server
 
 import (
 	"cmp"
@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/cell"
 	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/kernel/internal/cell"
 )
 
 // Lab is a JupyterLab on the shipped notebooks.

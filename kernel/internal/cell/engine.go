@@ -15,9 +15,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/assist"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/kernel/internal/assist"
 )
 
 // Output is a piece of what a cell produced: text on a stream, or a display.

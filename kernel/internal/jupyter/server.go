@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/assist"
-	"github.com/ulplab/ulplab/internal/kernelhost/cell"
+	"github.com/ulplab/ulplab/kernel/internal/assist"
+	"github.com/ulplab/ulplab/kernel/internal/cell"
 )
 
 // Engine is what runs the cells.

@@ -1,4 +1,4 @@
-package kernelhost
+package server
 
 import (
 	"context"
@@ -6,9 +6,9 @@ import (
 	"os/signal"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/assist"
-	"github.com/ulplab/ulplab/internal/kernelhost/cell"
-	"github.com/ulplab/ulplab/internal/kernelhost/jupyter"
+	"github.com/ulplab/ulplab/kernel/internal/assist"
+	"github.com/ulplab/ulplab/kernel/internal/cell"
+	"github.com/ulplab/ulplab/kernel/internal/jupyter"
 )
 
 // Serve runs the embedded kernel for the Jupyter that wrote connectionFile. It

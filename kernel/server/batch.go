@@ -1,4 +1,4 @@
-package kernelhost
+package server
 
 import (
 	"cmp"
@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/cell"
-	"github.com/ulplab/ulplab/internal/kernelhost/ipynb"
 	"github.com/ulplab/ulplab/internal/outdir"
-	"github.com/ulplab/ulplab/internal/wire"
+	"github.com/ulplab/ulplab/kernel/internal/cell"
+	"github.com/ulplab/ulplab/kernel/internal/ipynb"
+	"github.com/ulplab/ulplab/kernel/internal/wire"
 )
 
 // The cell tags of papermill and nbclient.

@@ -17,7 +17,7 @@ import (
 
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/keeper"
-	"github.com/ulplab/ulplab/internal/wire"
+	"github.com/ulplab/ulplab/kernel/internal/wire"
 )
 
 // serveDisplays is the kernel's end of the display protocol. Call stop once the

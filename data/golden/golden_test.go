@@ -10,8 +10,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data/golden"
 	"github.com/ulplab/ulplab/data/logs"
-	"github.com/ulplab/ulplab/internal/golden"
 )
 
 func save(t *testing.T, text string) string {

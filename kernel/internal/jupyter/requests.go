@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/cell"
+	"github.com/ulplab/ulplab/kernel/internal/cell"
 )
 
 // arguments is all that this kernel reads from the content of any request.

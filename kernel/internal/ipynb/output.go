@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/cell"
+	"github.com/ulplab/ulplab/kernel/internal/cell"
 )
 
 // Output is one output of a code cell: a stream, a display or an error.

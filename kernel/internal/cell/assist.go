@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/assist"
+	"github.com/ulplab/ulplab/kernel/internal/assist"
 )
 
 var magics = []string{"%%", "%args", "%cd", "%env", "%help", "%ls", "%reset", "%rm"}

@@ -26,15 +26,15 @@ const module = "github.com/ulplab/ulplab/"
 
 // presentation are the packages that show, word or store results, and compute none.
 var presentation = strings.Fields(`analysis/chart analysis/report analysis/table experiments/sweep
-	internal/prose internal/words internal/outdir internal/textfile kernel`)
+	analysis/internal/prose internal/words internal/outdir internal/textfile kernel`)
 
 // logReading are the packages that no built-in experiment calls, though package experiments imports them.
-var logReading = strings.Fields("data/logs internal/golden internal/lex internal/numeral")
+var logReading = strings.Fields("data/logs data/golden internal/lex internal/numeral")
 
 // SourceDir returns the folder that this program's copy of ulplab was built from. A cell always has it.
 func SourceDir() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
 // BuiltIn returns the hash of one of ulplab's packages, the models, and all that they import.

@@ -1,6 +1,6 @@
-// Package kernelhost runs notebooks: as batch jobs, as a Jupyter kernel, and in
+// Package server runs notebooks: as batch jobs, as a Jupyter kernel, and in
 // JupyterLab. It is what the ulplab command calls.
-package kernelhost
+package server
 
 import (
 	"bytes"

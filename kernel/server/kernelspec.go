@@ -1,4 +1,4 @@
-package kernelhost
+package server
 
 import (
 	"bytes"
@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulplab/ulplab/internal/kernelhost/cell"
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/kernel/internal/cell"
 )
 
 // Kernel names the program that runs a notebook's cells.
