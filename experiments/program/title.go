@@ -2,6 +2,7 @@ package program
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,28 +12,35 @@ import (
 // wrappers run the program that a later argument names.
 var wrappers = strings.Fields("mpirun mpiexec srun aprun jsrun env nice taskset numactl setarch stdbuf time timeout flock valgrind xvfb-run wine")
 
-// scriptTypes are run by the program that they are given to.
-var scriptTypes = strings.Fields(".py .sh .awk .js .mjs .ts .rb .pl .jl .lua .r .tcl .jar .dll .exe .wasm")
+// interpreter matches the programs that run a script.
+var interpreter = regexp.MustCompile(`^((ba|da|z|k)?sh|[gmn]?awk|python|pypy|node|deno|bun|ruby|perl|julia|lua|luajit|Rscript|tclsh|java|dotnet|mono|wasmtime)[\d.]*(\.exe)?$`)
 
 // Title names the program for a reader: its script or executable, without any wrapper or interpreter.
 // Reports show it, so it is never another argument.
 func (p Program) Title() string {
 	p.Dir, _ = filepath.Abs(p.Dir) // without it nothing is found
-	for _, argument := range p.Command {
-		isScript := slices.Contains(scriptTypes, strings.ToLower(filepath.Ext(argument)))
-		if isScript && filehash.StampOf(from(p.Dir, argument)).Exists() {
+	at := slices.IndexFunc(p.Command, func(argument string) bool {
+		name, _, _ := strings.Cut(filepath.Base(argument), ".") // as in mpirun.openmpi
+		_, err := p.findProgram(argument)
+		return err == nil && !slices.Contains(wrappers, name)
+	})
+	if at < 0 {
+		return Name
+	}
+	name := filepath.Base(p.Command[at])
+	if !interpreter.MatchString(name) {
+		return name
+	}
+	for _, argument := range p.Command[at+1:] {
+		if slices.Contains([]string{"-c", "-e", "-m"}, argument) { // what follows is code, and its own arguments
+			break
+		}
+		if filehash.StampOf(from(p.Dir, argument)).IsFile() {
 			return filepath.Base(argument)
 		}
 	}
-	for _, argument := range p.Command {
-		name, _, _ := strings.Cut(filepath.Base(argument), ".") // as in mpirun.openmpi
-		if _, err := p.findProgram(argument); err != nil || slices.Contains(wrappers, name) {
-			continue
-		}
-		if slices.Contains([]string{"sh", "bash", "dash", "zsh"}, name) {
-			return "a shell command"
-		}
-		return filepath.Base(argument)
+	if strings.HasSuffix(name, "sh") {
+		return "a shell command"
 	}
-	return Name
+	return name
 }

@@ -47,6 +47,8 @@ type record struct {
 	// These are notes and a warning that are not for a report.
 	Private []string `json:"private,omitempty"`
 	Refused string   `json:"refused,omitempty"`
+	// Allowed is what the runs could write when one was refused.
+	Allowed []string `json:"allowed,omitempty"`
 	// Exclusive says that it measures real scheduling or time.
 	Exclusive bool `json:"exclusive,omitempty"`
 	// Used names the records of what the job's runs used. A job that was not launched has none.

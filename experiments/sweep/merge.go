@@ -81,7 +81,14 @@ func Merge(out string, dirs ...string) (*Results, error) {
 			return nil, err
 		}
 	}
-	return Rebuild(out)
+	r, err := Rebuild(out)
+	if err != nil {
+		return nil, err
+	}
+	if mixed := r.mixedVariables(); len(mixed) > 0 { // machines differ in some, so it is no error
+		r.Warnings = append(r.Warnings, fmt.Sprintf("The jobs ran with different values of %s. If the program reads any of those, their results do not belong together.", words.Some(mixed)))
+	}
+	return r, nil
 }
 
 // copyTraces takes a job's traces whole from the folder that kept the most.

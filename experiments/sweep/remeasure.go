@@ -100,7 +100,7 @@ func (s *Sweep) remeasureJob(ctx context.Context, j job, source *record) *record
 	if err != nil || result == nil || linkTree(from, to) != nil {
 		return nil
 	}
-	r := &record{ID: j.id, Traces: All, HasTraces: true, Used: source.Used, Basis: source.Basis, Private: source.Private, Refused: source.Refused}
+	r := &record{ID: j.id, Traces: All, HasTraces: true, Used: source.Used, Basis: source.Basis, Private: source.Private, Refused: source.Refused, Allowed: source.Allowed}
 	r.take(result)
 	r.Checksum, r.Host = source.Checksum, source.Host
 	return r

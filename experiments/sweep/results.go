@@ -129,6 +129,9 @@ func newResults(p *plan, l *ledger) *Results {
 	}
 	r.publicWarnings = warnings.sentences("warns:", "warn:")
 	r.Warnings = append(r.Warnings, slices.Concat(failures.sentences("failed:", "failed:"), r.publicWarnings)...)
+	if refusals.jobs > 0 {
+		r.publicWarnings = append(r.publicWarnings, fmt.Sprintf("In %s, a run was refused a write outside its copy of the folder.", words.Count(refusals.jobs, "job")))
+	}
 	r.Warnings = append(r.Warnings, slices.Concat(refusals.sentences("warns:", "warn:"), conflicts.sentences("has", "have"))...)
 	if max(len(failures.texts), len(warnings.texts), len(conflicts.texts)) > mostListed {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("In all, %s failed, %d warned and %d have conflicting checksums.", words.Count(r.Failed, "job"), warnings.jobs, r.Conflicts))

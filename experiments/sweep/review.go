@@ -101,6 +101,9 @@ func (a *auditor) auditOthers(id string) {
 }
 
 func (a *auditor) changesOf(r *record) (changed []string) {
+	if r.Refused != "" && !slices.Equal(r.Allowed, a.plan.AllowWrite) {
+		changed = append(changed, "--allow-write")
+	}
 	for _, name := range r.Used {
 		changed = append(changed, a.findings(name, r).Changed...)
 	}

@@ -82,7 +82,7 @@ func (r *record) take(result *experiments.Result) {
 func (s *Sweep) account(r *record, a launch.Account) error {
 	r.Private = a.Private
 	if len(a.Refused) > 0 {
-		r.Refused = launch.Explain(a.Refused)
+		r.Refused, r.Allowed = launch.Explain(a.Refused), s.plan.AllowWrite
 	}
 	inside, outside := a.Records(&s.hashes)
 	for _, part := range []usage.Record{inside, outside, s.environment} {

@@ -60,17 +60,35 @@ func (r *Results) contents() map[string]string {
 		maps.Copy(sums, p.CodeHashes)
 		maps.Copy(sums, p.InputHashes)
 	}
+	for _, used := range r.usedRecords() {
+		maps.Copy(sums, used.Contents())
+	}
+	return sums
+}
+
+// mixedVariables names the variables that were not the same for all finished jobs.
+func (r *Results) mixedVariables() (names []string) {
+	environments := slices.DeleteFunc(r.usedRecords(), func(used usage.Record) bool { return used.Variables == nil })
+	for _, other := range environments {
+		names = append(names, unlike(environments[0].Variables, other.Variables)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// usedRecords returns each record of the finished jobs once.
+func (r *Results) usedRecords() (records []usage.Record) {
 	store, seen := usedStore{dir: r.Dir}, map[string]bool{}
 	for _, row := range r.Rows {
 		for _, name := range row.result().Used {
 			if !seen[name] {
-				used, _ := store.load(name) // one that is lost names no file
-				maps.Copy(sums, used.Contents())
+				used, _ := store.load(name) // one that is lost names nothing
+				records = append(records, used)
 			}
 			seen[name] = true
 		}
 	}
-	return sums
+	return records
 }
 
 // unlike returns the names whose values differ in two maps, or that only one has.

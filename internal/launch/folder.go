@@ -39,6 +39,7 @@ func (l *Launcher) NewFolder(o mirror.Options) (f *Folder, err error) {
 		return nil, err
 	}
 	f = &Folder{Source: o.Source, Spare: filepath.Join(within, "run"), temp: filepath.Join(within, "tmp"), outdated: map[string]bool{}}
+	o.Shared = l.places.allowed
 	f.copy, err = mirror.New(within, o)
 	if err != nil {
 		return nil, err

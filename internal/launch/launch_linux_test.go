@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/ulplab/ulplab/internal/filehash"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
@@ -28,7 +29,7 @@ type project struct {
 var large = strings.Repeat("0123456789abcde\n", 1<<17)
 
 func fill(t *testing.T, dir string) {
-	for name, text := range map[string]string{"a": "A\n", "d/b": "B\n", "d/e/c": "C\n", "big": large, "d/big": large + "more\n", "../beside": "beside\n"} {
+	for name, text := range map[string]string{"a": "A\n", "d/b": "B\n", "d/e/c": "C\n", "big": large, "d/big": large + "more\n", "../beside": "beside\n", "../data/f": "F\n", "d/sweep.json": "{}"} {
 		path := filepath.Join(dir, name)
 		if os.MkdirAll(filepath.Dir(path), 0o777) != nil || os.WriteFile(path, []byte(text), 0o666) != nil {
 			t.Fatal(path)
@@ -79,7 +80,7 @@ func stamps(dir string) (text string) {
 func TestAScriptSeesWhatItWouldInTheFolderItself(t *testing.T) {
 	p := newProject(t)
 	before, random := stamps(p.Source), rand.New(rand.NewPCG(1, 2))
-	names := strings.Fields("a big d d/b d/big d/e d/e/c near near/c near/../b full new d/new")
+	names := strings.Fields("a big d d/b d/big d/e d/e/c near near/c near/../b full new d/new ../data ../data/f")
 	steps := []string{
 		"cksum <%s", "echo x >>%s", "echo y >%s", "rm %s", "rm -r %s", "mv %s %s", "cp %s %s", "cp -r %s %s", "ln %s %s", "mkdir %s", "rmdir %s",
 		"chmod 700 %s", "truncate -s 3 %s", "ls %s", "test -f %s", "test -L %s", "(cd %s && ls)", "find %s -type f | sort", "wc -c %s", "cat ../beside",
@@ -110,6 +111,16 @@ func TestAScriptSeesWhatItWouldInTheFolderItself(t *testing.T) {
 	}
 }
 
+func TestAFolderKeepsItsTimeUntilARunChangesIt(t *testing.T) {
+	p := newProject(t)
+	os.Chtimes(filepath.Join(p.Source, "d"), time.Time{}, time.Unix(1e9, 0))
+	for range 2 {
+		if got, _ := p.shell(`cat d/b d/big >/dev/null; ls d >/dev/null; stat -c %Y d; touch d/new; rm d/new`); got != "1000000000\n" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestALargeFileThatIsOnlyReadIsNeverCopied(t *testing.T) {
 	p := newProject(t)
 	for range 2 {
@@ -126,7 +137,7 @@ func TestNothingOutsideTheCopyCanBeChanged(t *testing.T) {
 	p := newProject(t)
 	before := stamps(p.Source)
 	for script, allow := range map[string]string{
-		`echo x > "$0/a"`: "a", `echo x >> ../beside`: "../beside", `rm "$0/d/b"`: "d", `mv a "$0/d/new"`: "d", `mkdir "$0/d/e/f"`: "d/e",
+		`echo x > "$0/a"`: "a", `echo x >> "$0/../beside"`: "../beside", `echo x >> ../beside; cp -r ../data mine; echo x > mine/f`: "", `rm "$0/d/b"`: "d", `mv a "$0/d/new"`: "d", `mkdir "$0/d/e/f"`: "d/e",
 		`chmod 0 "$0/a"`: "a", `touch -c "$0/big"`: "big", `truncate -s 0 "$0/big"`: "big", `ln -s "$0/a" mine; echo x > mine`: "a",
 		`ln "$0/a" mine; echo x > mine`: "", `mkdir -p "$0/d"`: "", `rm -f "$0/none"`: "", `echo x > /dev/null; echo x > /dev/stderr; mktemp`: "",
 		`true 3<> "$0/a"; cat "$0/a"`: "",

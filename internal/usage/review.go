@@ -35,10 +35,12 @@ func (p Present) Review(r Record, isOfThisMachine bool) (found Findings) {
 		if stamp.IsFile() && stamp == f.Stamp {
 			continue
 		}
-		switch state := stateOf(path, f.How, stamp, p.Hashes); {
-		case state == f.State:
-		case strings.HasPrefix(state, folder) && strings.HasPrefix(f.State, folder):
-			// Python lists a folder to import from it. Whether a new name there matters is for a run to show.
+		mayBeRunAlike := !stamp.IsFile() || stamp.Mode&0o100 == f.Stamp.Mode&0o100
+		switch isSame := mayBeRunAlike && stateOf(path, f.How, stamp, p.Hashes) == f.State; {
+		case isSame && f.How == Seen && stamp.IsFile() && stamp.Modified != f.Stamp.Modified:
+			found.Doubts = append(found.Doubts, f.Path+", which was looked at but not read, has another time")
+		case isSame:
+		case f.How == Listed && stamp.Mode.IsDir() && r.importsFrom(f.Path):
 			found.Doubts = append(found.Doubts, "the folder "+f.Path+" has other entries")
 		case !isOfThisMachine && filepath.IsAbs(f.Path):
 			found.Doubts = append(found.Doubts, f.Path+" is not here as it was on the machine that ran them")
@@ -57,6 +59,14 @@ func (p Present) Review(r Record, isOfThisMachine bool) (found Findings) {
 		}
 	}
 	return found
+}
+
+// importsFrom reports whether a Python file in a folder was used. Python lists such a folder to import from it, so every
+// new file of the user's changes what it sees. Whether that matters is for a run to show.
+func (r Record) importsFrom(folder string) bool {
+	return slices.ContainsFunc(r.Files, func(f File) bool {
+		return filepath.Ext(f.Path) == ".py" && filepath.Dir(f.Path) == filepath.Clean(folder)
+	})
 }
 
 // IsVariable reports whether a name among some findings is that of a variable.

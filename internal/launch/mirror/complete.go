@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,11 +35,19 @@ func (c *Copy) Complete(path string) error {
 	return c.complete(n)
 }
 
-// CompleteParents brings over the links that stand beside the copy's top folder and its parents.
+// CompleteParents makes links of what stands beside the copy's top folder and its parents. What has been brought
+// over of that already, it completes.
 func (c *Copy) CompleteParents() error {
+	c.linksBeside = true
 	n := c.root
 	for _, name := range c.names(c.Dir) {
-		if err := c.list(n); err != nil {
+		err := c.list(n)
+		for _, beside := range n.children {
+			if beside != n.children[name] && beside.original != "" {
+				err = cmp.Or(err, c.Complete(beside.path))
+			}
+		}
+		if err != nil {
 			return err
 		}
 		n = n.children[name]

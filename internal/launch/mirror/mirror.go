@@ -6,7 +6,7 @@
 // [Copy.Complete] brings over everything. [Copy.Reset] undoes what a run changed and leaves the rest, so
 // that no file is copied twice.
 //
-// The copy lies below copies of its parent folders, whose other entries are links to the originals. So ../data works.
+// The copy lies below copies of its parent folders, so ../data is brought over in the same way.
 package mirror
 
 import (
@@ -29,6 +29,8 @@ type Options struct {
 	Source string // an absolute path without links
 	// Extra are further files and folders, each of which takes the place of what the source has under its name.
 	Extra []Extra
+	// Shared are files and folders that runs work on in place, through a link. The source and its parents never are.
+	Shared []string
 	// Adapt, if set, may change how an original is copied. It is given the copy's top folder too.
 	Adapt func(original, copy string) Adaptation
 }
@@ -50,12 +52,14 @@ type Adaptation struct {
 type Copy struct {
 	Dir string // stands for the source
 
-	options   Options
-	root      *node
-	kept      string          // the folder of what Keep has saved
-	gone      map[string]bool // the paths whose originals no longer count, since Keep found them changed
-	fits      map[string]bool // by original: whether a folder is within the limits of Complete
-	borrowing map[int]*node   // by thread: the lent file that its latest call names
+	options Options
+	root    *node
+	// linksBeside makes links of what is beside the source and its parents, since all that cannot be copied ahead.
+	linksBeside bool
+	kept        string          // the folder of what Keep has saved
+	gone        map[string]bool // the paths whose originals no longer count, since Keep found them changed
+	fits        map[string]bool // by original: whether a folder is within the limits of Complete
+	borrowing   map[int]*node   // by thread: the lent file that its latest call names
 }
 
 // state is how much of a file is in the copy.
@@ -86,6 +90,7 @@ func New(within string, o Options) (*Copy, error) {
 	volume := filepath.VolumeName(o.Source)
 	c.root = &node{path: filepath.Join(within, "copy"), original: volume + string(filepath.Separator)}
 	c.Dir = filepath.Join(c.root.path, o.Source[len(volume):])
+	defer c.root.resetTimes()
 	return c, c.makeParents()
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -39,13 +40,15 @@ func (c *Copy) child(parent *node, name string) (*node, error) {
 	n := &node{path: filepath.Join(parent.path, name), original: c.originalOf(parent, name)}
 	n.was = filehash.StampOf(n.original)
 	kept := filehash.StampOf(c.keptPath(n.path))
-	var err error
-	switch isTaken := filehash.StampOf(n.path).Exists(); {
-	case isTaken && !n.was.Mode.IsDir(), !isTaken && !kept.Exists() && !n.was.Exists():
+	if isTaken := filehash.StampOf(n.path).Exists(); isTaken && !n.was.Mode.IsDir() || !isTaken && !kept.Exists() && !n.was.Exists() {
 		return nil, nil
+	}
+	defer keepTime(parent.path)()
+	var err error
+	switch {
 	case kept.Exists():
 		err = c.restore(n, kept)
-	case parent.isAbove:
+	case parent.isAbove && c.linksBeside, slices.Contains(c.options.Shared, n.original):
 		original := n.original
 		n.original, err = "", os.Symlink(original, n.path)
 	default:
@@ -61,6 +64,16 @@ func (c *Copy) child(parent *node, name string) (*node, error) {
 	return n, nil
 }
 
+// keepTime returns a function that sets a folder's time back, so that a run cannot tell when entries are brought over.
+func keepTime(folder string) (restore func()) {
+	modified := filehash.StampOf(folder).Modified
+	return func() { setTime(folder, modified) }
+}
+
+func setTime(path string, modified int64) error {
+	return os.Chtimes(path, time.Time{}, time.Unix(0, modified))
+}
+
 var errLeftOut = errors.New("it is left out of the copy")
 
 // bring makes the copy of an original, as far as can be done without reading it.
@@ -74,7 +87,7 @@ func (c *Copy) bring(n *node) error {
 		return errLeftOut
 	case n.was.Mode.IsDir():
 		n.children = map[string]*node{}
-		return os.MkdirAll(n.path, n.was.Mode.Perm()|0o700)
+		return cmp.Or(os.MkdirAll(n.path, n.was.Mode.Perm()|0o700), setTime(n.path, n.was.Modified))
 	case n.was.IsLink():
 		return c.copyLink(n.original, n.path)
 	case !n.was.IsFile(): // such as a socket
@@ -127,7 +140,16 @@ func (c *Copy) copyLink(from, to string) error {
 // IsUnlisted reports whether a folder is one of ulplab's own, which changes as the runs go on. Those are
 // in a copy only for a run that asks for them by name.
 func IsUnlisted(folder string) bool {
-	return scratch.IsOne(filepath.Base(folder)) || filehash.StampOf(filepath.Join(folder, "sweep.json")).Exists()
+	if scratch.IsOne(filepath.Base(folder)) {
+		return true
+	}
+	plan, err := os.Open(filepath.Join(folder, "sweep.json"))
+	if err != nil {
+		return false
+	}
+	defer plan.Close()
+	start, _ := io.ReadAll(io.LimitReader(plan, 64)) // what cannot be read is not ours
+	return bytes.Contains(start, []byte(`"ulplab_sweep_format"`))
 }
 
 func (c *Copy) list(n *node) error {
@@ -176,6 +198,7 @@ func (c *Copy) fill(n *node) error {
 
 // become replaces a file in one step, with what create makes at a path.
 func (n *node) become(s state, create func(path string) error) error {
+	defer keepTime(filepath.Dir(n.path))()
 	staged := filepath.Join(filepath.Dir(n.path), ".ulplab-staged")
 	err := create(staged)
 	if err == nil {

@@ -55,10 +55,24 @@ func (c *Copy) Reset(outdated map[string]bool) error {
 		}
 		ch.forget()
 	}
+	defer c.root.resetTimes()
 	if len(changes) == 0 {
 		return nil
 	}
 	return errors.Join(c.makeParents(), c.placeKept())
+}
+
+// resetTimes gives each folder the time of its original.
+func (n *node) resetTimes() {
+	if n.children == nil {
+		return
+	}
+	if n.was.Exists() && filehash.StampOf(n.path).Modified != n.was.Modified {
+		setTime(n.path, n.was.Modified) // few programs go by it
+	}
+	for _, child := range n.children {
+		child.resetTimes()
+	}
 }
 
 // Keep makes the copy as it is now the state that each later run starts from. All that was changed is then
