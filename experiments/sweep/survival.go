@@ -39,6 +39,9 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 	}
 	c.EachPanel(func(p *chart.Panel) { p.Y.Label = label })
 	c.Subtitle += "A line that ends above zero has jobs in which that did not happen within the run."
+	if all.isCensored() {
+		c.Subtitle += " A job that ended early counts for as long as it ran (Kaplan and Meier)."
+	}
 	if all.unknown > 0 {
 		c.Subtitle += fmt.Sprintf(" It is unknown in %s, which are left out.", words.Count(all.unknown, "other job"))
 	}
