@@ -77,12 +77,13 @@ func stamps(dir string) (text string) {
 }
 
 // The expected output is that of the same script in a real folder. One copy serves all the scripts.
+// None copies a large file onto itself with cp -r, which would meet the limit in the doc comment of [mirror.Copy.Lend].
 func TestAScriptSeesWhatItWouldInTheFolderItself(t *testing.T) {
 	p := newProject(t)
 	before, random := stamps(p.Source), rand.New(rand.NewPCG(1, 2))
 	names := strings.Fields("a big d d/b d/big d/e d/e/c near near/c near/../b full new d/new ../data ../data/f")
 	steps := []string{
-		"cksum <%s", "echo x >>%s", "echo y >%s", "rm %s", "rm -r %s", "mv %s %s", "cp %s %s", "cp -r %s %s", "ln %s %s", "mkdir %s", "rmdir %s",
+		"cksum <%s", "echo x >>%s", "echo y >%s", "rm %s", "rm -r %s", "mv %s %s", "cp %s %s", "cp -r %s copied", "ln %s %s", "mkdir %s", "rmdir %s",
 		"chmod 700 %s", "truncate -s 3 %s", "ls %s", "test -f %s", "test -L %s", "(cd %s && ls)", "find %s -type f | sort", "wc -c %s", "cat ../beside",
 	}
 	for range testenv.Pick(60, 300) {

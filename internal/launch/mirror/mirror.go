@@ -190,7 +190,8 @@ func (c *Copy) List(path string) error {
 	return err
 }
 
-// Lend lets a thread read a file, or see it through a call that follows links.
+// Lend lets a thread read a file, or see it through a call that follows links. Such a call then gives the inode
+// number of a large file's original, as fstat will after it is opened, while lstat gives that of the hollow copy.
 func (c *Copy) Lend(path string, thread int, isRead bool) error {
 	n, _, err := c.find(path)
 	switch {
