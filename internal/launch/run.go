@@ -90,7 +90,6 @@ func (l *Launcher) Run(ctx context.Context, c Command) (end Ending, err error) {
 		return end, start(ctx, s, c, func(string) {}, &end)
 	}
 	o := newObserver(c.Folder, l.places)
-	s.run.Store(o)
 	if !s.Traced {
 		o.LoseSight("this system does not let a program be watched")
 	}
@@ -99,6 +98,7 @@ func (l *Launcher) Run(ctx context.Context, c Command) (end Ending, err error) {
 	c.Env = append(slices.Clip(c.Env), "TMPDIR="+c.Folder.temp, "LSAN_OPTIONS="+strings.TrimPrefix(Getenv(c.Env, "LSAN_OPTIONS")+":detect_leaks=0", ":"))
 	look := func(path string) { o.See(tracer.Access{Path: path, Op: tracer.Look, Follows: true}) }
 	if o.err == nil {
+		s.run.Store(o) // from here on the tracer shares it
 		err = start(ctx, s, c, look, &end)
 	}
 	c.Folder.mu.Lock()
