@@ -116,7 +116,7 @@ func TestAdditionsToTheFormats(t *testing.T) {
 			t.Errorf("the report lacks %q", want)
 		}
 	}
-	r, err := sim.Start(models.Lorenz(), sim.Settings{Entities: 3})
+	r, err := sim.Start(models.Lorenz(), sim.Settings{Bodies: 3})
 	if err != nil {
 		t.Fatal(err)
 	}

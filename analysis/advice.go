@@ -10,8 +10,8 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-// settling gives the flags that would settle an inconclusive answer.
-func (c *Comparison) settling() (advice []string) {
+// Settling gives the flags that would settle an inconclusive answer.
+func (c *Comparison) Settling() (advice []string) {
 	if c.Verdict != Inconclusive {
 		return nil
 	}
@@ -27,7 +27,7 @@ func (c *Comparison) settling() (advice []string) {
 // advise says what would take the search further.
 func (c *comparer) advise() {
 	say := func(format string, args ...any) { c.Next = append(c.Next, fmt.Sprintf(format, args...)) }
-	c.Next = c.settling()
+	c.Next = c.Settling()
 	if names := c.doubtfulColumns(); names != "" && c.Verdict == Inconclusive {
 		say("If it is state, --values %s counts a difference in it as certain.", words.Shell(names))
 	}

@@ -45,20 +45,24 @@ type Options struct {
 	// up to twice as many. 0 means 8.
 	Frames int
 	// EachTick, if set, gets the statistics of every tick that has state.
-	EachTick func(TickStats) error
+	EachTick func(TickStats) error `json:"-"`
 	// Progress, if set, is called with each tick that is read.
-	Progress func(tick int64)
+	Progress func(tick int64) `json:"-"`
 }
 
-func (o *Options) validate(runs int) error {
+// Validate returns the error that [Compare] would give for the options alone.
+func (o Options) Validate() error {
+	for field, length := range o.Periodic {
+		if !isLength(length) {
+			return fmt.Errorf("the period of %s must be a positive number, not %v", field, length)
+		}
+	}
 	switch {
-	case runs < 2 || runs > MaxRuns:
-		return fmt.Errorf("a comparison takes 2 to %d runs, not %d", MaxRuns, runs)
 	case !(o.Threshold >= 0) || math.IsInf(o.Threshold, 0):
 		return fmt.Errorf("the threshold must be a positive number, not %v", o.Threshold)
 	case !(o.Tolerance >= 0) || math.IsInf(o.Tolerance, 0):
 		return fmt.Errorf("the tolerance must be a positive number, not %v", o.Tolerance)
-	case o.Until != nil && math.IsNaN(*o.Until):
+	case o.Until != nil && (math.IsNaN(*o.Until) || math.IsInf(*o.Until, 0)):
 		return fmt.Errorf("the last tick to compare must be a number, not %v", *o.Until)
 	}
 	return nil
@@ -135,7 +139,10 @@ func Compare(ctx context.Context, o Options, runs ...data.Stream) (*Comparison, 
 }
 
 func newComparer(o Options, runs []data.Stream) (*comparer, error) {
-	if err := o.validate(len(runs)); err != nil {
+	if len(runs) < 2 || len(runs) > MaxRuns {
+		return nil, fmt.Errorf("a comparison takes 2 to %d runs, not %d", MaxRuns, len(runs))
+	}
+	if err := o.Validate(); err != nil {
 		return nil, err
 	}
 	f, err := newFeed(runs, o.Until)

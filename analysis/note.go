@@ -81,6 +81,16 @@ func (c *Comparison) AddNote(n Note) {
 	c.Notes = c.noted.Strings()
 }
 
+// AddDoubt adds a reason why agreement would show nothing, and makes a verdict of Same inconclusive.
+func (c *Comparison) AddDoubt(text string) {
+	if !slices.ContainsFunc(c.noted, func(n Note) bool { return n.Text == text }) {
+		c.AddNote(Note{Text: text, Doubt: true})
+	}
+	if c.Verdict == Same {
+		c.Verdict = Inconclusive
+	}
+}
+
 // Noted returns the notes as values, which say what each is about.
 func (c *Comparison) Noted() Notes { return slices.Clone(c.noted) }
 
@@ -94,4 +104,4 @@ func (c *comparer) doubt(format string, args ...any) {
 }
 
 // Doubts returns why agreement is inconclusive, and what would settle that.
-func (c *Comparison) Doubts() []string { return append(c.noted.Doubts().Strings(), c.settling()...) }
+func (c *Comparison) Doubts() []string { return append(c.noted.Doubts().Strings(), c.Settling()...) }

@@ -26,9 +26,6 @@ type periodicBox struct {
 func newPeriodicBox(given map[string]float64, fields []data.Field, logs []*data.Log) (periodicBox, error) {
 	box := periodicBox{given: given, declared: map[string]float64{}, shifts: map[string][]float64{}}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !isLength(given[name]) {
-			return box, fmt.Errorf("the period of %s must be a positive number, not %v", name, given[name])
-		}
 		if _, _, err := measuredFields([]string{name}, fields, logs); err != nil {
 			return box, err
 		}

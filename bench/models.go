@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/sim"
 	"github.com/ulplab/ulplab/sim/fp"
@@ -131,18 +130,18 @@ func raceFor(rounds int, contenders ...contender) ([]float64, error) {
 
 func timer(s experiments.Simulation) contender {
 	return func() (float64, string, error) {
-		w, err := sim.New(s.Params)
+		w, err := sim.Start(s.Model, s.Settings)
 		if err != nil {
 			return 0, "", err
 		}
 		defer w.Close()
 		start := time.Now()
-		checksum := w.Checksum()
+		checksum := w.Frame().Checksum
 		for range s.Ticks {
 			w.Step()
-			checksum = w.Checksum()
+			checksum = w.Frame().Checksum
 		}
-		return float64(time.Since(start)) / float64(s.Bodies) / float64(s.Ticks), data.NewDigest(checksum).String(), nil
+		return float64(time.Since(start)) / float64(s.Bodies) / float64(s.Ticks), checksum.String(), nil
 	}
 }
 
@@ -160,7 +159,7 @@ func buildBaseline(dir string) (baseline, error) {
 }
 
 func (b baseline) command(s experiments.Simulation) []string {
-	return []string{string(b), string(s.Model), fmt.Sprint(s.Seed), fmt.Sprint(s.Bodies), fmt.Sprint(s.Ticks)}
+	return []string{string(b), fmt.Sprint(s.Model), fmt.Sprint(s.Seed), fmt.Sprint(s.Bodies), fmt.Sprint(s.Ticks)}
 }
 
 func (b baseline) timer(s experiments.Simulation) contender {

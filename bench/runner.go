@@ -33,7 +33,7 @@ func runner(b *bench) error {
 		{chaotic.Logistic(), logisticByHand, 4096, 1000},
 		{chaotic.NBody(), nbodyByHand, 2048, 2},
 	} {
-		s := sim.Settings{Entities: c.entities, Workers: 1}
+		s := sim.Settings{Bodies: c.entities, Workers: 1}
 		best, err := raceFor(shortRounds, handTimer(c.model, s, c.ticks, c.step), runnerTimer(c.model, s, c.ticks))
 		if err != nil {
 			return err
@@ -47,7 +47,7 @@ func runner(b *bench) error {
 			fmt.Sprintf("a loop by hand, at %.3f µs a tick", best[0]/1000), "%.2f× the time, and %d allocations", best[1]/best[0], allocations)
 	}
 	onWorkers := func(workers int) contender {
-		return runnerTimer(chaotic.NBody(), sim.Settings{Entities: 2048, Workers: workers}, 10)
+		return runnerTimer(chaotic.NBody(), sim.Settings{Bodies: 2048, Workers: workers}, 10)
 	}
 	best, err := race(onWorkers(1), onWorkers(2))
 	if err == nil {

@@ -50,7 +50,10 @@ func largeReport(b *bench) error {
 		return err
 	}
 	start := time.Now()
-	_, err = sweep.Rebuild(o.Out)
+	r, err := sweep.Open(o.Out)
+	if err == nil {
+		err = r.Write()
+	}
 	took := time.Since(start)
 	page, _ := os.ReadFile(o.Out + "/report.html") // it was just written
 	b.add("the results and the report of 10,000 twins", "", "%.1f s, and a page of %.1f MB", took.Seconds(), float64(len(page))/1e6)

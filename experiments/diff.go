@@ -9,6 +9,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/report"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
@@ -21,11 +22,20 @@ func Diff(ctx context.Context, o analysis.Options, paths ...string) (*analysis.C
 
 // DiffLogs compares the runs in traces and logs. Paths are as for [logs.Open].
 func DiffLogs(ctx context.Context, o analysis.Options, reading logs.Options, paths ...string) (*analysis.Comparison, error) {
-	set, err := openRuns(ctx, reading, paths)
+	if len(paths) > analysis.MaxRuns {
+		return nil, fmt.Errorf("a comparison takes at most %d runs, not %d", analysis.MaxRuns, len(paths))
+	}
+	set, err := logs.Open(ctx, reading, paths...)
 	if err != nil {
 		return nil, err
 	}
 	defer set.Close()
+	switch len(set.Runs) {
+	case 0:
+		return nil, errors.New("there are no runs to compare")
+	case 1:
+		return nil, fmt.Errorf("%s holds one run, but a comparison takes two or more; add another file, or --synctest to compare its repeats", paths[0])
+	}
 	c, err := analysis.Compare(ctx, o, set.Runs...)
 	if err != nil {
 		return nil, err
@@ -34,20 +44,19 @@ func DiffLogs(ctx context.Context, o analysis.Options, reading logs.Options, pat
 	return c, nil
 }
 
-// openRuns returns at least two runs.
-func openRuns(ctx context.Context, reading logs.Options, paths []string) (*logs.Set, error) {
-	if len(paths) > analysis.MaxRuns {
-		return nil, fmt.Errorf("a comparison takes at most %d runs, not %d", analysis.MaxRuns, len(paths))
+// Compare gives what [Diff] would of the simulations' traces, and records nothing. To learn what one
+// setting does, use package twin, which also shows that the setting had something to act on.
+func Compare(ctx context.Context, o analysis.Options, runs ...Simulation) (*analysis.Comparison, error) {
+	var streams []data.Stream
+	for _, s := range runs {
+		live, err := s.Start(ctx, Keep{})
+		if err != nil {
+			return nil, err
+		}
+		defer live.Close()
+		streams = append(streams, live)
 	}
-	set, err := logs.Open(ctx, reading, paths...)
-	if err != nil || len(set.Runs) > 1 {
-		return set, err
-	}
-	set.Close()
-	if len(set.Runs) == 0 {
-		return nil, errors.New("there are no runs to compare")
-	}
-	return nil, fmt.Errorf("%s holds one run, but a comparison takes two or more; add another file, or --synctest to compare its repeats", paths[0])
+	return analysis.Compare(ctx, o, streams...)
 }
 
 func noteRepeatedPaths(c *analysis.Comparison, paths []string) {

@@ -8,18 +8,18 @@ package experiments
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
 
-// Experiment is a named way from parameters to a result.
+// Experiment is a named way from parameters to a result. Only Name and New are required.
 type Experiment struct {
 	Name, Summary string
 	// New returns a job with the default parameters.
@@ -29,7 +29,11 @@ type Experiment struct {
 	Version string
 	// Runs is how many traces a job records, for estimates of disk and time.
 	Runs int
+	Traits
 }
+
+// BuiltIn is the Version of ulplab's own experiments. A sweep adds a hash of their code.
+const BuiltIn = "built-in"
 
 // Job is an experiment's parameters, usually a pointer to a plain struct.
 type Job interface {
@@ -43,19 +47,25 @@ type Job interface {
 type (
 	// Validator checks parameters against each other, before anything runs.
 	Validator interface{ Validate() error }
-	// Exclusive reports whether a job measures real scheduling or time. A sweep
-	// runs such a job alone.
-	Exclusive interface{ NeedsCores() bool }
-	// CoreUser gives the cores that a job keeps busy. A sweep runs fewer such jobs at once.
-	CoreUser interface{ Cores() int }
-	// Sizer gives the size of each of a job's runs, for estimates of disk and time.
-	Sizer interface {
-		Size() (ticks int64, entities int)
+	// Planner says what a job needs, so that a sweep can plan for it.
+	Planner interface{ Needs() Needs }
+	// Remeasurer takes its result from the traces of a job that differs only in how its runs
+	// are compared. It returns nil if the job has to run after all.
+	Remeasurer interface {
+		Remeasure(ctx context.Context, traces string) (*Result, error)
 	}
-	// Versioner adds to that, in an experiment without a Version. It need only tell apart
-	// what one program can run.
-	Versioner interface{ Version() (string, error) }
 )
+
+// Needs is what a job asks of a machine. A zero is unknown.
+type Needs struct {
+	// Ticks and Rows are the size of each run, for estimates of disk and time.
+	Ticks int64
+	Rows  int
+	// Cores is how many the job keeps busy, and Ranks the number of processes that share those.
+	Cores, Ranks int
+	// Exclusive means that the job measures real scheduling or time. A sweep runs it alone.
+	Exclusive bool
+}
 
 // Options says where a job's output goes. The zero value keeps nothing on disk.
 type Options struct {
@@ -70,6 +80,8 @@ type Options struct {
 	SampleState bool
 	// NoTraces keeps no traces in Out.
 	NoTraces bool
+	// AllowWrite lists files and folders that the runs of a program or a notebook may write, beside their copy of the folder.
+	AllowWrite []string
 	// Progress, if set, is told what is being done and how far along it all is,
 	// from 0 to 1.
 	Progress func(stage string, done float64)
@@ -77,55 +89,26 @@ type Options struct {
 	Amend func(*Result)
 }
 
-// Lab is what a running job may use.
-type Lab struct {
-	options Options
-	scratch string // holds the traces that are not kept; made on first use
-}
-
-// TraceDir returns the folder in which to record the trace with a given name.
-func (l *Lab) TraceDir(name string) string {
-	if l.options.Traces == "" && l.scratch == "" {
-		l.scratch = filepath.Join(os.TempDir(), "ulplab-"+rand.Text())
-	}
-	return filepath.Join(cmp.Or(l.options.Traces, l.scratch), name)
-}
-
-// Keep says how to record a run that the job does not read back.
-func (l *Lab) Keep(name string) Keep {
-	if !l.Keeps() {
-		return Keep{}
-	}
-	return Keep{Dir: l.TraceDir(name), NoState: l.options.NoState}
-}
-
-// StateEvery returns at every how many ticks one of so many traces is to keep its state, which takes so many bytes in full.
-func (l *Lab) StateEvery(traces int, bytes int64) int64 {
-	const sampleBytes = 30e6
-	if !l.options.SampleState {
-		return 1
-	}
-	return int64(traces)*bytes/sampleBytes + 1
-}
-
-// Keeps reports whether traces outlive the job. If not, a job need record only
-// those that it reads back.
-func (l *Lab) Keeps() bool { return l != nil && l.options.Traces != "" }
-
-// Progress reports the stage that the job is in, and how much of the job is done.
-func (l *Lab) Progress(stage string, done float64) {
-	if l.options.Progress != nil {
-		l.options.Progress(stage, done)
-	}
-}
-
 // Run runs the experiment with settings of the form name=value over its defaults.
 func (e Experiment) Run(ctx context.Context, o Options, settings ...string) (*Result, error) {
-	job := e.New()
-	if err := job.Bind().Set(settings...); err != nil {
+	job, err := e.NewJob(settings...)
+	if err != nil {
 		return nil, err
 	}
 	return e.RunJob(ctx, o, job)
+}
+
+// NewJob returns a job with settings of the form name=value over its defaults.
+func (e Experiment) NewJob(settings ...string) (Job, error) {
+	job := e.New()
+	params := job.Bind()
+	for _, setting := range settings {
+		name, _, hasValue := strings.Cut(setting, "=")
+		if hasValue && e.Unused != nil && params.index(name) < 0 {
+			return nil, e.Unused(name)
+		}
+	}
+	return job, params.Set(settings...)
 }
 
 // Validate checks a job's parameters, each alone and together.
@@ -142,6 +125,11 @@ func (e Experiment) RunJob(ctx context.Context, o Options, job Job) (*Result, er
 	if err := Validate(job); err != nil {
 		return nil, err
 	}
+	release, err := e.Hold(o.AllowWrite, o.Progress)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	if o.Out == "" {
 		return e.measure(ctx, o, job)
 	}

@@ -74,11 +74,7 @@ func TestAFolderOfTracesIsDescribedOrCompared(t *testing.T) {
 		}
 		expect(t, r.Text(), want)
 	}
-	each, err := experiments.DiffEach(t.Context(), analysis.Options{}, logs.Options{}, "runs/a", "runs/b", "runs/c")
-	if err != nil || len(each) != 2 || each[0].FirstDivergentTick != analysis.At(1) || each[1].FirstDivergentTick != analysis.At(2) {
-		t.Errorf("got %v, %v", each, err)
-	}
-	_, err = experiments.Recorded(t.Context(), t.TempDir())
+	_, err := experiments.Recorded(t.Context(), t.TempDir())
 	if err == nil {
 		t.Error("an empty folder has a report")
 	}
@@ -98,14 +94,14 @@ func TestAModelBringsItsOwnParametersInAnyOrder(t *testing.T) {
 	a := experiments.ChooseModel(models.All()...)
 	b := a.Variant("b.")
 	err := append(a.Bind(), b.Bind()...).Set("b.rho=30", "points=5", "ticks=9", "model=lorenz")
-	setupA, errA := a.Setup()
-	setupB, errB := b.Setup()
+	setupA, errA := a.Simulation()
+	setupB, errB := b.Simulation()
 	if errors.Join(err, errA, errB) != nil {
 		t.Fatal(err, errA, errB)
 	}
 	expect(t, setupA.Bind().Values().String(), "points=5 ticks=9", "rho=28")
 	expect(t, setupB.Bind().Values().String(), "points=5 ticks=9", "rho=30")
-	ticks, points := b.Size()
+	ticks, points := b.Needs().Ticks, b.Needs().Rows
 	a.Bind().Set("model=logistic", "rho=1")
 	if ticks != 9 || points != 5 || a.Validate() == nil {
 		t.Errorf("B has %d ticks and %d points; logistic with rho gives %v", ticks, points, a.Validate())

@@ -3,7 +3,6 @@ package experiments
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/analysis/table"
@@ -37,35 +36,34 @@ type Live struct {
 // labelled is a runner under the name and parameters that an experiment gives it.
 type labelled struct {
 	*sim.Runner
-	last    int64
-	info    data.Info // as the run began
-	lenient bool      // the runner's doubts are only notes
+	last int64
+	info data.Info // as the run began
 }
 
 // Info has the runner's doubts only at the last tick, since a later step may end one.
 func (l *labelled) Info() data.Info {
 	info := l.info
-	switch {
-	case l.Tick() < l.last:
-	case l.lenient:
-		info.Notes = l.Runner.Info().Doubts
-	default:
+	if l.Tick() >= l.last {
 		info.Doubts = l.Runner.Info().Doubts
 	}
 	return info
 }
 
-// start takes the run's name and parameters from label.
-func (s Setup) start(ctx context.Context, keep Keep, label data.Info) (*Live, error) {
+// Start begins the run. Close it when done. A setting that had nothing to act on is a
+// doubt of the stream, which makes agreement inconclusive.
+func (s Simulation) Start(ctx context.Context, keep Keep) (*Live, error) {
+	err := s.Validate()
+	if err != nil {
+		return nil, err
+	}
 	runner, err := sim.Start(s.Model, s.Settings)
 	if err != nil {
 		return nil, err
 	}
 	info := runner.Info()
-	info.Name, info.Params, info.Doubts = label.Name, label.Params, nil
-	// Scripts rely on equal traces of bounce, pull and collide comparing as the same.
-	_, lenient := s.Model.(sim.Model)
-	l := &Live{run: labelled{runner, s.Ticks, info, lenient}, ctx: ctx, keep: keep}
+	info.Params = append(data.Params{{Name: modelKey, Value: info.Name}}, s.Bind().Values()...)
+	info.Name, info.Doubts = s.Name, nil
+	l := &Live{run: labelled{runner, s.Ticks, info}, ctx: ctx, keep: keep}
 	l.frames = data.Steps(&l.run, s.Ticks)
 	if keep.Dir == "" {
 		return l, nil
@@ -78,20 +76,6 @@ func (s Setup) start(ctx context.Context, keep Keep, label data.Info) (*Live, er
 	}
 	l.recorder.Provenance = l.Provenance()
 	l.frames = l.recorder.Tee(l.frames)
-	return l, nil
-}
-
-// toEnd reads a run that has just started to its end, and closes it.
-func toEnd(l *Live, err error) (*Live, error) {
-	if err != nil {
-		return nil, err
-	}
-	defer l.Close()
-	for _, err := range data.Frames(l) {
-		if err != nil {
-			return nil, err
-		}
-	}
 	return l, nil
 }
 
@@ -135,11 +119,8 @@ func (l *Live) StateHash() data.Digest { return l.run.StateHash() }
 // Stats returns what the scheduler has done so far.
 func (l *Live) Stats() sim.Stats { return l.run.Stats() }
 
-// Warnings returns the run's notes and doubts.
-func (l *Live) Warnings() []string {
-	info := l.Info()
-	return slices.Concat(info.Notes, info.Doubts)
-}
+// Warnings returns the reasons why agreement with the run would show nothing.
+func (l *Live) Warnings() []string { return l.Info().Doubts }
 
 // Provenance says where the simulation runs, with its workers and code path.
 func (l *Live) Provenance() data.Provenance {

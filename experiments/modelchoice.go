@@ -12,7 +12,7 @@ import (
 
 // ModelChoice is the part of a job that picks one of several models and sets it up. The
 // model decides which parameters there are and what their defaults are, yet they may be
-// given in any order, so they are checked against it only by [ModelChoice.Setup].
+// given in any order, so they are checked against it only by [ModelChoice.Simulation].
 //
 // A copy is independent of its original.
 type ModelChoice struct {
@@ -47,12 +47,11 @@ func ChooseModel(models ...sim.Definition) ModelChoice {
 }
 
 func (m *menu) add(model sim.Definition) {
-	s := Setup{Model: model}
+	s := DefaultSimulation(model)
 	d, err := s.describe()
 	if err == nil && slices.Contains(m.names, d.Name) {
 		err = fmt.Errorf("two models are called %s", d.Name)
 	}
-	s.Settings, s.Ticks = d.DefaultSettings(), d.Ticks
 	params := s.bind(d)
 	m.names, m.defaults, m.err = append(m.names, d.Name), append(m.defaults, params.Values()), cmp.Or(m.err, err)
 	for _, p := range params {
@@ -141,10 +140,10 @@ func (c *ModelChoice) index() int {
 	return slices.Index(c.menu.names, c.model)
 }
 
-// Setup returns the chosen run, or says why the model does not take a setting.
-func (c *ModelChoice) Setup() (Setup, error) {
+// Simulation returns the chosen run, or says why the model does not take a setting.
+func (c *ModelChoice) Simulation() (Simulation, error) {
 	if c.menu.err != nil {
-		return Setup{}, c.menu.err
+		return Simulation{}, c.menu.err
 	}
 	given := c.given
 	if c.base != nil {
@@ -154,11 +153,11 @@ func (c *ModelChoice) Setup() (Setup, error) {
 	model := c.index()
 	for _, p := range given {
 		if !has(c.menu.defaults[model], p.Name) {
-			return Setup{}, fmt.Errorf("%s has no parameter %q; its parameters and their defaults are %v", c.menu.names[model], p.Name, c.menu.defaults[model])
+			return Simulation{}, fmt.Errorf("%s has no parameter %q; its parameters and their defaults are %v", c.menu.names[model], p.Name, c.menu.defaults[model])
 		}
 		settings = append(settings, p.Name+"="+p.Value)
 	}
-	s, err := NewSetup(c.menu.models[model], settings...)
+	s, err := NewSimulation(c.menu.models[model], settings...)
 	return s, c.rename(err)
 }
 
@@ -173,12 +172,12 @@ func (c *ModelChoice) rename(err error) error {
 
 // Validate implements [Validator].
 func (c *ModelChoice) Validate() error {
-	_, err := c.Setup()
+	_, err := c.Simulation()
 	return err
 }
 
-// Size implements [Sizer].
-func (c *ModelChoice) Size() (ticks int64, entities int) {
-	s, _ := c.Setup() // one that is not valid is never run
-	return s.Size()
+// Needs implements [Planner].
+func (c *ModelChoice) Needs() Needs {
+	s, _ := c.Simulation() // one that is not valid is never run
+	return s.Needs()
 }

@@ -3,7 +3,6 @@ package experiments
 import (
 	"context"
 
-	"github.com/ulplab/ulplab/sim"
 	"github.com/ulplab/ulplab/sim/models"
 )
 
@@ -15,13 +14,8 @@ func OneRun() Experiment {
 
 type oneRun struct{ ModelChoice }
 
-func (j *oneRun) NeedsCores() bool {
-	s, err := j.Setup()
-	return err == nil && s.NeedsCores()
-}
-
 func (j *oneRun) Run(ctx context.Context, lab *Lab) (*Result, error) {
-	s, err := j.Setup()
+	s, err := j.Simulation()
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +24,7 @@ func (j *oneRun) Run(ctx context.Context, lab *Lab) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Warnings: live.Warnings(), Provenance: live.Provenance()}
-	if s.Inject.ULPs == 0 && s.Inject != sim.DefaultParams().Inject {
+	if s.Inject.ULPs == 0 && s.Inject != DefaultSimulation(s.Model).Inject {
 		r.Warnings = append(r.Warnings, "Nothing was injected, since inject-ulps is 0.")
 	}
 	if live.Runner().Scheduled() {

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,6 +21,8 @@ type Param struct {
 	// Follows names another parameter, such as "model", that decides this one's default
 	// and whether it exists at all. While it has no value, String returns "".
 	Follows string
+	// OnlyMeasures means that it decides how runs are compared, and not what they do.
+	OnlyMeasures bool
 
 	kind  string
 	get   func() string
@@ -39,7 +42,7 @@ func (p Param) Set(text string) error {
 // String returns the variable's value, in a form that Set accepts.
 func (p Param) String() string { return p.get() }
 
-// Type returns "int", "float", "bool" or "string".
+// Type returns "int", "float", "bool" or "string", or "" for a [Placeholder].
 func (p Param) Type() string { return p.kind }
 
 // absent reports whether the parameter does not exist with the present model.
@@ -95,6 +98,21 @@ func Bool(v *bool, name, help string) Param {
 func Text(v *string, name, help string) Param {
 	read := func(text string) (string, bool) { return text, true }
 	return bind(Param{Name: name, Help: help, Takes: "any text", kind: "string"}, v, read, asText)
+}
+
+// Placeholder binds the value of a {name} in a command. It has no default and no type, and
+// is kept as it was written.
+func Placeholder(v *string, name, help string) Param {
+	read := func(text string) (string, bool) { return text, text != "" }
+	return bind(Param{Name: name, Help: help, Takes: "a value that is not empty"}, v, read, asText)
+}
+
+// Missing returns an error if the parameter needs a value, and has none.
+func (p Param) Missing() error {
+	if p.kind != "" || p.Follows != "" || p.String() != "" {
+		return nil
+	}
+	return fmt.Errorf("the command has {%s}, which is unknown; give %[1]s=VALUE, or write {{%[1]s}} to keep the braces", p.Name)
 }
 
 // Choice binds one of a list of names, in any letter case.
@@ -168,7 +186,7 @@ func (ps Params) validate() error {
 		if p.Follows != "" {
 			continue
 		}
-		if err := p.Set(p.String()); err != nil {
+		if err := cmp.Or(p.Missing(), p.Set(p.String())); err != nil {
 			return err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/textfile"
 )
@@ -36,6 +37,9 @@ type Result struct {
 	LastTick analysis.Tick // that was compared. An event that never happened may have come after it
 	Clock    data.Clock    // what the ticks of the metrics and the curve stand for
 	Notes    []string      // on how it was measured; a sweep's report counts the jobs that have each
+	Private  []string      // more notes, which may quote a program's arguments or output, and so are not for a report
+	// Launched is what the job's runs used, if they were programs.
+	Launched *launch.Account
 	// Repeatable means that every metric is the same each time, so that a repeat
 	// is not a new sample.
 	Repeatable bool
@@ -120,9 +124,16 @@ func (r *Result) Report() *report.Report {
 		}
 		doc.Summary.Tables = append([]report.Table{metrics}, doc.Summary.Tables...)
 	}
+	if len(r.Private) > 0 {
+		doc.Summary.Public = new(doc.Summary)
+		doc.Summary.Notes = slices.Concat(doc.Summary.Notes, r.Private)
+	}
 	origin := report.Section{Title: "How and where this was run", Appendix: true, Tables: []report.Table{report.ProvenanceTable(r.Provenance)}}
 	if len(r.Params) > 0 {
 		origin.Tables[0].Add("Parameters", r.Params.String())
+	}
+	if r.Launched != nil { // the command has the program's arguments
+		origin.Public = new(origin)
 	}
 	if r.Command != "" {
 		origin.Say("The command below runs this again.")

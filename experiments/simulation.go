@@ -1,92 +1,164 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
+	"math"
 	"slices"
 
-	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
+	"github.com/ulplab/ulplab/sim/fp"
 )
 
-// Simulation is a run of bounce, pull or collide, from tick 0 to Ticks. A [Setup] is
-// the same for any model.
+// MaxTicks is the longest run: at 60 ticks a second, about 19 days of simulated time.
+const MaxTicks = 100_000_000
+
+// Simulation is a run of any model, from tick 0 to Ticks. Start from [DefaultSimulation] or [NewSimulation].
 type Simulation struct {
-	sim.Params
+	Model sim.Definition
+	sim.Settings
 	Ticks int64
 	Name  string // what to call the run in a comparison; optional
 }
 
-// DefaultSimulation returns 600 ticks of a model at [sim.DefaultParams].
-func DefaultSimulation(model sim.Model) Simulation {
-	s := Simulation{Params: sim.DefaultParams(), Ticks: 600}
-	s.Model = model
+var errNoModel = errors.New("there is no model to run")
+
+// DefaultSimulation returns a run of a model at its defaults.
+func DefaultSimulation(model sim.Definition) Simulation {
+	s := Simulation{Model: model}
+	d, _ := s.describe() // Validate reports what is wrong with the model
+	s.Settings, s.Ticks = d.DefaultSettings(), d.Ticks
 	return s
 }
 
-// Bind ties the named parameters to the simulation's fields, or with no names
-// all of them. Naming one that it lacks is a mistake in the program, and panics.
-func (s *Simulation) Bind(names ...string) Params {
-	all := slices.Concat(Params{
-		Choice(&s.Model, "model", "the simulation", sim.Models()...),
-		seedParam(&s.Seed),
-		Int(&s.Bodies, "bodies", "the number of bodies", 1, sim.MaxBodies),
-		Int(&s.Ticks, "ticks", "the number of steps, of 1/60 s each", 0, MaxTicks),
-	}, methodParams(&s.Workers, &s.Sum, &s.Arith, &s.ScheduleSeed), injectionParams(&s.Inject, sim.Fields()), Params{portableParam(&s.Portable)})
-	if len(names) == 0 {
-		return all
+// NewSimulation returns a run of a model, with settings of the form name=value over its
+// defaults. The names are those of [Simulation.Bind].
+func NewSimulation(model sim.Definition, settings ...string) (Simulation, error) {
+	s := DefaultSimulation(model)
+	d, err := s.describe()
+	if err == nil {
+		err = s.bind(d).Set(settings...)
 	}
-	picked := make(Params, len(names))
-	for i, name := range names {
-		at := all.index(name)
-		if at < 0 {
-			panic(fmt.Sprintf("experiments: a Simulation has no parameter %q", name))
-		}
-		picked[i] = all[at]
+	if err != nil {
+		return s, err
 	}
-	return picked
+	return s, s.validate(d)
 }
 
-// Validate returns a [*sim.ParamError] for a parameter that is out of range.
-func (s Simulation) Validate() error {
-	if err := s.Params.Validate(); err != nil {
-		return err
-	}
-	return s.setup().validateTicks()
-}
-
-func (s Simulation) setup() Setup {
-	return Setup{Model: s.Model, Settings: s.Settings(), Ticks: s.Ticks, Name: s.Name}
-}
-
-// Size implements [Sizer].
-func (s Simulation) Size() (ticks int64, entities int) { return s.Ticks, s.Bodies }
-
-// Start begins the simulation. Close it when done.
-func (s Simulation) Start(ctx context.Context, keep Keep) (*Live, error) {
-	err := s.Validate()
+// Record runs a model to its end, with settings as for [NewSimulation], and keeps its trace
+// in the folder dir. With "" it keeps nothing. It returns the run closed.
+func Record(ctx context.Context, model sim.Definition, dir string, settings ...string) (*Live, error) {
+	s, err := NewSimulation(model, settings...)
 	if err != nil {
 		return nil, err
 	}
-	return s.setup().start(ctx, keep, data.Info{Name: s.Name, Params: s.Bind().Values()})
+	return s.Record(ctx, Keep{Dir: dir})
 }
 
-// Record runs the simulation to its end, and returns it closed.
+func (s Simulation) describe() (sim.Description, error) {
+	if s.Model == nil {
+		return sim.Description{}, errNoModel
+	}
+	return s.Model.Describe()
+}
+
+// Bind ties names to the simulation's fields: seed, the number of rows (such as bodies), ticks,
+// workers, sum, arith, schedule-seed, inject-ulps, inject-body, inject-field, inject-tick
+// and portable, and then the model's own parameters.
+func (s *Simulation) Bind() Params {
+	d, _ := s.describe() // Validate reports what is wrong with the model
+	return s.bind(d)
+}
+
+func (s *Simulation) bind(d sim.Description) Params {
+	params := Params{Int(&s.Seed, "seed", "draws the starting state", 1, math.MaxUint32)}
+	if d.SizeName() != "" {
+		params = append(params, Int(&s.Bodies, d.SizeName(), "the number of "+words.Plural(d.Noun), 1, int64(d.MaxEntities)))
+	}
+	params = append(params,
+		Int(&s.Ticks, "ticks", "the number of steps", 0, MaxTicks),
+		Int(&s.Workers, "workers", "goroutines that share a step; 0 chooses", 0, sim.MaxWorkers),
+		Choice(&s.Sum, "sum", "how the model's sums are added", sim.Sums()...),
+		Choice(&s.Arith, "arith", "what another platform would compute", fp.Ariths()...),
+		Int(&s.ScheduleSeed, "schedule-seed", "draws the orders of the shuffled and kahan sums", 0, math.MaxUint32),
+		Int(&s.Inject.ULPs, "inject-ulps", "the error to inject, in ULPs", -sim.MaxInjectULPs, sim.MaxInjectULPs),
+		Int(&s.Inject.Body, "inject-body", "the row that gets the error, from 0", 0, sim.MaxBodies-1),
+		Choice(&s.Inject.Field, "inject-field", "the field that gets the error", d.Columns()...),
+		Int(&s.Inject.Tick, "inject-tick", "the first tick that holds the error", 0, MaxTicks),
+		Bool(&s.Portable, "portable", "use no assembly; the results are the same"))
+	for _, p := range d.Params {
+		params = append(params, s.ownParam(p))
+	}
+	return params
+}
+
+// ownParam binds one of the model's own parameters.
+func (s *Simulation) ownParam(own sim.Parameter) Param {
+	p := Param{Name: own.Name, Help: own.Help, Takes: own.Takes(), kind: own.Type()}
+	p.get = func() string { return s.Value(own) }
+	p.spell = func(text string) (string, bool) {
+		value, err := own.Parse(text)
+		return value, err == nil
+	}
+	p.parse = func(text string) bool {
+		value, ok := p.spell(text)
+		if ok {
+			s.Params = with(s.Params, own.Name, value)
+		}
+		return ok
+	}
+	return p
+}
+
+// with returns a copy of params in which a name has a value. The original may be shared.
+func with(params data.Params, name, value string) data.Params {
+	others := slices.DeleteFunc(slices.Clone(params), func(p data.Param) bool { return p.Name == name })
+	return append(others, data.Param{Name: name, Value: value})
+}
+
+// Validate says why the run cannot start. For a value that is out of range, the error
+// is a [*sim.ParamError].
+func (s Simulation) Validate() error {
+	d, err := s.describe()
+	if err != nil {
+		return err
+	}
+	return s.validate(d)
+}
+
+func (s Simulation) validate(d sim.Description) error {
+	return cmp.Or(d.Validate(s.Settings), s.validateTicks())
+}
+
+func (s Simulation) validateTicks() error {
+	limits := Params{Int(&s.Ticks, "ticks", "", 0, MaxTicks)}
+	if s.Inject.ULPs != 0 {
+		// An error after the last tick would leave a run that only seems to absorb it.
+		limits = append(limits, Int(&s.Inject.Tick, "inject-tick", "", 0, s.Ticks))
+	}
+	return limits.validate()
+}
+
+// Needs implements [Planner].
+func (s Simulation) Needs() Needs {
+	d, _ := s.describe() // starting the run reports what is wrong with the model
+	return Needs{Ticks: s.Ticks, Rows: s.Bodies, Exclusive: s.Sum.Scheduled() || d.Workers(s.Settings) > 1}
+}
+
+// Record runs the model to its end, and returns the run closed.
 func (s Simulation) Record(ctx context.Context, keep Keep) (*Live, error) {
-	return toEnd(s.Start(ctx, keep))
-}
-
-// Compare runs simulations side by side and compares them, recording nothing.
-func Compare(ctx context.Context, o analysis.Options, runs ...Simulation) (*analysis.Comparison, error) {
-	streams := make([]data.Stream, len(runs))
-	for i, s := range runs {
-		live, err := s.Start(ctx, Keep{})
+	l, err := s.Start(ctx, keep)
+	if err != nil {
+		return nil, err
+	}
+	defer l.Close()
+	for _, err := range data.Frames(l) {
 		if err != nil {
 			return nil, err
 		}
-		defer live.Close()
-		streams[i] = live
 	}
-	return analysis.Compare(ctx, o, streams...)
+	return l, nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -48,15 +49,15 @@ func readAnswers(t *testing.T, name string, want int) []answer {
 			}
 			return otherwise
 		}
-		p := sim.Params{
-			Model: sim.Model(cell("model", "")), Sum: sim.Sum(cell("sum", "ordered")), Arith: fp.Arith(cell("arith", "strict")),
+		p := sim.Params{Model: sim.Model(cell("model", "")), Settings: sim.Settings{
+			Sum: sim.Sum(cell("sum", "ordered")), Arith: fp.Arith(cell("arith", "strict")),
 			Seed: uint32(number(cell("seed", ""), 0)), ScheduleSeed: uint32(number(cell("schedule_seed", "1"), 10)),
 			Bodies: int(number(cell("bodies", ""), 10)),
-		}
+		}}
 		if cell("inject", "0") == "1" {
 			p.Inject = sim.OneULP()
 		}
-		if len(answers) == 0 || answers[len(answers)-1].params != p {
+		if len(answers) == 0 || !reflect.DeepEqual(answers[len(answers)-1].params, p) {
 			answers = append(answers, answer{params: p})
 		}
 		a := &answers[len(answers)-1]
@@ -69,9 +70,9 @@ func readAnswers(t *testing.T, name string, want int) []answer {
 	return answers
 }
 
-func newWorld(t testing.TB, p sim.Params) *sim.World {
+func start(t testing.TB, p sim.Params) *sim.Runner {
 	t.Helper()
-	w, err := sim.New(p)
+	w, err := sim.Start(p.Model, p.Settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,14 +80,16 @@ func newWorld(t testing.TB, p sim.Params) *sim.World {
 	return w
 }
 
-func stepTo(w *sim.World, tick int64) *sim.World {
+func stepTo(w *sim.Runner, tick int64) *sim.Runner {
 	for w.Tick() < tick {
 		w.Step()
 	}
 	return w
 }
 
-// codePaths lists the values of Params.Portable that select different code here.
+func checksum(r *sim.Runner) uint64 { return r.Frame().Checksum.Uint64() }
+
+// codePaths lists the values of Settings.Portable that select different code here.
 func codePaths() []bool {
 	if sim.CodePath() == "portable" {
 		return []bool{true}
@@ -116,9 +119,9 @@ func checkAnswers(t *testing.T, answers []answer) {
 				}
 				name := fmt.Sprintf("%s/%s/%s/bodies=%d/inject=%d/portable=%t/workers=%d", p.Model, p.Sum, p.Arith, p.Bodies, p.Inject.ULPs, portable, workers)
 				t.Run(name, func(t *testing.T) {
-					w := newWorld(t, p)
+					w := start(t, p)
 					for i, tick := range a.ticks {
-						if got := stepTo(w, tick).Checksum(); got != a.checksums[i] {
+						if got := checksum(stepTo(w, tick)); got != a.checksums[i] {
 							t.Fatalf("tick %d: checksum %016X, want %016X", tick, got, a.checksums[i])
 						}
 					}

@@ -21,10 +21,10 @@ func TestEmulatedModesAreTheHardwares(t *testing.T) {
 			if p.Sum == sim.Exact {
 				continue // it is integer arithmetic, which no register changes
 			}
-			real := newWorld(t, p)
+			real := start(t, p)
 			p.Arith, p.Portable = arith, true
-			emulated := newWorld(t, p)
-			for _, w := range []*sim.World{real, emulated} {
+			emulated := start(t, p)
+			for _, w := range []*sim.Runner{real, emulated} {
 				w.Column(sim.X)[0], w.Column(sim.VX)[0] = 1e-39, 1e-37
 			}
 			if fp.WithControl(control, func() { stepTo(real, 90) }) != nil {
@@ -37,13 +37,24 @@ func TestEmulatedModesAreTheHardwares(t *testing.T) {
 	}
 }
 
+type adding struct {
+	X     []float32
+	total float32
+}
+
+// total returns the sum of some terms, as a step takes it.
+func total(t *testing.T, s sim.Settings, terms ...float32) float32 {
+	model := sim.ModelOf[adding, float32]{
+		Name: "adding", Emulates: true,
+		Init: func(s *adding, _ *sim.Env[float32]) { s.X = terms },
+		Step: func(s *adding, env *sim.Env[float32]) { s.total = env.Sum(s.X) },
+	}
+	return sim.StateOf[adding](run(t, model, s, 1)).total
+}
+
 func TestTheExactSumIsRoundedOnceInTheMode(t *testing.T) {
 	for arith, want := range map[fp.Arith]float32{fp.Strict: -1, fp.RoundDown: -1 - 0x1p-23, fp.RoundUp: -1, fp.RoundZero: -1, fp.Wide: -1} {
-		p := params(sim.Pull, sim.Exact, 4)
-		p.Arith = arith
-		w := newWorld(t, p)
-		copy(w.Column(sim.X), []float32{1e30, -1, -1e-30, -1e30})
-		if got, _, _ := w.Total(); got != want {
+		if got := total(t, sim.Settings{Sum: sim.Exact, Arith: arith}, 1e30, -1, -1e-30, -1e30); got != want {
 			t.Errorf("%s: got %x, want %x", arith, got, want)
 		}
 	}
@@ -56,15 +67,15 @@ func TestFusedAndWideModels(t *testing.T) { checkAnswers(t, readAnswers(t, "fuse
 func TestTheFastestCodeGivesTheEmulationsBits(t *testing.T) {
 	for _, arith := range fp.Ariths()[1:] {
 		for _, p := range everyKind(301) {
-			if p.Scheduled() {
+			if p.Sum.Scheduled() {
 				continue
 			}
 			p.Arith, p.Portable, p.Workers = arith, true, 1
-			emulated := newWorld(t, p)
+			emulated := start(t, p)
 			p.Portable = false
-			worlds := []*sim.World{emulated, newWorld(t, p)}
+			worlds := []*sim.Runner{emulated, start(t, p)}
 			p.Workers = 3
-			worlds = append(worlds, newWorld(t, p))
+			worlds = append(worlds, start(t, p))
 			for _, w := range worlds {
 				w.Column(sim.X)[0], w.Column(sim.VX)[0] = 1e-39, 1e-37
 				if !slices.Equal(stepTo(w, 40).Save(nil), stepTo(emulated, 40).Save(nil)) || emulated.CodePath() != "emulated" {
@@ -78,11 +89,7 @@ func TestTheFastestCodeGivesTheEmulationsBits(t *testing.T) {
 func TestAKahanSumThatOverflowsIsInfiniteOnEveryPath(t *testing.T) {
 	for _, arith := range []fp.Arith{fp.Strict, fp.RoundUp, fp.Wide} {
 		for _, portable := range codePaths() {
-			p := params(sim.Pull, sim.Kahan, 5)
-			p.Arith, p.Portable = arith, portable
-			w := newWorld(t, p)
-			copy(w.Column(sim.X), []float32{3e38, 3e38})
-			if got, _, _ := w.Total(); !math.IsInf(float64(got), 1) {
+			if got := total(t, sim.Settings{Sum: sim.Kahan, Arith: arith, Portable: portable}, 3e38, 3e38, 0, 0, 0); !math.IsInf(float64(got), 1) {
 				t.Errorf("%s, portable %t: got %v", arith, portable, got)
 			}
 		}

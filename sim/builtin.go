@@ -8,6 +8,12 @@ import (
 	"github.com/ulplab/ulplab/sim/internal/lanes"
 )
 
+// Dt is the length of a tick of a built-in [Model], in seconds.
+const Dt = lanes.Dt
+
+// CodePath names the fastest code for a built-in [Model] that this processor can run: "avx2" or "portable".
+func CodePath() string { return lanes.Best().String() }
+
 // bodies is the state of each built-in model.
 type bodies struct {
 	lanes.Bodies
@@ -32,7 +38,7 @@ var builtIns = map[Model]builtIn{
 
 func newBuiltIn(name Model, bodiesPerWorker int, makeStep func(*bodies) func()) builtIn {
 	m := ModelOf[bodies, float32]{
-		Name: string(name), Entities: DefaultParams().Bodies, Noun: "body", Dt: 1.0 / 60,
+		Name: string(name), Entities: 4096, Noun: "body", Dt: 1.0 / 60,
 		Init: func(s *bodies, env *Env[float32]) {
 			s.Bodies, s.env = *start(env.Seed(), len(s.X)), env
 			s.chooseCode()
@@ -90,6 +96,8 @@ func (s *bodies) codePath() string {
 	return s.path.String()
 }
 
+// checksum is of the positions: from 0, h = h*31 + bits for x, y and z of each body in turn, modulo 2^64.
+// It ignores velocity and collides easily, so equal checksums do not prove equal states.
 func (s *bodies) checksum() uint64 { return s.path.Checksum(0, &s.Bodies, 0, len(s.X)) }
 
 // spread runs a loop over the bodies whose result does not depend on how they are split.

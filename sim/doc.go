@@ -5,9 +5,9 @@
 // computes with. [Start] returns a [Runner] for any model. To compare, record or sweep
 // runs, see the packages experiments and experiments/twin.
 //
-// The three built-in models of type [Model] are specified to the bit, and [New] runs one
-// as a [World]. By default their every operation is float32, rounded to nearest and
-// never fused. Unless [Params.Scheduled] is true, their states depend on neither the
+// The three built-in models of type [Model] are specified to the bit.
+// By default their every operation is float32, rounded to nearest and
+// never fused. Unless [Runner.Scheduled] is true, their states depend on neither the
 // number of workers nor the code path nor the platform. Package models has three
 // float64 models.
 package sim

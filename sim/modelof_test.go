@@ -50,7 +50,7 @@ func TestAStructsFieldsAreItsColumnsAndParameters(t *testing.T) {
 		t.Errorf("got %s (%v)", got, err)
 	}
 	settings := data.Params{{Name: "dt", Value: "0.25"}, {Name: "rounds", Value: "-0x10"}, {Name: "wrap", Value: "true"}, {Name: "label", Value: "a=b"}}
-	r := run(t, richModel(), sim.Settings{Entities: 5, Params: settings}, 1)
+	r := run(t, richModel(), sim.Settings{Bodies: 5, Params: settings}, 1)
 	s := sim.StateOf[rich](r)
 	if got := fmt.Sprint(len(s.PosX), s.tuning, s.Rounds, s.Wrap, r.Info().TickSeconds, s.Label); got != "5 {0.1 0.25} -16 true 0.25a=b" {
 		t.Errorf("got %s", got)
@@ -69,7 +69,7 @@ func TestBadSettingsAreRefusedWithWhatIsKnown(t *testing.T) {
 		`not "128"`: param("rounds", "128"),
 		`inject-field takes one of pos_x, health, not "x"`: {Inject: sim.Injection{ULPs: 1, Field: "x"}},
 		"inject-body takes a whole number from 0 to 1":     {Inject: sim.Injection{ULPs: 1, Body: 2}},
-		"foxes takes a whole number from 1":                {Entities: -1},
+		"foxes takes a whole number from 1":                {Bodies: -1},
 		"sum takes one of":                                 {Sum: "fast"},
 	} {
 		_, err := sim.Start(richModel(), s)

@@ -101,8 +101,8 @@ func (r *Runner) prepareState() {
 		r.slices = append(r.slices, newStateSlice(state.FieldByIndex(index)))
 	}
 	r.frame.Columns = make([]data.Column, len(r.slices))
-	if r.settings.Entities > 0 {
-		r.resize(r.settings.Entities)
+	if r.settings.Bodies > 0 {
+		r.resize(r.settings.Bodies)
 	}
 }
 
@@ -232,6 +232,17 @@ func (r *Runner) takeChecksum() (failure *PanicError) {
 
 // Columns returns the columns of [Runner.Frame], without working out a checksum.
 func (r *Runner) Columns() []data.Column { return r.frame.Columns }
+
+// Column returns a float32 column, or nil if the model has none of that name. The slice is the
+// model's own, so writing to it changes the run.
+func (r *Runner) Column(f Field) []float32 {
+	for _, c := range r.frame.Columns {
+		if c.Name == string(f) && c.Type == data.Float32 {
+			return data.Values[float32](c)
+		}
+	}
+	return nil
+}
 
 // StateHash returns the hash of all columns, as a trace keeps it.
 func (r *Runner) StateHash() data.Digest { return r.frame.Hashes().State }

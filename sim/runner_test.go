@@ -101,12 +101,12 @@ func TestAModelGivesTheSameBitsOnAnyWorkers(t *testing.T) {
 // pullByHand is pull, as docs/models.md words it, on the exported API alone.
 type pullByHand struct{ X, Y, Z, VX, VY, VZ []float32 }
 
-func pullModel(start *sim.World) sim.Definition {
+func pullModel(first *sim.Runner) sim.Definition {
 	return sim.ModelOf[pullByHand, float32]{
 		Name: "pull by hand", Dt: 1.0 / 60,
 		Init: func(s *pullByHand, _ *sim.Env[float32]) {
 			for i, column := range []*[]float32{&s.X, &s.Y, &s.Z, &s.VX, &s.VY, &s.VZ} {
-				*column = slices.Clone(start.Column(sim.Fields()[i]))
+				*column = slices.Clone(first.Column(sim.Fields()[i]))
 			}
 		},
 		Step: func(s *pullByHand, env *sim.Env[float32]) {
@@ -138,7 +138,7 @@ func TestPullWrittenByAUserIsPull(t *testing.T) {
 		for _, sum := range []sim.Sum{sim.Ordered, sim.Shuffled, sim.Tree, sim.Kahan, sim.Exact} {
 			p := params(sim.Pull, sum, 300)
 			p.Arith, p.Portable = arith, true
-			w := newWorld(t, p)
+			w := start(t, p)
 			r := run(t, pullModel(w), sim.Settings{Sum: sum, Arith: arith, ScheduleSeed: p.ScheduleSeed, Workers: 2}, 20)
 			if !slices.Equal(sim.StateOf[pullByHand](r).VX, stepTo(w, 20).Column(sim.VX)) {
 				t.Errorf("they differ with the %s sum in %s", sum, arith)
@@ -343,7 +343,7 @@ func TestSettingsWithNothingToActOnAreDoubts(t *testing.T) {
 }
 
 func TestASnapshotOfAnotherSizeIsRefused(t *testing.T) {
-	small, large := run(t, sim.Pull, sim.Settings{Entities: 70}, 1), run(t, sim.Pull, sim.Settings{}, 1)
+	small, large := run(t, sim.Pull, sim.Settings{Bodies: 70}, 1), run(t, sim.Pull, sim.Settings{}, 1)
 	wantError(t, large.Restore(small.Save(nil)), "size 70")
 }
 

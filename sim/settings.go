@@ -17,8 +17,8 @@ const DefaultSeed = 0xC0FFEE
 
 // Settings says how a model is run. The zero value is ready for use.
 type Settings struct {
-	Seed     uint32 // 0 means DefaultSeed
-	Entities int    // 0 means the model's default
+	Seed   uint32 // 0 means DefaultSeed
+	Bodies int    // the number of rows, whatever the model calls them; 0 means its default
 	// Workers is the number of goroutines that share a step. With 0, the sums Arrival
 	// and Race get every core, and other work as many as the model asks for.
 	Workers      int
@@ -37,7 +37,7 @@ func (d Description) DefaultSettings() Settings { return d.complete(Settings{Sch
 // complete replaces the zero values that stand for defaults.
 func (d Description) complete(s Settings) Settings {
 	s.Seed = cmp.Or(s.Seed, DefaultSeed)
-	s.Entities = cmp.Or(s.Entities, d.Entities)
+	s.Bodies = cmp.Or(s.Bodies, d.Entities)
 	s.Sum = cmp.Or(s.Sum, Ordered)
 	s.Arith = cmp.Or(s.Arith, fp.Strict)
 	firstFloat := slices.IndexFunc(d.Fields, func(f data.Field) bool { return f.Type.IsFloat() })
@@ -61,12 +61,12 @@ func (d Description) Columns() []Field {
 func (d Description) Validate(s Settings) error {
 	s = d.complete(s)
 	return cmp.Or(
-		d.validateSize(s.Entities),
+		d.validateSize(s.Bodies),
 		within("workers", int64(s.Workers), 0, MaxWorkers),
 		oneOf("sum", s.Sum, Sums()),
 		oneOf("arith", s.Arith, fp.Ariths()),
 		d.validateControl(s.Arith),
-		d.validateInjection(s.Inject, cmp.Or(s.Entities, MaxBodies)),
+		d.validateInjection(s.Inject, cmp.Or(s.Bodies, MaxBodies)),
 		d.validateParams(s.Params))
 }
 
@@ -144,7 +144,7 @@ func (d Description) Workers(s Settings) int {
 	case d.entitiesPerWorker == 0:
 		return 1
 	}
-	return max(min(cores, d.complete(s).Entities/d.entitiesPerWorker), 1)
+	return max(min(cores, d.complete(s).Bodies/d.entitiesPerWorker), 1)
 }
 
 // usesRegister reports whether the run's arithmetic is a setting of the real control

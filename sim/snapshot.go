@@ -9,63 +9,52 @@ import (
 )
 
 // A snapshot is a line of text that names its format and the kind of run, then,
-// little-endian: the tick, each column and a CRC-32 of all before it. A [World] has
-// format 1 and a [Runner] format 2, which differ only in the line.
+// little-endian: the tick, each column and a CRC-32 of all before it. Formats 1 and 2
+// differ only in the line. Format 1 is of a built-in [Model], and is only read.
 const (
 	snapshotMagic = "ulplab world "
-	worldLine     = snapshotMagic + "1: model %s, %d bodies, sum %s, schedule seed %d\n"
-	runnerLine    = snapshotMagic + "2: model %q, size %d, seed %d, sum %s, schedule seed %d, parameters %q, columns %v\n"
+	format1Line   = snapshotMagic + "1: model %s, %d bodies, sum %s, schedule seed %d\n"
+	format2Line   = snapshotMagic + "2: model %q, size %d, seed %d, sum %s, schedule seed %d, parameters %q, columns %v\n"
 )
 
+// snapshotLine returns the line of this run's snapshots.
 func (r *Runner) snapshotLine() string {
 	s := r.settings
-	return fmt.Sprintf(runnerLine, r.model.Name, s.Entities, s.Seed, s.Sum, s.ScheduleSeed, r.params, r.model.Fields)
+	return fmt.Sprintf(format2Line, r.model.Name, s.Bodies, s.Seed, s.Sum, s.ScheduleSeed, r.params, r.model.Fields)
+}
+
+// lineFor returns the line that a snapshot of this run has, in the format of the given one.
+func (r *Runner) lineFor(snapshot []byte) string {
+	s := r.settings
+	if bytes.HasPrefix(snapshot, []byte(snapshotMagic+"1:")) && StateOf[bodies](r) != nil {
+		return fmt.Sprintf(format1Line, r.model.Name, s.Bodies, s.Sum, s.ScheduleSeed)
+	}
+	return r.snapshotLine()
 }
 
 // Save appends a snapshot of the tick and the columns to buf, and returns the result.
 // The bytes are the same on every platform. The state's unexported fields are not saved.
-func (r *Runner) Save(buf []byte) []byte { return r.save(buf, r.snapshotLine()) }
-
-// Restore puts the run back to a snapshot of a run with the same model, parameters, size,
-// seed, sum and schedule seed. After an error the run is as it was.
-func (r *Runner) Restore(snapshot []byte) error {
-	saved, err := r.open(snapshot, r.snapshotLine())
-	if err != nil {
-		return err
-	}
-	return r.load(saved)
-}
-
-func (w *World) snapshotLine() string {
-	p := w.params
-	return fmt.Sprintf(worldLine, p.Model, p.Bodies, p.Sum, p.ScheduleSeed)
-}
-
-// Save appends a snapshot of the world to buf and returns the result. The
-// bytes are the same on every platform.
-func (w *World) Save(buf []byte) []byte { return w.runner.save(buf, w.snapshotLine()) }
-
-// Restore puts the world back to a snapshot of a world with the same model,
-// bodies, sum and schedule seed. After an error the world is as it was.
-func (w *World) Restore(snapshot []byte) error {
-	saved, err := w.runner.open(snapshot, w.snapshotLine())
-	if err != nil {
-		return err
-	}
-	if saved.rows != w.params.Bodies {
-		return errDamagedSnapshot
-	}
-	return w.runner.load(saved)
-}
-
-func (r *Runner) save(buf []byte, line string) []byte {
+func (r *Runner) Save(buf []byte) []byte {
 	start := len(buf)
-	buf = append(buf, line...)
+	buf = append(buf, r.snapshotLine()...)
 	buf = binary.LittleEndian.AppendUint64(buf, uint64(r.tick))
 	for _, slice := range r.slices {
 		buf, _ = binary.Append(buf, binary.LittleEndian, slice.Interface()) // a column's values have a fixed size
 	}
 	return binary.LittleEndian.AppendUint32(buf, crc32.ChecksumIEEE(buf[start:]))
+}
+
+// Restore puts the run back to a snapshot of a run with the same model, parameters, size,
+// seed, sum and schedule seed. After an error the run is as it was.
+func (r *Runner) Restore(snapshot []byte) error {
+	saved, err := r.open(snapshot, r.lineFor(snapshot))
+	if err != nil {
+		return err
+	}
+	if StateOf[bodies](r) != nil && saved.rows != r.settings.Bodies { // their loops are made for one size
+		return errDamagedSnapshot
+	}
+	return r.load(saved)
 }
 
 // savedState is a snapshot that has been checked.

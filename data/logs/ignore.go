@@ -12,13 +12,13 @@ import (
 	"github.com/ulplab/ulplab/internal/textfile"
 )
 
-// ReadIgnoreFile returns the names in a file, for [Options.MayIgnore]. Line ends and commas
+// AddIgnoreFile adds the names in a file to MayIgnore. Line ends and commas
 // part them, and a line that starts with # is a comment.
-func ReadIgnoreFile(path string) (names []string, err error) {
+func (o *Options) AddIgnoreFile(path string) error {
 	const maxBytes = 1 << 20
 	text, err := textfile.Read(path, maxBytes)
 	if err != nil {
-		return nil, fmt.Errorf("--ignore-file: %w", err)
+		return fmt.Errorf("--ignore-file: %w", err)
 	}
 	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if strings.HasPrefix(strings.TrimSpace(line), "#") {
@@ -26,11 +26,12 @@ func ReadIgnoreFile(path string) (names []string, err error) {
 		}
 		for name := range strings.SplitSeq(line, ",") {
 			if name = strings.TrimSpace(name); name != "" {
-				names = append(names, name)
+				o.MayIgnore = append(o.MayIgnore, name)
 			}
 		}
 	}
-	return names, nil
+	o.IgnoreFiles = append(o.IgnoreFiles, path)
+	return nil
 }
 
 // trimmed is a run without what the user has said to ignore, and with what they have called state marked so.

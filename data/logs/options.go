@@ -50,8 +50,10 @@ type Options struct {
 	// lines, "@lines:saved game" those of one kind, and "@repeats" all but the last
 	// of a value that a tick gives twice. docs/logs.md has the others.
 	Ignore []string
-	// MayIgnore is Ignore for names that the runs need not have, such as those of [ReadIgnoreFile].
-	MayIgnore []string
+	// MayIgnore is Ignore for names that the runs need not have, such as those of [Options.AddIgnoreFile].
+	// IgnoreFiles says which files they came from.
+	MayIgnore   []string `json:"may_ignore"`
+	IgnoreFiles []string `json:"ignore_files"`
 	// Radix is 10 or 16, for checksums that are all digits. 0 works it out.
 	Radix int
 	// Decimal is "point" or "comma". The other mark then groups thousands.
@@ -66,7 +68,7 @@ type Options struct {
 	// Names says what to call each path in messages. By default it is the path.
 	Names []string
 	// Stdin is read for the path "-".
-	Stdin io.Reader
+	Stdin io.Reader `json:"-"`
 }
 
 // Validate returns the error that [Open] would give for the options alone.

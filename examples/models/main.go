@@ -15,7 +15,7 @@ import (
 
 func main() {
 	s := sim.Settings{Workers: runtime.GOMAXPROCS(0)}
-	flag.IntVar(&s.Entities, "bodies", 0, "the number of bodies or points; 0 is each model's default")
+	flag.IntVar(&s.Bodies, "bodies", 0, "the number of bodies or points; 0 is each model's default")
 	ticks := flag.Int64("ticks", 600, "the number of steps")
 	flag.Parse()
 	for _, model := range models.All() {

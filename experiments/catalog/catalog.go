@@ -16,14 +16,14 @@ import (
 	"github.com/ulplab/ulplab/sim/models"
 )
 
-// BuiltIn is the version of these experiments. A sweep adds a hash of their code.
-const BuiltIn = "built-in"
-
 // All lists the built-in experiments.
 func All() []experiments.Experiment {
-	all := slices.Concat([]experiments.Experiment{probe.Experiment()}, probe.Parts(), []experiments.Experiment{experiments.OneRun(), twin.Experiment(models.All()...)}, hazards.Experiments())
-	for i := range all {
-		all[i].Version = BuiltIn
+	all := slices.Concat([]experiments.Experiment{probe.Experiment()}, twin.Presets(), []experiments.Experiment{experiments.OneRun(), twin.Experiment(models.All()...)}, hazards.Experiments())
+	for i, e := range all {
+		all[i].Version, all[i].About.Target = experiments.BuiltIn, e.Name
+		if !e.About.Twins {
+			all[i].About.Question = e.Summary
+		}
 	}
 	return all
 }

@@ -27,7 +27,7 @@ func ExampleFind() {
 func TestEachExperimentIsFoundByItsOwnNameAndHasValidDefaults(t *testing.T) {
 	for _, e := range catalog.All() {
 		found, err := catalog.Find(strings.ToUpper(e.Name))
-		if err != nil || found.Summary != e.Summary || e.Version != catalog.BuiltIn || experiments.Validate(e.New()) != nil {
+		if err != nil || found.Summary != e.Summary || e.Version != experiments.BuiltIn || experiments.Validate(e.New()) != nil {
 			t.Errorf("%s: found %q, %v", e.Name, found.Summary, err)
 		}
 	}

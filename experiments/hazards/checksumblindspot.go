@@ -5,9 +5,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 	"github.com/ulplab/ulplab/sim/fp"
@@ -25,7 +25,7 @@ func checksumBlindSpot() *hazard {
 		start := time.Now()
 		worlds, timers := [2]world{s.collide(), s.collide()}, [2][]int32{make([]int32, s.bodies), make([]int32, s.bodies)}
 		var tapes [2]tape
-		columns := func(i int) []data.Column { return append(worlds[i].columns(), data.NewColumn("timer", timers[i])) }
+		columns := func(i int) []data.Column { return append(worlds[i].Columns(), data.NewColumn("timer", timers[i])) }
 		*caught = 0
 		for tick := 0; tick <= s.ticks && s.check(s.ctx.Err()); tick++ {
 			for i, w := range worlds {
@@ -66,7 +66,7 @@ func checksumBlindSpot() *hazard {
 		},
 		fixed: func(s *study) []*peer {
 			return both(s, &caught[1], func(w world, timers []int32) uint64 {
-				return hashOf(append(w.columns(), data.NewColumn("timer", timers)))
+				return hashOf(append(w.Columns(), data.NewColumn("timer", timers)))
 			})
 		},
 		facts: func(s *study) {
@@ -77,13 +77,11 @@ func checksumBlindSpot() *hazard {
 					s.fact("hashing "+hash, "finds the fault at tick %d, %s late", caught[i], words.Count(caught[i]-faultAt, "tick"))
 				}
 			}
-			lesson := experiments.DefaultSimulation(sim.Bounce)
-			faulty := lesson
-			faulty.Inject = sim.OneULP()
-			if c, err := experiments.Compare(s.ctx, analysis.Options{}, lesson, faulty); s.check(err) {
+			if r, err := twin.Run(s.ctx, sim.Bounce, experiments.Options{}, "b.inject-ulps=1"); s.check(err) {
+				c := r.Comparison
 				s.fact("bounce at its defaults, with one ULP", "differs until tick %v, yet ends on the checksums %v and %v", c.ReconvergedTick, c.Runs[0].Checksum, c.Runs[1].Checksum)
 			}
-			w := s.world(s.paramsFor(sim.Bounce, fp.Strict))
+			w := s.world(s.simulation(sim.Bounce, fp.Strict))
 			before := w.Checksum()
 			w.x[0], w.y[0] = math.Float32frombits(math.Float32bits(w.x[0])+1), math.Float32frombits(math.Float32bits(w.y[0])-31)
 			s.fact("the ×31 checksum, with x up 1 ULP and y down 31", "%016X before, %016X after", before, w.Checksum())

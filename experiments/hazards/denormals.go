@@ -35,7 +35,7 @@ func denormals() *hazard {
 			for i, v := range w.vx {
 				w.x[i] += float32(v * dt)
 			}
-		}, w.columns()...)
+		}, w.Columns()...)
 	}
 	return &hazard{
 		name:   "denormals",

@@ -36,7 +36,7 @@ func epsilon() *hazard {
 				if tick >= hitAt && dies(health[0], tolerance) {
 					w.vx[0], w.vy[0], w.vz[0] = 0, 0, 0
 				}
-			}, append(w.columns(), data.NewColumn("health", health))...))
+			}, append(w.Columns(), data.NewColumn("health", health))...))
 		}
 		return peers
 	}

@@ -49,7 +49,7 @@ func fixedPoint() *hazard {
 			if _, err := fp.ReadControl(); err != nil {
 				s.fact("the fixed peers' registers", "were all the same, since this host's cannot be set")
 			}
-			exact, float, apart := newFixedPull(s, 1), s.world(s.paramsFor(sim.Pull, fp.Strict)), 0.0
+			exact, float, apart := newFixedPull(s, 1), s.world(s.simulation(sim.Pull, fp.Strict)), 0.0
 			for range 60 {
 				exact.step()
 				float.Step()

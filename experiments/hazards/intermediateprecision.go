@@ -46,7 +46,7 @@ func modelParam(model *sim.Model) experiments.Param {
 // onBothPaths runs a model as written, with every operation rounded, in this
 // host's fastest code and in portable Go.
 func (s *study) onBothPaths(model sim.Model) []*peer {
-	p := s.paramsFor(model, fp.Strict)
+	p := s.simulation(model, fp.Strict)
 	fast := s.model("strict, in the fastest code", p)
 	p.Portable = true
 	return []*peer{fast, s.model("strict, in portable Go", p)}

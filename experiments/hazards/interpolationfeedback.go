@@ -30,7 +30,7 @@ func interpolationFeedback() *hazard {
 				due--
 				copy(previous, w.x)
 				w.Step()
-			}, w.columns()...))
+			}, w.Columns()...))
 		}
 		return peers
 	}

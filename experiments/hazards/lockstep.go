@@ -43,7 +43,7 @@ func lockstepHazard() *hazard {
 			s.fact("the hash exchange, with its fix", "%s", desyncOf(outcomes[1]))
 			s.fact("frames spent waiting for input", "%d", outcomes[1].Peers[0].Stalls)
 			for _, units := range []int{10, 100, 1500, 10_000} {
-				p, second := s.paramsFor(sim.Bounce, fp.Strict), link.match(s)
+				p, second := s.simulation(sim.Bounce, fp.Strict), link.match(s)
 				p.Bodies, second.Ticks, second.Delay = units, 60, delay
 				if o, err := second.Play(s.ctx, play(s.model("", p)), play(s.model("", p))); s.check(err) {
 					s.fact(fmt.Sprintf("bytes sent in a second's play with %d units", units), "%d in lockstep, against %d for their positions", o.Peers[0].BytesSent, units*positionBytes*60)

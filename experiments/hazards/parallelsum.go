@@ -12,8 +12,8 @@ import (
 
 func parallelSum() *hazard {
 	workers, fix := 2, sim.Tree
-	params := func(s *study, method sim.Sum, workers int, schedule uint32) sim.Params {
-		p := s.paramsFor(sim.Pull, fp.Strict)
+	params := func(s *study, method sim.Sum, workers int, schedule uint32) experiments.Simulation {
+		p := s.simulation(sim.Pull, fp.Strict)
 		p.Sum, p.Workers, p.ScheduleSeed = method, workers, schedule
 		return p
 	}
@@ -42,31 +42,47 @@ func parallelSum() *hazard {
 		facts: func(s *study) {
 			for _, method := range sim.Sums() {
 				p := params(s, method, workers, 1)
-				if p.Scheduled() && s.seeded {
+				if method.Scheduled() && s.seeded {
 					continue
 				}
 				outcome := "agree"
 				if c := s.compare(twice(s, method)...); c.FirstDivergentTick.OK {
 					outcome = fmt.Sprint("split at tick ", c.FirstDivergentTick)
-				} else if p.Scheduled() {
+				} else if method.Scheduled() {
 					outcome = "agree, by chance"
 				}
 				tick := s.time(func(s *study) []*peer { return twice(s, method)[:1] })
-				s.fact(string(method), "two runs %s; %.1f µs a tick; off by up to %.1e", outcome, tick.Seconds()*1e6, sumError(s.world(p)))
+				s.fact(string(method), "two runs %s; %.1f µs a tick; off by up to %.1e", outcome, tick.Seconds()*1e6, s.sumError(p))
 			}
 		},
 	}
 }
 
-// sumError returns the largest error of the sum of x over a few ticks.
-func sumError(w world) (worst float64) {
+// adding is the state of a model whose step only adds up its column.
+type adding struct {
+	X     []float32
+	total float32
+}
+
+var adder = sim.ModelOf[adding, float32]{
+	Name: "adder", Entities: 1,
+	Init: func(*adding, *sim.Env[float32]) {},
+	Step: func(s *adding, env *sim.Env[float32]) { s.total = env.Sum(s.X) },
+}
+
+// sumError returns the largest error of the sum of x over a few ticks of a run.
+func (s *study) sumError(p experiments.Simulation) (worst float64) {
+	w := s.world(p)
+	p.Model = adder
+	adds := s.world(p)
 	for range 20 {
 		var truth sum.Exact[float64]
 		for _, x := range w.x {
 			truth.Add(float64(x))
 		}
-		got, _, _ := w.Total()
-		worst = max(worst, math.Abs(float64(got)-truth.Sum()))
+		copy(adds.x, w.x)
+		adds.Step()
+		worst = max(worst, math.Abs(float64(sim.StateOf[adding](adds.Runner).total)-truth.Sum()))
 		w.Step()
 	}
 	return worst

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/trace"
+	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/sim"
 	"github.com/ulplab/ulplab/sim/fp"
 )
@@ -68,19 +69,29 @@ func (p *peer) stream() data.Stream {
 
 // world is a built-in model with its columns at hand.
 type world struct {
-	*sim.World
+	*sim.Runner
 	x, y, z, vx, vy, vz []float32
 }
 
-// paramsFor returns the study's parameters for a model, on one worker.
-func (s *study) paramsFor(model sim.Model, arith fp.Arith) sim.Params {
-	p := sim.DefaultParams()
-	p.Model, p.Arith, p.Seed, p.Bodies, p.Workers = model, arith, s.seed, s.bodies, 1
+// Step takes a step, which a built-in model cannot fail.
+func (w world) Step() {
+	if err := w.Runner.Step(); err != nil {
+		panic(err)
+	}
+}
+
+// Checksum returns that of the positions.
+func (w world) Checksum() uint64 { return w.Frame().Checksum.Uint64() }
+
+// simulation returns a model with the study's parameters, on one worker.
+func (s *study) simulation(model sim.Model, arith fp.Arith) experiments.Simulation {
+	p := experiments.DefaultSimulation(model)
+	p.Arith, p.Seed, p.Bodies, p.Workers = arith, s.seed, s.bodies, 1
 	return p
 }
 
-func (s *study) world(p sim.Params) world {
-	w, err := sim.New(p)
+func (s *study) world(p experiments.Simulation) world {
+	w, err := sim.Start(p.Model, p.Settings)
 	if err != nil {
 		panic(err) // every parameter was checked when it was bound
 	}
@@ -88,25 +99,18 @@ func (s *study) world(p sim.Params) world {
 	return world{w, w.Column(sim.X), w.Column(sim.Y), w.Column(sim.Z), w.Column(sim.VX), w.Column(sim.VY), w.Column(sim.VZ)}
 }
 
-func (s *study) collide() world { return s.world(s.paramsFor(sim.Collide, fp.Strict)) }
-
-func (w world) columns() (columns []data.Column) {
-	for _, f := range sim.Fields() {
-		columns = append(columns, data.NewColumn(string(f), w.Column(f)))
-	}
-	return columns
-}
+func (s *study) collide() world { return s.world(s.simulation(sim.Collide, fp.Strict)) }
 
 // model is a peer that runs a built-in model as it is.
-func (s *study) model(name string, p sim.Params) *peer {
+func (s *study) model(name string, p experiments.Simulation) *peer {
 	w := s.world(p)
-	return s.peer(name, func(int) { w.Step() }, w.columns()...)
+	return s.peer(name, func(int) { w.Step() }, w.Columns()...)
 }
 
 // inEach is a peer of one model for each arithmetic.
 func (s *study) inEach(model sim.Model, ariths ...fp.Arith) (peers []*peer) {
 	for _, a := range ariths {
-		peers = append(peers, s.model(string(a), s.paramsFor(model, a)))
+		peers = append(peers, s.model(string(a), s.simulation(model, a)))
 	}
 	return peers
 }
@@ -115,5 +119,5 @@ func (s *study) inEach(model sim.Model, ariths ...fp.Arith) (peers []*peer) {
 // own. The collisions make a last bit grow until it shows, as a real game would.
 func (s *study) game(name string, rule func(w world, tick int)) *peer {
 	w := s.collide()
-	return s.peer(name, func(tick int) { w.Step(); rule(w, tick) }, w.columns()...)
+	return s.peer(name, func(tick int) { w.Step(); rule(w, tick) }, w.Columns()...)
 }

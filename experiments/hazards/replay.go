@@ -17,7 +17,7 @@ func replay() *hazard {
 	var verdicts [2]error
 	// A game is played and saved as a file, which another machine then plays.
 	watch := func(s *study, form int, arith fp.Arith) []*peer {
-		original := play(s.model("as played", s.paramsFor(sim.Collide, fp.Strict)))
+		original := play(s.model("as played", s.simulation(sim.Collide, fp.Strict)))
 		log := lockstep.NewReplay(uint64(s.seed), original)
 		for tick := 0; tick < s.ticks && s.check(s.ctx.Err()); tick++ {
 			log.Step(original, []lockstep.Input{s.input(0, tick), s.input(1, tick)})
@@ -31,7 +31,7 @@ func replay() *hazard {
 		if s.lab.Keeps() {
 			s.check(outdir.WriteFile(s.lab.TraceDir("replay/game.replay"), file))
 		}
-		p := s.paramsFor(sim.Collide, arith)
+		p := s.simulation(sim.Collide, arith)
 		p.Seed = uint32(loaded.Seed)
 		again := play(s.model("replayed in "+string(arith), p))
 		verdicts[form] = loaded.Play(again)

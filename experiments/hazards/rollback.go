@@ -22,7 +22,7 @@ func newRewindable(s *study, name string, savesGenerator bool) *rewindable {
 		g.generator = g.generator*1664525 + 1013904223
 		g.world.vy[int(g.generator>>8)%s.bodies] += 0.25
 		g.world.Step()
-	}, g.world.columns()...))
+	}, g.world.Columns()...))
 	return g
 }
 

@@ -11,7 +11,7 @@ func stateReplication() *hazard {
 	// The client is not deterministic, so it drifts until the server sends its
 	// state. The comparison steps the server first.
 	both := func(s *study, corrected bool) []*peer {
-		server, client := s.collide(), s.world(s.paramsFor(sim.Collide, arith))
+		server, client := s.collide(), s.world(s.simulation(sim.Collide, arith))
 		var packet []byte
 		return []*peer{
 			s.peer("server", func(tick int) {
@@ -19,13 +19,13 @@ func stateReplication() *hazard {
 				if corrected && tick%every == 0 {
 					packet = server.Save(packet[:0])
 				}
-			}, server.columns()...),
+			}, server.Columns()...),
 			s.peer("client, in "+string(arith), func(tick int) {
 				client.Step()
 				if corrected && tick%every == 0 {
 					s.check(client.Restore(packet))
 				}
-			}, client.columns()...),
+			}, client.Columns()...),
 		}
 	}
 	return &hazard{

@@ -40,7 +40,7 @@ type study struct {
 }
 
 func newStudy(h *hazard) *study {
-	return &study{hazard: h, seed: sim.DefaultParams().Seed, bodies: cmp.Or(h.bodies, defaultBodies), ticks: 600}
+	return &study{hazard: h, seed: sim.DefaultSeed, bodies: cmp.Or(h.bodies, defaultBodies), ticks: 600}
 }
 
 func (s *study) Bind() experiments.Params {
@@ -68,8 +68,8 @@ func (s *study) command() string {
 	return fmt.Sprintf("ulplab hazards %s %v", s.name, s.Bind().Values())
 }
 
-// NeedsCores is true because every hazard measures its cost.
-func (s *study) NeedsCores() bool { return true }
+// Needs asks for the whole machine, because every hazard measures its cost.
+func (s *study) Needs() experiments.Needs { return experiments.Needs{Exclusive: true} }
 
 func (s *study) Size() (ticks int64, entities int) { return int64(s.ticks), s.bodies }
 

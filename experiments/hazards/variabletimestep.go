@@ -35,7 +35,7 @@ func variableTimestep() *hazard {
 	each := func(s *study, loop func(w world, frame func() time.Duration) func(tick int)) (peers []*peer) {
 		for _, hertz := range frameRates {
 			w := s.collide()
-			peers = append(peers, s.peer(fmt.Sprint(hertz, " Hz"), loop(w, s.frames(hertz, jitter)), w.columns()...))
+			peers = append(peers, s.peer(fmt.Sprint(hertz, " Hz"), loop(w, s.frames(hertz, jitter)), w.Columns()...))
 		}
 		return peers
 	}

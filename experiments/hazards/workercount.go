@@ -46,7 +46,7 @@ func workerCount() *hazard {
 		},
 		facts: func(s *study) {
 			s.fact(fmt.Sprintf("the broken form twice on %s", words.Count(cores, "worker")), "%s", s.compare(partEach(s, cores), partEach(s, cores)).Verdict)
-			race := s.paramsFor(sim.Pull, fp.Strict)
+			race := s.simulation(sim.Pull, fp.Strict)
 			race.Sum = sim.Race
 			s.fact("a racing sum twice on one worker, which hides the race", "%s", s.compare(s.model("first", race), s.model("second", race)).Verdict)
 		},

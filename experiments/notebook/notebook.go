@@ -36,9 +36,10 @@ func Experiment(ctx context.Context, path string, axes []sweep.Axis, source fs.F
 		return e, err
 	}
 	names, settings := parameters(axes)
-	pool := &launch.Pool{Copy: mirror.Options{Source: filepath.Dir(e.Name)}}
+	e.About.Target, e.About.Title = e.Name, filepath.Base(e.Name)
+	e.Pool = &launch.Pool{Copy: mirror.Options{Source: filepath.Dir(e.Name)}}
 	e.New = func() experiments.Job {
-		return &job{pool: pool, module: module, path: e.Name, names: names, values: make([]string, len(names))}
+		return &job{pool: e.Pool, module: module, path: e.Name, names: names, values: make([]string, len(names))}
 	}
 	e.Version, err = server.Batch{In: path, Settings: settings}.Check(ctx, module)
 	return e, err
@@ -67,7 +68,6 @@ type job struct {
 	path          string
 	names, values []string
 	pool          *launch.Pool
-	account       launch.Account
 }
 
 func (j *job) Bind() (params experiments.Params) {
@@ -77,14 +77,11 @@ func (j *job) Bind() (params experiments.Params) {
 	return params
 }
 
-// Pool and Account implement [launch.Job].
-func (j *job) Pool() *launch.Pool      { return j.pool }
-func (j *job) Account() launch.Account { return j.account }
-
 // Run works in a copy of the notebook's folder. The job's own folder then gets the executed notebook, its
 // page, and the files that the cells have written.
 func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
 	var answer answer
+	var account launch.Account
 	err := j.pool.With(func(l *launch.Launcher, f *launch.Folder) error {
 		order := order{Module: j.module, Path: j.path, Spare: f.Spare}
 		for i, name := range j.names {
@@ -99,15 +96,14 @@ func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Resul
 		if err != nil {
 			return err
 		}
-		j.account = launch.Account{}
-		j.account.Add(f, j.withoutOwnFiles(end))
+		account.Add(f, j.withoutOwnFiles(end))
 		answer, err = order.answer(end)
 		return cmp.Or(f.Collect(lab.TraceDir("")), order.keepOutputs(lab.TraceDir("")), err, j.withoutOwnFiles(end).CheckUnchanged())
 	})
-	if err != nil && len(j.account.Refused) > 0 {
-		err = fmt.Errorf("%w. %s", err, launch.Explain(j.account.Refused))
+	if err != nil && len(account.Refused) > 0 {
+		err = fmt.Errorf("%w. %s", err, launch.Explain(account.Refused))
 	}
-	return &experiments.Result{Metrics: answer.Metrics, Notes: j.account.Notes()}, err
+	return &experiments.Result{Metrics: answer.Metrics, Notes: account.Notes(), Launched: &account}, err
 }
 
 // withoutOwnFiles drops the uses of the notebook and of ulplab, since a job is known by the code in those and not by their bytes.

@@ -83,24 +83,14 @@ func (p *probe) ulpGrowth() error {
 	return nil
 }
 
-// inject compares a model with its injected twin as both run, so that every
-// tick is measured even where the traces are thinned. The traces are named after model.
+// inject compares a model with its injected twin. The traces are named after model.
 func (p *probe) inject(model sim.Model) (*analysis.Comparison, error) {
-	s, name := p.setup(model)
-	s.Name, s.Workers = string(model), 0
-	clean, err := s.Start(p.ctx, p.keepLive(s.Name))
-	if err != nil {
-		return nil, err
-	}
-	defer clean.Close()
-	s.Name, s.Inject.ULPs = s.Name+"-injected", 1
-	injected, err := s.Start(p.ctx, p.keepLive(s.Name))
-	if err != nil {
-		return nil, err
-	}
-	defer injected.Close()
-	defer func() { p.done += 2 }()
-	return analysis.Compare(p.ctx, analysis.Options{Progress: func(tick int64) { p.progress("one ULP in "+name, 2, tick) }}, clean, injected)
+	clean, name := p.setup(model)
+	clean.Name, clean.Workers = string(model), 0
+	injected := clean
+	injected.Name, injected.Inject.ULPs = clean.Name+"-injected", 1
+	_, c, err := p.compare("one ULP in "+name, true, clean, injected)
+	return c, err
 }
 
 func explainGrowth(model sim.Model, g growth, c *analysis.Comparison) string {

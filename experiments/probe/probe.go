@@ -26,17 +26,7 @@ func Experiment() experiments.Experiment {
 		Name:    "probe",
 		Summary: "Run the four-part determinism experiment",
 		Runs:    totalRuns,
-		New:     newJob((*probe).stability, (*probe).parallelSum, (*probe).firstDivergence, (*probe).ulpGrowth, (*probe).timing),
-	}
-}
-
-// Parts returns each of the four parts as an experiment of its own.
-func Parts() []experiments.Experiment {
-	return []experiments.Experiment{
-		{Name: "stable-runs", Summary: "Does a parallel run repeat? (the probe's part 1)", Runs: stableRuns, New: newJob((*probe).stability)},
-		{Name: "divergent-runs", Summary: "Does a parallel sum repeat? (the probe's part 2)", Runs: len(sums) * sumRunsEach, New: newJob((*probe).parallelSum)},
-		{Name: "first-divergence", Summary: "Where do two runs split? (the probe's part 3)", Runs: stableRuns + sumRunsEach, New: newJob((*probe).pairAndControl, (*probe).firstDivergence)},
-		{Name: "ulp-growth", Summary: "What becomes of the smallest possible error, one ULP, in one number?", Runs: 2, New: newGrowthJob},
+		New:     func() experiments.Job { return newJob(sim.Bounce, false) },
 	}
 }
 
@@ -45,20 +35,15 @@ func Parts() []experiments.Experiment {
 // sum, the result says so and its metric has no value.
 func Of(model sim.Definition) experiments.Experiment {
 	const runs = stableRuns + len(sums)*sumRunsEach + 2
-	return experiments.Experiment{Name: "probe", Summary: "Run the four-part determinism experiment on one model", Runs: runs, New: func() experiments.Job {
-		return setUp(&job{own: true, parts: []part{(*probe).stability, (*probe).parallelSum, (*probe).firstDivergence, (*probe).ownGrowth}}, model)
-	}}
+	return experiments.Experiment{
+		Name: "probe", Summary: "Run the four-part determinism experiment on one model", Runs: runs,
+		New: func() experiments.Job { return newJob(model, true) },
+	}
 }
 
-// A part adds to a probe's result.
-type part = func(*probe) error
-
-func newJob(parts ...part) func() experiments.Job {
-	return func() experiments.Job { return setUp(&job{parts: parts}, sim.Bounce) }
-}
-
-func setUp(j *job, model sim.Definition) *job {
-	j.base, j.invalid = experiments.NewSetup(model)
+func newJob(model sim.Definition, own bool) *job {
+	j := &job{base: experiments.DefaultSimulation(model), own: own}
+	j.invalid = j.base.Validate()
 	if j.invalid == nil {
 		j.model, j.invalid = model.Describe()
 	}
@@ -66,20 +51,19 @@ func setUp(j *job, model sim.Definition) *job {
 }
 
 type job struct {
-	base       experiments.Setup
+	base       experiments.Simulation
 	model      sim.Description // of base
 	invalid    error           // what is wrong with the model
 	own        bool            // all parts run base's model, and not the usual three
 	stateEvery int64
-	parts      []part
 }
 
-// NeedsCores is true because workers that cannot overlap give false determinism.
-func (j *job) NeedsCores() bool { return true }
+// Needs asks for the whole machine, because workers that cannot overlap give false determinism.
+func (j *job) Needs() experiments.Needs {
+	return experiments.Needs{Ticks: j.base.Ticks, Rows: j.base.Bodies, Exclusive: true}
+}
 
 func (j *job) Validate() error { return j.invalid }
-
-func (j *job) Size() (ticks int64, entities int) { return j.base.Size() }
 
 func (j *job) Bind() (params experiments.Params) {
 	for _, p := range j.base.Bind() {
@@ -94,12 +78,12 @@ func (j *job) Bind() (params experiments.Params) {
 			params = append(params, p)
 		}
 	}
-	return append(params, experiments.Int(&j.stateEvery, "state-every", "keep the plotted runs' state at every Nth tick; 0 keeps all that fits 128 MB a trace", 0, experiments.MaxTicks))
+	return append(params, experiments.Int(&j.stateEvery, "state-every", "keep the plotted runs' state in their traces at every Nth tick; 0 leaves that to --traces", 0, experiments.MaxTicks))
 }
 
 // setup returns a run of one of the three models, or of the model that stands in for
 // them all, and that model's name.
-func (j *job) setup(usual sim.Model) (experiments.Setup, string) {
+func (j *job) setup(usual sim.Model) (experiments.Simulation, string) {
 	s := j.base
 	if j.own {
 		return s, j.model.Name
@@ -128,13 +112,17 @@ type probe struct {
 	tickBytes int64 // of a trace that keeps all state
 
 	control *analysis.Comparison // part 1's runs
-	split   *analysis.Comparison // two arrival runs that differ, or else two that do not
+	split   *analysis.Comparison // part 2's arrival runs
 }
 
 func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
 	p := &probe{job: j, ctx: ctx, lab: lab}
-	for _, part := range append([]part{(*probe).measureState}, j.parts...) {
-		err := part(p)
+	parts := []func() error{p.measureState, p.stability, p.parallelSum, p.firstDivergence, p.ulpGrowth, p.timing}
+	if j.own {
+		parts = []func() error{p.measureState, p.stability, p.parallelSum, p.firstDivergence, p.ownGrowth}
+	}
+	for _, part := range parts {
+		err := part()
 		if err != nil {
 			return nil, err
 		}

@@ -95,13 +95,13 @@ func TestRealThreadsAreReportedAsTheyRan(t *testing.T) {
 		t.Errorf("%+v, with the warnings %q", arrival, r.Warnings)
 	}
 	all, _ := filepath.Glob(filepath.Join(out, "traces", "*", "state.arrow"))
-	pair, _ := filepath.Glob(filepath.Join(out, "traces", "arrival-*", "state.arrow"))
-	if len(all) != 8 || len(pair) != 2 {
+	arrivals, _ := filepath.Glob(filepath.Join(out, "traces", "arrival-*"))
+	if len(all) != 11 || len(arrivals) != 5 {
 		t.Fatalf("state was kept for %v", all)
 	}
-	c, err := experiments.Diff(t.Context(), analysis.Options{}, filepath.Dir(pair[0]), filepath.Dir(pair[1]))
+	c, err := experiments.Diff(t.Context(), analysis.Options{}, arrivals...)
 	if want := r.Metric("first_divergent_tick").String(); err != nil || c.FirstDivergentTick.String() != want {
-		t.Errorf("the kept pair splits at %v, but the metric is %s (%v)", c.FirstDivergentTick, want, err)
+		t.Errorf("the kept runs split at %v, but the metric is %s (%v)", c.FirstDivergentTick, want, err)
 	}
 }
 

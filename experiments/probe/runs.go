@@ -15,8 +15,7 @@ const (
 	sumRunsEach = 5
 	totalRuns   = stableRuns + len(sums)*sumRunsEach + 2*3
 
-	plottedRuns = 2 + 2*3
-	stateBudget = 128e6 // of one run
+	plottedRuns = sumRunsEach + 2*3
 )
 
 // run is one finished run.
@@ -25,7 +24,6 @@ type run struct {
 	Checksum data.Digest `json:"checksum"`
 	sim.Stats
 	idle []sim.Idle
-	tape *tape // of a run that is plotted
 }
 
 // whyIdle says why a setting had nothing to act on in the run, or returns "".
@@ -57,67 +55,46 @@ func (p *probe) measureState() error {
 	return nil
 }
 
-// seenEvery returns at every how many ticks a plotted run's state is looked at.
-func (p *probe) seenEvery() int64 { return cmp.Or(p.stateEvery, p.stateBytes()/stateBudget+1) }
-
-func (p *probe) stateBytes() int64 { return p.tickBytes * (p.base.Ticks + 1) }
-
 // keep says how to record a run. Only one that is plotted has its state kept.
 func (p *probe) keep(name string, plotted bool) experiments.Keep {
-	every := cmp.Or(p.stateEvery, max(p.seenEvery(), p.lab.StateEvery(plottedRuns, p.stateBytes())))
-	return experiments.Keep{Dir: p.lab.TraceDir(name), NoState: !plotted || !p.lab.Keeps() || p.lab.Keep(name).NoState, StateEvery: every}
+	keep := p.lab.Keep(name)
+	keep.NoState = keep.NoState || !plotted
+	keep.StateEvery = cmp.Or(p.stateEvery, p.lab.StateEvery(plottedRuns, p.tickBytes*(p.base.Ticks+1)))
+	return keep
 }
 
-// keepLive says how to record a run that is compared as it goes, and so is not read back.
-func (p *probe) keepLive(name string) experiments.Keep {
-	if !p.lab.Keeps() {
-		return experiments.Keep{}
+// repeats returns a simulation so many times, on the probe's workers, as name-1, name-2 and so on.
+func (p *probe) repeats(s experiments.Simulation, name string, times int) (all []experiments.Simulation) {
+	for i := range times {
+		s.Name, s.Workers = fmt.Sprint(name, "-", i+1), p.workers()
+		all = append(all, s)
 	}
-	return p.keep(name, true)
+	return all
 }
 
-func (p *probe) progress(stage string, runs int, tick int64) {
-	p.lab.Progress(stage, (float64(p.done)+float64(runs)*float64(tick)/float64(p.base.Ticks))/float64(totalRuns))
-}
-
-// record runs a simulation on the probe's workers.
-func (p *probe) record(s experiments.Setup, name string, plotted bool) (run, error) {
-	s.Name, s.Workers = name, p.workers()
-	live, err := s.Start(p.ctx, p.keep(name, plotted))
-	if err != nil {
-		return run{}, err
-	}
-	defer live.Close()
-	var held *tape
-	if plotted {
-		held = &tape{info: live.Info(), stateEvery: p.seenEvery()}
-	}
-	for f, err := range data.Frames(live) {
+// compare runs simulations side by side, so that every tick is measured even where the traces are thinned.
+func (p *probe) compare(stage string, plotted bool, simulations ...experiments.Simulation) ([]run, *analysis.Comparison, error) {
+	var lives []*experiments.Live
+	var streams []data.Stream
+	for _, s := range simulations {
+		live, err := s.Start(p.ctx, p.keep(s.Name, plotted))
 		if err != nil {
-			return run{}, err
+			return nil, nil, err
 		}
-		if plotted {
-			held.add(f)
-		}
-		p.progress(name, 1, f.Tick)
+		defer live.Close()
+		lives, streams = append(lives, live), append(streams, live)
 	}
-	p.done++
-	p.result.Provenance = live.Provenance()
-	return run{name, live.Checksum(), live.Stats(), live.Runner().Idle(), held}, nil
-}
-
-// compare compares recorded runs, under their own short names.
-func (p *probe) compare(runs ...run) (*analysis.Comparison, error) {
-	var dirs []string
-	for _, r := range runs {
-		dirs = append(dirs, p.lab.TraceDir(r.Name))
+	progress := func(tick int64) {
+		p.lab.Progress(stage, (float64(p.done)+float64(len(lives))*float64(tick)/float64(p.base.Ticks))/float64(totalRuns))
 	}
-	c, err := experiments.Diff(p.ctx, analysis.Options{}, dirs...)
-	if err != nil {
-		return nil, err
+	c, err := analysis.Compare(p.ctx, analysis.Options{Progress: progress}, streams...)
+	var runs []run
+	for _, live := range lives {
+		runs = append(runs, run{live.Info().Name, live.Checksum(), live.Stats(), live.Runner().Idle()})
 	}
-	for i, r := range runs {
-		c.Runs[i].Name = r.Name
+	p.done += len(runs)
+	if p.result.Provenance.Go == "" {
+		p.result.Provenance = lives[0].Provenance()
 	}
-	return c, nil
+	return runs, c, err
 }

@@ -17,18 +17,13 @@ func (p *probe) stability() (err error) {
 	table := report.Table{Columns: []string{"run", "final checksum", "ticks shared by workers", "ticks out of order"}}
 	var shared, outOfOrder int64
 	setup, model := p.setup(sim.Bounce)
-	for i := range stableRuns {
-		r, err := p.record(setup, fmt.Sprint("stable-", i+1), false)
-		if err != nil {
-			return err
-		}
-		p.details.Stable = append(p.details.Stable, r)
-		table.Add(r.Name, r.Checksum.String(), fmt.Sprint(r.Shared), fmt.Sprint(r.OutOfOrder))
-		shared, outOfOrder = shared+r.Shared, outOfOrder+r.OutOfOrder
-	}
-	p.control, err = p.compare(p.details.Stable...)
+	p.details.Stable, p.control, err = p.compare("stable runs", false, p.repeats(setup, "stable", stableRuns)...)
 	if err != nil {
 		return err
+	}
+	for _, r := range p.details.Stable {
+		table.Add(r.Name, r.Checksum.String(), fmt.Sprint(r.Shared), fmt.Sprint(r.OutOfOrder))
+		shared, outOfOrder = shared+r.Shared, outOfOrder+r.OutOfOrder
 	}
 
 	s := report.Section{Title: "1. Does a parallel run repeat?", Tables: []report.Table{table}, Charts: []chart.Chart{named("part1", chart.Groups(p.control))}}
@@ -52,8 +47,7 @@ func (p *probe) stability() (err error) {
 		s.Say("Yes. The %s have the same state at every tick, although chunks finished out of order in %d of their %s.%s",
 			runs, outOfOrder, words.Count(stableRuns*p.base.Ticks, "step"), ifSame)
 	}
-	untested := stable == 1 && (shared == 0 || p.control.Verdict == analysis.Inconclusive)
-	if p.own && untested {
+	if p.control.Verdict == analysis.Inconclusive || p.own && stable == 1 && shared == 0 {
 		stable = math.NaN()
 	}
 	p.result.Checksum = p.details.Stable[0].Checksum

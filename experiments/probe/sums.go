@@ -9,7 +9,6 @@ import (
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
@@ -75,36 +74,24 @@ func (p *probe) parallelSum() error {
 	return nil
 }
 
-// repeat runs pull several times with one sum. For arrival it also settles
-// which pair part 3 looks at.
+// repeat runs pull several times with one sum. Part 3 looks at the runs of arrival.
 func (p *probe) repeat(sum sim.Sum) (result sumRuns, c *analysis.Comparison, err error) {
 	s, _ := p.setup(sim.Pull)
 	s.Sum = sum
-	distinct := map[data.Digest]bool{}
-	for i := range sumRunsEach {
-		if sum == sim.Shuffled {
-			s.ScheduleSeed = uint32(i + 1)
-		}
-		// A real schedule cannot be run again, so each candidate keeps its state
-		// until it is known whether it differs from the first run.
-		candidate := sum == sim.Arrival && (p.split == nil || p.split.Verdict != analysis.Diverged)
-		r, err := p.record(s, fmt.Sprintf("%s-%d", sum, i+1), candidate)
-		if err == nil && candidate && i > 0 {
-			p.split, err = analysis.Compare(p.ctx, analysis.Options{}, result.Runs[0].tape.play(), r.tape.play())
-			r.tape = nil
-			if err == nil && p.split.Verdict != analysis.Diverged && i < sumRunsEach-1 && !p.keep(r.Name, true).NoState {
-				err = trace.DropState(p.ctx, p.lab.TraceDir(r.Name))
-			}
-		}
-		if err != nil {
-			return result, nil, err
-		}
-		result.Runs, result.OutOfOrder, distinct[r.Checksum] = append(result.Runs, r), result.OutOfOrder+r.OutOfOrder, true
+	all := p.repeats(s, string(sum), sumRunsEach)
+	for i := 0; i < len(all) && sum == sim.Shuffled; i++ {
+		all[i].ScheduleSeed = uint32(i + 1)
 	}
-	result.Runs[0].tape = nil
-	c, err = p.compare(result.Runs...)
+	result.Runs, c, err = p.compare("the sum "+string(sum), sum == sim.Arrival, all...)
 	if err != nil {
 		return result, nil, err
+	}
+	if sum == sim.Arrival {
+		p.split = c
+	}
+	distinct := map[data.Digest]bool{}
+	for _, r := range result.Runs {
+		result.OutOfOrder, distinct[r.Checksum] = result.OutOfOrder+r.OutOfOrder, true
 	}
 	result.Distinct, result.FirstSplit = len(distinct), c.FirstDivergentTick
 	return result, c, nil

@@ -13,16 +13,16 @@ func (p *probe) timing() error {
 	const mostBodyTicks = 4096 * 600
 	ticks := min(p.base.Ticks, max(mostBodyTicks/int64(p.rows), 1))
 	for _, model := range sim.Models() {
-		params := sim.DefaultParams()
-		params.Model, params.Seed, params.Bodies, params.Portable, params.Workers = model, p.base.Seed, p.rows, p.base.Portable, 1
-		w, err := sim.New(params)
+		settings := p.base.Settings
+		settings.Workers = 1
+		w, err := sim.Start(model, settings)
 		if err != nil {
 			return err
 		}
 		start := time.Now()
 		for range ticks {
-			w.Step()
-			w.Checksum()
+			w.Step() // a built-in model cannot fail
+			w.Frame()
 		}
 		p.metric(fmt.Sprint(model, "_tick_ns"), "nanoseconds for a step of "+string(model)+" and its checksum, on one worker", math.Round(float64(time.Since(start))/float64(ticks)))
 		w.Close()

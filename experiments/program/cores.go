@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/experiments"
 )
 
 const maxCores = 1 << 16
@@ -26,28 +27,19 @@ var (
 // layout is how a run uses its cores.
 type layout struct{ ranks, threads int }
 
-// Cores implements [experiments.CoreUser].
-func (j *job) Cores() (most int) {
-	for _, values := range j.sides() {
-		l, _ := j.layoutOf(values) // Validate reports the error
-		most = max(most, min(l.ranks*l.threads, maxCores))
+// Needs gives the most cores and ranks that either side has.
+func (s *setup) Needs() (needs experiments.Needs) {
+	for _, values := range s.sides() {
+		l, _ := s.layoutOf(values) // Validate reports the error
+		needs.Cores, needs.Ranks = max(needs.Cores, min(l.ranks*l.threads, maxCores)), max(needs.Ranks, l.ranks)
 	}
-	return most
-}
-
-// Ranks returns the most processes that either run has.
-func (j *job) Ranks() (most int) {
-	for _, values := range j.sides() {
-		l, _ := j.layoutOf(values) // Validate reports the error
-		most = max(most, l.ranks)
-	}
-	return most
+	return needs
 }
 
 // layoutOf shares the cores that the user gives among the ranks that the command names.
 func (s *shared) layoutOf(values data.Params) (layout, error) {
 	l := guessLayout(s.template.Fill(values), values)
-	if s.Program.Cores == "" {
+	if s.Cores == "" {
 		return l, nil
 	}
 	text := s.cores.Fill(values)[0]

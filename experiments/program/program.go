@@ -1,7 +1,7 @@
-// Package program makes a twin experiment of any program. Each job runs a command as A
-// and as B, and compares their outputs as package logs reads them.
+// Package program makes a subject of any program. A run of it is a command, whose output is
+// read as package logs reads it.
 //
-// Fill in a [Program], and give its [Program.Experiment] to sweep.Run.
+// Fill in a [Program]. Give its [Program.Experiment] to sweep.Run, or its [Program.Subject] to twin.RunOf.
 package program
 
 import (
@@ -15,15 +15,19 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/internal/cmdline"
+	"github.com/ulplab/ulplab/experiments/subject"
+	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-// Name is the name of the experiment.
-const Name = "program"
+// genericName stands for a program whose own name is unknown.
+const genericName = "program"
 
 // Program says what to run, and how to compare what it gives. Only Command is required.
 type Program struct {
@@ -44,39 +48,69 @@ type Program struct {
 	// Cores is how many a run uses: a number, or a parameter such as "{np}". By default
 	// it is guessed from options such as -np and --threads.
 	Cores string `json:"cores,omitempty"`
-	Diff  Diff   `json:"diff"`
+	// Comparing and Reading are the flags of "ulplab diff". The zero values suit most outputs.
+	Comparing analysis.Options `json:"comparing,omitzero"`
+	Reading   logs.Options     `json:"reading,omitzero"`
 }
 
 // reserved are the keys of a sweep itself.
 var reserved = []string{"replicate", "repeat", "repeats"}
 
-// Experiment checks the program, and returns it as an experiment whose parameters are
-// its placeholders. The metrics and outcomes are those of package twin.
+// Experiment returns the twin experiment of the program's [Program.Subject].
 func (p Program) Experiment() (experiments.Experiment, error) {
-	var err error
-	p.Dir, err = filepath.Abs(p.Dir)
-	if err != nil {
-		return experiments.Experiment{}, err
-	}
-	p.Command, p.Inputs = slices.Clone(p.Command), slices.Clone(p.Inputs)
-	s := &shared{Program: p, template: cmdline.Parse(p.Command), cores: cmdline.Parse([]string{p.Cores})}
-	s.names = s.template.Names()
-	err = cmp.Or(s.checkSettings(), s.checkPlaceholders(), p.Diff.validate())
-	if err != nil {
-		return experiments.Experiment{}, err
-	}
-	s.inputs, err = findInputs(p.Dir, p.Inputs)
-	s.pool.Copy = mirror.Options{Source: p.Dir, Extra: extras(p.Dir, s.inputs)}
-	return experiments.Experiment{
-		Name: Name, Runs: 2, Summary: "A program run twice, as A and B, where a parameter b.NAME applies to B alone",
-		New: func() experiments.Job { return &job{shared: s, values: make([]string, 2*len(s.names))} },
-	}, err
+	s, err := p.Subject()
+	e := twin.Of(s)
+	e.Name = genericName
+	return e, err
 }
 
-// shared is what all jobs of a program have in common.
+// Subject checks the program, and returns it as a subject whose parameters are its placeholders.
+func (p Program) Subject() (_ subject.Subject, err error) {
+	p.Dir, err = filepath.Abs(p.Dir)
+	if err != nil {
+		return subject.Subject{}, err
+	}
+	p.Command, p.Inputs = slices.Clone(p.Command), slices.Clone(p.Inputs)
+	// A default that is spelt out is no other setting.
+	if p.Comparing.Threshold == analysis.DefaultThreshold {
+		p.Comparing.Threshold = 0
+	}
+	if p.Reading.Window == logs.DefaultWindow {
+		p.Reading.Window = 0
+	}
+	s := &shared{Program: p, template: cmdline.Parse(p.Command), cores: cmdline.Parse([]string{p.Cores})}
+	s.names = s.template.Names()
+	err = cmp.Or(s.checkSettings(), s.checkPlaceholders(), p.Comparing.Validate(), p.Reading.Validate())
+	if err == nil {
+		s.inputs, err = findInputs(p.Dir, p.Inputs)
+	}
+	if err != nil {
+		return subject.Subject{}, err
+	}
+	s.about, s.pool.Copy = p.About(), mirror.Options{Source: p.Dir, Extra: extras(p.Dir, s.inputs)}
+	return subject.Subject{
+		Version: p.version(),
+		Traits:  experiments.Traits{About: s.about, Standalone: true, Unused: s.unused, Pool: &s.pool},
+		New:     func() subject.Setup { return &setup{shared: s, values: make([]string, 2*len(s.names))} },
+	}, nil
+}
+
+func (s *shared) unused(name string) error {
+	own := strings.TrimPrefix(name, subject.Prefix)
+	if own == "replicate" {
+		own = "seed"
+	}
+	if own == cmdline.Out {
+		return errors.New("out cannot be a parameter: {out} is the file that a run writes")
+	}
+	return fmt.Errorf("%s is not used: the command has no {%s}%s", name, own, words.Suggest(own, s.names))
+}
+
+// shared is what all setups of a program have in common.
 type shared struct {
 	Program
 	template, cores cmdline.Template
+	about           experiments.About
 	names           []string // of the parameters
 	inputs          []input
 	pool            launch.Pool

@@ -32,15 +32,15 @@ func TestCoresAndTitles(t *testing.T) {
 		{"./python3 -u model.py --threads={n}", "", "model.py", 1, 4},
 	} {
 		p := Program{Command: strings.Fields(test.command), Cores: test.given}
-		e, err := p.Experiment()
+		s, err := p.Subject()
 		if err != nil {
 			t.Fatal(err)
 		}
-		j := e.New().(*job)
+		j := s.New()
 		err = j.Bind().Set("n=2", "b.n=4")
-		ranks, threads := j.Ranks(), j.Cores()/j.Ranks()
-		if err != nil || ranks != test.ranks || threads != test.threads || p.Title() != test.title {
-			t.Errorf("%s: %s on %d ranks of %d threads, %v", test.command, p.Title(), ranks, threads, err)
+		ranks, threads := j.Needs().Ranks, j.Needs().Cores/j.Needs().Ranks
+		if err != nil || ranks != test.ranks || threads != test.threads || p.title() != test.title {
+			t.Errorf("%s: %s on %d ranks of %d threads, %v", test.command, p.title(), ranks, threads, err)
 		}
 	}
 }

@@ -12,15 +12,17 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments/internal/cmdline"
+	"github.com/ulplab/ulplab/experiments/subject"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
 // output is what one run gave to compare.
 type output struct {
-	name string   // of the run
-	line []string // as it was written, with its values
-	path string
+	subject.Run
+	values data.Params
+	line   []string // as it was written, with its values
+	path   string
 	launch.Ending
 }
 
@@ -32,16 +34,16 @@ func (o output) failure(reason string) error {
 		reason += ". If it has to write outside its copy of the folder, add --allow-write PATH"
 	}
 	if len(o.LastLines) == 0 {
-		return fmt.Errorf("run %s %s. It printed nothing", o.name, reason)
+		return fmt.Errorf("run %s %s. It printed nothing", o.Name, reason)
 	}
-	return fmt.Errorf("run %s %s. Its last output: %s", o.name, reason, strings.Join(o.LastLines, " | "))
+	return fmt.Errorf("run %s %s. Its last output: %s", o.Name, reason, strings.Join(o.LastLines, " | "))
 }
 
 // unbound keeps Open MPI 4 and 5 from pinning the ranks of every job to the same first cores.
 // The user's own settings come later, and so win.
 var unbound = []string{"OMPI_MCA_hwloc_base_binding_policy=none", "PRTE_MCA_hwloc_default_binding_policy=none"}
 
-// site is where a job's runs take place.
+// site is where a setup's runs take place.
 type site struct {
 	*launch.Launcher
 	folder  *launch.Folder
@@ -49,22 +51,22 @@ type site struct {
 }
 
 // runOnce runs the command, keeps its output under the run's name, and undoes all else that it wrote.
-func (j *job) runOnce(ctx context.Context, at site, name string, values data.Params) (o output, err error) {
+func (s *shared) runOnce(ctx context.Context, at site, run subject.Run, values data.Params) (o output, err error) {
 	fill := func(out string) []string {
-		return j.template.Fill(append(slices.Clip(values), data.Param{Name: cmdline.Out, Value: out}))
+		return s.template.Fill(append(slices.Clip(values), data.Param{Name: cmdline.Out, Value: out}))
 	}
 	place := at.folder.Spare
 	if err := os.Mkdir(place, 0o777); err != nil {
 		return o, err
 	}
-	o = output{name: name, line: fill("{out}")}
-	at.folder.Needed = j.named(o.line)
+	o = output{Run: run, values: values, line: fill("{out}")}
+	at.folder.Needed = s.named(o.line)
 	command := launch.Command{
-		Line: j.withCopiedInputs(fill(filepath.Join(place, cmdline.Out))), Env: slices.Concat(unbound, os.Environ()),
-		Folder: at.folder, Timeout: j.Timeout, Lingering: j.pool.Lingering,
+		Line: s.withCopiedInputs(fill(filepath.Join(place, cmdline.Out))), Env: slices.Concat(unbound, os.Environ()),
+		Folder: at.folder, Timeout: s.Timeout, Lingering: s.pool.Lingering(),
 	}
 	file, stdoutFile := "stdout", filepath.Join(place, "stdout")
-	outFiles := j.template.OutFiles()
+	outFiles := s.template.OutFiles()
 	if len(outFiles) > 0 {
 		file, stdoutFile = outFiles[0], ""
 	}
@@ -76,11 +78,11 @@ func (j *job) runOnce(ctx context.Context, at site, name string, values data.Par
 	for i, line := range o.LastLines {
 		o.LastLines[i] = ownPaths.Replace(line)
 	}
-	if reason := j.whyItFailed(o.Ending, filepath.Join(place, file), len(outFiles) > 0); reason != "" {
+	if reason := s.whyItFailed(o.Ending, filepath.Join(place, file), len(outFiles) > 0); reason != "" {
 		return o, o.failure(reason)
 	}
-	o.path = filepath.Join(at.outputs, name, file)
-	return o, cmp.Or(o.CheckUnchanged(), os.Rename(place, filepath.Join(at.outputs, name)), at.folder.Reset())
+	o.path = filepath.Join(at.outputs, run.Name, file)
+	return o, cmp.Or(o.CheckUnchanged(), os.Rename(place, filepath.Join(at.outputs, run.Name)), at.folder.Reset())
 }
 
 // whyItFailed returns a clause about a run that ended with an error or left nothing at path, or else "".

@@ -15,9 +15,9 @@ var wrappers = strings.Fields("mpirun mpiexec srun aprun jsrun env nice taskset 
 // interpreter matches the programs that run a script.
 var interpreter = regexp.MustCompile(`^((ba|da|z|k)?sh|[gmn]?awk|python|pypy|node|deno|bun|ruby|perl|julia|lua|luajit|Rscript|tclsh|java|dotnet|mono|wasmtime)[\d.]*(\.exe)?$`)
 
-// Title names the program for a reader: its script or executable, without any wrapper or interpreter.
+// title names the program for a reader: its script or executable, without any wrapper or interpreter.
 // Reports show it, so it is never another argument.
-func (p Program) Title() string {
+func (p Program) title() string {
 	p.Dir, _ = filepath.Abs(p.Dir) // without it nothing is found
 	at := slices.IndexFunc(p.Command, func(argument string) bool {
 		name, _, _ := strings.Cut(filepath.Base(argument), ".") // as in mpirun.openmpi
@@ -25,7 +25,7 @@ func (p Program) Title() string {
 		return err == nil && !slices.Contains(wrappers, name)
 	})
 	if at < 0 {
-		return Name
+		return genericName
 	}
 	name := filepath.Base(p.Command[at])
 	if !interpreter.MatchString(name) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 )
 
 // A task of a sweep that the user's own program submitted, such as a cell, is that
@@ -32,7 +32,7 @@ func (s *Sweep) takeKey() (string, error) {
 	}
 	version, err := ownVersion(s.experiment)
 	axes, _ := json.Marshal(s.plan.Axes) // strings always marshal
-	key := digest(fmt.Appendf(nil, "%q %q %s", s.experiment.Name, version, axes))
+	key := store.Digest(fmt.Appendf(nil, "%q %q %q %s", s.experiment.Name, version, s.plan.About.Measuring, axes))
 	begun.Lock()
 	defer begun.Unlock()
 	if begun.counts == nil {
@@ -45,23 +45,20 @@ func (s *Sweep) takeKey() (string, error) {
 // runInTask does the task's jobs and exits, if this is the sweep that submitted it. Any other
 // has been run before it, and only gives its results.
 func (s *Sweep) runInTask(ctx context.Context, key string) (*Results, error) {
-	dir := os.Getenv(taskVariable)
-	u, err := readSubmission(dir)
+	index, _ := strconv.Atoi(os.Getenv(indexVariable)) // the script that set it is ours
+	task, err := OpenTask(os.Getenv(taskVariable), index)
 	if err != nil {
 		return nil, err
 	}
-	if key != u.Key {
+	if key != task.submission.Key {
 		r, err := Open(s.options.Out)
 		if err != nil {
 			err = fmt.Errorf("a Slurm task met a sweep that it did not submit and that has not run; the program must do the same each time: %w", err)
 		}
 		return r, err
 	}
-	task, err := strconv.Atoi(os.Getenv(indexVariable))
-	if err == nil {
-		os.Unsetenv(taskVariable) // a job may run a sweep of its own
-		err = runTask(ctx, dir, task, func(*plan) (experiments.Experiment, error) { return s.experiment, nil })
-	}
+	os.Unsetenv(taskVariable) // a job may run a sweep of its own
+	err = task.Run(ctx, s.experiment)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "ulplab:", err)
 		os.Exit(2)

@@ -1,25 +1,19 @@
 package sweep
 
 import (
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
 	"io/fs"
 	"os"
 	"reflect"
 
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/experiments/catalog"
 	"github.com/ulplab/ulplab/experiments/internal/codehash"
-	"github.com/ulplab/ulplab/experiments/program"
 )
 
 // codeOf returns what identifies the code of an experiment's jobs: a hash of the parts of
 // ulplab that they compute with, a space, and the experiment's own version.
 func codeOf(e experiments.Experiment, source fs.FS) (string, error) {
-	outside, isProgram := e.New().(programJob)
-	if isProgram {
-		return program.Name + " " + programVersion(outside.Definition()), nil
+	if e.Standalone {
+		return e.Name + " " + e.Version, nil
 	}
 	library, err := libraryHash(e, source)
 	if err != nil || e.Version != "" {
@@ -39,7 +33,7 @@ func libraryHash(e experiments.Experiment, source fs.FS) (hash string, err error
 		source = os.DirFS(codehash.SourceDir())
 	}
 	job := reflect.Indirect(reflect.ValueOf(e.New()))
-	if e.Version == catalog.BuiltIn && job.IsValid() {
+	if e.Version == experiments.BuiltIn && job.IsValid() {
 		hash, err = codehash.BuiltIn(source, job.Type().PkgPath())
 	} else {
 		hash, err = codehash.Library(source)
@@ -52,16 +46,8 @@ func libraryHash(e experiments.Experiment, source fs.FS) (hash string, err error
 
 // ownVersion tells apart the experiments of one name that one program can run.
 func ownVersion(e experiments.Experiment) (string, error) {
-	job, hasOwn := e.New().(experiments.Versioner)
-	if e.Version != "" || !hasOwn {
+	if e.Version != "" || e.Fingerprint == nil {
 		return e.Version, nil
 	}
-	return job.Version()
-}
-
-// programVersion leaves out what does not decide a result, and the files, which each job records.
-func programVersion(p program.Program) string {
-	deciding := program.Program{Command: p.Command, Dt: p.Dt, Diff: p.Diff}
-	text, _ := json.Marshal(deciding) // its numbers were checked to be finite
-	return fmt.Sprintf("%.8x", sha256.Sum256(text))
+	return e.Fingerprint()
 }

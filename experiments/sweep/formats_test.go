@@ -14,7 +14,10 @@ func TestStoredFoldersOpen(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := Rebuild(dir)
+		r, err := Open(dir)
+		if err == nil {
+			err = r.Write()
+		}
 		if err != nil {
 			t.Fatal(err)
 		}

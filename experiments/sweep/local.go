@@ -13,69 +13,34 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/ulplab/ulplab/experiments"
-	"github.com/ulplab/ulplab/internal/launch"
-	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 )
 
-const traceDir = "traces"
-
-// demand is what a job asks of the machine.
-type demand struct {
-	cores     int
-	ranks     int  // the processes that share those
-	exclusive bool // it measures real scheduling or time
+// needs returns what a job asks of the machine, with at least one core and one rank.
+func (s *Sweep) needs(j store.Job) (needs experiments.Needs) {
+	work, _ := configure(s.experiment, s.plan, j) // an error shows when it is run
+	if planner, plans := work.(experiments.Planner); plans {
+		needs = planner.Needs()
+	}
+	needs.Cores, needs.Ranks = max(needs.Cores, 1), max(needs.Ranks, 1)
+	return needs
 }
 
-func (s *Sweep) demand(i int) demand {
-	work, _ := s.plan.job(i).configure(s.plan, s.experiment) // an error shows when it is run
-	d := demand{cores: 1, ranks: 1}
-	measuring, mayMeasure := work.(experiments.Exclusive)
-	d.exclusive = mayMeasure && measuring.NeedsCores()
-	user, usesSeveral := work.(experiments.CoreUser)
-	if usesSeveral {
-		d.cores = max(user.Cores(), 1)
-	}
-	if parallel, hasRanks := work.(interface{ Ranks() int }); hasRanks {
-		d.ranks = parallel.Ranks()
-	}
-	return d
-}
-
-// size returns the ticks of one of a job's runs and the rows in all of them, or 0 for
-// what the job does not say.
-func (s *Sweep) size(j job) (ticks, rows float64) {
-	work, _ := j.configure(s.plan, s.experiment) // an error shows when it is run
-	sized, ok := work.(experiments.Sizer)
-	if !ok {
-		return 0, 0
-	}
-	steps, entities := sized.Size()
-	return float64(steps + 1), float64(steps+1) * float64(entities)
+// size returns the ticks of one of a job's runs and the rows in all of them. The rows are 0 if the job does not say.
+func (s *Sweep) size(j store.Job) (ticks, rows float64) {
+	needs := s.needs(j)
+	return float64(needs.Ticks + 1), float64(needs.Ticks+1) * float64(needs.Rows)
 }
 
 // runHere runs jobs side by side, and then one at a time those that need the
 // cores: beside others, they would show false determinism and false times.
 func (s *Sweep) runHere(ctx context.Context, jobs []int) error {
-	if pool := s.pool(); pool != nil {
-		pool.Options.AllowWrite = s.plan.AllowWrite
-		pool.Lingering = func(names []string) {
-			s.reporting.Lock()
-			defer s.reporting.Unlock()
-			if s.options.Progress != nil {
-				s.options.Progress("waiting for "+words.Some(names)+", which a run has left running", -1)
-			}
-		}
-		defer pool.Hold()()
+	release, err := s.experiment.Hold(s.plan.AllowWrite, s.report)
+	if err != nil {
+		return err
 	}
-	return s.doHere(ctx, jobs, func(ctx context.Context, i int) *record { return s.runJob(ctx, s.plan.job(i)) })
-}
-
-// pool returns nil unless the jobs launch programs.
-func (s *Sweep) pool() *launch.Pool {
-	if launching, launches := s.experiment.New().(launch.Job); launches {
-		return launching.Pool()
-	}
-	return nil
+	defer release()
+	return s.doHere(ctx, jobs, func(ctx context.Context, i int) *store.Record { return s.runJob(ctx, s.plan.Job(i)) })
 }
 
 var thisHost = sync.OnceValue(func() string {
@@ -84,15 +49,15 @@ var thisHost = sync.OnceValue(func() string {
 })
 
 // doHere journals what do gives for each job, unless that is nil.
-func (s *Sweep) doHere(ctx context.Context, jobs []int, do func(context.Context, int) *record) error {
+func (s *Sweep) doHere(ctx context.Context, jobs []int, do func(context.Context, int) *store.Record) error {
 	if len(jobs) == 0 {
 		return nil
 	}
-	journal, err := createJournal(s.options.Out)
+	journal, err := store.CreateJournal(s.options.Out)
 	if err != nil {
 		return err
 	}
-	defer journal.file.Close()
+	defer journal.Close()
 	var mu sync.Mutex
 	finished, stopped := 0, false
 	one := func(ctx context.Context, i int) error {
@@ -111,10 +76,10 @@ func (s *Sweep) doHere(ctx context.Context, jobs []int, do func(context.Context,
 		defer mu.Unlock()
 		finished, stopped = finished+1, stopped || s.options.FailFast && r.Error != ""
 		s.progress(finished, len(jobs))
-		return journal.append(r)
+		return journal.Append(r)
 	}
 	cores := max(cmp.Or(s.options.Parallel, runtime.GOMAXPROCS(0)), 1)
-	return cmp.Or(inParallel(ctx, cores, s.bookings(jobs, cores), one), journal.file.Close())
+	return cmp.Or(inParallel(ctx, cores, s.bookings(jobs, cores), one), journal.Close())
 }
 
 // booking is a job with the cores that it holds while it runs.
@@ -123,11 +88,11 @@ type booking struct{ job, cores int }
 func (s *Sweep) bookings(jobs []int, cores int) []booking {
 	var shared, alone []booking
 	for _, i := range jobs {
-		d := s.demand(i)
-		if d.exclusive {
+		d := s.needs(s.plan.Job(i))
+		if d.Exclusive {
 			alone = append(alone, booking{i, cores})
 		} else {
-			shared = append(shared, booking{i, min(d.cores, cores)})
+			shared = append(shared, booking{i, min(d.Cores, cores)})
 		}
 	}
 	return append(shared, alone...)
@@ -150,9 +115,13 @@ func inParallel(ctx context.Context, cores int, jobs []booking, run func(context
 }
 
 func (s *Sweep) progress(done, of int) {
+	s.report(fmt.Sprintf("%d of %d jobs", done, of), float64(done)/float64(of))
+}
+
+func (s *Sweep) report(stage string, done float64) {
 	s.reporting.Lock()
 	defer s.reporting.Unlock()
 	if s.options.Progress != nil {
-		s.options.Progress(fmt.Sprintf("%d of %d jobs", done, of), float64(done)/float64(of))
+		s.options.Progress(stage, done)
 	}
 }

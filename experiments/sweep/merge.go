@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
+	"github.com/ulplab/ulplab/experiments/sweep/resultset"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -17,25 +19,25 @@ import (
 // of them, and writes its results. They must sweep the same parameters of the
 // same code. Jobs whose checksums differ between them are counted as conflicts.
 func Merge(out string, dirs ...string) (*Results, error) {
-	if IsSweep(out) {
+	if store.IsSweep(out) {
 		dirs = append([]string{out}, dirs...)
 	}
-	var merged *plan
+	var merged *store.Plan
 	contents := map[string]string{}
 	for _, dir := range dirs {
-		part, err := Open(dir)
+		p, ledger, err := store.Open(dir)
 		if err != nil {
 			return nil, err
 		}
-		p, files := part.plan, part.contents()
+		files := ledger.Contents(p)
 		if merged == nil {
 			merged = p
 		}
-		sameNames := slices.EqualFunc(p.Axes, merged.Axes, func(a, b column) bool { return a.Name == b.Name })
+		sameNames := slices.EqualFunc(p.Axes, merged.Axes, func(a, b store.Column) bool { return a.Name == b.Name })
 		if !sameNames && p.Experiment == merged.Experiment {
 			return nil, fmt.Errorf("%s and %s have different keys: give repeats, replicate or seed, and each b.NAME to both or to neither, and give them models with the same parameters", dirs[0], dir)
 		}
-		if p.Experiment != merged.Experiment || p.Code != merged.Code {
+		if p.Experiment != merged.Experiment || p.Code != merged.Code || p.About.Measuring != merged.About.Measuring {
 			return nil, fmt.Errorf("%s sweeps %s with the code %s, and %s sweeps %s with %s; a merge needs the same code", dirs[0], merged.Experiment, merged.Code, dir, p.Experiment, p.Code)
 		}
 		if p.Format != merged.Format {
@@ -46,28 +48,25 @@ func Merge(out string, dirs ...string) (*Results, error) {
 			return nil, fmt.Errorf(format, dirs[0], dir, words.Some(changed))
 		}
 		maps.Copy(contents, files)
-		if p.Format == hashedFormat {
-			maps.Copy(merged.Program.CodeHashes, p.Program.CodeHashes)
+		if p.Hashed != nil {
+			maps.Copy(merged.Hashed.CodeHashes, p.Hashed.CodeHashes)
 		}
 		for k, c := range p.Axes {
 			into := &merged.Axes[k]
 			if c.Follows != into.Follows {
 				return nil, fmt.Errorf("%s is left to each model's default in only one of %s and %s; give it to both or to neither", c.Name, dirs[0], dir)
 			}
-			into.Values = sorted(slices.Concat(into.Values, c.Values))
+			into.SetValues(slices.Concat(into.Values, c.Values))
 			maps.Copy(into.Defaults, c.Defaults)
 		}
 	}
-	if merged == nil || merged.size() > MaxJobs {
+	if merged == nil || merged.Size() > MaxJobs {
 		return nil, fmt.Errorf("a merge needs at least one sweep, and at most %d jobs", MaxJobs)
 	}
-	if merged.Program != nil {
-		merged.inferTypes()
-	}
-	if err := checkFolder(out, merged.Experiment); err != nil {
+	if err := store.CheckFolder(out, merged.Experiment); err != nil {
 		return nil, err
 	}
-	release, err := claim(out, merged, Shard{})
+	release, err := store.Claim(out, merged, 0, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -77,15 +76,19 @@ func Merge(out string, dirs ...string) (*Results, error) {
 			continue
 		}
 		copyAll := func(name string) error { return copyTree(filepath.Join(dir, name), filepath.Join(out, name)) }
-		if err := errors.Join(copyTraces(dir, out), copyAll(usedDir), copyAll(journalDir)); err != nil {
+		if err := errors.Join(copyTraces(dir, out), copyAll(store.UsedDir), copyAll(store.JournalDir)); err != nil {
 			return nil, err
 		}
 	}
-	r, err := Rebuild(out)
+	ledger, err := store.ReadLedger(out)
 	if err != nil {
 		return nil, err
 	}
-	if mixed := r.mixedVariables(); len(mixed) > 0 { // machines differ in some, so it is no error
+	r := resultset.Of(merged, ledger)
+	if err := r.Write(); err != nil {
+		return nil, err
+	}
+	if mixed := ledger.MixedVariables(merged); len(mixed) > 0 { // machines differ in some, so it is no error
 		r.Warnings = append(r.Warnings, fmt.Sprintf("The jobs ran with different values of %s. If the program reads any of those, their results do not belong together.", words.Some(mixed)))
 	}
 	return r, nil
@@ -93,14 +96,14 @@ func Merge(out string, dirs ...string) (*Results, error) {
 
 // copyTraces takes a job's traces whole from the folder that kept the most.
 func copyTraces(from, to string) error {
-	jobs, _ := os.ReadDir(filepath.Join(from, traceDir)) // there may be none
+	jobs, _ := os.ReadDir(filepath.Join(from, store.TraceDir)) // there may be none
 	for _, job := range jobs {
-		target := filepath.Join(to, traceDir, job.Name())
+		target := filepath.Join(to, store.TraceDir, job.Name())
 		have, _ := outdir.Files(target) // none, if it is not there
-		if offered, _ := outdir.Files(filepath.Join(from, traceDir, job.Name())); len(offered) <= len(have) {
+		if offered, _ := outdir.Files(filepath.Join(from, store.TraceDir, job.Name())); len(offered) <= len(have) {
 			continue
 		}
-		if err := copyTree(filepath.Join(from, traceDir, job.Name()), target+outdir.Staging); err != nil {
+		if err := copyTree(filepath.Join(from, store.TraceDir, job.Name()), target+outdir.Staging); err != nil {
 			return err
 		}
 		if err := errors.Join(os.RemoveAll(target), os.Rename(target+outdir.Staging, target)); err != nil {
@@ -136,4 +139,9 @@ func copyFile(from, to string) error {
 		_, err := io.Copy(w, f)
 		return err
 	})
+}
+
+// conflicting returns the names that two maps both have, with different values.
+func conflicting(a, b map[string]string) []string {
+	return slices.DeleteFunc(store.Unlike(a, b), func(name string) bool { return a[name] == "" || b[name] == "" })
 }

@@ -11,41 +11,30 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
 
-// remeasurer is a job that can take its result from the traces of one that differs only in how its runs are compared.
-type remeasurer interface {
-	// Remeasure returns nil if the job has to run after all.
-	Remeasure(ctx context.Context, traces string, earlier *experiments.Result) (*experiments.Result, error)
-}
-
-// measuredByParams is a remeasurer some of whose parameters decide only the comparison.
-type measuredByParams interface{ MeasuringParams() []string }
-
 // basis returns a job's identity without what decides only the comparison, or "" if it cannot be measured again.
-func (s *Sweep) basis(j job) string {
+func (s *Sweep) basis(j store.Job) string {
 	work := s.experiment.New()
-	if _, can := work.(remeasurer); !can {
+	if _, can := work.(experiments.Remeasurer); !can {
 		return ""
 	}
-	code, params := s.plan.Code, j.own(s.plan)
-	if p := s.plan.Program; p != nil {
-		runs := p.Program
-		runs.Diff.Threshold, runs.Diff.Tolerance, runs.Diff.Until, runs.Diff.Fields, runs.Diff.Periodic = 0, 0, nil, nil, nil
-		code = programVersion(runs)
+	params := j.Own(s.plan)
+	for _, p := range work.Bind() {
+		if p.OnlyMeasures {
+			params = slices.DeleteFunc(params, func(own data.Param) bool { return own.Name == p.Name })
+		}
 	}
-	if measured, has := work.(measuredByParams); has {
-		params = slices.DeleteFunc(params, func(p data.Param) bool { return slices.Contains(measured.MeasuringParams(), p.Name) })
-	}
-	return digest(fmt.Appendf(nil, "%q %q", code, params))
+	return store.Digest(fmt.Appendf(nil, "%q %q", s.plan.Code, params))
 }
 
 // sourceOfTraces returns the latest other job whose whole traces would do for this one, or "".
-func (s *Sweep) sourceOfTraces(j job) string {
+func (s *Sweep) sourceOfTraces(j store.Job) string {
 	if s.byBasis == nil {
-		s.byBasis = map[string]*record{}
-		for _, records := range s.ledger.records {
+		s.byBasis = map[string]*store.Record{}
+		for _, records := range s.ledger.Records {
 			for _, r := range records {
 				if known := s.byBasis[r.Basis]; r.Basis != "" && r.Traces == All && r.HasTraces && (known == nil || known.Time < r.Time) {
 					s.byBasis[r.Basis] = r
@@ -53,7 +42,7 @@ func (s *Sweep) sourceOfTraces(j job) string {
 			}
 		}
 	}
-	if len(s.byBasis) == 0 || len(s.ledger.successes(j.id)) > 0 {
+	if len(s.byBasis) == 0 || len(s.ledger.Successes(j.ID)) > 0 {
 		return ""
 	}
 	if source := s.byBasis[s.basis(j)]; source != nil {
@@ -63,9 +52,9 @@ func (s *Sweep) sourceOfTraces(j job) string {
 }
 
 // remeasurable returns the earlier run from whose traces a job can be measured, or nil.
-func (s *Sweep) remeasurable(j job) *record {
-	source := s.ledger.best(s.sourceOfTraces(j))
-	if source == nil || source.Error != "" || source.Traces != All || !s.ledger.ownsTraces(source) {
+func (s *Sweep) remeasurable(j store.Job) *store.Record {
+	source := s.ledger.Best(s.sourceOfTraces(j))
+	if source == nil || source.Error != "" || source.Traces != All || !s.ledger.OwnsTraces(source) {
 		return nil
 	}
 	return source
@@ -73,36 +62,36 @@ func (s *Sweep) remeasurable(j job) *record {
 
 // remeasure does those of some jobs that need no run, and returns how many they are.
 func (s *Sweep) remeasure(ctx context.Context, jobs []int) (done int, err error) {
-	sources := map[int]*record{}
+	sources := map[int]*store.Record{}
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(i int) bool {
-		sources[i] = s.remeasurable(s.plan.job(i))
+		sources[i] = s.remeasurable(s.plan.Job(i))
 		return sources[i] == nil
 	})
 	var count atomic.Int64
-	err = s.doHere(ctx, jobs, func(ctx context.Context, i int) *record {
-		r := s.remeasureJob(ctx, s.plan.job(i), sources[i])
+	err = s.doHere(ctx, jobs, func(ctx context.Context, i int) *store.Record {
+		r := s.remeasureJob(ctx, s.plan.Job(i), sources[i])
 		if r != nil {
 			count.Add(1)
 		}
 		return r
 	})
-	return int(count.Load()), cmp.Or(err, s.ledger.refresh())
+	return int(count.Load()), cmp.Or(err, s.ledger.Refresh())
 }
 
 // remeasureJob returns nil if the job has to run, as it does if the traces are damaged.
-func (s *Sweep) remeasureJob(ctx context.Context, j job, source *record) *record {
-	work, err := j.configure(s.plan, s.experiment)
+func (s *Sweep) remeasureJob(ctx context.Context, j store.Job, source *store.Record) *store.Record {
+	work, err := configure(s.experiment, s.plan, j)
 	if err != nil {
 		return nil
 	}
-	from, to := filepath.Join(s.options.Out, traceDir, source.ID), filepath.Join(s.options.Out, traceDir, j.id)
-	result, err := work.(remeasurer).Remeasure(ctx, from, &experiments.Result{Warnings: source.Warnings, Notes: source.Notes})
+	from, to := filepath.Join(s.options.Out, store.TraceDir, source.ID), filepath.Join(s.options.Out, store.TraceDir, j.ID)
+	result, err := work.(experiments.Remeasurer).Remeasure(ctx, from)
 	if err != nil || result == nil || linkTree(from, to) != nil {
 		return nil
 	}
-	r := &record{ID: j.id, Traces: All, HasTraces: true, Used: source.Used, Basis: source.Basis, Private: source.Private, Refused: source.Refused, Allowed: source.Allowed}
-	r.take(result)
-	r.Checksum, r.Host = source.Checksum, source.Host
+	r := &store.Record{ID: j.ID, Traces: All, HasTraces: true, Used: source.Used, Basis: source.Basis, Refused: source.Refused, Allowed: source.Allowed}
+	take(r, result)
+	r.Checksum, r.Host, r.Private = source.Checksum, source.Host, source.Private
 	return r
 }
 

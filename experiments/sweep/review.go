@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"time"
 
-	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/usage"
 )
@@ -16,15 +16,15 @@ import (
 
 // audit is what a look at the finished jobs has found.
 type audit struct {
-	reviews []review // that change what counts
-	changed []string // the files and variables that have put jobs out of date
+	reviews []store.Review // that change what counts
+	changed []string       // the files and variables that have put jobs out of date
 	doubts  []*doubt
 }
 
 // doubt is a reason that some jobs share.
 type doubt struct {
 	key, why string
-	records  []*record
+	records  []*store.Record
 }
 
 // auditor remembers what it has found of each record of use.
@@ -46,21 +46,21 @@ const unwatched = "unwatched"
 
 // audit holds the finished jobs of the grid against the present.
 func (s *Sweep) audit() audit {
-	if s.experiment.Version == catalog.BuiltIn { // it reads nothing but its parameters
+	if s.experiment.Version == experiments.BuiltIn { // it reads nothing but its parameters
 		return audit{}
 	}
 	a := &auditor{Sweep: s, found: map[usedOn]usage.Findings{}, byKey: map[string]*doubt{}}
 	a.present = usage.Present{Variables: usage.Environment().Variables, Hashes: &s.hashes}
-	if pool := s.pool(); pool != nil {
+	if pool := s.experiment.Pool; pool != nil {
 		a.present.Folder, _ = launch.RealPath(pool.Copy.Source) // without it, every file has changed
 	}
-	for i := range s.plan.size() {
-		j := s.plan.job(i)
+	for i := range s.plan.Size() {
+		j := s.plan.Job(i)
 		if s.options.Shard.has(i) {
-			a.auditJob(j.id)
+			a.auditJob(j.ID)
 			a.auditJob(s.sourceOfTraces(j))
 		} else {
-			a.auditOthers(j.id)
+			a.auditOthers(j.ID)
 		}
 	}
 	slices.Sort(a.changed)
@@ -70,15 +70,15 @@ func (s *Sweep) audit() audit {
 
 func (a *auditor) auditJob(id string) {
 	var changed []string
-	var latest *record
-	for _, r := range a.ledger.successes(id) {
-		was := a.ledger.reviewOf(r)
+	var latest *store.Record
+	for _, r := range a.ledger.Successes(id) {
+		was := a.ledger.ReviewOf(r)
 		if was.Refuted {
 			continue
 		}
 		changed = a.changesOf(r)
 		if isOutdated := len(changed) > 0; isOutdated != was.Outdated {
-			a.reviews = append(a.reviews, review{Of: r.key(), Outdated: isOutdated})
+			a.reviews = append(a.reviews, store.Review{Of: r.Key(), Outdated: isOutdated})
 		}
 		if len(changed) == 0 {
 			latest = r
@@ -93,14 +93,14 @@ func (a *auditor) auditJob(id string) {
 
 // auditOthers looks at the job of another shard, which may rightly have other variables.
 func (a *auditor) auditOthers(id string) {
-	for _, r := range a.ledger.standing(id) {
+	for _, r := range a.ledger.Standing(id) {
 		if slices.ContainsFunc(a.changesOf(r), func(name string) bool { return !usage.IsVariable(name) }) {
-			a.reviews = append(a.reviews, review{Of: r.key(), Outdated: true})
+			a.reviews = append(a.reviews, store.Review{Of: r.Key(), Outdated: true})
 		}
 	}
 }
 
-func (a *auditor) changesOf(r *record) (changed []string) {
+func (a *auditor) changesOf(r *store.Record) (changed []string) {
 	if r.Refused != "" && !slices.Equal(r.Allowed, a.plan.AllowWrite) {
 		changed = append(changed, "--allow-write")
 	}
@@ -110,13 +110,13 @@ func (a *auditor) changesOf(r *record) (changed []string) {
 	return changed
 }
 
-func (a *auditor) findings(name string, of *record) usage.Findings {
+func (a *auditor) findings(name string, of *store.Record) usage.Findings {
 	key := usedOn{name, of.Host == thisHost()}
 	found, isKnown := a.found[key]
 	if isKnown {
 		return found
 	}
-	used, err := a.used.load(name)
+	used, err := a.used.Load(name)
 	found = a.present.Review(used, key.isThisMachine)
 	if err != nil {
 		found.Changed = []string{"the record of what they used"}
@@ -126,13 +126,13 @@ func (a *auditor) findings(name string, of *record) usage.Findings {
 }
 
 // noteDoubt groups a record with those that used the same files, if the doubt is about one of those.
-func (a *auditor) noteDoubt(r *record) {
+func (a *auditor) noteDoubt(r *store.Record) {
 	key, why := "", ""
 	if len(r.Used) == 0 {
 		key, why = unwatched, "a job in the sweep's own process cannot be watched"
 	}
 	for _, name := range r.Used {
-		used, _ := a.used.load(name) // it has been read
+		used, _ := a.used.Load(name) // it has been read
 		if doubts := a.findings(name, r).Doubts; len(doubts) > 0 {
 			key, why = key+name, doubts[0]
 		} else if used.Unseen != "" && key == "" {
@@ -150,24 +150,24 @@ func (a *auditor) noteDoubt(r *record) {
 }
 
 // sample returns the job to run again. It is the oldest, so that one which has just been run does not vouch for the rest.
-func (d *doubt) sample() *record { return slices.MinFunc(d.records, byTime) }
+func (d *doubt) sample() *store.Record { return slices.MinFunc(d.records, store.ByTime) }
 
 // setAside returns the reviews by which a run of a job no longer counts, nor any before it.
-func (s *Sweep) setAside(latest *record, isRefuted bool) (reviews []review) {
-	for _, r := range s.ledger.successes(latest.ID) {
+func (s *Sweep) setAside(latest *store.Record, isRefuted bool) (reviews []store.Review) {
+	for _, r := range s.ledger.Successes(latest.ID) {
 		if r.Time <= latest.Time {
-			reviews = append(reviews, review{Of: r.key(), Outdated: true, Refuted: isRefuted || s.ledger.reviewOf(r).Refuted})
+			reviews = append(reviews, store.Review{Of: r.Key(), Outdated: true, Refuted: isRefuted || s.ledger.ReviewOf(r).Refuted})
 		}
 	}
 	return reviews
 }
 
 // judge compares the samples with their new runs. Unless all agree, it returns the reviews that set every job in doubt aside, and why.
-func (s *Sweep) judge(doubts []*doubt) (reviews []review, why string) {
+func (s *Sweep) judge(doubts []*doubt) (reviews []store.Review, why string) {
 	isRefuted := false
 	for _, d := range doubts {
 		was := d.sample()
-		now := s.ledger.best(was.ID)
+		now := s.ledger.Best(was.ID)
 		if now == nil || now.Error != "" {
 			why = cmp.Or(why, d.why)
 		} else if !agrees(was, now) {
@@ -183,37 +183,13 @@ func (s *Sweep) judge(doubts []*doubt) (reviews []review, why string) {
 }
 
 // agrees reports whether two runs of a job have the same result. Of one that measures scheduling or time, only the checksum can repeat.
-func agrees(was, now *record) bool {
+func agrees(was, now *store.Record) bool {
 	if now.Exclusive && was.Checksum != "" {
 		return was.Checksum == now.Checksum
 	}
-	result := func(r *record) string {
-		text, _ := json.Marshal(record{Metrics: r.Metrics, Outcome: r.Outcome, Checksum: r.Checksum, LastTick: r.LastTick, Curve: r.Curve}) // it was read as JSON
+	result := func(r *store.Record) string {
+		text, _ := json.Marshal(store.Record{Metrics: r.Metrics, Outcome: r.Outcome, Checksum: r.Checksum, LastTick: r.LastTick, Curve: r.Curve}) // it was read as JSON
 		return string(text)
 	}
 	return result(was) == result(now)
-}
-
-// enter puts reviews into the ledger, and into a journal if they are to last.
-func (s *Sweep) enter(reviews []review, lasting bool) error {
-	var lines []*record
-	for _, r := range reviews {
-		line := &record{Time: time.Now().UnixNano(), Review: &r}
-		if known := s.ledger.reviews[r.Of]; known != nil {
-			line.Time = max(line.Time, known.Time+1) // that may be by another machine's clock
-		}
-		s.ledger.add(line)
-		lines = append(lines, line)
-	}
-	if !lasting || len(lines) == 0 {
-		return nil
-	}
-	journal, err := createJournal(s.options.Out)
-	for i := 0; i < len(lines) && err == nil; i++ {
-		err = journal.append(lines[i])
-	}
-	if journal != nil {
-		err = cmp.Or(err, journal.file.Close())
-	}
-	return err
 }

@@ -9,15 +9,16 @@ import (
 	"path/filepath"
 
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/usage"
 )
 
 // runJob runs a job in this process. Its traces take the place of an earlier run's only once it has succeeded.
-func (s *Sweep) runJob(ctx context.Context, j job) (r *record) {
-	r = &record{ID: j.id, Traces: s.plan.Traces}
-	traces := filepath.Join(s.options.Out, traceDir, j.id)
+func (s *Sweep) runJob(ctx context.Context, j store.Job) (r *store.Record) {
+	r = &store.Record{ID: j.ID, Traces: s.plan.Traces}
+	traces := filepath.Join(s.options.Out, store.TraceDir, j.ID)
 	o := experiments.Options{NoState: s.plan.Traces != All}
 	if s.plan.Traces != None {
 		o.Traces = traces + outdir.Staging
@@ -33,18 +34,18 @@ func (s *Sweep) runJob(ctx context.Context, j job) (r *record) {
 		os.Rename(o.Traces, traces)
 	}
 	if err != nil {
-		return &record{ID: j.id, Traces: s.plan.Traces, Error: cmp.Or(err.Error(), "failed")}
+		return &store.Record{ID: j.ID, Traces: s.plan.Traces, Error: cmp.Or(err.Error(), "failed")}
 	}
 	return r
 }
 
-func (s *Sweep) measure(ctx context.Context, j job, o experiments.Options, r *record) (err error) {
+func (s *Sweep) measure(ctx context.Context, j store.Job, o experiments.Options, r *store.Record) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)
 		}
 	}()
-	work, err := j.configure(s.plan, s.experiment)
+	work, err := configure(s.experiment, s.plan, j)
 	if err != nil {
 		return err
 	}
@@ -52,26 +53,26 @@ func (s *Sweep) measure(ctx context.Context, j job, o experiments.Options, r *re
 	if err != nil {
 		return err
 	}
-	r.take(result)
-	measuring, mayMeasure := work.(experiments.Exclusive)
-	r.Exclusive = mayMeasure && measuring.NeedsCores()
+	take(r, result)
+	r.Exclusive = s.needs(j).Exclusive
 	if r.Traces == All {
 		r.Basis = s.basis(j)
 	}
-	if launched, launches := work.(launch.Job); launches {
-		return s.account(r, launched.Account())
+	if result.Launched != nil {
+		return s.account(r, result.Launched)
 	}
 	return nil
 }
 
-func (r *record) take(result *experiments.Result) {
+// take fills in a record from a result.
+func take(r *store.Record, result *experiments.Result) {
 	r.Outcome, r.Warnings, r.Notes, r.Curve = result.Outcome, result.Warnings, result.Notes, storedCurve(result.Curve)
-	r.Repeatable, r.LastTick, r.Clock = result.Repeatable, result.LastTick, result.Clock
+	r.Repeatable, r.LastTick, r.Clock, r.Private = result.Repeatable, result.LastTick, result.Clock, result.Private
 	if result.Checksum.IsSet() {
 		r.Checksum = result.Checksum.String()
 	}
 	for _, m := range result.Metrics {
-		r.Metrics = append(r.Metrics, metric{Name: m.Name, Help: m.Help, Tick: m.Tick, Time: m.Time, Quantity: m.Quantity, Unknown: m.Unknown})
+		r.Metrics = append(r.Metrics, store.Metric{Name: m.Name, Help: m.Help, Tick: m.Tick, Time: m.Time, Quantity: m.Quantity, Unknown: m.Unknown})
 		if m.OK() {
 			r.Metrics[len(r.Metrics)-1].Value = &m.Value
 		}
@@ -79,18 +80,25 @@ func (r *record) take(result *experiments.Result) {
 }
 
 // account stores what a job's runs have used.
-func (s *Sweep) account(r *record, a launch.Account) error {
-	r.Private = a.Private
+func (s *Sweep) account(r *store.Record, a *launch.Account) error {
 	if len(a.Refused) > 0 {
 		r.Refused, r.Allowed = launch.Explain(a.Refused), s.plan.AllowWrite
 	}
 	inside, outside := a.Records(&s.hashes)
 	for _, part := range []usage.Record{inside, outside, s.environment} {
-		name, err := s.used.save(part)
+		name, err := s.used.Save(part)
 		if err != nil {
 			return err
 		}
 		r.Used = append(r.Used, name)
 	}
 	return nil
+}
+
+// storedCurve leaves out what a reader can work out again.
+func storedCurve(c *experiments.Curve) *experiments.Curve {
+	if c == nil || len(c.Points) == 0 {
+		return c
+	}
+	return &experiments.Curve{Label: c.Label, Points: c.Points}
 }

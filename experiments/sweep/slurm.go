@@ -21,7 +21,7 @@ type Slurm struct {
 	Options     []string // for sbatch, each as one argument
 	JobsPerTask int      // 0 packs about a minute of work into each task
 	Detach      bool     // submit, and do not wait
-	// Task is for the ulplab command: the arguments that make it call [RunTask] with the two
+	// Task is for the ulplab command: the arguments that make it call [OpenTask] with the two
 	// that follow them. Without it each task runs a copy of this program from its start, up
 	// to this sweep, and exits after its share of the jobs.
 	Task []string
@@ -44,7 +44,7 @@ func (s *Sweep) runOnSlurm(ctx context.Context, key string) (notes []string, err
 	if len(earlier.arrays) > 0 && s.options.Slurm.Detach {
 		return []string{fmt.Sprintf("Slurm is still running %s for this sweep, so nothing was submitted.", listNumbers(earlier.arrays))}, nil
 	}
-	err = cmp.Or(earlier.await(ctx), s.ledger.refresh())
+	err = cmp.Or(earlier.await(ctx), s.ledger.Refresh())
 	if err != nil || len(s.missing()) == 0 {
 		return nil, err
 	}
@@ -97,8 +97,9 @@ func (u *submission) detachedNotes() (notes []string) {
 
 // deadTasks reports the tasks that ended before their jobs did, with the end of each one's log.
 func (s *Sweep) deadTasks(u *submission) (notes []string) {
+	const mostNamed = 10
 	for task, jobs := range u.Tasks[:u.queued] {
-		if !slices.ContainsFunc(jobs, s.unfinished) || len(notes) == mostListed {
+		if !slices.ContainsFunc(jobs, s.unfinished) || len(notes) == mostNamed {
 			continue
 		}
 		name := u.taskName(task)
@@ -144,7 +145,7 @@ func (w *watch) look(ctx context.Context) error {
 	if ctx.Err() != nil {
 		w.scheduler.Cancel(w.arrays)
 	}
-	err = cmp.Or(ctx.Err(), err, w.ledger.refresh())
+	err = cmp.Or(ctx.Err(), err, w.ledger.Refresh())
 	if err != nil {
 		return err
 	}
@@ -158,7 +159,7 @@ func (w *watch) look(ctx context.Context) error {
 
 func (w *watch) countFinished() (finished int) {
 	for _, i := range w.jobs {
-		r := w.ledger.best(w.plan.job(i).id)
+		r := w.ledger.Best(w.plan.Job(i).ID)
 		if r != nil && (r.Error == "" || r.Time > w.start.UnixNano()) {
 			finished, w.failed = finished+1, w.failed || r.Error != ""
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/sweep/internal/slurm"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
@@ -20,7 +21,7 @@ import (
 func (s *Sweep) submit(ctx context.Context, w *watch, dir, key string) (*submission, error) {
 	u := &submission{Dir: dir, Tasks: s.pack(w.jobs), FailFast: s.options.FailFast, Key: key, Environment: s.environment}
 	// The tasks get a copy of this program, which may be gone by the time they start.
-	err := cmp.Or(outdir.CopySelf(u.program()), s.plan.write(filepath.Join(dir, planFile)), u.write())
+	err := cmp.Or(outdir.CopySelf(u.program()), s.plan.Write(dir), u.write())
 	if err != nil {
 		return nil, err
 	}
@@ -117,19 +118,19 @@ cd %s && exec %s
 
 func (s *Sweep) sbatchDefaults(dir string, jobs []int) []string {
 	options := []string{"--job-name=ulplab", "--chdir=" + dir, "--output=" + strings.ReplaceAll(dir, "%", "%%") + "/%A_%a.log"}
-	var most demand
+	var most experiments.Needs
 	for _, i := range jobs {
-		d := s.demand(i)
-		most = demand{ranks: max(most.ranks, d.ranks), cores: max(most.cores, d.cores), exclusive: most.exclusive || d.exclusive}
+		needs := s.needs(s.plan.Job(i))
+		most.Ranks, most.Cores = max(most.Ranks, needs.Ranks), max(most.Cores, needs.Cores)
+		if needs.Exclusive {
+			most.Cores = max(most.Cores, 2)
+		}
 	}
-	if most.exclusive {
-		most.cores = max(most.cores, 2)
+	if most.Ranks > 1 { // the copy of the folder is on one node
+		options = append(options, "--nodes=1", fmt.Sprint("--ntasks=", most.Ranks))
 	}
-	if most.ranks > 1 { // the copy of the folder is on one node
-		options = append(options, "--nodes=1", fmt.Sprint("--ntasks=", most.ranks))
-	}
-	if most.cores > most.ranks {
-		options = append(options, fmt.Sprint("--cpus-per-task=", (most.cores+most.ranks-1)/most.ranks))
+	if most.Cores > most.Ranks {
+		options = append(options, fmt.Sprint("--cpus-per-task=", (most.Cores+most.Ranks-1)/most.Ranks))
 	}
 	return options
 }
@@ -146,7 +147,7 @@ func (s *Sweep) pack(jobs []int) (tasks [][]int) {
 			tasks, filled = append(tasks, nil), 0
 		}
 		seconds := float64(unknownSeconds)
-		_, rows := s.size(s.plan.job(i))
+		_, rows := s.size(s.plan.Job(i))
 		if rows > 0 && s.experiment.Runs > 0 {
 			seconds = max(rows*float64(s.experiment.Runs)*secondsARow, leastSeconds)
 		}

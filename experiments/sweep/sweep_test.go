@@ -11,11 +11,13 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/catalog"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
+	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/sim/models"
 )
 
 // lab counts the runs of an experiment that squares n. It fails for 13, panics
@@ -31,7 +33,7 @@ type square struct {
 	text string
 }
 
-func (s *square) NeedsCores() bool { return s.n > 100 }
+func (s *square) Needs() experiments.Needs { return experiments.Needs{Exclusive: s.n > 100} }
 
 func (s *square) Bind() experiments.Params {
 	return experiments.Params{experiments.Int(&s.n, "n", "", 0, 1e6), experiments.Text(&s.text, "text", "")}
@@ -39,7 +41,7 @@ func (s *square) Bind() experiments.Params {
 
 func (s *square) Run(context.Context, *experiments.Lab) (*experiments.Result, error) {
 	s.runs.Add(1)
-	if s.running.Add(1) > 1 && s.NeedsCores() {
+	if s.running.Add(1) > 1 && s.Needs().Exclusive {
 		s.crowded.Add(1)
 	}
 	defer s.running.Add(-1)
@@ -110,8 +112,8 @@ func TestJobsThatCannotBeWatchedAreReusedOnlyIfOneOfThemRepeats(t *testing.T) {
 			t.Fatalf("step %d: %v, %d ran, with the warnings %q", i, err, r.Ran, r.Warnings)
 		}
 		for n, row := range reopened.Rows {
-			if want := data.NewDigest(uint64(n+1) | step.salt).String(); row.result().Checksum != want {
-				t.Errorf("step %d: the checksum is %s, not %s", i, row.result().Checksum, want)
+			if want := data.NewDigest(uint64(n+1) | step.salt).String(); row.Checksum() != want {
+				t.Errorf("step %d: the checksum is %s, not %s", i, row.Checksum(), want)
 			}
 		}
 	}
@@ -124,7 +126,7 @@ func TestAJournalCutAnywhereResumes(t *testing.T) {
 	if err == nil {
 		_, err = s.Run(t.Context())
 	}
-	logs, _ := filepath.Glob(filepath.Join(o.Out, journalDir, "*"))
+	logs, _ := filepath.Glob(filepath.Join(o.Out, store.JournalDir, "*"))
 	if err != nil || len(logs) != 1 {
 		t.Fatal(err, logs)
 	}
@@ -132,7 +134,7 @@ func TestAJournalCutAnywhereResumes(t *testing.T) {
 	for at := range whole {
 		os.Remove(logs[0])
 		os.WriteFile(logs[0], []byte(whole[:at]), 0o666)
-		s.ledger, err = readLedger(o.Out)
+		s.ledger, err = store.ReadLedger(o.Out)
 		if err != nil || len(s.missing()) != 2-strings.Count(whole[:at], "\n") {
 			t.Fatalf("cut at %d: the jobs %v are missing (%v)", at, s.missing(), err)
 		}
@@ -202,40 +204,39 @@ func TestRanges(t *testing.T) {
 	}
 }
 
-// The ranks are those of the published tables for the sign test.
-func TestTheMedianAndItsInterval(t *testing.T) {
-	for n, want := range map[int]string{5: "3 0 0 false", 6: "3.5 1 6 true", 10: "5.5 2 9 true", 20: "10.5 6 15 true", 100: "50.5 40 61 true"} {
-		var s sample
-		for i := range n {
-			s.values = append(s.values, float64(i+1))
-		}
-		if lo, hi, ok := s.interval(); fmt.Sprint(s.median(), lo, hi, ok) != want {
-			t.Errorf("%d values: got %v %v %v, want %s", n, s.median(), lo, hi, want)
-		}
+func TestAPreviewListsOnlyWhatIsMissing(t *testing.T) {
+	e, o := new(lab).experiment("1"), Options{Out: t.TempDir()}
+	run(t, e, o, "n=2")
+	grid, _ := Grid("n=1..3")
+	s, err := New(e, grid, o)
+	if err != nil {
+		t.Fatal(err)
 	}
-	ten := 10.0
-	reached, never := Row{record: &record{Metrics: []metric{{Name: "t", Value: &ten}}}}, Row{record: &record{}}
-	if got := show(sampleOf([]Row{reached, never, never}, metric{Name: "t", Tick: true}).median()); got != "not reached" {
-		t.Errorf("with two of three that never happened, the median is %s", got)
+	p := s.Preview()
+	if p.Jobs != 3 || len(p.ToRun) != 2 || p.ToRun[0].Label != "n=1" || p.ToRun[1].Label != "n=3" {
+		t.Errorf("%+v", p)
 	}
 }
 
-// The data are the weeks to relapse under 6-MP (Freireich and others, 1963). Klein and Moeschberger's Survival
-// Analysis gives these shares, and with the log(−log) interval a median of 23, from 13 with no upper end.
-func TestRunsThatEndEarlyAreCensored(t *testing.T) {
-	var rows []Row
-	for _, week := range []float64{6, 6, 6, 7, 10, 13, 16, 22, 23} {
-		rows = append(rows, Row{record: &record{Metrics: []metric{{Name: "t", Value: &week}}}})
+// Seven pairs that all change one way have a two-sided sign test's p of 2/128.
+func TestTheReportOfAComparisonSaysWhatChanged(t *testing.T) {
+	sweep := func(ulps string) *Results {
+		return run(t, twin.Experiment(models.All()...), Options{Out: t.TempDir()}, "model=logistic", "r=3.9,4", "b.inject-ulps="+ulps, "replicate=1..7")
 	}
-	for _, week := range []int64{6, 9, 10, 11, 17, 19, 20, 25, 32, 32, 34, 35} {
-		rows = append(rows, Row{record: &record{LastTick: analysis.At(week)}})
+	after := sweep("1")
+	c, err := Compare(sweep("1000000"), after)
+	if err != nil {
+		t.Fatal(err)
 	}
-	s, shares := sampleOf(rows, metric{Name: "t", Tick: true}), ""
-	for _, step := range s.kaplanMeier() {
-		shares += fmt.Sprintf("%.3f ", step.share)
-	}
-	lo, hi, _ := s.interval()
-	if got := fmt.Sprintln(shares, s.median(), lo, hi); got != "0.857 0.807 0.753 0.690 0.627 0.538 0.448  23 13 +Inf\n" {
-		t.Errorf("got %s", got)
+	for text, pieces := range map[string][]string{
+		c.Report().Text():                          {"a clear change in 2 of 2 groups", "higher", "b.inject-ulps"},
+		string(after.Rows[0].MIME()["text/plain"]): {"r=3.9", "outcome visible"},
+		after.All().Table().String():               {"first_visible_tick", "replicate=7 r=4 0"},
+	} {
+		for _, piece := range pieces {
+			if !strings.Contains(strings.Join(strings.Fields(text), " "), piece) {
+				t.Errorf("no %q in\n%s", piece, text)
+			}
+		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/sweep/internal/slurm"
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/usage"
 )
@@ -54,48 +55,46 @@ func readSubmission(dir string) (*submission, error) {
 	return u, json.Unmarshal(text, u)
 }
 
-// RunTask runs one array task. find turns the experiment's name and the names of
-// its parameters back into the experiment.
-//
-// Deprecated: It serves the ulplab command. Leave [Slurm.Task] empty, and your program runs its own tasks.
-func RunTask(ctx context.Context, submissionDir string, task int, find func(name string, axes []Axis) (experiments.Experiment, error)) error {
-	return runTask(ctx, submissionDir, task, func(p *plan) (experiments.Experiment, error) {
-		if p.Program != nil {
-			return p.Program.Experiment()
-		}
-		e, err := find(p.Experiment, p.grid())
-		if err == nil && !strings.HasSuffix(p.Code, " "+e.Version) {
-			err = fmt.Errorf("%s has changed since it was submitted", e.Name)
-		}
-		return e, err
-	})
+// Task is the share of a sweep that one task of a Slurm array does.
+type Task struct {
+	// Experiment is the name of the sweep's experiment. With About and Axes, it is enough to make that again.
+	Experiment string
+	About      experiments.About
+	Axes       []Axis
+
+	submission *submission
+	plan       *store.Plan
+	jobs       []int
 }
 
-func runTask(ctx context.Context, submissionDir string, task int, find func(*plan) (experiments.Experiment, error)) error {
-	u, err := readSubmission(submissionDir)
+// OpenTask reads a task from the folder of its submission.
+func OpenTask(dir string, index int) (*Task, error) {
+	u, err := readSubmission(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p, err := readPlan(filepath.Join(submissionDir, planFile))
+	p, err := store.ReadPlan(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if task < 0 || task >= len(u.Tasks) {
-		return fmt.Errorf("%s has no task %d", submissionDir, task)
+	if index < 0 || index >= len(u.Tasks) {
+		return nil, fmt.Errorf("%s has no task %d", dir, index)
 	}
-	e, err := find(p)
-	if err != nil {
-		return err
-	}
-	cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")) // the node may have more, which are not ours
-	s := &Sweep{experiment: e, plan: p, options: Options{Out: filepath.Dir(filepath.Dir(submissionDir)), FailFast: u.FailFast, Parallel: max(cores, 1)}}
-	s.used.dir, s.environment = s.options.Out, u.Environment
-	return cmp.Or(s.runHere(ctx, u.Tasks[task]), ctx.Err())
-}
-
-func (p *plan) grid() (axes []Axis) {
+	t := &Task{Experiment: p.Experiment, About: p.About, submission: u, plan: p, jobs: u.Tasks[index]}
 	for _, c := range p.Axes {
-		axes = append(axes, c.Axis)
+		t.Axes = append(t.Axes, Axis{Name: c.Name, Values: c.Values})
 	}
-	return axes
+	return t, nil
+}
+
+// Run does the task's jobs.
+func (t *Task) Run(ctx context.Context, e experiments.Experiment) error {
+	if e.Version != "" && !strings.HasSuffix(t.plan.Code, " "+e.Version) {
+		return fmt.Errorf("%s has changed since it was submitted", e.Name)
+	}
+	u := t.submission
+	cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")) // the node may have more, which are not ours
+	s := &Sweep{experiment: e, plan: t.plan, options: Options{Out: filepath.Dir(filepath.Dir(u.Dir)), FailFast: u.FailFast, Parallel: max(cores, 1)}}
+	s.used.Dir, s.environment = s.options.Out, u.Environment
+	return cmp.Or(s.runHere(ctx, t.jobs), ctx.Err())
 }

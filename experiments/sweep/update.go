@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -36,7 +37,7 @@ func (s *Sweep) bringUpToDate(ctx context.Context, key string) (*update, error) 
 	for _, d := range doubts {
 		reviews = append(reviews, s.setAside(d.sample(), false)...) // so that it is missing
 	}
-	err := s.enter(reviews, true)
+	err := s.ledger.Enter(reviews, true)
 	if err == nil {
 		u.remeasured, err = s.remeasure(ctx, s.missing())
 	}
@@ -49,7 +50,7 @@ func (s *Sweep) bringUpToDate(ctx context.Context, key string) (*update, error) 
 	reviews, why := s.judge(doubts)
 	if why != "" {
 		u.notes = append(u.notes, fmt.Sprintf("A finished job was run again, since %s. Its result was not the same, so all such jobs were.", why))
-		err = cmp.Or(s.enter(reviews, true), s.runMissing(ctx, key, u))
+		err = cmp.Or(s.ledger.Enter(reviews, true), s.runMissing(ctx, key, u))
 	}
 	for i := 0; i < len(doubts) && why == ""; i++ {
 		u.rechecked[doubts[i].sample().ID] = true
@@ -61,13 +62,13 @@ func (s *Sweep) bringUpToDate(ctx context.Context, key string) (*update, error) 
 }
 
 // splitDoubts returns the doubts about the grid's own jobs, and reviews that set all other jobs in doubt aside.
-func (s *Sweep) splitDoubts(all []*doubt) (own []*doubt, others []review) {
+func (s *Sweep) splitDoubts(all []*doubt) (own []*doubt, others []store.Review) {
 	inGrid := map[string]bool{}
-	for i := 0; i < s.plan.size() && len(all) > 0; i++ {
-		inGrid[s.plan.job(i).id] = true
+	for i := 0; i < s.plan.Size() && len(all) > 0; i++ {
+		inGrid[s.plan.Job(i).ID] = true
 	}
 	for _, d := range all {
-		d.records = slices.DeleteFunc(d.records, func(r *record) bool {
+		d.records = slices.DeleteFunc(d.records, func(r *store.Record) bool {
 			if !inGrid[r.ID] {
 				others = append(others, s.setAside(r, false)...)
 			}
@@ -92,21 +93,21 @@ func (s *Sweep) runMissing(ctx context.Context, key string, u *update) (err erro
 		err = s.runHere(ctx, jobs)
 	}
 	u.notes = append(u.notes, notes...)
-	return cmp.Or(err, ctx.Err(), s.ledger.refresh())
+	return cmp.Or(err, ctx.Err(), s.ledger.Refresh())
 }
 
 // dropWhatChangedMeanwhile keeps an edit during the sweep from leaving old results beside new ones.
 func (s *Sweep) dropWhatChangedMeanwhile(u *update) error {
-	if s.pool() == nil || len(u.jobs) == 0 {
+	if s.experiment.Pool == nil || len(u.jobs) == 0 {
 		return nil
 	}
 	found := s.audit()
-	outdated := slices.DeleteFunc(found.reviews, func(r review) bool { return !r.Outdated })
+	outdated := slices.DeleteFunc(found.reviews, func(r store.Review) bool { return !r.Outdated })
 	if len(outdated) == 0 {
 		return nil
 	}
 	u.notes = append(u.notes, fmt.Sprintf("%s changed during the sweep, so some results are left out. Run the sweep again.", words.Some(found.changed)))
-	err := s.enter(outdated, true)
+	err := s.ledger.Enter(outdated, true)
 	for _, i := range s.missing() {
 		u.jobs[i] = true
 	}

@@ -6,95 +6,120 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/subject"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
-const (
-	curveLabel  = "largest distance"
-	curvePoints = 60 // a curve has from this many to twice as many, if the runs are long enough
-)
-
-// Measure gives the metrics and the outcome of two runs that come from elsewhere, such as
-// logs. Where each side has several runs, A's come first, and run k goes with run k.
-//
-// Agreement is inconclusive unless both sides have the same ticks, and more than one. A metric that the runs
-// cannot show is Unknown.
-func Measure(ctx context.Context, o analysis.Options, runs ...data.Stream) (*Result, error) {
-	if len(runs)%2 != 0 {
-		return nil, fmt.Errorf("twins come in pairs, but there are %d runs", len(runs))
-	}
+// compare reads the streams of A and B. Where each has several, A's come first, and stream k goes with stream k.
+// The curve is nil if no tick had state.
+func compare(ctx context.Context, o analysis.Options, streams []data.Stream) (*analysis.Comparison, *experiments.Curve, error) {
 	ticks := thinner{stride: 1}
-	theirs := o.EachTick
 	o.EachTick = func(s analysis.TickStats) error {
 		ticks.add(s)
-		if theirs == nil {
-			return nil
-		}
-		return theirs(s)
+		return nil
 	}
-	c, err := analysis.Compare(ctx, o, runs...)
-	if err != nil {
-		return nil, err
+	c, err := analysis.Compare(ctx, o, streams...)
+	if err == nil && c.TicksCompared == 0 {
+		err = errors.New("the runs have no tick in common, so there is nothing to compare")
 	}
-	if c.TicksCompared == 0 {
-		return nil, errors.New("the runs have no tick in common, so there is nothing to compare")
-	}
+	return c, ticks.curve(), err
+}
+
+// measure gives the outcome and the metrics. Agreement is inconclusive unless both sides have the same
+// ticks, and more than one. A metric that the runs cannot show is Unknown.
+func measure(c *analysis.Comparison, curve *experiments.Curve, caveats subject.Caveats) *Result {
+	doubts := slices.Clone(caveats.Doubts)
 	uneven := unevenTicks(c)
 	if uneven != "" {
-		c.AddNote(analysis.Note{Text: uneven, Doubt: true})
+		doubts = append(doubts, uneven)
 	}
 	if c.Verdict == analysis.Same && c.TicksCompared == 1 {
-		c.AddNote(analysis.Note{Text: "One " + c.Clock.Noun() + " alone shows nothing of how the runs go on.", Doubt: true})
+		doubts = append(doubts, "One "+c.Clock.Noun()+" alone shows nothing of how the runs go on.")
 	}
-	if c.Verdict == analysis.Same && len(c.Doubts()) > 0 {
-		c.Verdict = analysis.Inconclusive
+	for _, text := range doubts {
+		c.AddDoubt(text)
 	}
-	r := newResult(c, ticks.curve())
-	r.allowForTolerance(o.Tolerance)
+	r := newResult(c, curve)
+	r.allowForTolerance()
 	if uneven != "" && (r.Outcome == NotVisible || r.Outcome == Absorbed) { // it may have shown in the ticks that one run lacks
-		r.Outcome, r.Warnings = Diverged, []string{uneven}
+		r.Outcome = Diverged
 	}
-	r.Title = "A and B: " + fate(r)
+	r.takeNotes(doubts)
 	switch r.Outcome {
 	case Inconclusive:
-		r.Warnings = c.Doubts()
-		r.Notes = slices.DeleteFunc(c.Noted(), func(n analysis.Note) bool { return n.Doubt }).Strings()
 		r.markUnknown(FirstDivergentTick, FirstVisibleTick)
 		r.Curve = nil
 	case Diverged:
-		r.Notes = slices.Concat(c.Notes, c.Next)
+		r.Notes = append(r.Notes, c.Next...)
 		r.markUnknown(FirstVisibleTick)
 		r.Curve = nil
 	case WithinTolerance:
-		r.Notes, r.Curve = c.Notes, nil
-	default:
-		r.Notes = c.Notes
+		r.Curve = nil
 	}
+	r.Warnings = slices.Concat(r.Warnings, caveats.Warnings, unmeasured(c, caveats.Final))
+	r.Notes = append(r.Notes, caveats.Notes...)
 	r.addTimes()
+	r.addDetails()
 	if r.Curve != nil {
 		r.Curve.Clock = c.Clock
 	}
-	if len(c.Growth) > 0 {
-		r.showGrowth()
+	return r
+}
+
+// takeNotes makes warnings of the given doubts, and in an inconclusive result of all others. The rest of
+// what the comparison has noted becomes notes.
+func (r *Result) takeNotes(doubts []string) {
+	c := r.Comparison
+	r.Warnings = doubts
+	for _, n := range c.Noted().Without(analysis.Parameters) {
+		switch {
+		case slices.Contains(doubts, n.Text):
+		case n.Topic == analysis.Banner: // programs print their command lines there
+			r.Notes = append(r.Notes, "The runs were set up differently, by the lines before the first tick.")
+			r.Private = append(r.Private, n.String())
+		case n.Doubt && r.Outcome == Inconclusive:
+			r.Warnings = append(r.Warnings, n.String())
+		default:
+			r.Notes = append(r.Notes, n.String())
+		}
 	}
-	return r, nil
+	if r.Outcome == Inconclusive {
+		r.Warnings = append(r.Warnings, c.Settling()...)
+	}
+}
+
+// unmeasured warns of the columns that were not measured, yet end visibly apart.
+func unmeasured(c *analysis.Comparison, final []subject.Distance) []string {
+	var hidden []string
+	for _, d := range final {
+		if d.Max > c.Threshold && !slices.Contains(c.MeasuredFields, d.Field) {
+			hidden = append(hidden, d.Field)
+		}
+	}
+	if len(hidden) == 0 || c.FirstVisibleTick.OK {
+		return nil
+	}
+	const format = "Only %s was measured, but at the end %s is more than %g off. Give fields=%s to follow that."
+	return []string{fmt.Sprintf(format, words.List(c.MeasuredFields), words.List(hidden), c.Threshold, strings.Join(hidden, "+"))}
 }
 
 // allowForTolerance reports the first bit difference, which a tolerance keeps out of the verdict.
 // Distances within the tolerance are not measured.
-func (r *Result) allowForTolerance(tolerance float64) {
+func (r *Result) allowForTolerance() {
 	c := r.Comparison
-	if c.FirstBitTick == c.FirstDivergentTick {
+	if c.Tolerance == nil || c.FirstBitTick == c.FirstDivergentTick {
 		return
 	}
 	r.FirstDivergentTick, r.Metrics[0].Value = c.FirstBitTick, float64(c.FirstBitTick.N)
 	if r.Outcome == Same {
 		r.Outcome = WithinTolerance
 	}
-	if tolerance > c.Threshold {
+	if *c.Tolerance > c.Threshold {
 		r.markUnknown(FirstVisibleTick)
 	}
 }
@@ -122,40 +147,4 @@ func (r *Result) markUnknown(names ...string) {
 			r.Metrics[i].Value, r.Metrics[i].Unknown = math.NaN(), true
 		}
 	}
-}
-
-// thinner keeps evenly spaced ticks of a run whose length is not known ahead, and its last.
-type thinner struct {
-	kept         []analysis.TickStats
-	last         analysis.TickStats
-	seen, stride int
-}
-
-func (t *thinner) add(s analysis.TickStats) {
-	if t.seen%t.stride == 0 {
-		t.kept = append(t.kept, s)
-	}
-	t.seen, t.last = t.seen+1, s
-	if len(t.kept) <= 2*curvePoints {
-		return
-	}
-	for i := range curvePoints + 1 {
-		t.kept[i] = t.kept[2*i]
-	}
-	t.kept, t.stride = t.kept[:curvePoints+1], 2*t.stride
-}
-
-// curve returns nil if no tick had state.
-func (t *thinner) curve() *experiments.Curve {
-	if t.seen == 0 {
-		return nil
-	}
-	c := &experiments.Curve{Label: curveLabel}
-	for _, s := range t.kept {
-		c.Add(s)
-	}
-	if t.last.Tick != t.kept[len(t.kept)-1].Tick {
-		c.Add(t.last)
-	}
-	return c
 }

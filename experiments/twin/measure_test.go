@@ -1,4 +1,4 @@
-package twin_test
+package twin
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
-	"github.com/ulplab/ulplab/experiments/twin"
+	"github.com/ulplab/ulplab/experiments/subject"
 )
 
 // doubling is a run whose x starts at some value, and doubles at each tick.
@@ -27,12 +27,13 @@ func TestRunsFromElsewhereGetTheSameMetrics(t *testing.T) {
 		"same none none":          {b: doubling(0, 40)},
 		"inconclusive none none":  {b: doubling(0, 30)},
 	} {
-		r, err := twin.Measure(t.Context(), c.options, doubling(0, 40), c.b)
+		comparison, curve, err := compare(t.Context(), c.options, []data.Stream{doubling(0, 40), c.b})
 		if err != nil {
 			t.Fatal(err)
 		}
+		r := measure(comparison, curve, subject.Caveats{})
 		got := fmt.Sprint(r.Outcome, " ", r.FirstDivergentTick, " ", r.FirstVisibleTick)
-		if got != want || r.Outcome == twin.Visible && math.Abs(r.DoublingTicks-1) > 1e-9 {
+		if got != want || r.Outcome == Visible && math.Abs(r.DoublingTicks-1) > 1e-9 {
 			t.Errorf("got %s and a doubling time of %v, want %s", got, r.DoublingTicks, want)
 		}
 	}

@@ -2,59 +2,65 @@ package twin
 
 import (
 	"context"
+	"encoding/json"
+	"os"
 	"path/filepath"
 
-	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/subject"
+	"github.com/ulplab/ulplab/internal/outdir"
 )
 
-// MeasuringParams names the parameters that decide only how the runs are compared.
-func (*job) MeasuringParams() []string { return []string{"threshold", "fields"} }
+// caveatsFile lies beside a pair's traces, and has what those cannot show.
+const caveatsFile = "caveats.json"
 
-// Remeasure compares the traces that a job with other such parameters has kept. It returns nil
-// if that job has warnings, which come from the live runs.
-func (j *job) Remeasure(ctx context.Context, traces string, earlier *experiments.Result) (*experiments.Result, error) {
-	p, err := j.pair()
-	if err != nil || len(earlier.Warnings) > 0 {
-		return nil, err
+func keepCaveats(lab *experiments.Lab, caveats subject.Caveats) error {
+	if keep := lab.Keep(caveatsFile); keep.Dir != "" && !keep.NoState {
+		text, _ := json.Marshal(caveats) // strings and finite numbers always marshal
+		return outdir.WriteFile(keep.Dir, text)
 	}
-	dirs := [2]string{filepath.Join(traces, "a"), filepath.Join(traces, "b")}
-	var both []data.Stream
-	for _, dir := range dirs {
-		run, err := trace.Open(ctx, dir)
-		if err != nil {
-			return nil, err
-		}
-		defer run.Close()
-		both = append(both, run)
+	return nil
+}
+
+// Remeasure implements [experiments.Remeasurer].
+func (j *job) Remeasure(ctx context.Context, traces string) (*experiments.Result, error) {
+	var caveats subject.Caveats
+	text, err := os.ReadFile(filepath.Join(traces, caveatsFile))
+	if err == nil {
+		err = json.Unmarshal(text, &caveats)
 	}
-	curve := &experiments.Curve{Label: curveLabel}
-	eachTick := func(s analysis.TickStats) error {
-		if p.isOnCurve(s.Tick) {
-			curve.Add(s)
-		}
-		return nil
-	}
-	c, err := analysis.Compare(ctx, analysis.Options{Threshold: p.Threshold, Fields: p.Fields, EachTick: eachTick}, both...)
 	if err != nil {
 		return nil, err
 	}
-	r := newResult(c, curve)
-	if r.Outcome != NotVisible {
-		return r.Result, nil
-	}
-	var last [2][]data.Column
-	for side, dir := range dirs {
-		for _, f := range both[side].Info().Fields {
-			column, err := trace.ReadColumn(ctx, dir, f.Name, c.LastComparedTick.N)
+	var streams []data.Stream
+	for _, run := range pair {
+		for i := 0; trace.IsTrace(filepath.Join(traces, run.Trace(i))); i++ {
+			recorded, err := trace.Open(ctx, filepath.Join(traces, run.Trace(i)))
 			if err != nil {
 				return nil, err
 			}
-			last[side] = append(last[side], column.Column)
+			defer recorded.Close()
+			streams = append(streams, named{recorded, run.Name})
 		}
 	}
-	r.Warnings = unmeasuredWarnings(c, last[0], last[1])
-	return r.Result, nil
+	c, curve, err := compare(ctx, j.Comparing(), streams)
+	if err != nil {
+		return nil, err
+	}
+	j.result = measure(c, curve, caveats)
+	return j.result.Result, nil
+}
+
+// named is a trace under the name of its run, and not of its folder.
+type named struct {
+	data.Stream
+	name string
+}
+
+func (n named) Info() data.Info {
+	info := n.Stream.Info()
+	info.Name = n.name
+	return info
 }

@@ -82,11 +82,15 @@ func newResult(c *analysis.Comparison, curve *experiments.Curve) *Result {
 		{Name: DoublingTicks, Help: "the doubling time of the largest distance, where it grows exponentially", Value: r.DoublingTicks, Quantity: true},
 		{Name: GrowthRate, Help: "the same growth in e-foldings per " + timeUnit(c), Value: r.GrowthRate, Quantity: true},
 	}
+	return r
+}
+
+// addDetails gives the result's JSON its outcome and verdict.
+func (r *Result) addDetails() {
 	r.Details, _ = json.Marshal(struct { // strings always marshal
 		Outcome string           `json:"outcome"`
 		Verdict analysis.Verdict `json:"verdict"`
-	}{r.Outcome, c.Verdict})
-	return r
+	}{r.Outcome, r.Comparison.Verdict})
 }
 
 // addTimes gives each metric in ticks a second one in time, if the runs go by times.

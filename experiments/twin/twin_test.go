@@ -97,7 +97,7 @@ func TestAgreementIsInconclusiveWhereASettingHadNothingToActOn(t *testing.T) {
 		"b.inject-tick=5":   "nothing is injected",
 		"b.portable=true":   "one code path",
 		"factor=1e30":       "NaN or infinity",
-		"ticks=0":           "No step was taken",
+		"ticks=0":           "One tick alone shows nothing",
 		"factor=1":          "never changes",
 	} {
 		r := run(t, scaling(), settings)

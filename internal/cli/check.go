@@ -59,7 +59,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		experiments.Bool(&o.NoForcing, "no-forcing", "do not force map order, the clock, random numbers and select"),
 		experiments.Int(&o.Repeats, "repeats", "how often each worker count runs", 2, 10_000),
 		experiments.Int(&o.Trials, "trials", "the most builds in the search for lines", 1, 1_000_000))
-	reading := addReading(cmd)
+	bindReading(cmd, &o.Reading)
 	cmd.RegisterFlagCompletionFunc("platforms", cobra.FixedCompletions(check.Platforms(), cobra.ShellCompDirectiveNoFileComp))
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -73,7 +73,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if flags.Changed("platforms") && len(o.Platforms) == 0 {
 			return &sim.ParamError{Name: "platforms", Takes: "the names of platforms"}
 		}
-		o.Package, o.Command, o.Reading = strings.Join(args[:dash], ""), args[dash:], *reading
+		o.Package, o.Command = strings.Join(args[:dash], ""), args[dash:]
 		o.BuildFlags, err = splitWords("build-flags", buildFlags)
 		if tags != "" {
 			o.BuildFlags = append(o.BuildFlags, "-tags="+tags)

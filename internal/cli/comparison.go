@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -19,29 +19,34 @@ import (
 
 // comparison is the flags that say how runs are read and compared.
 type comparison struct {
-	analysis.Options
+	*analysis.Options
 	reading *logs.Options
-	periods []string // each like x=10
 }
 
 func addComparison(cmd *cobra.Command) *comparison {
-	o := &comparison{Options: analysis.Options{Threshold: analysis.DefaultThreshold}}
-	addParams(cmd, experiments.Float(&o.Threshold, "threshold", "the distance beyond which a difference is visible", 1e-300, 1e300),
-		experiments.Float(&o.Tolerance, "tolerance", "count numbers this far apart as equal; the first bit difference is still reported", 0, 1e300))
-	cmd.Flags().StringSliceVar(&o.Fields, "fields", nil, "the fields whose distances are measured (default x,y,z); the verdict uses all")
-	cmd.Flags().StringSliceVar(&o.periods, "periodic", nil, "fields that wrap around, and after what length, as in x=10,y=10; distances take the nearest image")
-	cmd.Flags().Var(untilFlag{&o.Until}, "until", "compare only up to this tick, or this time")
-	o.reading = addReading(cmd)
-	addParams(cmd, experiments.Bool(&o.reading.SyncTest, "synctest", "a tick that is logged again must have the same values"),
-		experiments.Int(&o.reading.Offset, "offset", "add this to the ticks of every run but the first", math.MinInt32, math.MaxInt32))
+	o := &comparison{new(analysis.Options), new(logs.Options)}
+	o.bind(cmd)
+	addParams(cmd, experiments.Bool(&o.reading.SyncTest, "synctest", "a tick that is logged again must have the same values"))
 	return o
 }
 
-// addReading adds the flags that settle what a log leaves open.
-func addReading(cmd *cobra.Command) *logs.Options {
-	o, flags := &logs.Options{Window: logs.DefaultWindow}, cmd.Flags()
+func (o comparison) bind(cmd *cobra.Command) {
+	o.Threshold = analysis.DefaultThreshold
+	addParams(cmd, experiments.Float(&o.Threshold, "threshold", "the distance beyond which a difference is visible", 1e-300, 1e300),
+		experiments.Float(&o.Tolerance, "tolerance", "count numbers this far apart as equal; the first bit difference is still reported", 0, 1e300))
+	cmd.Flags().StringSliceVar(&o.Fields, "fields", nil, "the fields whose distances are measured (default x,y,z); the verdict uses all")
+	cmd.Flags().Var(periodsFlag{&o.Periodic}, "periodic", "fields that wrap around, and after what length, as in x=10,y=10; distances take the nearest image")
+	cmd.Flags().Var(untilFlag{&o.Until}, "until", "compare only up to this tick, or this time")
+	bindReading(cmd, o.reading)
+	addParams(cmd, experiments.Int(&o.reading.Offset, "offset", "add this to the ticks of every run but the first", math.MinInt32, math.MaxInt32))
+}
+
+// bindReading adds the flags that settle what a log leaves open.
+func bindReading(cmd *cobra.Command, o *logs.Options) {
+	o.Window = logs.DefaultWindow
+	flags := cmd.Flags()
 	flags.StringSliceVar(&o.Ignore, "ignore", nil, "fields to leave out; * stands for any text, and @text, @lines or '@lines:first words' for such parts of a log")
-	flags.Var(&ignoreFile{names: &o.MayIgnore}, "ignore-file", "a file with such names, one on each line")
+	flags.Var(ignoreFile{o}, "ignore-file", "a file with such names, one on each line")
 	flags.StringSliceVar(&o.Tick, "tick", nil, "the column or label of the tick; without a header, its number")
 	flags.StringSliceVar(&o.Checksum, "checksum", nil, "the column or label of the checksum")
 	flags.StringSliceVar(&o.Entity, "entity", nil, "the columns or label of the entity, or row to go by order")
@@ -50,22 +55,41 @@ func addReading(cmd *cobra.Command) *logs.Options {
 	addParams(cmd, experiments.Int(&o.Radix, "radix", "10 or 16, for checksums that are all digits", 0, 16),
 		experiments.Choice(&o.Decimal, "decimal", "the decimal mark", "point", "comma"),
 		experiments.Int(&o.Window, "window", "how many logged ticks a rollback may go back", 1, logs.MaxWindow))
-	return o
 }
 
 // ignoreFile is the value of --ignore-file, which may be given several times.
-type ignoreFile struct {
-	names *[]string
-	paths []string
+type ignoreFile struct{ *logs.Options }
+
+func (f ignoreFile) Type() string          { return "file" }
+func (f ignoreFile) String() string        { return strings.Join(f.IgnoreFiles, ",") }
+func (f ignoreFile) Set(path string) error { return f.AddIgnoreFile(path) }
+
+// periodsFlag is the value of --periodic.
+type periodsFlag struct{ periods *map[string]float64 }
+
+func (f periodsFlag) Type() string { return "lengths" }
+
+func (f periodsFlag) String() string {
+	var settings []string
+	for _, field := range slices.Sorted(maps.Keys(*f.periods)) {
+		settings = append(settings, fmt.Sprint(field, "=", (*f.periods)[field]))
+	}
+	return strings.Join(settings, ",")
 }
 
-func (f *ignoreFile) Type() string   { return "file" }
-func (f *ignoreFile) String() string { return strings.Join(f.paths, ",") }
-
-func (f *ignoreFile) Set(path string) error {
-	names, err := logs.ReadIgnoreFile(path)
-	*f.names, f.paths = append(*f.names, names...), append(f.paths, path)
-	return err
+func (f periodsFlag) Set(list string) error {
+	if *f.periods == nil {
+		*f.periods = map[string]float64{}
+	}
+	for setting := range strings.SplitSeq(list, ",") {
+		field, text, _ := strings.Cut(setting, "=")
+		length, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if field == "" || err != nil || !(length > 0) || math.IsInf(length, 0) {
+			return &sim.ParamError{Name: "periodic", Takes: "a field and a positive length, such as x=10", Got: setting}
+		}
+		(*f.periods)[strings.TrimSpace(field)] = length
+	}
+	return nil
 }
 
 // untilFlag is the value of --until.
@@ -86,15 +110,6 @@ func (f untilFlag) Set(text string) error {
 }
 
 func (o *comparison) compare(cmd *cobra.Command, paths []string) (*analysis.Comparison, error) {
-	return compareWith(experiments.DiffLogs, o, cmd, paths)
-}
-
-func compareWith[R any](diff func(context.Context, analysis.Options, logs.Options, ...string) (R, error), o *comparison, cmd *cobra.Command, paths []string) (result R, err error) {
-	periodic, err := parsePeriods(o.periods)
-	if err != nil {
-		return result, err
-	}
-	o.Periodic = periodic
 	bar := newProgress(cmd)
 	defer bar.clear()
 	if bar.terminal != nil {
@@ -105,22 +120,7 @@ func compareWith[R any](diff func(context.Context, analysis.Options, logs.Option
 		}
 	}
 	o.reading.Stdin = cmd.InOrStdin()
-	return diff(cmd.Context(), o.Options, *o.reading, paths...)
-}
-
-// parsePeriods reads the values of --periodic.
-func parsePeriods(settings []string) (map[string]float64, error) {
-	periods := map[string]float64{}
-	for _, setting := range settings {
-		field, text, _ := strings.Cut(setting, "=")
-		length, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		isLength := err == nil && length > 0 && !math.IsInf(length, 0)
-		if field == "" || !isLength {
-			return nil, &sim.ParamError{Name: "periodic", Takes: "a field and a positive length, such as x=10", Got: setting}
-		}
-		periods[strings.TrimSpace(field)] = length
-	}
-	return periods, nil
+	return experiments.DiffLogs(cmd.Context(), *o.Options, *o.reading, paths...)
 }
 
 // arguments returns those that repeat the comparison, without its outputs.
@@ -133,8 +133,8 @@ func (o *comparison) arguments(cmd *cobra.Command, paths []string) (args []strin
 		switch list := f.Value.(type) {
 		case pflag.SliceValue:
 			values[0] = strings.Join(list.GetSlice(), ",")
-		case *ignoreFile:
-			values = list.paths
+		case ignoreFile:
+			values = list.IgnoreFiles
 		}
 		for _, value := range values {
 			args = append(args, "--"+f.Name+"="+value)

@@ -20,7 +20,8 @@ func importCommand() *cobra.Command {
 	}
 	var out string
 	addPath(cmd, &out, "out", "folder", "the trace to write")
-	asJSON, o := addJSON(cmd), addReading(cmd)
+	asJSON, o := addJSON(cmd), new(logs.Options)
+	bindReading(cmd, o)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if out == "" {
 			return needsOut(cmd)

@@ -17,7 +17,8 @@ func inspectCommand() *cobra.Command {
 		Example: "  ulplab inspect Player.log\n  ulplab inspect dump.csv --tick n --entity kind,slot",
 		Args:    takes(1, 1, "one file"),
 	}
-	asJSON, o := addJSON(cmd), addReading(cmd)
+	asJSON, o := addJSON(cmd), new(logs.Options)
+	bindReading(cmd, o)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o.Stdin = cmd.InOrStdin()
 		found, err := logs.Inspect(cmd.Context(), *o, args[0])

@@ -14,7 +14,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/analysis/table"
-	"github.com/ulplab/ulplab/experiments/sweep"
+	"github.com/ulplab/ulplab/experiments/sweep/resultset"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
@@ -80,9 +80,9 @@ func (f *plotFlags) plot(cmd *cobra.Command, kind string, paths []string) error 
 	}
 	draw := f.runs.draw
 	switch {
-	case len(paths) == 1 && sweep.IsSweep(paths[0]):
+	case len(paths) == 1 && resultset.IsSweep(paths[0]):
 		draw, err = f.sweep.draw, refuseFlags(f.runs.set, "traces and logs, but "+paths[0]+" is a sweep")
-	case slices.ContainsFunc(paths, sweep.IsSweep):
+	case slices.ContainsFunc(paths, resultset.IsSweep):
 		err = errors.New("a chart is of one sweep alone; ulplab sweep compare takes two")
 	default:
 		err = refuseFlags(f.sweep.set, "the folder of a sweep")

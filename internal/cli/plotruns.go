@@ -76,12 +76,23 @@ func (f *runPlotFlags) draw(cmd *cobra.Command, kind string, paths []string) (fi
 	return runKinds()[at].Draw(all[0]), warnings, nil
 }
 
-func (f *runPlotFlags) comparisons(cmd *cobra.Command, kind string, paths []string) ([]*analysis.Comparison, error) {
-	if againstFirst[kind] != nil {
-		return compareWith(experiments.DiffEach, f.comparison, cmd, paths)
+// comparisons returns one of all the runs, or for a chart that draws each run against the first, one for each of those pairs.
+func (f *runPlotFlags) comparisons(cmd *cobra.Command, kind string, paths []string) (pairs []*analysis.Comparison, err error) {
+	all, err := f.compare(cmd, paths)
+	if err != nil || len(all.Runs) == 2 || againstFirst[kind] == nil {
+		return []*analysis.Comparison{all}, err
 	}
-	c, err := f.compare(cmd, paths)
-	return []*analysis.Comparison{c}, err
+	if slices.Contains(paths, "-") {
+		return nil, errors.New("standard input can be read only once, but each run is compared with the first; save it to a file")
+	}
+	for _, run := range all.Runs[1:] {
+		c, err := f.compare(cmd, []string{all.Runs[0].Name, run.Name})
+		if err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, c)
+	}
+	return pairs, nil
 }
 
 func parseTicks(list []string) ([]float64, error) {

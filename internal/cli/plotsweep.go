@@ -9,22 +9,23 @@ import (
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/experiments/sweep"
+	"github.com/ulplab/ulplab/experiments/sweep/resultset"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
 // sweepKind is one of the charts of a sweep.
 type sweepKind struct {
 	name, summary string
-	draw          func(sweep.Selection, sweep.Plot) (chart.Chart, error)
+	draw          func(resultset.Selection, sweep.Plot) (chart.Chart, error)
 	unused        []string // flags
 }
 
 var sweepKinds = []sweepKind{
-	{"growth", "the median distance by tick, with bands", sweep.Selection.GrowthChart, []string{"metric", "x", "y"}},
-	{"ulp-growth", "the same in ULPs", sweep.Selection.GrowthChart, []string{"metric", "x", "y"}},
-	{"survival", "the share of runs not yet visibly apart, by tick", sweep.Selection.SurvivalChart, []string{"x", "y"}},
-	{"heatmap", "a metric over two parameters", sweep.Selection.HeatMap, nil},
-	{"metric", "a metric against one parameter, with intervals", sweep.Selection.MetricChart, []string{"y"}},
+	{"growth", "the median distance by tick, with bands", resultset.Selection.GrowthChart, []string{"metric", "x", "y"}},
+	{"ulp-growth", "the same in ULPs", resultset.Selection.GrowthChart, []string{"metric", "x", "y"}},
+	{"survival", "the share of runs not yet visibly apart, by tick", resultset.Selection.SurvivalChart, []string{"x", "y"}},
+	{"heatmap", "a metric over two parameters", resultset.Selection.HeatMap, nil},
+	{"metric", "a metric against one parameter, with intervals", resultset.Selection.MetricChart, []string{"y"}},
 }
 
 // sweepPlotFlags are the flags of a chart that only a sweep has.
@@ -68,7 +69,7 @@ func (f *sweepPlotFlags) draw(_ *cobra.Command, kind string, dirs []string) (fig
 	if err != nil {
 		return figure, nil, err
 	}
-	undone := len(jobs.Filter(func(row sweep.Row) bool { return row.Status() != "done" }).Rows)
+	undone := len(jobs.Filter(func(row resultset.Row) bool { return row.Status() != "done" }).Rows)
 	if undone > 0 {
 		warnings = []string{fmt.Sprintf("The chart leaves out %s that failed or are pending.", words.Count(undone, "job"))}
 	}

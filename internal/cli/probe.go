@@ -86,7 +86,7 @@ func probeOfModel(cmd *cobra.Command, choice experiments.ModelChoice, flags expe
 	if cmd.Flags().Changed("history") {
 		return e, nil, errors.New("a history holds the probe of bounce, pull and collide, so --history does not go with --model")
 	}
-	s, err := choice.Setup()
+	s, err := choice.Simulation()
 	if err != nil {
 		return e, nil, err
 	}

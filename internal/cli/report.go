@@ -9,6 +9,7 @@ import (
 	"github.com/ulplab/ulplab/analysis/report"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/sweep"
+	"github.com/ulplab/ulplab/experiments/sweep/resultset"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -26,12 +27,15 @@ The folder keeps a title and notes, for each later report.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := args[0]
 		files := []string{filepath.Join(dir, report.HTMLFile), filepath.Join(dir, report.MarkdownFile)}
-		if sweep.IsSweep(dir) {
+		if resultset.IsSweep(dir) {
 			err := author.keepIn(dir)
 			if err != nil {
 				return err
 			}
-			r, err := sweep.Rebuild(dir)
+			r, err := sweep.Open(dir)
+			if err == nil {
+				err = r.Write()
+			}
 			if err == nil && author.includePrivate {
 				err = author.addTo(dir, r.Report)
 			}

@@ -59,7 +59,7 @@ func runCommand() *cobra.Command {
 		case keep.Dir == "" && (keep.NoState || flags.Changed("state-every")):
 			warn(cmd, "Nothing is recorded without --out.")
 		}
-		s, err := choice.Setup()
+		s, err := choice.Simulation()
 		if err != nil {
 			return err
 		}

@@ -8,13 +8,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ulplab/ulplab/analysis/table"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/sweep"
+	"github.com/ulplab/ulplab/internal/cli/sweepfile"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
 )
@@ -25,7 +25,6 @@ type sweepFlags struct {
 	slurm          sweep.Slurm
 	executor       string
 	shard          string
-	sbatch         []string
 	dryRun, asJSON *bool
 	program        *programFlags
 	author         *authorFlags
@@ -54,12 +53,12 @@ if one is inconclusive.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		spec, err := readSpec(args, cmd.ArgsLenAtDash())
 		if err == nil {
-			err = cmp.Or(f.program.apply(&spec), f.apply(cmd, spec))
+			err = f.apply(cmd, spec)
 		}
 		if err != nil {
 			return err
 		}
-		e, err := findExperiment(cmd.Context(), embedded, spec)
+		e, err := f.experiment(cmd, spec)
 		if err != nil {
 			return fmt.Errorf("%s%w", spec.Where, err)
 		}
@@ -82,21 +81,22 @@ func addSweepFlags(cmd *cobra.Command, embedded fs.FS) *sweepFlags {
 	flags := cmd.Flags()
 	flags.String("partition", "", "Slurm: the partition")
 	flags.String("time", "", "Slurm: the time limit of each task")
-	flags.StringArrayVar(&f.sbatch, "sbatch", nil, "Slurm: another `option` for sbatch, as in --sbatch=--mem=2G")
+	flags.StringArrayVar(&f.slurm.Options, "sbatch", nil, "Slurm: another `option` for sbatch, as in --sbatch=--mem=2G")
 	flags.StringArrayVar(&f.AllowWrite, "allow-write", nil, allowWriteHelp)
 	flags.StringVar(&f.shard, "shard", "", "run only share `i/n` of the jobs, counting from 1")
 	f.dryRun = flags.Bool("dry-run", false, "show the jobs and the disk that they need, and run nothing")
 	f.asJSON, f.author, f.program = addJSON(cmd), addAuthor(cmd), addProgramFlags(cmd)
+	f.program.set.StringVar(&f.program.Cores, "cores", "", "Program: the cores that a run uses, as a number or a {name}; by default guessed from -np, --threads and the like")
+	flags.AddFlag(f.program.set.Lookup("cores"))
 	return f
 }
 
 // apply completes the options from the flags, and from the file where those are silent.
-func (f *sweepFlags) apply(cmd *cobra.Command, spec sweep.File) error {
+func (f *sweepFlags) apply(cmd *cobra.Command, spec sweepfile.File) error {
 	flags := cmd.Flags()
-	if !flags.Changed("traces") {
-		f.Traces = spec.Traces
+	if err := cmp.Or(f.program.runIn(spec.Dir), setFlags(flags, spec.Flags)); err != nil {
+		return err
 	}
-	f.AllowWrite = append(f.AllowWrite, spec.AllowWrite...)
 	if isNotebook(spec.Experiment) {
 		f.Traces = sweep.All // a job's folder holds its executed copy
 	}
@@ -104,7 +104,6 @@ func (f *sweepFlags) apply(cmd *cobra.Command, spec sweep.File) error {
 	if f.shard != "" && (err != nil || f.Shard.Of == 0) {
 		return &sim.ParamError{Name: "shard", Takes: "i/n, such as 2/8", Got: f.shard}
 	}
-	f.slurm.Options, f.slurm.JobsPerTask = append(spec.Slurm.Options, f.sbatch...), cmp.Or(f.slurm.JobsPerTask, spec.Slurm.JobsPerTask)
 	for _, name := range []string{"partition", "time", "sbatch", "detach", "jobs-per-task"} {
 		if flags.Changed(name) && f.executor != "slurm" {
 			return fmt.Errorf("--%s goes with --executor slurm", name)
@@ -124,6 +123,17 @@ func (f *sweepFlags) apply(cmd *cobra.Command, spec sweep.File) error {
 		return needsOut(cmd)
 	}
 	return nil
+}
+
+func (f *sweepFlags) experiment(cmd *cobra.Command, spec sweepfile.File) (experiments.Experiment, error) {
+	if spec.Command != nil {
+		f.program.Command = spec.Command
+		return f.program.Experiment()
+	}
+	if err := f.program.refuse(); err != nil {
+		return experiments.Experiment{}, err
+	}
+	return findExperiment(cmd.Context(), f.Source, spec.Experiment, spec.Axes)
 }
 
 func (f *sweepFlags) run(cmd *cobra.Command, e experiments.Experiment, axes []sweep.Axis) error {
@@ -196,45 +206,4 @@ func whatRan(r *sweep.Results) string {
 		text += fmt.Sprintf(" Ran %s again, with the same result.", words.Count(r.Rechecked, "finished job"))
 	}
 	return text
-}
-
-func mergeCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "merge DIR... --out DIR",
-		Short:   "Join shards, or runs from several hosts; exits with 1 if their checksums differ, and 3 if jobs are pending",
-		Example: "  ulplab sweep merge shard-1 shard-2 --out all",
-		Args:    takes(1, math.MaxInt, "the folders of sweeps"),
-	}
-	var out string
-	addPath(cmd, &out, "out", "folder", "the merged sweep's folder")
-	asJSON := addJSON(cmd)
-	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		if out == "" {
-			return needsOut(cmd)
-		}
-		r, err := sweep.Merge(out, dirs...)
-		if err != nil {
-			return err
-		}
-		err = printSweep(cmd, r, *asJSON)
-		if err == nil && r.Pending > 0 {
-			return exitInconclusive
-		}
-		return err
-	}
-	return cmd
-}
-
-// taskCommand is what a Slurm task runs.
-func taskCommand(embedded fs.FS) *cobra.Command {
-	return &cobra.Command{Use: "task SUBMISSION INDEX", Hidden: true, Args: takes(2, 2, "a folder and a number"), RunE: func(cmd *cobra.Command, args []string) error {
-		task, err := strconv.Atoi(args[1])
-		if err != nil {
-			return err
-		}
-		//lint:ignore SA1019 It is deprecated for all but this command.
-		return sweep.RunTask(cmd.Context(), args[0], task, func(name string, axes []sweep.Axis) (experiments.Experiment, error) {
-			return findExperiment(cmd.Context(), embedded, sweep.File{Experiment: name, Axes: axes})
-		})
-	}}
 }

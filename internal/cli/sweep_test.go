@@ -26,7 +26,7 @@ func sweepArgs(dir string, more ...string) []string {
 	return append(strings.Fields("sweep ulp-growth bodies=300 ticks=250 replicate=1..24 --traces checksums --out"), append([]string{dir}, more...)...)
 }
 
-func results(dir string) string {
+func resultsOf(dir string) string {
 	text, _ := os.ReadFile(filepath.Join(dir, "results.csv"))
 	return string(text)
 }
@@ -51,8 +51,8 @@ func TestAKilledSweepResumes(t *testing.T) {
 		cmd.Wait()
 	}
 	ulplab(t, 0, sweepArgs(killed)...)
-	if results(killed) != results(whole) || strings.Count(results(whole), ",done,") != 24 {
-		t.Errorf("got\n%s\nwant\n%s", results(killed), results(whole))
+	if resultsOf(killed) != resultsOf(whole) || strings.Count(resultsOf(whole), ",done,") != 24 {
+		t.Errorf("got\n%s\nwant\n%s", resultsOf(killed), resultsOf(whole))
 	}
 	traces, _ := filepath.Glob(filepath.Join(whole, "traces/*/injected"))
 	for _, dir := range traces {
@@ -105,8 +105,8 @@ func TestASweepOnSlurm(t *testing.T) {
 
 	expect(ulplab(t, 0, onSlurm("--jobs-per-task", "5", "--time", "5", "--partition", "short", "--detach")...), `Submitted 5 tasks as Slurm job \d+ and \d+\.`)
 	ulplab(t, 0, onSlurm()...)
-	if results(cluster) != results(local) {
-		t.Errorf("got\n%s\nwant\n%s", results(cluster), results(local))
+	if resultsOf(cluster) != resultsOf(local) {
+		t.Errorf("got\n%s\nwant\n%s", resultsOf(cluster), resultsOf(local))
 	}
 	if journals, _ := os.ReadDir(filepath.Join(cluster, "jobs")); len(journals) != 5 {
 		t.Errorf("%d tasks ran, want 5", len(journals))
@@ -115,7 +115,7 @@ func TestASweepOnSlurm(t *testing.T) {
 	local, cluster = t.TempDir(), t.TempDir()
 	ulplab(t, 0, logisticArgs(local)...)
 	ulplab(t, 0, logisticArgs(cluster, "--executor", "slurm", "--cores", "2", "--jobs-per-task", "12")...)
-	if results(cluster) != results(local) {
-		t.Errorf("a program gave\n%s\nwant\n%s", results(cluster), results(local))
+	if resultsOf(cluster) != resultsOf(local) {
+		t.Errorf("a program gave\n%s\nwant\n%s", resultsOf(cluster), resultsOf(local))
 	}
 }

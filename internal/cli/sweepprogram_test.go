@@ -40,8 +40,8 @@ func TestAKilledProgramSweepResumes(t *testing.T) {
 		cmd.Wait()
 	}
 	ulplab(t, 0, logisticArgs(killed)...)
-	if results(killed) != results(whole) || strings.Count(results(whole), ",visible,") != 24 {
-		t.Errorf("got\n%s\nwant\n%s", results(killed), results(whole))
+	if resultsOf(killed) != resultsOf(whole) || strings.Count(resultsOf(whole), ",visible,") != 24 {
+		t.Errorf("got\n%s\nwant\n%s", resultsOf(killed), resultsOf(whole))
 	}
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -8,21 +9,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/catalog"
 	"github.com/ulplab/ulplab/experiments/notebook"
-	"github.com/ulplab/ulplab/experiments/program"
 	"github.com/ulplab/ulplab/experiments/sweep"
+	"github.com/ulplab/ulplab/internal/cli/sweepfile"
 	"github.com/ulplab/ulplab/internal/outdir"
 )
 
 // readSpec reads the arguments, of which a command starts at dash unless that is -1. Axes
 // that follow a TOML file take the place of its own.
-func readSpec(args []string, dash int) (spec sweep.File, err error) {
+func readSpec(args []string, dash int) (spec sweepfile.File, err error) {
 	// An experiment's name may follow --, as any first argument may.
 	hasCommand := dash >= 0 && dash < len(args) && !slices.ContainsFunc(args[:dash], namesTarget)
 	if hasCommand && (dash > 0 || !isTarget(args[0])) {
-		spec.Program = &program.Program{Command: args[dash:]}
+		spec.Command = args[dash:]
 		spec.Axes, err = sweep.Grid(args[:dash]...)
 		return spec, err
 	}
@@ -35,9 +38,9 @@ func readSpec(args []string, dash int) (spec sweep.File, err error) {
 		err = fmt.Errorf("%w; give %s or a command after --, but not both", err, target)
 	}
 	if err != nil || !isTOML(target) {
-		return sweep.File{Experiment: target, Axes: grid}, err
+		return sweepfile.File{Experiment: target, Axes: grid}, err
 	}
-	spec, err = sweep.ReadFile(target)
+	spec, err = sweepfile.Read(target)
 	if isNotebook(spec.Experiment) && !filepath.IsAbs(spec.Experiment) {
 		spec.Experiment = filepath.Join(filepath.Dir(target), spec.Experiment)
 	}
@@ -58,12 +61,35 @@ func isTarget(name string) bool {
 	return err == nil || isTOML(name) || isNotebook(name)
 }
 
-func findExperiment(ctx context.Context, embedded fs.FS, spec sweep.File) (experiments.Experiment, error) {
-	switch {
-	case spec.Program != nil:
-		return spec.Program.Experiment()
-	case isNotebook(spec.Experiment):
-		return notebook.Experiment(ctx, spec.Experiment, spec.Axes, embedded)
+// setFlags gives flags the values that a file has for them. One on the command line takes the place of the
+// file's, except that a few lists add to it.
+func setFlags(set *pflag.FlagSet, given []sweepfile.Flag) error {
+	for _, g := range slices.Backward(given) {
+		flag := set.Lookup(g.Name)
+		list, isList := flag.Value.(pflag.SliceValue)
+		var err error
+		switch {
+		case flag.Changed && !slices.Contains([]string{"input", "allow-write", "sbatch"}, g.Name):
+		case isList:
+			err = list.Replace(slices.Concat(g.Values, list.GetSlice()))
+		case len(g.Values) != 1 && g.Name != "periodic" && g.Name != "ignore-file":
+			err = fmt.Errorf("%s takes one value", g.Name)
+		default:
+			for _, value := range g.Values {
+				err = cmp.Or(err, flag.Value.Set(value))
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("%s%v", g.Where, err)
+		}
 	}
-	return catalog.Find(spec.Experiment)
+	return nil
+}
+
+// findExperiment returns a notebook or a built-in experiment.
+func findExperiment(ctx context.Context, embedded fs.FS, name string, axes []sweep.Axis) (experiments.Experiment, error) {
+	if isNotebook(name) {
+		return notebook.Experiment(ctx, name, axes, embedded)
+	}
+	return catalog.Find(name)
 }

@@ -8,20 +8,11 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-// Job is a job of a sweep that runs programs through a pool.
-type Job interface {
-	// Pool is the same for all jobs of an experiment.
-	Pool() *Pool
-	// Account is of the job's latest run.
-	Account() Account
-}
-
 // Account is what the runs of a job have done, beside giving its result.
 type Account struct {
 	usage.Job
 	Refused    []Refusal
 	Unconfined bool
-	Private    []string // notes that are not for a report
 }
 
 // Add takes in a run.

@@ -9,21 +9,23 @@ import (
 
 // Pool lends the jobs of an experiment copies of one folder. It keeps them, and its launcher, for as long as anyone holds it.
 type Pool struct {
-	Options Options
-	Copy    mirror.Options
-	// Lingering is for the jobs to put in their commands. It may be nil.
-	Lingering func(names []string)
+	Copy mirror.Options
 
-	mu       sync.Mutex
-	holders  int
-	launcher *Launcher
-	idle     []*Folder
+	options   Options
+	lingering func(names []string)
+	mu        sync.Mutex
+	holders   int
+	launcher  *Launcher
+	idle      []*Folder
 }
 
-// Hold keeps what the pool has made until release is called.
-func (p *Pool) Hold() (release func()) {
+// Hold keeps what the pool has made until release is called. The first holder's arguments count.
+func (p *Pool) Hold(o Options, lingering func(names []string)) (release func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.holders == 0 {
+		p.options, p.lingering = o, lingering
+	}
 	p.holders++
 	return func() {
 		p.mu.Lock()
@@ -36,9 +38,12 @@ func (p *Pool) Hold() (release func()) {
 	}
 }
 
+// Lingering is for a holder's jobs to put in their commands. It may be nil.
+func (p *Pool) Lingering() func(names []string) { return p.lingering }
+
 // With calls work with a copy that nobody else uses, and that no run has changed.
 func (p *Pool) With(work func(*Launcher, *Folder) error) error {
-	defer p.Hold()()
+	defer p.Hold(Options{}, nil)()
 	l, f, err := p.take()
 	if err != nil {
 		return err
@@ -57,7 +62,7 @@ func (p *Pool) take() (l *Launcher, f *Folder, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.launcher == nil {
-		p.launcher, err = New(p.Options)
+		p.launcher, err = New(p.options)
 	}
 	switch last := len(p.idle) - 1; {
 	case err != nil:

@@ -11,7 +11,7 @@ import (
 // The state does not depend on the number of workers.
 func ExampleLorenz() {
 	hashWith := func(workers int) string {
-		r, err := sim.Start(models.Lorenz(), sim.Settings{Entities: 1000, Workers: workers})
+		r, err := sim.Start(models.Lorenz(), sim.Settings{Bodies: 1000, Workers: workers})
 		if err != nil {
 			log.Fatal(err)
 		}

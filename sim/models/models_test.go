@@ -51,7 +51,7 @@ func TestAnswersOnAnyWorkers(t *testing.T) {
 		var name, want string
 		var s sim.Settings
 		var ticks int64
-		_, err := fmt.Sscan(strings.ReplaceAll(row, ",", " "), &name, &s.Seed, &s.Entities, &ticks, &want)
+		_, err := fmt.Sscan(strings.ReplaceAll(row, ",", " "), &name, &s.Seed, &s.Bodies, &ticks, &want)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -70,8 +70,8 @@ func TestAnswersOnAnyWorkers(t *testing.T) {
 func TestNBodysOtherSumsDoNotDependOnTheWorkers(t *testing.T) {
 	distinct := map[string]bool{}
 	for _, sum := range []sim.Sum{sim.Ordered, sim.Tree, sim.Exact, sim.Shuffled} {
-		alone := hashAt(t, start(t, models.NBody(), sim.Settings{Entities: 300, Sum: sum, Workers: 1}), 3)
-		shared := hashAt(t, start(t, models.NBody(), sim.Settings{Entities: 300, Sum: sum, Workers: 7}), 3)
+		alone := hashAt(t, start(t, models.NBody(), sim.Settings{Bodies: 300, Sum: sum, Workers: 1}), 3)
+		shared := hashAt(t, start(t, models.NBody(), sim.Settings{Bodies: 300, Sum: sum, Workers: 7}), 3)
 		if alone != shared {
 			t.Errorf("%s: %s on one worker, and %s on seven", sum, alone, shared)
 		}
@@ -84,7 +84,7 @@ func TestNBodysOtherSumsDoNotDependOnTheWorkers(t *testing.T) {
 
 func TestATickAllocatesNothing(t *testing.T) {
 	for name, model := range byName {
-		for _, s := range []sim.Settings{{Entities: 260, Workers: 1}, {Entities: 260, Workers: 3, Sum: sim.Tree}} {
+		for _, s := range []sim.Settings{{Bodies: 260, Workers: 1}, {Bodies: 260, Workers: 3, Sum: sim.Tree}} {
 			r := start(t, model, s)
 			allocations := testing.AllocsPerRun(3, func() { r.Step() })
 			if allocations != 0 {

@@ -1,0 +1,37 @@
+package resultset
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
+	"github.com/ulplab/ulplab/internal/words"
+)
+
+// metric describes one of the jobs' metrics.
+type metric struct {
+	store.Metric
+
+	// These say what the metric's values are like over a whole sweep.
+	beyondZeroOrOne, fractional, valued, varies bool
+}
+
+// isFlag reports whether the metric is 0 or 1 in every job, so that it is counted and has no median.
+func (m metric) isFlag() bool { return m.valued && !m.Tick && !m.Quantity && !m.beyondZeroOrOne }
+
+// see takes in one job's value of the metric.
+func (m *metric) see(one store.Metric) {
+	m.Tick = m.Tick || one.Tick
+	m.varies = m.varies || !equalValues(m.Value, one.Value)
+	if one.Value != nil {
+		x := *one.Value
+		m.valued = true
+		m.beyondZeroOrOne = m.beyondZeroOrOne || x != 0 && x != 1
+		m.fractional = m.fractional || x != math.Trunc(x) || math.Abs(x) > 1<<62
+	}
+}
+
+func equalValues(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }
+
+// title returns the metric's name as words.
+func (m metric) title() string { return words.Upper(words.Spaced(cmp.Or(m.Name, "metric"))) }
