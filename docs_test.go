@@ -9,14 +9,16 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/ulplab/ulplab/internal/testenv"
 )
 
-func manual(t *testing.T) []string {
-	pages, err := filepath.Glob("docs/*.md")
+func manual(t *testing.T, root string) []string {
+	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
 	if err != nil || len(pages) == 0 {
 		t.Fatal("there are no pages: ", err)
 	}
-	return append(pages, "README.md", "CONTRIBUTING.md")
+	return append(pages, filepath.Join(root, "README.md"))
 }
 
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
@@ -24,7 +26,7 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	anchorOf := func(title string) string {
 		return strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(title), ""), " ", "-")
 	}
-	for _, page := range manual(t) {
+	for _, page := range append(manual(t, "."), "CONTRIBUTING.md", "CHANGELOG.md") {
 		prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(string(read(t, page)), "")
 		for _, m := range link.FindAllStringSubmatch(prose, -1) {
 			target, anchor := filepath.Join(filepath.Dir(page), m[1]), m[2]
@@ -57,11 +59,14 @@ func TestEveryGoNameInTheManualExists(t *testing.T) {
 		}
 	}
 	found := 0
-	for _, page := range manual(t) {
+	changelog := string(read(t, "CHANGELOG.md"))
+	released := testenv.Released(t)
+	for _, page := range append(manual(t, "."), manual(t, released)...) {
 		for _, m := range regexp.MustCompile(`[^\w./]([a-z0-9]+)\.([A-Z]\w*)`).FindAllStringSubmatch(string(read(t, page)), -1) {
 			scope := scopes[m[1]]
 			switch {
 			case scope == nil:
+			case strings.HasPrefix(page, released) && strings.Contains(changelog, "`"+m[1]+"."+m[2]+"`"): // it has the step to upgrade
 			case scope.Lookup(m[2]) == nil:
 				t.Errorf("%s names %s.%s", page, m[1], m[2])
 			default:

@@ -16,7 +16,7 @@ const DefaultThreshold = 0.01
 // The limits of a comparison.
 const (
 	MaxRuns        = 256
-	MaxDifferences = 100
+	maxDifferences = 100
 	maxSplits      = 4096
 )
 

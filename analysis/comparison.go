@@ -6,9 +6,6 @@
 package analysis
 
 import (
-	"encoding/json"
-	"strconv"
-
 	"github.com/ulplab/ulplab/data"
 )
 
@@ -22,40 +19,23 @@ const (
 	Inconclusive Verdict = "inconclusive" // no difference is certain, but too little was compared
 )
 
-// Tick is a tick that may not exist. The zero value is none, and null in JSON.
-type Tick struct {
-	N  int64
-	OK bool
-}
-
-// At returns the tick n.
-func At(n int64) Tick { return Tick{n, true} }
-
-// String returns the number, or "none".
-func (t Tick) String() string {
-	if !t.OK {
-		return "none"
-	}
-	return strconv.FormatInt(t.N, 10)
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (t Tick) MarshalJSON() ([]byte, error) {
-	if !t.OK {
-		return []byte("null"), nil
-	}
-	return json.Marshal(t.N)
-}
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (t *Tick) UnmarshalJSON(text []byte) error {
-	*t = Tick{OK: string(text) != "null"}
-	return json.Unmarshal(text, &t.N)
-}
-
 // Comparison is what [Compare] found. Runs are numbered by position, from 0.
 type Comparison struct {
 	Verdict Verdict `json:"verdict"`
+	Course
+	Runs []Run `json:"runs"`
+	// Clock says what the ticks stand for.
+	Clock data.Clock `json:"clock"`
+	Times
+	Coverage
+	Advice
+	Tolerated
+	FirstSplit
+	Spread
+}
+
+// Course is when the runs agreed, split, showed it and healed.
+type Course struct {
 	// TicksCompared counts the ticks that at least two runs have.
 	TicksCompared      int64 `json:"ticks_compared"`
 	FirstComparedTick  Tick  `json:"first_compared_tick"`
@@ -74,20 +54,31 @@ type Comparison struct {
 	Threshold        float64  `json:"threshold"`
 	MeasuredFields   []string `json:"measured_fields"`
 	Groups           [][]int  `json:"groups"` // runs that agree throughout
-	Runs             []Run    `json:"runs"`
-	Notes            []string `json:"notes"` // each assumption and each gap, as [Comparison.Noted] has them
-	// Clock says what the ticks stand for.
-	Clock data.Clock `json:"clock"`
-	Times
+	Splits           []Split  `json:"-"`
+
+	onlyAsPrinted bool // LastEqualTick is equal only in rounded values
+}
+
+// Coverage is what the verdict rests on, and what it leaves out.
+type Coverage struct {
+	Notes []string `json:"notes"` // each assumption and each gap, as [Comparison.Noted] has them
 	// Doubtful lists the differences that may not be state, up to the first divergent tick.
 	Doubtful []Doubt `json:"doubtful"`
 	// LeftOut names all that was not compared, by a rule or because the user said so.
 	LeftOut []string `json:"left_out"`
+	// ChecksumsOnly means that checksums were all there was to compare.
+	ChecksumsOnly bool `json:"checksums_only"`
+
+	noted  Notes
+	logged bool // a run is from a log
+	partly bool // checksums stood in for some values
+}
+
+// Advice is how to get a better answer.
+type Advice struct {
 	// SuggestedIgnore and SuggestedUntil settle an inconclusive answer, if what they leave out is not state.
 	SuggestedIgnore []string `json:"suggested_ignore"`
 	SuggestedUntil  *float64 `json:"suggested_until"`
-	// ChecksumsOnly means that checksums were all there was to compare.
-	ChecksumsOnly bool `json:"checksums_only"`
 	// Next says what to do to get further, and DumpTicks gives the first and
 	// last tick whose state that needs, or nil.
 	Next      []string  `json:"next"`
@@ -95,22 +86,22 @@ type Comparison struct {
 	// Offset is what to add to the ticks of the later run of a pair so that it
 	// matches the earlier one, if a small number does. It was not applied.
 	Offset *int64 `json:"suggested_offset"`
+}
 
+// Tolerated is what a tolerance has kept out of the verdict.
+type Tolerated struct {
 	// Tolerance is nil unless one was given. FirstBitTick is FirstDivergentTick
 	// as it would be without it. With one, BitDifferences are those of that tick.
 	Tolerance      *float64     `json:"tolerance"`
 	FirstBitTick   Tick         `json:"first_bit_difference_tick"`
 	BitDifferences []Difference `json:"bit_differences"`
+}
 
-	// Pair is the first two runs to split, or nil. What follows is about them.
+// FirstSplit is what differs at the first divergent tick.
+type FirstSplit struct {
+	// Pair is the first two runs to split, or nil. The rest is about them, as all of [Spread] is.
 	Pair []int `json:"pair"`
-	// With two runs these equal FirstVisibleTick and ReconvergedTick.
-	PairVisibleTick     Tick `json:"pair_visible_tick"`
-	PairReconvergedTick Tick `json:"pair_reconverged_tick"`
-	// Sampled means that some differing ticks have no state, so that whatever is
-	// seen in the values may have begun earlier.
-	Sampled bool `json:"sampled"`
-	// Differences lists up to [MaxDifferences] of the DifferenceCount at the
+	// Differences lists up to 100 of the DifferenceCount at the
 	// first divergent tick, by entity. The count is nil if that tick has no state.
 	Differences     []Difference `json:"differences"`
 	DifferenceCount *int         `json:"difference_count"`
@@ -120,7 +111,19 @@ type Comparison struct {
 	// Checksums is nil unless they differ at the first divergent tick.
 	Checksums *Checksums `json:"checksums"`
 	// Lines is nil unless the text of two logs differs at that tick.
-	Lines    *Lines    `json:"lines"`
+	Lines *Lines `json:"lines"`
+	// FirstDivergentSpan is FirstDivergentTick twice, or for a golden file the first and last tick of its line.
+	FirstDivergentSpan [2]int64 `json:"-"`
+}
+
+// Spread is what became of the difference between the first two runs to split.
+type Spread struct {
+	// With two runs these equal FirstVisibleTick and ReconvergedTick.
+	PairVisibleTick     Tick `json:"pair_visible_tick"`
+	PairReconvergedTick Tick `json:"pair_reconverged_tick"`
+	// Sampled means that some differing ticks have no state, so that whatever is
+	// seen in the values may have begun earlier.
+	Sampled  bool      `json:"sampled"`
 	Origin   *Origin   `json:"origin"`
 	Doubling *Doubling `json:"doubling"`
 	// Final is the last tick measured since the runs split, or nil.
@@ -128,20 +131,13 @@ type Comparison struct {
 
 	// Growth has the ticks with state from the first divergent one: the first
 	// 4096, then 2048 for each doubling of their number, and the last.
-	Growth []TickStats `json:"-"`
-	// FirstDivergentSpan is FirstDivergentTick twice, or for a golden file the first and last tick of its line.
-	FirstDivergentSpan [2]int64   `json:"-"`
-	At                 []int64    `json:"-"` // as in Options
-	Onsets             []Onset    `json:"-"`
-	Splits             []Split    `json:"-"`
-	Snapshots          []Snapshot `json:"-"`
-	Film               []Snapshot `json:"-"` // at evenly spaced ticks from the first divergent one, and the last
+	Growth    []TickStats `json:"-"`
+	At        []int64     `json:"-"` // as in Options
+	Onsets    []Onset     `json:"-"`
+	Snapshots []Snapshot  `json:"-"`
+	Film      []Snapshot  `json:"-"` // at evenly spaced ticks from the first divergent one, and the last
 
-	noted         Notes
-	logged        bool  // a run is from a log
-	partly        bool  // checksums stood in for some values
-	onlyAsPrinted bool  // LastEqualTick is equal only in rounded values
-	lastUnequal   int64 // the last tick at which Pair differs
+	lastUnequal int64 // the last tick at which the pair differs
 }
 
 // Times gives ticks of a comparison in simulated time. Each is nil if there is

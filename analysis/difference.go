@@ -135,7 +135,7 @@ func entityName(logs [2]*data.Log, entity int64) string {
 // differences lists the first differences of a tick.
 func differences(j *joined, before *roster, logs [2]*data.Log) []Difference {
 	list := []Difference{}
-	for row := 0; row < j.a.Len() && len(list) < MaxDifferences; row++ {
+	for row := 0; row < j.a.Len() && len(list) < maxDifferences; row++ {
 		for i, c := range j.a.Columns {
 			if !sameValue(c.At(row), j.b.Columns[i].At(row)) {
 				list = append(list, j.difference(i, row, logs))
@@ -143,7 +143,7 @@ func differences(j *joined, before *roster, logs [2]*data.Log) []Difference {
 		}
 	}
 	for side, entities := range map[string][]int64{"a": j.onlyA, "b": j.onlyB} {
-		for _, e := range entities[:min(len(entities), MaxDifferences)] {
+		for _, e := range entities[:min(len(entities), maxDifferences)] {
 			kind := KindSpawn
 			if _, was := before.row(e); !before.known {
 				kind = KindMissing
@@ -154,7 +154,7 @@ func differences(j *joined, before *roster, logs [2]*data.Log) []Difference {
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Difference) int { return cmp.Compare(a.Entity, b.Entity) })
-	return list[:min(len(list), MaxDifferences)]
+	return list[:min(len(list), maxDifferences)]
 }
 
 // sameValue compares bits, or for two widths the numbers that they stand for.

@@ -128,25 +128,33 @@ func TestWhatCannotRunIsRefusedInOneLine(t *testing.T) {
 
 func TestTheREADMEsCellRuns(t *testing.T) {
 	t.Parallel()
-	u := newUser(t)
-	u.Write("in.ipynb", testuser.Notebook(u.goBlocks("../README.md")...))
-	u.Expect(u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb"), "herd with inject-ulps=1 in B: visibly apart at tick")
+	testenv.EachManual(t, here(".."), func(t *testing.T, root string) {
+		u := newUser(t)
+		u.Write("in.ipynb", testuser.Notebook(u.goBlocks(root+"/README.md")...))
+		u.Expect(u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb"), "herd with inject-ulps=1 in B: visibly apart at tick")
+	})
 }
 
 func TestTheManualsCellsRun(t *testing.T) {
 	testenv.OnlyInFull(t)
 	t.Parallel()
-	u := newUser(t)
-	u.Write("in.ipynb", testuser.Notebook(u.goBlocks("../docs/notebooks.md")...))
-	u.Expect(u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb"), "Sliders, at model=collide seed=1", "visibly apart at tick 123")
+	testenv.EachManual(t, here(".."), func(t *testing.T, root string) {
+		u := newUser(t)
+		u.Write("in.ipynb", testuser.Notebook(u.goBlocks(root+"/docs/notebooks.md")...))
+		u.Expect(u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb"), "Sliders, at model=collide seed=1", "visibly apart at tick 123")
+	})
 }
 
 // Each Go block of the page is one cell.
 func TestTheManualsOwnModelRunsFromAnEmptyCellToASweptReport(t *testing.T) {
 	testenv.OnlyInFull(t)
 	t.Parallel()
+	testenv.EachManual(t, here(".."), runOwnModel)
+}
+
+func runOwnModel(t *testing.T, root string) {
 	u := newUser(t)
-	u.Write("in.ipynb", testuser.Notebook(u.goBlocks("../docs/your-model.md")...))
+	u.Write("in.ipynb", testuser.Notebook(u.goBlocks(root+"/docs/your-model.md")...))
 	u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb", "--out", "out.ipynb")
 	text, _ := u.outputs("out.ipynb")
 	u.Expect(text, "1000 islands, 200 ticks, 4 workers", "visibly apart", "b.sum=tree 20 visible", "Determinism probe of islands", "pit with arith=round-up in B: different")

@@ -23,7 +23,7 @@ func here(name string) string {
 
 // goBlocks returns the Go code of a page of the manual.
 func (u *user) goBlocks(page string) (blocks []string) {
-	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(u.Read(here(page)), -1) {
+	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(u.Read(page), -1) {
 		blocks = append(blocks, block[1])
 	}
 	return blocks

@@ -153,6 +153,48 @@ func TestShippedNotebooksInBatch(t *testing.T) {
 	})
 }
 
+// A released notebook that has been edited since must still show what it did.
+func TestReleasedNotebooksInBatch(t *testing.T) {
+	testenv.OnlyInFull(t)
+	paths, _ := filepath.Glob(filepath.Join(testenv.Released(t), "notebooks", "*.ipynb"))
+	if len(paths) == 0 {
+		t.Fatal("the release has no notebooks")
+	}
+	for _, path := range paths {
+		name := filepath.Base(path)
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t)
+			if u.code(path) == u.code(here(name)) {
+				return // TestShippedNotebooksInBatch runs it
+			}
+			u.Write(name, u.Read(path))
+			u.Exec(0, testuser.Ulplab, "notebook", "run", name, "--out", "out.ipynb")
+			text, _ := u.outputs("out.ipynb")
+			u.Expect(text, promised[name].text...)
+		})
+	}
+}
+
+// code returns the source of a notebook's code cells.
+func (u *user) code(name string) (source lines) {
+	var notebook struct {
+		Cells []struct {
+			Kind   string `json:"cell_type"`
+			Source lines
+		}
+	}
+	if err := json.Unmarshal([]byte(u.Read(name)), &notebook); err != nil {
+		u.Fatal(err)
+	}
+	for _, c := range notebook.Cells {
+		if c.Kind == "code" {
+			source += c.Source
+		}
+	}
+	return source
+}
+
 const validate = "import nbformat, sys; [nbformat.validator.isvalid(n := nbformat.read(p, 4)) and n.nbformat_minor == 5 or sys.exit(p) for p in sys.argv[1:]]"
 
 func (u *user) nbconvert(kernel, name string) {

@@ -12,7 +12,7 @@ func TestAModelInACellNeedsNoVersionAndRunsOnSlurm(t *testing.T) {
 	testenv.OnlyInFull(t)
 	testenv.StartSlurm(t)
 	u := newUser(t)
-	model := u.goBlocks("../docs/your-model.md")[0]
+	model := u.goBlocks(here("../docs/your-model.md"))[0]
 	const cell = `import ("github.com/ulplab/ulplab/experiments/sweep"; "github.com/ulplab/ulplab/experiments/twin")
 %%
 o := sweep.Options{Out: where}

@@ -26,16 +26,20 @@ func codeBlocks(t *testing.T, path, language string) (blocks []string) {
 // Each line of output that they show must appear, apart from spacing.
 func TestTheManualsExamples(t *testing.T) {
 	testenv.OnlyInFull(t)
-	pages, _ := filepath.Glob("../../docs/*.md")
+	testenv.EachManual(t, "../..", runExamples)
+}
+
+func runExamples(t *testing.T, root string) {
+	pages, _ := filepath.Glob(root + "/docs/*.md")
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	ran := 0
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range append(pages, root+"/README.md") {
 		runsACheck := filepath.Base(page) == "check.md" || filepath.Base(page) == "README.md"
 		if runsACheck && !testenv.HasV3() {
 			continue
 		}
 		dir, output := t.TempDir(), ""
-		if err := os.CopyFS(filepath.Join(dir, "samples"), os.DirFS("../../docs/samples")); err != nil {
+		if err := os.CopyFS(filepath.Join(dir, "samples"), os.DirFS(root+"/docs/samples")); err != nil {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(strings.Join(codeBlocks(t, page, "console"), "")) {
