@@ -9,6 +9,13 @@ import (
 
 // Doubling is an exponential fitted to the largest absolute distance:
 // Start × 2^((tick-From)/Ticks), from tick From to tick To.
+//
+// It is fitted from the last tick within 4× of the least distance so far to the last one before 1/16 of the
+// greatest. Where growth slows to under a quarter of its rate and yet goes on to over 4× as far, as it does
+// in a coordinate that has no bound, the stretch up to that knee is fitted too, and the better fit counts.
+// It is reported only if that stretch has at least six points and six doublings, R² is at least 0.95, its
+// halves grow within 2× of each other's rate, and it fits better than a power of time does. Growth that
+// comes in bursts also counts, whatever its halves do, if it has 30 doublings and an R² of 0.85.
 type Doubling struct {
 	Ticks    float64 `json:"ticks"`
 	From     int64   `json:"from_tick"`

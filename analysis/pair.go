@@ -18,7 +18,7 @@ const (
 	unequal
 )
 
-// weight says what a difference proves. docs/logs.md has the rules.
+// weight says what a difference proves. docs/comparing.md has the rules.
 type weight uint8
 
 const (

@@ -56,7 +56,7 @@ func TestConformSortsACopyAndRefusesWhatDoesNotFit(t *testing.T) {
 	}
 }
 
-// The definition is that of docs/traces.md.
+// The definition is that of docs/files.md.
 func TestHashesAreXXH3OfTheLittleEndianBytes(t *testing.T) {
 	f := data.Frame{Columns: []data.Column{data.NewColumn("a", []uint16{1, 0x0302}), data.NewColumn("b", []int8{-1, 7})}}
 	want := data.Hashes{

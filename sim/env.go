@@ -14,7 +14,9 @@ import (
 //
 // The rounding modes and ftz need none of that. They are set in the control register
 // of the step's own goroutine and of For's workers, so they reach plain + and *. They
-// do not reach a goroutine that the model starts itself.
+// do not reach a goroutine that the model starts itself, nor constants, which the compiler
+// has already rounded. They need amd64 or arm64, and are refused elsewhere. On arm64, ftz
+// differs from x86's for a result that rounds up to the smallest normal number.
 type Env[F Float] struct {
 	*stage
 	operations operations

@@ -1,5 +1,5 @@
 // Package golden keeps the hashes of a simulation in a small text file, to be checked in.
-// docs/check.md gives the format.
+// docs/files.md gives the format.
 //
 // A golden file is compared as any run is. Each of its lines is a frame, whose values are
 // hashes over a span of ticks, and [File.Condense] makes the same frames of another run.

@@ -1,6 +1,6 @@
 // Package logs reads the files that people already have as [data.Stream]s:
 // console logs, CSV and other tables, JSON Lines, LAMMPS dumps and other tools'
-// Arrow files. docs/logs.md says what it recognises.
+// Arrow files. docs/log-formats.md says what it recognises.
 //
 // A file is parsed once, into rows of numbers that go to a temporary file. Only
 // then, with all files seen, are the columns' types settled and the rows

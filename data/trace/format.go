@@ -1,5 +1,5 @@
 // Package trace records a run as a folder of Arrow files and reads it back as a
-// [data.Stream]. docs/traces.md defines the format.
+// [data.Stream]. docs/files.md defines the format.
 //
 // Nothing is yielded unverified. A complete trace's files are hashed before
 // they are decoded, and every tick is checked against its own hashes, which

@@ -69,7 +69,7 @@ func runExamples(t *testing.T, root string) {
 }
 
 func TestTheManualsPandasExample(t *testing.T) {
-	python := exec.Command(testenv.Python(t, "pandas", "pyarrow"), "-c", codeBlocks(t, "../../docs/traces.md", "python")[0])
+	python := exec.Command(testenv.Python(t, "pandas", "pyarrow"), "-c", codeBlocks(t, "../../docs/files.md", "python")[0])
 	python.Dir = t.TempDir()
 	for _, cmd := range []*exec.Cmd{exec.Command("ulplab", "run", "--ticks", "60", "--out", filepath.Join(python.Dir, "a")), python} {
 		if out, err := cmd.CombinedOutput(); err != nil {

@@ -15,7 +15,7 @@ func WordSet(list string) map[string]bool {
 	return set
 }
 
-// clockWords is the one list of names that raise doubt. docs/logs.md gives it too.
+// clockWords is the one list of names that raise doubt. docs/comparing.md gives it too.
 var clockWords = WordSet(`time timing timestamp ts date clock wall elapsed took duration dur eta latency rtt ping
 	ns us ms sec second seconds fps throughput cpu gpu mem memory rss heap kb mb gb pid tid thread host`)
 

@@ -1,6 +1,6 @@
 package lineio
 
-// The limits of a log, which docs/logs.md lists. Sizes are in bytes.
+// The limits of a log, which docs/log-formats.md lists. Sizes are in bytes.
 const (
 	MostPeers     = 16 // whose checksums in one file are taken as runs
 	MaxLineBytes  = 32 << 20

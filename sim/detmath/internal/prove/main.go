@@ -11,6 +11,9 @@
 //
 // A result passes at once if all values within a margin of the standard
 // library's float64 result round to it. math/big decides every other one.
+//
+// Run it again after any change to the arithmetic. With -hard sim/detmath/testdata it
+// rewrites the near ties that go test checks.
 package main
 
 import (
