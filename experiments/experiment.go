@@ -91,15 +91,27 @@ type Options struct {
 
 // Run runs the experiment with settings of the form name=value over its defaults.
 func (e Experiment) Run(ctx context.Context, o Options, settings ...string) (*Result, error) {
-	job, err := e.NewJob(settings...)
+	job, err := e.newJob(settings...)
 	if err != nil {
 		return nil, err
 	}
 	return e.RunJob(ctx, o, job)
 }
 
-// NewJob returns a job with settings of the form name=value over its defaults.
-func (e Experiment) NewJob(settings ...string) (Job, error) {
+// RunAs is [Experiment.Run] that returns the job, which must be a J. It is for a job that keeps more than its [Result].
+func RunAs[J Job](ctx context.Context, e Experiment, o Options, settings ...string) (job J, err error) {
+	made, err := e.newJob(settings...)
+	if err == nil {
+		_, err = e.RunJob(ctx, o, made)
+	}
+	if err != nil {
+		return job, err
+	}
+	return made.(J), nil
+}
+
+// newJob returns a job with settings of the form name=value over its defaults.
+func (e Experiment) newJob(settings ...string) (Job, error) {
 	job := e.New()
 	params := job.Bind()
 	for _, setting := range settings {

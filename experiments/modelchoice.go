@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/experiments/internal/nudge"
 	"github.com/ulplab/ulplab/sim"
 )
 
@@ -121,6 +122,9 @@ func (c *ModelChoice) follower(p Param) Param {
 	}
 	p.parse = func(text string) bool {
 		value, ok := spell(text)
+		if c.base != nil && p.kind == "float" && nudge.Is(text) {
+			value, ok = text, true
+		}
 		if ok {
 			c.given = with(c.given, name, value)
 		}
@@ -155,10 +159,24 @@ func (c *ModelChoice) Simulation() (Simulation, error) {
 		if !has(c.menu.defaults[model], p.Name) {
 			return Simulation{}, fmt.Errorf("%s has no parameter %q; its parameters and their defaults are %v", c.menu.names[model], p.Name, c.menu.defaults[model])
 		}
+		if slices.Contains(c.Nudges(), p) {
+			var err error
+			p.Value, err = nudge.Apply(p.Value, p.Name, c.base.Bind().Values().Get(p.Name))
+			if err != nil {
+				return Simulation{}, err
+			}
+		}
 		settings = append(settings, p.Name+"="+p.Value)
 	}
 	s, err := NewSimulation(c.menu.models[model], settings...)
 	return s, c.rename(err)
+}
+
+// Nudges returns the floats that a variant was given as so many ULPs from its base's, such as rho=+1ulp.
+func (c *ModelChoice) Nudges() data.Params {
+	return slices.DeleteFunc(slices.Clone(c.given), func(p data.Param) bool {
+		return !nudge.Is(p.Value) || c.menu.params[c.menu.params.index(p.Name)].kind != "float"
+	})
 }
 
 // rename gives a variant's prefix to the name in a [*sim.ParamError].

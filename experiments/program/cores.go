@@ -29,8 +29,9 @@ type layout struct{ ranks, threads int }
 
 // Needs gives the most cores and ranks that either side has.
 func (s *setup) Needs() (needs experiments.Needs) {
-	for _, values := range s.sides() {
-		l, _ := s.layoutOf(values) // Validate reports the error
+	sides, _ := s.sides() // Validate reports the errors
+	for _, side := range sides {
+		l, _ := s.layoutOf(side.values)
 		needs.Cores, needs.Ranks = max(needs.Cores, min(l.ranks*l.threads, maxCores)), max(needs.Ranks, l.ranks)
 	}
 	return needs

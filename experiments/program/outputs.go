@@ -10,16 +10,16 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/data/trace"
-	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/internal/nudge"
 	"github.com/ulplab/ulplab/experiments/subject"
 	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/sim/fp"
 )
 
-// outputs are those of the runs that a setup has made. While they are read, they are [subject.Runs].
+// outputs are those of some runs. While they are read, they are [subject.Runs].
 type outputs struct {
-	*shared
-	list    []output
-	account launch.Account
+	*session
+	list    []*output
 	streams []data.Stream
 }
 
@@ -42,7 +42,7 @@ func (all *outputs) read(ctx context.Context, use func(subject.Runs) error) erro
 	defer set.Close()
 	for i, count := range set.RunsOfPath {
 		if first := set.RunsOfPath[0]; count != first {
-			return fmt.Errorf("the outputs cannot be paired: %s's starts over from its first tick %d times, and %s's %d", reading.Names[0], first-1, reading.Names[i], count-1)
+			return all.list[i].failure(fmt.Sprintf("cannot be paired with %s: its output starts over from its first tick %d times, and not %d", reading.Names[0], count-1, first-1))
 		}
 	}
 	all.streams = nil
@@ -54,26 +54,51 @@ func (all *outputs) read(ctx context.Context, use func(subject.Runs) error) erro
 
 func (all *outputs) Streams() []data.Stream { return all.streams }
 
-func (all *outputs) Review(_ context.Context, c *analysis.Comparison) (subject.Review, error) {
-	r := subject.Review{Name: all.about.Title, Params: [2]data.Params{all.list[0].values, all.list[1].values}, Launched: &all.account}
+// params returns a run's values, with its arithmetic if some run has another than strict.
+func (all *outputs) params(o *output) data.Params {
+	if !slices.ContainsFunc(all.list, func(o *output) bool { return o.arith != fp.Strict }) {
+		return o.values
+	}
+	return append(slices.Clip(o.values), data.Param{Name: arithKey, Value: string(o.arith)})
+}
+
+func (all *outputs) Review(ctx context.Context, c *analysis.Comparison) (subject.Review, error) {
+	a, b := all.list[0], all.list[1]
+	r := subject.Review{Name: all.about.Title, Params: [2]data.Params{all.params(a), all.params(b)}, Launched: &all.account}
 	if len(all.account.Refused) > 0 && c.Verdict != analysis.Diverged {
 		return r, fmt.Errorf("the runs were hindered, so their agreement shows nothing. %s", launch.Explain(all.account.Refused))
 	}
-	r.Notes, r.Text = all.account.Notes(), []string{caveat}
-	if c.Verdict == analysis.Same && len(r.Differing()) > 0 {
+	arithmetic := all.Arithmetic()
+	r.Notes, r.Warnings, r.Text = all.account.Notes(), arithmetic.Warnings, append(arithmetic.Text, caveat)
+	if c.FirstBitTick.OK {
+		r.Warnings = append(r.Warnings, arithmetic.Doubts...)
+		return r, nil
+	}
+	idle, err := all.idleArithmetic(ctx)
+	r.Doubts = arithmetic.Doubts
+	if idle != "" {
+		r.Doubts = []string{idle}
+	}
+	for _, n := range b.nudges {
+		r.Doubts = append(r.Doubts, nudge.Doubt(n.Value, n.Name))
+	}
+	if len(r.Doubts) == 0 && c.Verdict == analysis.Same && len(r.Differing()) > 0 {
 		r.Text = append(r.Text, "Whether the program reads the parameters that differ is unknown.")
 	}
-	return r, nil
+	return r, err
 }
 
-// keepTraces reads the outputs again, into traces.
-func (all *outputs) keepTraces(ctx context.Context, lab *experiments.Lab) error {
+// keepTraces reads the outputs that have no traces yet again, into those.
+func (all *outputs) keepTraces(ctx context.Context) error {
 	return all.read(ctx, func(subject.Runs) error {
-		each := len(all.streams) / len(all.list)
-		for i, stream := range all.streams {
-			if _, err := trace.Import(ctx, lab.TraceDir(all.list[i/each].Trace(i%each)), stream); err != nil {
-				return err
+		for i, streams := range slices.Collect(slices.Chunk(all.streams, len(all.streams)/len(all.list))) {
+			o := all.list[i]
+			for k := 0; k < len(streams) && !o.hasTraces; k++ {
+				if _, err := trace.Import(ctx, all.lab.TraceDir(o.Trace(k)), streams[k]); err != nil {
+					return err
+				}
 			}
+			o.hasTraces = true
 		}
 		return nil
 	})

@@ -91,7 +91,7 @@ func (p Program) Subject() (_ subject.Subject, err error) {
 	return subject.Subject{
 		Version: p.version(),
 		Traits:  experiments.Traits{About: s.about, Standalone: true, Unused: s.unused, Pool: &s.pool},
-		New:     func() subject.Setup { return &setup{shared: s, values: make([]string, 2*len(s.names))} },
+		New:     s.newSetup,
 	}, nil
 }
 

@@ -3,31 +3,53 @@ package program
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/experiments/subject"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim/fp"
 )
+
+// order says how a run is to be made.
+type order struct {
+	subject.Run
+	side
+	afterBytes int64         // as in [launch.Arithmetic]
+	timeout    time.Duration // unless the user has given one
+}
 
 // output is what one run gave to compare.
 type output struct {
-	subject.Run
-	values data.Params
-	line   []string // as it was written, with its values
-	path   string
+	order
+	line []string // as it was written, with its values
+	path string
+	took time.Duration
 	launch.Ending
+
+	mayAlterSetUp bool // its arithmetic, which no experiment could tell
+	hasTraces     bool
 }
 
 // failure returns the error of a run, with the end of what it printed.
-func (o output) failure(reason string) error {
+func (o *output) failure(reason string) error {
+	if o.arith != fp.Strict {
+		return &subject.ArithmeticError{Arith: o.arith, Err: o.plainFailure(reason)}
+	}
+	return o.plainFailure(reason)
+}
+
+func (o *output) plainFailure(reason string) error {
 	if len(o.Refused) > 0 {
 		reason += ". " + launch.Explain(o.Refused)
 	} else if o.Unseen != "" && !o.Unconfined {
@@ -50,27 +72,36 @@ type site struct {
 	outputs string // the folder that keeps them
 }
 
-// runOnce runs the command, keeps its output under the run's name, and undoes all else that it wrote.
-func (s *shared) runOnce(ctx context.Context, at site, run subject.Run, values data.Params) (o output, err error) {
+// runOnce runs the command, keeps its output, and undoes all else that it wrote.
+func (s *shared) runOnce(ctx context.Context, at site, order order) (o *output, err error) {
 	fill := func(out string) []string {
-		return s.template.Fill(append(slices.Clip(values), data.Param{Name: cmdline.Out, Value: out}))
+		return s.template.Fill(append(slices.Clip(order.values), data.Param{Name: cmdline.Out, Value: out}))
 	}
 	place := at.folder.Spare
 	if err := os.Mkdir(place, 0o777); err != nil {
 		return o, err
 	}
-	o = output{Run: run, values: values, line: fill("{out}")}
+	o = &output{order: order, line: fill("{out}")}
 	at.folder.Needed = s.named(o.line)
 	command := launch.Command{
 		Line: s.withCopiedInputs(fill(filepath.Join(place, cmdline.Out))), Env: slices.Concat(unbound, os.Environ()),
-		Folder: at.folder, Timeout: s.Timeout, Lingering: s.pool.Lingering(),
+		Folder: at.folder, Timeout: cmp.Or(s.Timeout, order.timeout), Lingering: s.pool.Lingering(),
 	}
 	file, stdoutFile := "stdout", filepath.Join(place, "stdout")
 	outFiles := s.template.OutFiles()
 	if len(outFiles) > 0 {
 		file, stdoutFile = outFiles[0], ""
 	}
+	command.Arithmetic = launch.Arithmetic{Mode: modes[order.arith], AfterBytes: order.afterBytes}
+	if len(outFiles) > 0 {
+		command.Arithmetic.Output = filepath.Join(place, file)
+	}
+	if order.afterBytes > 0 {
+		unbuffer(&command, len(outFiles) == 0)
+	}
+	start := time.Now()
 	o.Ending, err = at.Capture(ctx, command, stdoutFile)
+	o.took = time.Since(start)
 	if err != nil {
 		return o, err
 	}
@@ -78,24 +109,33 @@ func (s *shared) runOnce(ctx context.Context, at site, run subject.Run, values d
 	for i, line := range o.LastLines {
 		o.LastLines[i] = ownPaths.Replace(line)
 	}
-	if reason := s.whyItFailed(o.Ending, filepath.Join(place, file), len(outFiles) > 0); reason != "" {
-		return o, o.failure(reason)
+	if reason := whyItFailed(o.Ending, command.Timeout, filepath.Join(place, file), len(outFiles) > 0); reason != "" {
+		return o, cmp.Or(at.folder.Reset(), o.failure(reason))
 	}
-	o.path = filepath.Join(at.outputs, run.Name, file)
-	return o, cmp.Or(o.CheckUnchanged(), os.Rename(place, filepath.Join(at.outputs, run.Name)), at.folder.Reset())
+	kept := filepath.Join(at.outputs, rand.Text())
+	o.path = filepath.Join(kept, file)
+	return o, cmp.Or(o.CheckUnchanged(), os.Rename(place, kept), at.folder.Reset())
+}
+
+// unbuffer asks the usual runtimes to write their output at once, so that an arithmetic which waits for the first tick is not late.
+func unbuffer(c *launch.Command, isStdout bool) {
+	c.Env = append(c.Env, "PYTHONUNBUFFERED=1", "GFORTRAN_UNBUFFERED_ALL=y")
+	if stdbuf, err := exec.LookPath("stdbuf"); err == nil && isStdout {
+		c.Line = append([]string{stdbuf, "-oL"}, c.Line...)
+	}
 }
 
 // whyItFailed returns a clause about a run that ended with an error or left nothing at path, or else "".
-func (s *shared) whyItFailed(end launch.Ending, path string, hasOut bool) string {
+func whyItFailed(end launch.Ending, timeout time.Duration, path string, hasOut bool) string {
 	_, notStarted := errors.AsType[launch.StartError](end.Err)
 	written, missing := os.Stat(path)
 	switch {
 	case notStarted:
 		return "does not start: " + end.Err.Error()
 	case end.Err == launch.ErrTimeout && len(end.Lingering) > 0:
-		return fmt.Sprintf("timed out after %v, since it left %s running", s.Timeout, words.Some(end.Lingering))
+		return fmt.Sprintf("timed out after %v, since it left %s running", timeout, words.Some(end.Lingering))
 	case end.Err == launch.ErrTimeout:
-		return fmt.Sprintf("timed out after %v", s.Timeout)
+		return fmt.Sprintf("timed out after %v", timeout.Round(time.Millisecond))
 	case end.Err == launch.ErrFlood:
 		return "was stopped: " + end.Err.Error()
 	case end.Err != nil:

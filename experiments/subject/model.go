@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/sim"
 )
@@ -89,19 +91,32 @@ func (m *modelSetup) Needs() experiments.Needs {
 	return needs
 }
 
-// Run starts the runs side by side. Reading their streams takes the steps.
-func (m *modelSetup) Run(ctx context.Context, lab *experiments.Lab, runs []Run, use func(Runs) error) error {
+func (m *modelSetup) Open(_ context.Context, lab *experiments.Lab, use func(Session) error) error {
 	sides, err := m.sides()
 	if err != nil {
 		return err
 	}
+	return use(&modelSession{sides: sides, nudges: m.b.Nudges(), lab: lab})
+}
+
+type modelSession struct {
+	sides    [2]experiments.Simulation
+	nudges   data.Params
+	lab      *experiments.Lab
+	recorded []Run
+}
+
+// Read starts the runs side by side. Reading their streams takes the steps.
+func (m *modelSession) Read(ctx context.Context, runs []Run, use func(Runs) error) error {
 	var started modelRuns
 	for i, run := range runs {
-		s := sides[run.Side]
-		s.Name = run.Trace(0)
-		keep := lab.Keep(s.Name)
+		s, keep := m.sides[run.Side], experiments.Keep{}
+		s.Name, s.Arith = run.Trace(0), cmp.Or(run.Arith, s.Arith)
+		if !slices.Contains(m.recorded, run) {
+			keep, m.recorded = m.lab.Keep(s.Name), append(m.recorded, run)
+		}
 		if i == 0 {
-			keep.Progress = func(_ string, done float64) { lab.Progress("comparing", done) }
+			keep.Progress = func(_ string, done float64) { m.lab.Progress("comparing", done) }
 		}
 		live, err := s.Start(ctx, keep)
 		if err != nil {
@@ -109,6 +124,9 @@ func (m *modelSetup) Run(ctx context.Context, lab *experiments.Lab, runs []Run, 
 		}
 		defer live.Close()
 		started = append(started, &modelRun{Live: live, Simulation: s, earlier: started})
+		if run.Side == B {
+			started[i].nudges = m.nudges
+		}
 	}
 	return use(started)
 }

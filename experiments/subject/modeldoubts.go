@@ -8,6 +8,7 @@ import (
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/internal/nudge"
 	"github.com/ulplab/ulplab/sim/fp"
 )
 
@@ -28,6 +29,9 @@ func (p modelPair) doubts(ctx context.Context, verdict analysis.Verdict) (doubts
 	}
 	if verdict != analysis.Same {
 		return doubts, nil
+	}
+	for _, n := range p.b.nudges {
+		doubts = append(doubts, nudge.Doubt(n.Value, n.Name))
 	}
 	if a.Bodies != b.Bodies {
 		doubts = append(doubts, fmt.Sprintf("B's size had no effect on %s: its Init made columns of another length.", p.Name))

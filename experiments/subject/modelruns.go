@@ -19,7 +19,8 @@ import (
 type modelRun struct {
 	*experiments.Live
 	Simulation experiments.Simulation
-	earlier    modelRuns // that were started before it
+	nudges     data.Params // that gave some of its parameters
+	earlier    modelRuns   // that were started before it
 }
 
 // Next refuses a column that two runs keep in the same memory, since that is equal whatever is done to either.
@@ -55,6 +56,19 @@ func (runs modelRuns) Streams() (streams []data.Stream) {
 		streams = append(streams, r)
 	}
 	return streams
+}
+
+// Arithmetic is never late, since Init is always strict.
+func (runs modelRuns) Arithmetic() (a Arithmetic) {
+	for _, r := range runs {
+		if _, byRegister := r.Simulation.Arith.Control(); byRegister {
+			a.Text = []string{"The rounding modes were real: they were set in the control register of each worker, during the steps."}
+			if r.Provenance().CodePath == "emulated" {
+				a.Text = []string{"The rounding modes were emulated in software."}
+			}
+		}
+	}
+	return a
 }
 
 func (runs modelRuns) Review(ctx context.Context, c *analysis.Comparison) (_ Review, err error) {

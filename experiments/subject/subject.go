@@ -13,7 +13,7 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/internal/cmdline"
-	"github.com/ulplab/ulplab/internal/launch"
+	"github.com/ulplab/ulplab/sim/fp"
 )
 
 // Prefix starts the name of a parameter that applies to side B alone.
@@ -28,6 +28,15 @@ type Subject struct {
 	New func() Setup
 }
 
+// Experiment returns an experiment on the subject, whose jobs record so many runs.
+func (s Subject) Experiment(name, question string, runs int, job func(Setup) experiments.Job) experiments.Experiment {
+	s.Traits.About.Question = question
+	return experiments.Experiment{
+		Name: name, Summary: question, Version: s.Version, Traits: s.Traits, Runs: runs,
+		New: func() experiments.Job { return job(s.New()) },
+	}
+}
+
 // Setup is a subject with a value for each of its parameters.
 type Setup interface {
 	// Bind returns the parameters: those of both sides, and after [Prefix] those of B.
@@ -36,8 +45,15 @@ type Setup interface {
 	experiments.Planner
 	// Comparing returns the options with which the user wants the runs compared.
 	Comparing() analysis.Options
-	// Run makes the runs, records them if the lab keeps traces, and calls use. They are gone when it returns.
-	Run(ctx context.Context, lab *experiments.Lab, runs []Run, use func(Runs) error) error
+	// Open calls use with a session, whose runs are gone when that returns.
+	Open(ctx context.Context, lab *experiments.Lab, use func(Session) error) error
+}
+
+// Session makes runs of a [Setup].
+type Session interface {
+	// Read makes the runs, records them if the lab keeps traces, and calls use. A run that has been read
+	// before is not recorded again, and a program's is not made again.
+	Read(ctx context.Context, runs []Run, use func(Runs) error) error
 }
 
 // Side is one of the two ways in which a subject is set up.
@@ -53,6 +69,25 @@ const (
 type Run struct {
 	Name string // in messages; in lower case, it names the trace
 	Side Side
+	// Arith, if set, is a rounding mode that takes the place of the side's own arithmetic.
+	Arith fp.Arith
+}
+
+// ArithmeticError is the failure of a run in an arithmetic other than strict.
+type ArithmeticError struct {
+	Arith fp.Arith
+	Err   error
+}
+
+func (e *ArithmeticError) Error() string { return fmt.Sprintf("with %s, %v", e.Arith, e.Err) }
+func (e *ArithmeticError) Unwrap() error { return e.Err }
+
+// Arithmetic says how some runs were given their arithmetic.
+type Arithmetic struct {
+	// Late means that it began only after the first tick.
+	Late bool
+	// Text says how. Doubts are reasons why it may not have reached all of a run.
+	Text, Warnings, Doubts []string
 }
 
 // Trace names the trace of one of the run's streams, counted from 0: a, a-2, a-3 and so on.
@@ -70,46 +105,5 @@ type Runs interface {
 	Streams() []data.Stream
 	// Review is given the comparison of the first run with the second, after the streams have been read.
 	Review(context.Context, *analysis.Comparison) (Review, error)
-}
-
-// Review is what a subject knows of two runs, beyond what their streams show.
-type Review struct {
-	Caveats
-	// Name is the subject's, and Params has the values of each run.
-	Name   string
-	Params [2]data.Params
-	// Text says what was real and what emulated, and how to read the result.
-	Text []string
-
-	// These are as in [experiments.Result].
-	Checksum   data.Digest
-	Provenance data.Provenance
-	Launched   *launch.Account
-}
-
-// Caveats is the part of a [Review] that still holds when the traces are compared in another way.
-type Caveats struct {
-	// Doubts are reasons why agreement would not answer what the runs were set up to ask.
-	Doubts []string `json:"doubts,omitempty"`
-	// Warnings could mislead a reader, though they leave the verdict alone. Notes say how the runs were made.
-	Warnings []string `json:"warnings,omitempty"`
-	Notes    []string `json:"notes,omitempty"`
-	// Final has the largest distance in each column at the last tick, if the subject knows it.
-	Final []Distance `json:"final,omitempty"`
-}
-
-// Distance is how far two runs are apart in one column.
-type Distance struct {
-	Field string  `json:"field"`
-	Max   float64 `json:"max"`
-}
-
-// Differing returns the parameters in which the second run differs from the first, with the second's values.
-func (r Review) Differing() (differing data.Params) {
-	for _, p := range r.Params[1] {
-		if r.Params[0].Get(p.Name) != p.Value {
-			differing = append(differing, p)
-		}
-	}
-	return differing
+	Arithmetic() Arithmetic
 }

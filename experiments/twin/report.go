@@ -19,7 +19,7 @@ func (r *Result) describe(review subject.Review) {
 		r.Finding = fmt.Sprintf("The simulation %s ran twice with the same settings", name)
 	} else {
 		r.Title = fmt.Sprintf("%s with %v in B: %s", name, differing, fate(r))
-		r.Summary.Say("A and B are two runs of %s that differ only in this: %s.", name, contrast(review))
+		r.Summary.Say("A and B are two runs of %s that differ only in this: %s.", name, review.Contrast())
 		r.Finding = fmt.Sprintf("The simulation %s ran twice, with only %v changed in the second run", name, differing)
 	}
 	r.Finding += ", and the runs were compared at each step, or tick. " + c.Finding()
@@ -67,13 +67,4 @@ func fate(r *Result) string {
 		return "different, but not visibly by " + c.Name(c.LastComparedTick)
 	}
 	return Inconclusive
-}
-
-// contrast returns a clause such as "sum is ordered in A and tree in B".
-func contrast(review subject.Review) string {
-	var clauses []string
-	for _, p := range review.Differing() {
-		clauses = append(clauses, fmt.Sprintf("%s is %s in A and %s in B", p.Name, review.Params[subject.A].Get(p.Name), p.Value))
-	}
-	return strings.Join(clauses, "; ")
 }

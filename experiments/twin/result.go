@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
-	"strconv"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // The names of the metrics.
@@ -135,6 +135,5 @@ func timeUnit(c *analysis.Comparison) string {
 
 // significant rounds a fitted value to five digits, which is more than the fit can support.
 func significant(x float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 4, 64), 64) // it was just formatted
-	return rounded
+	return words.Significant(x, 5)
 }

@@ -25,15 +25,11 @@ func Run(ctx context.Context, model sim.Definition, o experiments.Options, setti
 
 // RunOf is [Run] for any subject.
 func RunOf(ctx context.Context, s subject.Subject, o experiments.Options, settings ...string) (*Result, error) {
-	e := Of(s)
-	j, err := e.NewJob(settings...)
-	if err == nil {
-		_, err = e.RunJob(ctx, o, j)
-	}
+	j, err := experiments.RunAs[*job](ctx, Of(s), o, settings...)
 	if err != nil {
 		return nil, err
 	}
-	return j.(*job).result, nil
+	return j.result, nil
 }
 
 // Experiment returns the twin experiment, whose parameter model picks one of the models.
@@ -43,12 +39,10 @@ func Experiment(models ...sim.Definition) experiments.Experiment {
 
 // Of returns the twin experiment of a subject.
 func Of(s subject.Subject) experiments.Experiment {
-	s.Traits.About.Twins = true
-	return experiments.Experiment{
-		Name: "twin", Summary: "A simulation run twice, as A and B, where a parameter b.NAME applies to B alone",
-		Version: s.Version, Traits: s.Traits, Runs: len(pair),
-		New: func() experiments.Job { return &job{Setup: s.New()} },
-	}
+	const summary = "A simulation run twice, as A and B, where a parameter b.NAME applies to B alone"
+	e := s.Experiment("twin", summary, len(pair), func(setup subject.Setup) experiments.Job { return &job{Setup: setup} })
+	e.About.Twins, e.About.Question = true, ""
+	return e
 }
 
 var pair = []subject.Run{{Name: "A", Side: subject.A}, {Name: "B", Side: subject.B}}
@@ -59,7 +53,7 @@ type job struct {
 }
 
 func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Result, error) {
-	err := j.Setup.Run(ctx, lab, pair, func(runs subject.Runs) error {
+	measurePair := func(runs subject.Runs) error {
 		c, curve, err := compare(ctx, j.Comparing(), runs.Streams())
 		if err != nil {
 			return err
@@ -71,7 +65,8 @@ func (j *job) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Resul
 		j.result = measure(c, curve, review.Caveats)
 		j.result.describe(review)
 		return keepCaveats(lab, review.Caveats)
-	})
+	}
+	err := j.Open(ctx, lab, func(s subject.Session) error { return s.Read(ctx, pair, measurePair) })
 	if err != nil {
 		return nil, err
 	}

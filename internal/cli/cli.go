@@ -118,7 +118,7 @@ Exit codes: 0 fine or same, 1 diverged, 2 error, 3 inconclusive, 130 interrupted
 		cmd.InitDefaultHelpFlag()
 		return cmd.Help()
 	}})
-	root.AddCommand(probeCommand(), runCommand(), twinCommand(), diffCommand(), inspectCommand(), importCommand(), checkCommand(), plotCommand(), hazardsCommand(), sweepCommand(source), listCommand(), reportCommand(),
+	root.AddCommand(probeCommand(), runCommand(), twinCommand(), digitsCommand(), judgeCommand(), diffCommand(), inspectCommand(), importCommand(), checkCommand(), plotCommand(), hazardsCommand(), sweepCommand(source), listCommand(), reportCommand(),
 		labCommand(source), notebookCommand(source), kernelCommand(source), versionCommand(), completionCommand())
 	return root
 }

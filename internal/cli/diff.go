@@ -68,12 +68,12 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 	return cmd
 }
 
-// exitFor returns nil for Same.
+// exitFor returns nil for a pass.
 func exitFor(v analysis.Verdict) error {
 	switch v {
-	case analysis.Same:
+	case analysis.Same, analysis.Rounding:
 		return nil
-	case analysis.Diverged:
+	case analysis.Diverged, analysis.Changed:
 		return exitDiverged
 	}
 	return exitInconclusive

@@ -11,6 +11,9 @@ import (
 	"github.com/ulplab/ulplab/experiments/program"
 )
 
+// programOnly starts the help of such a flag.
+const programOnly = "Program: "
+
 // programFlags are the flags that only a command after -- has.
 type programFlags struct {
 	program.Program
@@ -25,7 +28,7 @@ func addProgramFlags(cmd *cobra.Command) *programFlags {
 		addParams(own, experiments.Float(&f.Dt, "dt", "the simulated time of a tick", 0, math.MaxFloat64))
 		flags.Var((*timeLimit)(&f.Timeout), "timeout", "the longest that one run may take, such as 90s or 10m")
 		comparison{&f.Comparing, &f.Reading}.bind(own)
-		flags.VisitAll(func(flag *pflag.Flag) { flag.Usage = "Program: " + flag.Usage })
+		flags.VisitAll(func(flag *pflag.Flag) { flag.Usage = programOnly + flag.Usage })
 	})
 	return f
 }

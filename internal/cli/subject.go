@@ -2,6 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,14 +30,37 @@ func addSubjectFlags(cmd *cobra.Command) *subjectFlags {
 	f.asJSON, f.author = addJSON(cmd), addAuthor(cmd)
 	cmd.Flags().StringArrayVar(&f.allowWrite, "allow-write", nil, allowWriteHelp)
 	f.program = addProgramFlags(cmd)
+	until := f.program.set.Lookup("until")
+	until.Usage = strings.TrimPrefix(until.Usage, programOnly)
 	return f
+}
+
+// hide leaves flags that mean nothing to a command out of its help.
+func (f *subjectFlags) hide(names ...string) {
+	for _, name := range names {
+		f.program.set.Lookup(name).Hidden = true
+	}
+}
+
+// shorten ends a model's runs at the tick of --until, since what follows would not be compared.
+func (f *subjectFlags) shorten(s subject.Subject, settings []string) []string {
+	params, until := s.New().Bind(), f.program.Comparing.Until
+	params.Set(settings...) // running reports a mistake
+	ticks, _ := strconv.ParseFloat(params.Values().Get("ticks"), 64)
+	f.program.set.Lookup("until").Changed = false
+	if until == nil || *until >= ticks {
+		return settings
+	}
+	return append(settings, fmt.Sprintf("ticks=%.0f", math.Floor(*until)))
 }
 
 // subject reads the arguments: settings, and perhaps a command.
 func (f *subjectFlags) subject(cmd *cobra.Command, args []string) (s subject.Subject, settings []string, err error) {
 	dash := cmd.ArgsLenAtDash()
 	if dash < 0 {
-		return subject.Models(models.All()...), args, f.program.refuse()
+		s = subject.Models(models.All()...)
+		settings = f.shorten(s, args)
+		return s, settings, f.program.refuse()
 	}
 	f.program.Command = args[dash:]
 	s, err = f.program.Subject()

@@ -41,6 +41,7 @@ Values are a list, such as pull,collide, whose items may be ranges: 1..200, or
 A command after -- runs twice in each job, as A and B, and their outputs are compared as
 diff would. {name} in it stands for a value, and b.name=VALUE gives B its own. {out} is a
 file to compare in place of standard output. Each run has its own copy of the folder.
+digits and judge take a command too.
 
 Running it again does only what is missing or out of date. It exits with 2 if a job failed, and with 3
 if one is inconclusive.`,
@@ -86,7 +87,7 @@ func addSweepFlags(cmd *cobra.Command, embedded fs.FS) *sweepFlags {
 	flags.StringVar(&f.shard, "shard", "", "run only share `i/n` of the jobs, counting from 1")
 	f.dryRun = flags.Bool("dry-run", false, "show the jobs and the disk that they need, and run nothing")
 	f.asJSON, f.author, f.program = addJSON(cmd), addAuthor(cmd), addProgramFlags(cmd)
-	f.program.set.StringVar(&f.program.Cores, "cores", "", "Program: the cores that a run uses, as a number or a {name}; by default guessed from -np, --threads and the like")
+	f.program.set.StringVar(&f.program.Cores, "cores", "", programOnly+"the cores that a run uses, as a number or a {name}; by default guessed from -np, --threads and the like")
 	flags.AddFlag(f.program.set.Lookup("cores"))
 	return f
 }
@@ -128,7 +129,7 @@ func (f *sweepFlags) apply(cmd *cobra.Command, spec sweepfile.File) error {
 func (f *sweepFlags) experiment(cmd *cobra.Command, spec sweepfile.File) (experiments.Experiment, error) {
 	if spec.Command != nil {
 		f.program.Command = spec.Command
-		return f.program.Experiment()
+		return experimentOn(f.program.Program, spec.Experiment)
 	}
 	if err := f.program.refuse(); err != nil {
 		return experiments.Experiment{}, err

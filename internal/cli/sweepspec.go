@@ -14,6 +14,8 @@ import (
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/catalog"
 	"github.com/ulplab/ulplab/experiments/notebook"
+	"github.com/ulplab/ulplab/experiments/program"
+	"github.com/ulplab/ulplab/experiments/subject"
 	"github.com/ulplab/ulplab/experiments/sweep"
 	"github.com/ulplab/ulplab/internal/cli/sweepfile"
 	"github.com/ulplab/ulplab/internal/outdir"
@@ -30,6 +32,11 @@ func readSpec(args []string, dash int) (spec sweepfile.File, err error) {
 		return spec, err
 	}
 	target := args[0]
+	if dash > 0 && dash < len(args) && takesCommand(target) {
+		spec.Experiment, spec.Command = target, args[dash:]
+		spec.Axes, err = sweep.Grid(args[1:dash]...)
+		return spec, err
+	}
 	if !namesTarget(target) {
 		return spec, fmt.Errorf("%s is a parameter; an experiment, a notebook or a TOML file comes first, or a command last, after --", target)
 	}
@@ -92,4 +99,21 @@ func findExperiment(ctx context.Context, embedded fs.FS, name string, axes []swe
 		return notebook.Experiment(ctx, name, axes, embedded)
 	}
 	return catalog.Find(name)
+}
+
+func takesCommand(name string) bool {
+	_, err := catalog.FindOf(name, subject.Subject{})
+	return err == nil
+}
+
+// experimentOn returns the experiment of some name on a program. By default it is the twin.
+func experimentOn(p program.Program, name string) (experiments.Experiment, error) {
+	if name == "" || name == "twin" {
+		return p.Experiment()
+	}
+	s, err := p.Subject()
+	if err != nil {
+		return experiments.Experiment{}, err
+	}
+	return catalog.FindOf(name, s)
 }

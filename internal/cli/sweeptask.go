@@ -41,5 +41,5 @@ func experimentOf(cmd *cobra.Command, embedded fs.FS, task *sweep.Task) (e exper
 	if err := json.Unmarshal(task.About.Definition, &p); err != nil {
 		return e, err
 	}
-	return p.Experiment()
+	return experimentOn(p, task.About.Target)
 }

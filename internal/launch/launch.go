@@ -95,6 +95,7 @@ type starter struct {
 	*keeper.Keeper
 	wantsTrace bool
 	run        atomic.Pointer[observer]
+	steering   atomic.Pointer[tracer.Steering]
 }
 
 // See implements [tracer.Observer].
@@ -109,6 +110,9 @@ func (s *starter) LoseSight(why string) {
 		o.LoseSight(why)
 	}
 }
+
+// Steering implements [tracer.Observer].
+func (s *starter) Steering() *tracer.Steering { return s.steering.Load() }
 
 // take returns an idle starter, or a new one.
 func (l *Launcher) take(wantsTrace bool) (s *starter, err error) {

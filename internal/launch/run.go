@@ -29,6 +29,7 @@ type Command struct {
 	Stdout, Stderr io.Writer
 	Timeout        time.Duration // 0 is none
 	OneCore        bool          // it sees only one core, where [CanLimitCores]
+	Arithmetic     Arithmetic    // needs a Folder
 	// EndsWithFirst is for a build or a cell, whose servers are ended and not waited for.
 	EndsWithFirst bool
 	// Stops are the signals that ask it to end, before it is killed. The default is an interrupt.
@@ -64,6 +65,8 @@ type Ending struct {
 	Unseen string
 	// Unconfined says that nothing kept the run from writing outside its copy.
 	Unconfined bool
+	// ModeBegun says that the run was given its [Arithmetic], and ModeUndone that some thread then left it.
+	ModeBegun, ModeUndone bool
 }
 
 // UnconfinedNote is for an answer that rests on an unconfined run.
@@ -82,6 +85,9 @@ func (l *Launcher) Run(ctx context.Context, c Command) (end Ending, err error) {
 			l.put(s)
 		}
 	}()
+	if c.Arithmetic.Mode != 0 && !(s.Traced && tracer.CanSteer) {
+		return end, ErrNoArithmetic
+	}
 	end.Unconfined = !s.Confined && !s.Traced
 	if c.Folder == nil {
 		if l.places.writable() != nil {
@@ -134,7 +140,13 @@ func start(ctx context.Context, s *starter, c Command, look func(path string), e
 			c.Lingering(names)
 		}
 	}
+	steering := c.Arithmetic.steering(streams.stdout)
+	s.steering.Store(steering)
 	end.Err = s.Run(ctx, p, w)
+	s.steering.Store(nil)
+	if steering != nil {
+		end.ModeBegun, end.ModeUndone = steering.Begun(), steering.Undone()
+	}
 	if err := streams.finish(ctx); end.Err == nil {
 		end.Err = err
 	}

@@ -194,3 +194,9 @@ func Letter(i int) string {
 func Sentences(sentences ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" }), " ")
 }
+
+// Significant rounds a number to so many digits.
+func Significant(x float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64) // it was just formatted
+	return rounded
+}

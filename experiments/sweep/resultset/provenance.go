@@ -52,7 +52,7 @@ func commands(p *store.Plan) []string {
 	axes = append(axes, "--traces", string(p.Traces), "--out", "DIR")
 	switch {
 	case len(p.About.Command) > 0:
-		return []string{words.Command(slices.Concat([]string{"ulplab", "sweep"}, axes, p.About.Arguments())...)}
+		return []string{words.Command(slices.Concat([]string{"ulplab", "sweep"}, strings.Fields(p.About.Target), axes, p.About.Arguments())...)}
 	case p.About.Target != "":
 		return []string{"ulplab sweep " + words.ShellPath(p.About.Target) + " " + words.Command(axes...)}
 	}

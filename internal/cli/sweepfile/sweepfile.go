@@ -22,7 +22,7 @@ import (
 // File is what a TOML file says.
 type File struct {
 	Experiment string   // a name, or a notebook's path from Dir
-	Command    []string // in its place
+	Command    []string // of a program to run it on, or to run twins of
 	Dir        string   // the file's folder
 	Where      string   // "file:line: " of the experiment or the command, for errors
 	Axes       []sweep.Axis
@@ -106,8 +106,8 @@ func Read(path string) (f File, err error) {
 	})
 	switch {
 	case err != nil:
-	case isProgram && (f.Experiment != "" || len(f.Command) == 0):
-		err = fmt.Errorf("%s: %s are for a program, which needs a command and no experiment", path, words.List(programKeys))
+	case isProgram && len(f.Command) == 0:
+		err = fmt.Errorf("%s: %s are for a program, which needs a command", path, words.List(programKeys))
 	case !isProgram && f.Experiment == "":
 		err = fmt.Errorf(`%s names no experiment; its first key should be like experiment = "ulp-growth", or command = ["./sim", "{seed}"]`, path)
 	}

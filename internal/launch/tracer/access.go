@@ -1,5 +1,7 @@
 // Package tracer stops a program's threads at each system call that names a file, and asks what to do.
 //
+// It can also put the threads into another floating-point mode.
+//
 // A seccomp filter picks the calls, so all others run at full speed. ptrace reads them. It needs Linux 5.3 on
 // x86-64 or arm64. Seccomp's own notifications would do without ptrace, but a signal can interrupt those, and
 // calls such as stat would then fail now and then.
@@ -39,6 +41,8 @@ type Observer interface {
 	See(Access) (allow bool)
 	// LoseSight says that a call could not be read.
 	LoseSight(why string)
+	// Steering returns that of the run in progress, or nil.
+	Steering() *Steering
 }
 
 // Deleted ends the path that /proc gives for an open file that has no name any more.

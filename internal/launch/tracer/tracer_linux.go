@@ -11,7 +11,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const options = unix.PTRACE_O_TRACESECCOMP | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_EXITKILL
+const options = unix.PTRACE_O_TRACESECCOMP | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_EXITKILL |
+	unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACESYSGOOD
+
+// callStop is the signal of a thread that enters or leaves a system call, if it was resumed to stop there.
+const callStop = unix.SIGTRAP | 0x80
 
 // ownTracees makes a wait leave the children of this process's other threads alone.
 const ownTracees = unix.WALL | unix.WNOTHREAD
@@ -72,7 +76,7 @@ func canReadCalls(thread int) error {
 		unix.PtraceDetach(thread)
 		return err
 	}
-	return resume(thread, status)
+	return resume(thread, status, unix.PTRACE_CONT)
 }
 
 func follow(starter int, o Observer) {
@@ -86,7 +90,14 @@ func follow(starter int, o Observer) {
 		case event(status) == unix.PTRACE_EVENT_SECCOMP && thread != starter && !ask(thread, o):
 			refuse(thread)
 		}
-		resume(thread, status) // it may have been killed
+		how := unix.PTRACE_CONT
+		if s := o.Steering(); s != nil && thread != starter {
+			s.steer(thread, status)
+			if s.isWaiting() {
+				how = unix.PTRACE_SYSCALL
+			}
+		}
+		resume(thread, status, how) // it may have been killed
 	}
 }
 
@@ -104,15 +115,15 @@ func awaitStop() (thread int, status unix.WaitStatus, err error) {
 
 func event(status unix.WaitStatus) int { return int(status >> 16) }
 
-// resume lets a thread do what it would have without a tracer.
-func resume(thread int, status unix.WaitStatus) error {
+// resume lets a thread do what it would have without a tracer. how is the request that says where it is to stop next.
+func resume(thread int, status unix.WaitStatus, how int) error {
 	switch signal := status.StopSignal(); {
-	case event(status) == 0:
-		return unix.PtraceCont(thread, int(signal))
+	case event(status) == 0 && signal != callStop:
+		return request(how, thread, 0, uintptr(signal))
 	case event(status) == unix.PTRACE_EVENT_STOP && signal != unix.SIGTRAP: // as by SIGSTOP
 		return request(unix.PTRACE_LISTEN, thread, 0, 0)
 	}
-	return unix.PtraceCont(thread, 0)
+	return request(how, thread, 0, 0)
 }
 
 func request(what, thread int, address, data uintptr) error {

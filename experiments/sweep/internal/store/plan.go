@@ -12,6 +12,7 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/internal/nudge"
 )
 
 // MaxJobs is the size of the largest grid.
@@ -68,7 +69,7 @@ type Column struct {
 // SetValues orders the values, and drops repeats.
 func (c *Column) SetValues(values []string) {
 	c.Values = Sorted(values)
-	if c.Untyped {
+	if c.Untyped || slices.ContainsFunc(c.Values, nudge.Is) {
 		c.Type = typeOf(c.Values)
 	}
 }
