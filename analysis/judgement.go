@@ -47,6 +47,8 @@ type Sensitivity struct {
 	Field    string  `json:"name"`
 	Absolute float64 `json:"smallest_change_seen"`
 	Relative float64 `json:"relative"`
+	// Early is Relative for the first step alone, in which a mistake that is always there shows.
+	Early float64 `json:"relative_at_first_step"`
 }
 
 // Judge holds the judged run against the envelope. doubts are reasons why the envelope may be too narrow.
@@ -185,12 +187,15 @@ func (e *Envelope) largestFloor() (floor float64) {
 func (e *Envelope) summarise(j *Judgement) {
 	for _, f := range e.Floats() {
 		s := Sensitivity{Field: f.Name}
-		for _, l := range f.Levels() {
+		for i, l := range f.Levels() {
 			if l.Tick > j.JudgedUntil.N || l.Envelope == 0 {
 				continue
 			}
 			s.Absolute = (Margin + 1) * l.Envelope // the judged run's own rounding may point the other way
 			s.Relative = max(s.Relative, s.Absolute/l.Scale)
+			if i <= 1 || s.Early == 0 {
+				s.Early = s.Relative
+			}
 			if j.Verdict != Changed && l.Distance > 0 && (j.Peak == nil || l.Distance/l.Envelope > j.Peak.Ratio()) {
 				j.Peak = f.excess(l)
 			}

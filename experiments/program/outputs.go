@@ -77,7 +77,7 @@ func (all *outputs) Review(ctx context.Context, c *analysis.Comparison) (subject
 	idle, err := all.idleArithmetic(ctx)
 	r.Doubts = arithmetic.Doubts
 	if idle != "" {
-		r.Doubts = []string{idle}
+		r.Doubts, r.Text = []string{idle}, []string{caveat}
 	}
 	for _, n := range b.nudges {
 		r.Doubts = append(r.Doubts, nudge.Doubt(n.Value, n.Name))

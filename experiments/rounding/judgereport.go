@@ -53,8 +53,12 @@ func (r *JudgeResult) headline(c *analysis.Comparison) string {
 
 func (r *JudgeResult) findings(c *analysis.Comparison) (text []string) {
 	const mostReasons = 4
-	reasons := r.reasons()
-	text = slices.Clone(reasons[:min(len(reasons), mostReasons)])
+	for _, g := range r.Gaps {
+		// Of those that an earlier one hides, only some can be settled by leaving something out.
+		if len(text) < mostReasons && (g.From == r.Gaps[0].From || len(g.Ignore) > 0) {
+			text = append(text, g.Text)
+		}
+	}
 	if r.Verdict == analysis.Same {
 		return []string{"All that was compared has the same bits."}
 	}
@@ -68,8 +72,8 @@ func (r *JudgeResult) findings(c *analysis.Comparison) (text []string) {
 		text = append(text, fmt.Sprintf("Up to %s, B stays within what rounding does to A.", r.Clock.Name(r.JudgedUntil.N)))
 	}
 	if s, ok := r.Weakest(); ok {
-		const format = "A change in the output would have been seen if it passed %s of a field's largest magnitude. That is %s in %s, the least sensitive field."
-		text = append(text, fmt.Sprintf(format, words.Number(s.Relative), words.Number(s.Absolute), s.Field))
+		const format = "A change in the output would have been seen at any tick if it passed %s of a field's largest magnitude, which is %s in %s, the least sensitive field. In the first step, %s would have been."
+		text = append(text, fmt.Sprintf(format, words.Number(s.Relative), words.Number(s.Absolute), s.Field, words.Number(s.Early)))
 	}
 	return text
 }

@@ -65,8 +65,8 @@ type Ending struct {
 	Unseen string
 	// Unconfined says that nothing kept the run from writing outside its copy.
 	Unconfined bool
-	// ModeBegun says that the run was given its [Arithmetic], and ModeUndone that some thread then left it.
-	ModeBegun, ModeUndone bool
+	// ModeUndone says that some thread left the mode of its [Arithmetic] again.
+	ModeUndone bool
 }
 
 // UnconfinedNote is for an answer that rests on an unconfined run.
@@ -145,7 +145,7 @@ func start(ctx context.Context, s *starter, c Command, look func(path string), e
 	end.Err = s.Run(ctx, p, w)
 	s.steering.Store(nil)
 	if steering != nil {
-		end.ModeBegun, end.ModeUndone = steering.Begun(), steering.Undone()
+		end.ModeUndone = steering.Undone()
 	}
 	if err := streams.finish(ctx); end.Err == nil {
 		end.Err = err

@@ -38,10 +38,7 @@ type threadState struct {
 	inCall  bool // of the system, from which it will stop again as it returns
 }
 
-// Begun reports whether some thread was given the mode.
-func (s *Steering) Begun() bool { return s.begun.Load() }
-
 // Undone reports whether a thread was seen to have left the mode again.
 func (s *Steering) Undone() bool { return s.undone.Load() }
 
-func (s *Steering) isWaiting() bool { return s.Begins != nil && !s.Begun() }
+func (s *Steering) isWaiting() bool { return s.Begins != nil && !s.begun.Load() }

@@ -20,7 +20,7 @@ func (s *Steering) steer(thread int, status unix.WaitStatus) {
 	state, isKnown := s.threads[thread]
 	if !isKnown {
 		// Whoever started it had the mode, unless that was held back.
-		state = &threadState{hasMode: s.Begins == nil && s.Begun()}
+		state = &threadState{hasMode: s.Begins == nil && s.begun.Load()}
 		s.threads[thread] = state
 	}
 	if event(status) == unix.PTRACE_EVENT_EXEC {
