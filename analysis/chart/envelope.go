@@ -20,7 +20,7 @@ func Digits(e *analysis.Envelope, fields ...*analysis.FieldEnvelope) Chart {
 		p.Series = append(p.Series, line)
 	}
 	p.Series = append(p.Series, Series{Name: "one digit", Style: Dashed, Colour: Black, X: p.X.Include, Y: Values{1, 1}})
-	return Chart{Name: "digits", Subtitle: "−log₁₀ of how far other rounding modes move a field, over its largest magnitude", Clock: e.Clock, Panels: []Panel{p}}
+	return Chart{Name: "digits", Subtitle: "The digits of a field's largest magnitude that other rounding modes leave as they are", Clock: e.Clock, Panels: []Panel{p}}
 }
 
 // Envelope charts some fields' envelopes as bands, under the judged run's distance. The caller gives the title.

@@ -172,7 +172,7 @@ func (r *DigitsResult) describe(s *study, weakest FieldDigits) {
 	}
 	r.Title = s.review.Name + ": " + headline
 	method := fmt.Sprintf("%s ran twice as it is, and once each rounding up, down and towards zero. A field's digits are those that all five runs share.", s.review.Name)
-	r.Finding = method + " " + words.Upper(headline) + "."
+	r.Finding = method + " By that measure, " + headline + "."
 	r.Summary.Text = slices.Concat([]string{method}, s.arithmetic.Text)
 	r.Summary.Say("That counts rounding alone, and not the error of the method or of the model.")
 
@@ -190,7 +190,7 @@ func (r *DigitsResult) describe(s *study, weakest FieldDigits) {
 		r.Notes = append(r.Notes, "A field that no rounding mode moved may be constant, exact, printed too short or out of reach, so it has no figure.")
 	}
 	figure := chart.Digits(e, drawn...)
-	figure.Title = words.Upper(headline)
+	figure.Title = r.Title
 	r.Summary.Tables, r.Summary.Charts = []table.Table{t}, []chart.Chart{figure}
 }
 

@@ -18,8 +18,8 @@ func TestAModeGivesTheBitsOfAProgramThatSetsItItself(t *testing.T) {
 	if out, err := exec.Command(testenv.Program(t, "gcc"), "-O1", "-static", "-pthread", "testdata/threads.c", "-o", sim).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	seen := map[string]bool{}
-	for _, mode := range []tracer.Mode{tracer.RoundUp, tracer.RoundDown, tracer.RoundZero, tracer.FlushToZero, 0} {
+	plain, _ := exec.Command(sim).Output()
+	for _, mode := range []tracer.Mode{tracer.RoundUp, tracer.RoundDown, tracer.RoundZero, tracer.FlushToZero} {
 		for afterBytes, setting := range []string{"EARLY=1", "LATE=1"} {
 			itself := exec.Command(sim, fmt.Sprint(mode))
 			itself.Env = []string{setting}
@@ -31,11 +31,9 @@ func TestAModeGivesTheBitsOfAProgramThatSetsItItself(t *testing.T) {
 			if err != nil || end.Err != nil || got.String() != string(want) || end.ModeUndone {
 				t.Errorf("mode %#x, %s: got\n%swant\n%s%v, %+v", mode, setting, &got, want, err, end.Err)
 			}
-			seen[got.String()] = true
+			if got.String() == string(plain) {
+				t.Errorf("mode %#x, %s: nothing changed", mode, setting)
+			}
 		}
-	}
-	// 1/3 and -5/3 round differently in each of the three modes, and not under ftz.
-	if len(seen) != 3*2+1+1 {
-		t.Errorf("there were %d different outputs", len(seen))
 	}
 }

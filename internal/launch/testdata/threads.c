@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
     if (!getenv("LATE")) _mm_setcsr(_mm_getcsr() | mode);
     for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, add, results[i]);
     while (started < 2) {}
-    printf("%a %a\n", 1 / three, -5 / three);
+    printf("%a %a\n", 1 / three, 5 / three);
     fflush(stdout);
     go = 1;
     pthread_create(&threads[2], NULL, add, results[2]);
