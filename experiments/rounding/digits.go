@@ -15,7 +15,6 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/subject"
-	"github.com/ulplab/ulplab/internal/words"
 )
 
 // The outcomes of [Digits].
