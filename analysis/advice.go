@@ -69,7 +69,11 @@ func (c *comparer) advise() {
 	}
 	from, to := c.Clock.Name(equal.N), c.Clock.Name(first)
 	const state = "every entity's state, with floats in full,"
-	switch {
+	switch areArrays := p.logs[0] != nil && p.logs[0].Shapes != nil; {
+	case areArrays && !equal.OK:
+		say("No earlier %s is equal. Check that both runs start from the same state, on the same grid.", c.Clock.Noun())
+	case areArrays && c.DumpTicks != nil:
+		say("Write the arrays at every step from %s to %s in both runs, and compare again to find the first that differs.", from, c.Clock.Number(first))
 	case c.DumpTicks == nil && len(c.Differences) > 0 && *c.Exact && equal.OK:
 		say("%s", c.whereToLook(fmt.Sprintf("in the step from %s to %s", from, c.Clock.Number(first))))
 	case !equal.OK:
@@ -125,7 +129,7 @@ func (c *Comparison) whereToLook(step string) string {
 	for rest := c.Differences; len(rest) > 0; {
 		d := rest[0]
 		var fields []string
-		for ; len(rest) > 0 && rest[0].Entity == d.Entity; rest = rest[1:] {
+		for ; len(rest) > 0 && rest[0].Entity == d.Entity && rest[0].Label == d.Label; rest = rest[1:] {
 			fields = append(fields, rest[0].Field)
 		}
 		if d.Field == "" {

@@ -49,6 +49,7 @@ type column struct {
 }
 
 func (c *column) look() data.Look { return cmp.Or(c.formats[0].Looks, c.formats[1].Looks) }
+func (c *column) isArray() bool   { return c.formats[0].Array || c.formats[1].Array }
 func (c *column) isState() bool   { return c.formats[0].State || c.formats[1].State }
 
 func (e *evidence) matchColumns(ofA, ofB []data.Field) {
@@ -65,7 +66,7 @@ func (e *evidence) matchColumns(ofA, ofB []data.Field) {
 		}
 		c := column{name: f.Name, at: [2]int{i, j}, formats: [2]data.Format{e.logs[0].Format(f.Name), e.logs[1].Format(f.Name)}}
 		e.columns, matched[j] = append(e.columns, c), true
-		if max(c.formats[0].Step, c.formats[1].Step) > e.tolerance {
+		if e.tolerance.isTooCoarse(c.formats[0], c.formats[1]) {
 			e.rounded = append(e.rounded, f.Name)
 		}
 	}
@@ -162,7 +163,7 @@ func (e *evidence) doubtClockEntities(side int, lone []int64, a, b *data.Frame) 
 		before := len(given)
 		for _, c := range f.Columns {
 			switch {
-			case !e.bothLogs:
+			case !e.bothLogs, e.logs[side].Shapes != nil:
 				return false
 			case c.At(row) == data.Absent(c.Type):
 			case !e.looksLikeClock(side, c.Name):
@@ -235,7 +236,7 @@ func (e *evidence) weighColumn(c *column, j *joined, i int, a, b *data.Frame, su
 	if sameColumn(x, y) {
 		return e.seeEqual(c, j, x)
 	}
-	if !e.logged && e.tolerance == 0 {
+	if !e.logged && e.tolerance == exactly {
 		c.differs = certain
 		e.weigh(certain)
 		return true
@@ -337,6 +338,8 @@ func (e *evidence) weighDiffering(c *column, t tally, first func() Difference) w
 		d := e.doubts.add(e.tick, c.name, reasonOfLook[look], first)
 		d.column, d.stamped = c, e.hashed || lex.IsTimestamp(view(d.First.text[0]))
 		return doubtful
+	case c.isArray():
+		return certain
 	case c.rows == 0 && 2*t.far > t.given && !e.hashed:
 		c.suspected = At(e.tick)
 	case !c.suspected.OK:
@@ -365,7 +368,9 @@ func (e *evidence) weighLacking(c *column, t tally, a, b *data.Frame, sumsAgree 
 		name = c.name
 		c.lacks = min(c.lacks, doubtful)
 	}
-	if c.lacks == doubtful && c.isState() {
+	if c.isArray() { // a file or a record is missing
+		c.lacks, name = min(c.lacks, doubtful), gapsName
+	} else if c.lacks == doubtful && c.isState() {
 		c.lacks = certain
 	}
 	if c.lacks == doubtful {

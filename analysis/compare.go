@@ -20,13 +20,17 @@ const (
 	maxSplits      = 4096
 )
 
-// Options tunes a comparison. The zero value is ready for use. Only Tolerance and
+// Options tunes a comparison. The zero value is ready for use. Only the tolerances and
 // Until change the verdict, which otherwise rests on every bit of every field.
 type Options struct {
 	Threshold float64 // 0 means DefaultThreshold
+	// Thresholds replaces it for some fields, which are then measured, or by a relative one.
+	Thresholds Thresholds `json:",omitempty"`
 	// Tolerance, if not 0, lets numbers this far apart count as equal. The first
 	// tick at which bits differ is still reported.
 	Tolerance float64
+	// RelativeTolerance does so for numbers that are apart by at most this share of the larger.
+	RelativeTolerance float64 `json:",omitempty"`
 	// Until, if set, is the last tick to compare. For logs that give times, it is a time.
 	Until *float64
 	// Fields names the fields whose distances are measured. The default is x, y
@@ -44,6 +48,11 @@ type Options struct {
 	// Frames is the least number of pictures in the Film of runs that are long enough. It has
 	// up to twice as many. 0 means 8.
 	Frames int
+	// Slice says where to cut an array of more than two dimensions for its maps: an index, by the name or the
+	// number of an axis. By default the cut goes across the first axes, through the first cell that differs.
+	Slice map[string]int64 `json:",omitempty"`
+	// MapTiles is the most tiles along a side of a map. 0 means 32.
+	MapTiles int `json:",omitempty"`
 	// EachTick, if set, gets the statistics of every tick that has state.
 	EachTick func(TickStats) error `json:"-"`
 	// Progress, if set, is called with each tick that is read.
@@ -57,7 +66,16 @@ func (o Options) Validate() error {
 			return fmt.Errorf("the period of %s must be a positive number, not %v", field, length)
 		}
 	}
+	for field, t := range o.Thresholds {
+		if !isLength(t.Size) {
+			return fmt.Errorf("the threshold of %s must be a positive number, not %v", field, t.Size)
+		}
+	}
 	switch {
+	case !(o.RelativeTolerance >= 0 && o.RelativeTolerance < 1):
+		return fmt.Errorf("a relative tolerance must be from 0 to below 1, not %v", o.RelativeTolerance)
+	case o.MapTiles < 0:
+		return fmt.Errorf("a map cannot have %d tiles", o.MapTiles)
 	case !(o.Threshold >= 0) || math.IsInf(o.Threshold, 0):
 		return fmt.Errorf("the threshold must be a positive number, not %v", o.Threshold)
 	case !(o.Tolerance >= 0) || math.IsInf(o.Tolerance, 0):
@@ -150,7 +168,7 @@ func newComparer(o Options, runs []data.Stream) (*comparer, error) {
 		return nil, err
 	}
 	c := &comparer{feed: f, grouping: make([]int, len(runs))}
-	c.Clock, c.Threshold = f.clock(), cmp.Or(o.Threshold, DefaultThreshold)
+	c.Clock, c.Threshold, c.Thresholds = f.clock(), cmp.Or(o.Threshold, DefaultThreshold), o.Thresholds
 	for _, time := range o.AtTimes {
 		tick := c.Clock.Tick(time)
 		if c.Clock.Value(tick) != time {
@@ -161,6 +179,9 @@ func newComparer(o Options, runs []data.Stream) (*comparer, error) {
 	c.options, c.At = o, o.At
 	if o.Tolerance > 0 {
 		c.Tolerance = &o.Tolerance
+	}
+	if o.RelativeTolerance > 0 {
+		c.RelativeTolerance = &o.RelativeTolerance
 	}
 	var measurable []data.Field
 	var logs []*data.Log
@@ -173,15 +194,15 @@ func newComparer(o Options, runs []data.Stream) (*comparer, error) {
 			}
 		}
 		for a := range b {
-			c.pairs = append(c.pairs, &pair{evidence: newEvidence(a, b, f, o.Tolerance)})
+			c.pairs = append(c.pairs, &pair{evidence: newEvidence(a, b, f, tolerance{o.Tolerance, o.RelativeTolerance})})
 		}
 	}
 	var instead []string
-	c.MeasuredFields, instead, err = measuredFields(o.Fields, measurable, logs)
+	c.MeasuredFields, instead, err = withThresholds(o, measurable, logs)
 	box, boxErr := newPeriodicBox(o.Periodic, measurable, logs)
-	c.meter = newMeter(c.MeasuredFields, c.Threshold, box)
-	c.standby.meter = newMeter(instead, c.Threshold, box)
-	return c, cmp.Or(err, boxErr)
+	c.meter = newMeter(c.MeasuredFields, &c.Course, box)
+	c.standby.meter = newMeter(instead, &c.Course, box)
+	return c, cmp.Or(err, boxErr, checkSlice(o.Slice, logs))
 }
 
 // fork returns a strict copy of a comparer whose runs have not split.
@@ -225,8 +246,8 @@ func (c *comparer) follow(tick int64) error {
 		}
 		if (p.now == unequal || p.tolerated) && !c.FirstBitTick.OK {
 			c.FirstBitTick = At(tick)
-			if p.tolerance > 0 {
-				c.BitDifferences, _ = c.describe(p, 0)
+			if p.tolerance != exactly {
+				c.BitDifferences, _ = c.describe(p, exactly)
 			}
 		}
 		allEqual = allEqual && (p.healed.OK || !p.differed)
@@ -302,7 +323,7 @@ func (c *comparer) diverge(tick int64, p *pair) {
 }
 
 // describe lists the differences of a pair at this tick, if it has values.
-func (c *comparer) describe(p *pair, tolerance float64) ([]Difference, *joined) {
+func (c *comparer) describe(p *pair, tolerance tolerance) ([]Difference, *joined) {
 	if !p.hasValues {
 		return nil, nil
 	}
@@ -330,7 +351,7 @@ func (c *comparer) measure(tick int64) error {
 			c.Sampled = c.Sampled || p.now == unequal
 			continue
 		}
-		rows := p.join(c.frames[p.a], c.frames[p.b], 0)
+		rows := p.join(c.frames[p.a], c.frames[p.b], exactly)
 		c.standby.measure(tick, rows, followed)
 		stats := c.meter.measure(tick, rows)
 		c.standby.positionsDiffer = c.standby.positionsDiffer || stats.Values > 0

@@ -49,12 +49,13 @@ type Course struct {
 	// equal again, to the end.
 	ReconvergedTick Tick `json:"reconverged_tick"`
 	// FirstVisibleTick is the first at which a measured field of any entity
-	// differs between any two runs by more than Threshold.
-	FirstVisibleTick Tick     `json:"first_visible_tick"`
-	Threshold        float64  `json:"threshold"`
-	MeasuredFields   []string `json:"measured_fields"`
-	Groups           [][]int  `json:"groups"` // runs that agree throughout
-	Splits           []Split  `json:"-"`
+	// differs between any two runs by more than its threshold.
+	FirstVisibleTick Tick       `json:"first_visible_tick"`
+	Threshold        float64    `json:"threshold"`
+	Thresholds       Thresholds `json:"thresholds"` // that replace it, or nil
+	MeasuredFields   []string   `json:"measured_fields"`
+	Groups           [][]int    `json:"groups"` // runs that agree throughout
+	Splits           []Split    `json:"-"`
 
 	onlyAsPrinted bool // LastEqualTick is equal only in rounded values
 }
@@ -90,11 +91,12 @@ type Advice struct {
 
 // Tolerated is what a tolerance has kept out of the verdict.
 type Tolerated struct {
-	// Tolerance is nil unless one was given. FirstBitTick is FirstDivergentTick
-	// as it would be without it. With one, BitDifferences are those of that tick.
-	Tolerance      *float64     `json:"tolerance"`
-	FirstBitTick   Tick         `json:"first_bit_difference_tick"`
-	BitDifferences []Difference `json:"bit_differences"`
+	// Each tolerance is nil unless it was given. FirstBitTick is FirstDivergentTick
+	// as it would be without any. With one, BitDifferences are those of that tick.
+	Tolerance         *float64     `json:"tolerance"`
+	RelativeTolerance *float64     `json:"relative_tolerance"`
+	FirstBitTick      Tick         `json:"first_bit_difference_tick"`
+	BitDifferences    []Difference `json:"bit_differences"`
 }
 
 // FirstSplit is what differs at the first divergent tick.
@@ -114,6 +116,8 @@ type FirstSplit struct {
 	Lines *Lines `json:"lines"`
 	// FirstDivergentSpan is FirstDivergentTick twice, or for a golden file the first and last tick of its line.
 	FirstDivergentSpan [2]int64 `json:"-"`
+
+	inFolders bool // so a line is of no use without its file
 }
 
 // Spread is what became of the difference between the first two runs to split.
@@ -136,6 +140,12 @@ type Spread struct {
 	Onsets    []Onset     `json:"-"`
 	Snapshots []Snapshot  `json:"-"`
 	Film      []Snapshot  `json:"-"` // at evenly spaced ticks from the first divergent one, and the last
+	// FieldGrowth has the first 64 measured fields to differ, at the ticks of Growth.
+	FieldGrowth []FieldGrowth `json:"-"`
+	// Plane is nil unless an array differs. Maps and MapFilm are to it what Snapshots and Film are to positions.
+	Plane   *Plane    `json:"-"`
+	Maps    []GridMap `json:"-"`
+	MapFilm []GridMap `json:"-"`
 
 	lastUnequal int64 // the last tick at which the pair differs
 }

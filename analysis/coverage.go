@@ -225,12 +225,12 @@ func (c *comparer) noteLogs(p *pair) {
 	}
 	rounded := slices.Clone(p.rounded)
 	for _, column := range data.LineColumns {
-		if name := column.String(); max(p.logs[0].Format(name).Step, p.logs[1].Format(name).Step) > p.tolerance {
+		if name := column.String(); p.tolerance.isTooCoarse(p.logs[0].Format(name), p.logs[1].Format(name)) {
 			rounded = append(rounded, name)
 		}
 	}
 	// Times at even steps were chosen. Others were worked out, as an adaptive step is.
-	if p.bothLogs && p.logs[0].ShortTimes && c.sources[p.a].spacing.broken && c.sources[p.b].spacing.broken && c.Clock.Value(1) > p.tolerance {
+	if p.bothLogs && p.logs[0].ShortTimes && c.sources[p.a].spacing.broken && c.sources[p.b].spacing.broken && c.Clock.Value(1) > p.tolerance.absolute {
 		rounded = append(rounded, c.Clock.Noun())
 	}
 	rounded = slices.DeleteFunc(rounded, func(name string) bool {
@@ -249,7 +249,10 @@ func (c *comparer) noteLogs(p *pair) {
 
 // seeSubstance follows whether two logs still give anything but blanks, nulls and what is not finite.
 func (e *evidence) seeSubstance(f *data.Frame) {
-	if f.Checksum.IsSet() || slices.ContainsFunc(f.Columns, hasSubstance) {
+	isState := func(c data.Column) bool {
+		return hasSubstance(c) && (e.logs[0].Shapes == nil || c.Type != data.Text && e.logs[0].Format(c.Name).Looks == "")
+	}
+	if f.Checksum.IsSet() || slices.ContainsFunc(f.Columns, isState) {
 		e.hollowSince, e.hadSubstance = Tick{}, true
 	} else if f.HasState() || f.Text.IsEmpty() {
 		e.hollowSince = cmp.Or(e.hollowSince, At(e.tick))

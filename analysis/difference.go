@@ -38,6 +38,8 @@ type Difference struct {
 	OnlyIn string
 	// Label is the entity as the runs call it, or "" for [data.World].
 	Label string
+	// Position has the coordinates of a cell of an array, such as "y 0.25, x 12.5", or is "".
+	Position string
 	Places
 
 	text   [2]string // the values as the runs spell them
@@ -57,17 +59,18 @@ func (d Difference) ULPs() (ulps uint64, ok bool) {
 // MarshalJSON writes the entity and the values as strings, so none is rounded.
 func (d Difference) MarshalJSON() ([]byte, error) {
 	out := struct {
-		Entity *string `json:"entity"`
-		Field  *string `json:"field"`
-		A      *string `json:"a"`
-		B      *string `json:"b"`
-		ABits  *string `json:"a_bits"`
-		BBits  *string `json:"b_bits"`
-		ULPs   *uint64 `json:"ulps"`
-		Kind   Kind    `json:"kind"`
-		AAt    Place   `json:"a_at"`
-		BAt    Place   `json:"b_at"`
-	}{Kind: d.Kind, AAt: d.AAt, BAt: d.BAt}
+		Entity   *string `json:"entity"`
+		Field    *string `json:"field"`
+		A        *string `json:"a"`
+		B        *string `json:"b"`
+		ABits    *string `json:"a_bits"`
+		BBits    *string `json:"b_bits"`
+		ULPs     *uint64 `json:"ulps"`
+		Kind     Kind    `json:"kind"`
+		AAt      Place   `json:"a_at"`
+		BAt      Place   `json:"b_at"`
+		Position string  `json:"position,omitempty"`
+	}{Position: d.Position, Kind: d.Kind, AAt: d.AAt, BAt: d.BAt}
 	if d.Label != "" {
 		out.Entity = &d.Label
 	}
@@ -119,25 +122,25 @@ func isNoNumber(v data.Value) bool { return v == data.Absent(v.Type) || v == dat
 
 // locate adds what the runs call the entity, and where their logs give the value.
 func (d *Difference) locate(logs [2]*data.Log, a, b *data.Frame) {
-	d.Label = entityName(logs, d.Entity)
+	d.Label, d.Position = entityName(logs, d.Entity, d.Field), logs[0].Shape(d.Field).Position(d.Entity)
 	d.Places = Places{valuePlace(logs[0], a, d), valuePlace(logs[1], b, d)}
 }
 
-func entityName(logs [2]*data.Log, entity int64) string {
+func entityName(logs [2]*data.Log, entity int64, field string) string {
 	for _, l := range logs {
 		if l != nil && l.Labels[entity] != "" {
 			return l.Labels[entity]
 		}
 	}
-	return cmp.Or(logs[0], logs[1]).EntityName(entity)
+	return cmp.Or(logs[0], logs[1]).EntityName(entity, field)
 }
 
 // differences lists the first differences of a tick.
 func differences(j *joined, before *roster, logs [2]*data.Log) []Difference {
 	list := []Difference{}
-	for row := 0; row < j.a.Len() && len(list) < maxDifferences; row++ {
+	for row, n := 0, j.a.Len(); row < n && len(list) < maxDifferences; row++ {
 		for i, c := range j.a.Columns {
-			if !sameValue(c.At(row), j.b.Columns[i].At(row)) {
+			if row < c.Len() && !sameValue(c.At(row), j.b.Columns[i].At(row)) {
 				list = append(list, j.difference(i, row, logs))
 			}
 		}

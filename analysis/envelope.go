@@ -163,7 +163,7 @@ func (m *envelopeMeter) measurePair(p *pair, take func(*sample, distance)) {
 	if p == nil || !p.hasValues || !p.counts(p.worst) {
 		return
 	}
-	j, box := p.join(m.frames[p.a], m.frames[p.b], 0), &m.meter.box
+	j, box := p.join(m.frames[p.a], m.frames[p.b], exactly), &m.meter.box
 	box.findImages(j)
 	for i, a := range j.a.Columns {
 		s := m.fields[a.Name].sampleAt(p.tick)

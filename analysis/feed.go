@@ -124,7 +124,7 @@ func (s *source) read(until Tick) error {
 	}
 	if f.HasState() {
 		s.buffer, f = *f, &s.buffer // Conform may replace its slices
-		if err := f.Conform(s.info.Fields); err != nil {
+		if err := f.Conform(s.info.Fields, s.info.Log); err != nil {
 			return fmt.Errorf("%s: %w", s.Name, err)
 		}
 	}

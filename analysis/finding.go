@@ -38,7 +38,7 @@ func (c *Comparison) fateText() string {
 	}
 	switch {
 	case c.FirstVisibleTick.OK:
-		text := fmt.Sprintf("%s are visibly apart, by more than %g, %s", subject, c.Threshold, c.when(c.FirstVisibleTick.N))
+		text := fmt.Sprintf("%s are visibly apart, by more than %s, %s", subject, c.ThresholdText(), c.when(c.FirstVisibleTick.N))
 		if c.Doubling != nil && len(c.Runs) == 2 {
 			text += ", and while the gap grows it doubles every " + c.Lapse(c.Doubling.Ticks)
 		}
@@ -48,5 +48,5 @@ func (c *Comparison) fateText() string {
 	case c.Final == nil || len(c.MeasuredFields) == 0:
 		return "How far apart they are is unknown, since no values could be measured."
 	}
-	return fmt.Sprintf("Up to %s they are never seen more than %g apart in %s.", c.Clock.Name(c.Final.Tick), c.Threshold, words.Some(c.MeasuredFields))
+	return fmt.Sprintf("Up to %s they are never seen more than %s apart in %s.", c.Clock.Name(c.Final.Tick), c.ThresholdText(), words.Some(c.MeasuredFields))
 }

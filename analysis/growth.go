@@ -1,10 +1,11 @@
 package analysis
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/ulplab/ulplab/data"
 )
 
 // keptInFull is how many ticks of growth are kept before thinning starts.
@@ -20,32 +21,67 @@ type growth struct {
 	overflowed bool // the origin became equal by ceasing to be finite
 	onsets     []Onset
 	camera     camera
+	mapper     mapper
+	fields     []FieldGrowth
+	lastFields []fieldDistance
 
 	present   roster
-	differed  map[int64]bool // entities that have differed
-	settled   []bool         // the same by row of present, which is faster
+	settled   []bool         // by row of present: it has differed since the rows last changed
+	differed  map[int64]bool // the entities that differed before that
 	unsettled int            // rows
 }
 
 func newGrowth(o Options) *growth {
-	const defaultFrames = 8
-	return &growth{at: o.At, differed: map[int64]bool{}, camera: camera{at: o.At, frames: cmp.Or(max(o.Frames, 0), defaultFrames), stride: 1}}
+	return &growth{
+		at: o.At, differed: map[int64]bool{},
+		camera: camera{at: o.At, film: newReel[Snapshot](o.Frames)}, mapper: mapper{options: o, film: newReel[GridMap](o.Frames)},
+	}
+}
+
+// FieldGrowth is how far two runs are apart in one field, at each tick of [Spread.Growth] at which they differ in it.
+type FieldGrowth struct {
+	Field  string
+	Points []FieldPoint
+}
+
+// FieldPoint has the largest finite distance in a field, and the field's largest magnitude in the first run.
+type FieldPoint struct {
+	Tick            int64
+	Distance, Scale float64
+}
+
+// keep adds the last tick to the series.
+func (g *growth) keep() {
+	const mostFields = 64
+	g.series = append(g.series, g.last)
+	for _, d := range g.lastFields {
+		i := slices.IndexFunc(g.fields, func(f FieldGrowth) bool { return f.Field == d.field })
+		if i < 0 && len(g.fields) < mostFields {
+			i, g.fields = len(g.fields), append(g.fields, FieldGrowth{Field: d.field})
+		}
+		if i >= 0 {
+			g.fields[i].Points = append(g.fields[i].Points, FieldPoint{g.last.Tick, d.distance, d.scale})
+		}
+	}
 }
 
 // add takes a tick that m has just measured, and fills in s.OriginAbs.
 func (g *growth) add(s *TickStats, j *joined, m *meter) {
 	if !g.present.is(&j.a) {
+		g.rememberSettled()
 		g.present.set(&j.a)
 		g.settled, g.unsettled = make([]bool, j.a.Len()), j.a.Len()-j.firstEntityRow()
 	}
 	g.followOrigin(s, j, m)
 	g.countOnsets(j, m)
 	g.camera.see(s, j, m)
+	g.mapper.see(s.Tick, j, m)
+	g.last, g.lastFields = *s, append(g.lastFields[:0], m.byField...)
 	stride := uint64(1) << bits.Len64(g.measured/keptInFull)
 	if g.measured%stride == 0 || slices.Contains(g.at, s.Tick) {
-		g.series = append(g.series, *s)
+		g.keep()
 	}
-	g.measured, g.last = g.measured+1, *s
+	g.measured++
 }
 
 func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
@@ -55,7 +91,7 @@ func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
 			row = 0
 		}
 		for i := 0; row >= 0 && g.origin == nil; i++ {
-			if a := j.a.Columns[i]; !sameValue(a.At(row), j.b.Columns[i].At(row)) {
+			if a := j.a.Columns[i]; row < a.Len() && !sameValue(a.At(row), j.b.Columns[i].At(row)) {
 				g.origin = &Origin{Tick: s.Tick, Entity: j.a.Entity(row), Field: a.Name}
 			}
 		}
@@ -64,17 +100,20 @@ func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
 		}
 	}
 	row, ok := g.present.row(g.origin.Entity)
-	if !ok {
+	column := j.column(g.origin.Field)
+	if !ok || row >= j.a.Columns[column].Len() {
 		return
 	}
-	column := j.column(g.origin.Field)
 	a, b := j.a.Columns[column].At(row), j.b.Columns[column].At(row)
 	if sameValue(a, b) {
 		g.overflowed = g.overflowed || a.Float()-a.Float() != 0
 		return
 	}
+	if format := j.logs[0].Format(g.origin.Field); format.Array && (a.Type == data.Text || isNoNumber(a) || isNoNumber(b)) {
+		return
+	}
 	abs := m.box.distance(a, b, m.box.shifts[g.origin.Field], row)
-	if abs > m.threshold && !g.origin.VisibleTick.OK {
+	if abs > m.thresholdOf(g.origin.Field) && !g.origin.VisibleTick.OK {
 		g.origin.VisibleTick = At(s.Tick)
 	}
 	if !math.IsInf(abs, 0) {
@@ -82,17 +121,31 @@ func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
 	}
 }
 
+// rememberSettled moves what is known by row to what is known by entity, before the rows change.
+func (g *growth) rememberSettled() {
+	for row, isSettled := range g.settled {
+		if isSettled {
+			g.differed[g.present.entity(row)] = true
+		}
+	}
+}
+
 func (g *growth) countOnsets(j *joined, m *meter) {
-	before := len(g.differed)
+	n := 0
 	for row := 0; g.unsettled > 0 && row < len(m.marks); row++ {
 		if !g.settled[row] && m.marks[row]&inMeasuredField != 0 {
-			g.settled[row], g.differed[j.a.Entity(row)], g.unsettled = true, true, g.unsettled-1
+			g.settled[row], g.unsettled = true, g.unsettled-1
+			if !g.differed[j.a.Entity(row)] {
+				n++
+			}
 		}
 	}
 	for _, e := range slices.Concat(j.onlyA, j.onlyB) {
-		g.differed[e] = true
+		if !g.differed[e] {
+			g.differed[e], n = true, n+1
+		}
 	}
-	if n := len(g.differed) - before; n > 0 {
+	if n > 0 {
 		g.onsets = append(g.onsets, Onset{j.a.Tick, n})
 	}
 }
@@ -102,9 +155,11 @@ func (g *growth) finish(c *Comparison) {
 		return
 	}
 	if g.series[len(g.series)-1].Tick != g.last.Tick {
-		g.series = append(g.series, g.last)
+		g.keep()
 	}
+	g.mapper.finish(c)
+	c.FieldGrowth = g.fields
 	c.Growth, c.Origin, c.Onsets, c.Final = g.series, g.origin, g.onsets, new(g.last)
-	c.Snapshots, c.Film = g.camera.withLast(g.camera.taken), g.camera.withLast(g.camera.film)
+	c.Snapshots, c.Film = g.camera.withLast(g.camera.taken), g.camera.withLast(g.camera.film.pictures)
 	c.Doubling = fitDoubling(g.series)
 }

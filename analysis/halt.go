@@ -33,7 +33,10 @@ func (c *comparer) doubtEnds() {
 		}
 		runs := [2]*source{&c.sources[p.a], &c.sources[p.b]}
 		for side, run := range runs {
-			if skipped := p.skipped[side]; skipped.OK && !run.spacing.samples(&runs[1-side].spacing) && !p.sparse {
+			if lacked := p.lacked[side]; lacked.OK && run.info.Log != nil && run.info.Log.AllTicks && !p.sparse {
+				c.doubt("%s lacks %s, which the other run has.", run.Name, c.Clock.Name(lacked.N))
+				c.suggest(gapsName)
+			} else if skipped := p.skipped[side]; skipped.OK && !run.spacing.samples(&runs[1-side].spacing) && !p.sparse {
 				c.doubt("%s lacks %s, which the other run has, and not because it is logged less often.", run.Name, c.Clock.Name(skipped.N))
 				c.suggest(gapsName)
 			}

@@ -168,7 +168,7 @@ func (f *FieldEnvelope) ifNoise(level int) []string {
 func (f *FieldEnvelope) excess(l Level) *Excess {
 	x := &Excess{Tick: l.Tick, Field: f.Name, Distance: l.Distance, Envelope: l.Envelope}
 	if l.entity != data.World {
-		x.Entity = entityName(f.envelope.logs, l.entity)
+		x.Entity = entityName(f.envelope.logs, l.entity, f.Name)
 	}
 	return x
 }
@@ -216,8 +216,5 @@ func (j *Judgement) Weakest() (s Sensitivity, ok bool) {
 
 // Place returns "entity 7's x", or the field alone. noun is what the runs call an entity.
 func (x Excess) Place(noun string) string {
-	if x.Entity == "" {
-		return x.Field
-	}
-	return fmt.Sprintf("%s %s's %s", cmp.Or(noun, "entity"), words.Printable(x.Entity), x.Field)
+	return ValueName(cmp.Or(noun, "entity"), words.Printable(x.Entity), x.Field)
 }

@@ -38,7 +38,7 @@ type lineDifference struct {
 }
 
 // contrast compares two lines token by token.
-func contrast(column data.LineColumn, x, y *line, tolerance float64) *lineDifference {
+func contrast(column data.LineColumn, x, y *line, tolerance tolerance) *lineDifference {
 	d := &lineDifference{column: column, lines: [2]*line{x, y}}
 	if bytes.Equal(x.text, y.text) {
 		return d
@@ -56,7 +56,7 @@ func contrast(column data.LineColumn, x, y *line, tolerance float64) *lineDiffer
 	return d
 }
 
-func (d *lineDifference) contrastToken(i int, tolerance float64) {
+func (d *lineDifference) contrastToken(i int, tolerance tolerance) {
 	x, y := d.lines[0], d.lines[1]
 	s, t := x.tokens[i], y.tokens[i]
 	if bytes.Equal(s.Text(x.text), t.Text(y.text)) {
@@ -66,7 +66,7 @@ func (d *lineDifference) contrastToken(i int, tolerance float64) {
 	areNumbers := m.ParseDecimal(s.Text(x.text)) && n.ParseDecimal(t.Text(y.text))
 	var reason Reason
 	switch {
-	case areNumbers && tolerance > 0 && math.Abs(m.Float()-n.Float()) <= tolerance:
+	case areNumbers && tolerance.covers(math.Abs(m.Float()-n.Float()), m.Float(), n.Float()):
 		d.tolerated = true
 		return
 	case s.Class == lex.Date && t.Class == lex.Date:
@@ -205,7 +205,7 @@ func (l *Lines) table() table.Table {
 }
 
 // bannerNote lists how the lines before two logs' first ticks differ, or returns "". Dates are passed over.
-func bannerNote(a, b []data.Line) string {
+func bannerNote(name string, a, b []data.Line) string {
 	const mostListed = 5
 	var banners [2][]*line
 	for side, banner := range [2][]data.Line{a, b} {
@@ -219,7 +219,7 @@ func bannerNote(a, b []data.Line) string {
 		for _, l := range banner {
 			if l.partner == nil {
 				lone = append(lone, fmt.Sprintf("%q in only one", printable(string(l.text))))
-			} else if d := contrast(data.OtherLines, l, l.partner, 0); side == 0 && d.differs && d.reason != OfDates {
+			} else if d := contrast(data.OtherLines, l, l.partner, exactly); side == 0 && d.differs && d.reason != OfDates {
 				changed = append(changed, fmt.Sprintf("%q against %q", d.marked(0, ""), d.marked(1, "")))
 			}
 		}
@@ -231,5 +231,5 @@ func bannerNote(a, b []data.Line) string {
 	if more := len(listed) - mostListed; more > 0 {
 		listed = append(listed[:mostListed], words.Count(more, "more line"))
 	}
-	return fmt.Sprintf("The runs were set up differently, by the lines before the first tick: %s.", strings.Join(listed, "; "))
+	return fmt.Sprintf("The runs were set up differently, by %s: %s.", name, strings.Join(listed, "; "))
 }

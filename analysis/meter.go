@@ -56,6 +56,11 @@ func positions(fields []string) (chosen []string) {
 	return chosen
 }
 
+// MeasuresPositions reports whether the measured fields are x, y and z, or the like.
+func (c *Course) MeasuresPositions() bool {
+	return len(positions(c.MeasuredFields)) == len(c.MeasuredFields)
+}
+
 // measuredFields returns the fields to measure. Where those are positions that nobody asked for, it also returns the fields
 // to measure instead if the positions turn out to be a fixed grid.
 func measuredFields(asked []string, fields []data.Field, logs []*data.Log) (first, instead []string, err error) {
@@ -74,9 +79,16 @@ func measuredFields(asked []string, fields []data.Field, logs []*data.Log) (firs
 			return nil, nil, fmt.Errorf("the runs have no field %q; they have %s", name, strings.Join(all, ", "))
 		}
 	}
-	position := positions(all)
+	// An array may be the coordinate of its own axis, or of the ticks. That is no position, and is seldom worth measuring.
+	isAxis := func(f data.Field) bool {
+		return slices.ContainsFunc(logs, func(l *data.Log) bool {
+			shape, format := l.Shape(f.Name), l.Format(f.Name)
+			return len(shape) == 1 && shape[0].Name == f.Name || format.Array && format.Looks != ""
+		})
+	}
+	position := positions(names(func(f data.Field) bool { return !isAxis(f) }))
 	mayBeNoise := func(f data.Field) bool {
-		return !slices.ContainsFunc(logs, func(l *data.Log) bool { return l.Format(f.Name).Looks == "" || l.Format(f.Name).State })
+		return isAxis(f) || !slices.ContainsFunc(logs, func(l *data.Log) bool { return l.Format(f.Name).Looks == "" || l.Format(f.Name).State })
 	}
 	isPosition := func(f data.Field) bool { return slices.Contains(position, f.Name) }
 	if len(asked) == 0 && len(position) > 0 {
@@ -103,23 +115,44 @@ const (
 
 // meter measures one tick at a time, reusing its memory.
 type meter struct {
-	fields    []string
-	measures  map[string]bool // the same
-	threshold float64
-	box       periodicBox
+	fields     []string
+	thresholds map[string]Threshold // of the same
+	otherwise  float64              // the threshold of a field that is not measured
+	box        periodicBox
 
-	marks  []uint8 // by row
-	ulps   []uint64
-	ranker ranker
-	sumAbs float64
+	marks   []uint8 // by row
+	ulps    []uint64
+	ranker  ranker
+	sumAbs  float64
+	byField []fieldDistance // the measured fields that differ
+	fills   int             // differing values of which one is a fill value
+
+	// These are for the field at hand.
+	threshold float64
+	hasFills  bool
 }
 
-func newMeter(fields []string, threshold float64, box periodicBox) meter {
-	m := meter{fields: fields, measures: map[string]bool{}, threshold: threshold, box: box}
+// fieldDistance is how far two runs are apart in a field at one tick.
+type fieldDistance struct {
+	field           string
+	distance, scale float64 // the largest of each
+	threshold       float64
+}
+
+func newMeter(fields []string, c *Course, box periodicBox) meter {
+	m := meter{fields: fields, thresholds: map[string]Threshold{}, otherwise: c.Threshold, box: box}
 	for _, name := range fields {
-		m.measures[name] = true
+		m.thresholds[name] = c.ThresholdOf(name)
 	}
 	return m
+}
+
+// thresholdOf returns the distance beyond which a field differs visibly at the tick that was measured.
+func (m *meter) thresholdOf(field string) float64 {
+	if i := slices.IndexFunc(m.byField, func(d fieldDistance) bool { return d.field == field }); i >= 0 {
+		return m.byField[i].threshold
+	}
+	return m.otherwise
 }
 
 func (m *meter) measure(tick int64, j *joined) TickStats {
@@ -127,34 +160,24 @@ func (m *meter) measure(tick int64, j *joined) TickStats {
 	first := j.firstEntityRow()
 	s := TickStats{Tick: tick, Entities: n - first + lone, worldOnly: first == 0 && hasWorld(&j.a)}
 	m.box.findImages(j)
-	m.marks, m.ulps, m.sumAbs = slices.Grow(m.marks[:0], n)[:n], m.ulps[:0], 0
+	m.marks, m.ulps, m.sumAbs, m.byField, m.fills = slices.Grow(m.marks[:0], n)[:n], m.ulps[:0], 0, m.byField[:0], 0
 	clear(m.marks)
 	for i, a := range j.a.Columns {
-		b, measured := j.b.Columns[i], m.measures[a.Name]
-		shifts, bothFloat32 := m.box.shifts[a.Name], a.Type == data.Float32 && b.Type == data.Float32
-		switch {
+		b := j.b.Columns[i]
+		switch threshold, measured := m.thresholds[a.Name]; {
 		case a.Type == b.Type && bytes.Equal(a.Bytes(), b.Bytes()):
-		case !measured && m.count(inAnyField) == n: // it could add nothing
-		case bothFloat32 && measured && shifts == nil:
-			m.addFloat32(&s, a, b)
-		case bothFloat32 && !measured:
-			bs := bitsOf(b)
-			for row, x := range bitsOf(a) {
-				if x != bs[row] {
-					m.marks[row] |= inAnyField
-				}
-			}
-		default:
-			for row := range n {
-				m.add(&s, row, a.At(row), b.At(row), measured, shifts)
-			}
+		case measured:
+			m.hasFills = j.logs[0].Format(a.Name).Array || j.logs[1].Format(a.Name).Array
+			m.addField(&s, a, b, threshold)
+		case m.count(inAnyField) < n: // or it could add nothing
+			m.markUnmeasured(a, b)
 		}
 	}
 	if first > 0 {
 		s.world, m.marks[0] = m.marks[0], 0
 	}
 	s.DifferingAnyField, s.Differing, s.Visible = lone+m.count(inAnyField), lone+m.count(inMeasuredField), lone+m.count(visibly)
-	if finite := s.Values - s.NonFinite; finite > 0 {
+	if finite := s.Values - s.NonFinite - m.fills; finite > 0 {
 		s.MeanAbs = min(m.sumAbs/float64(finite), s.MaxAbs)
 	}
 	if len(m.ulps) > 0 {
@@ -163,16 +186,53 @@ func (m *meter) measure(tick int64, j *joined) TickStats {
 	return s
 }
 
-func (m *meter) add(s *TickStats, row int, a, b data.Value, measured bool, shifts []float64) {
+func (m *meter) markUnmeasured(a, b data.Column) {
+	if a.Type == data.Float32 && b.Type == data.Float32 {
+		bs := bitsOf(b)
+		for row, x := range bitsOf(a) {
+			if x != bs[row] {
+				m.marks[row] |= inAnyField
+			}
+		}
+		return
+	}
+	for row := range a.Len() {
+		if !sameValue(a.At(row), b.At(row)) {
+			m.marks[row] |= inAnyField
+		}
+	}
+}
+
+func (m *meter) addField(s *TickStats, a, b data.Column, t Threshold) {
+	d := fieldDistance{field: a.Name, scale: largestMagnitude(a), threshold: t.Size}
+	if t.Relative {
+		d.threshold *= d.scale
+	}
+	before, values, shifts := s.MaxAbs, s.Values, m.box.shifts[a.Name]
+	m.threshold, s.MaxAbs = d.threshold, 0
+	if a.Type == data.Float32 && b.Type == data.Float32 && shifts == nil {
+		m.addFloat32(s, a, b)
+	} else {
+		for row := range a.Len() {
+			m.add(s, row, a.At(row), b.At(row), shifts)
+		}
+	}
+	d.distance, s.MaxAbs = s.MaxAbs, max(s.MaxAbs, before)
+	if s.Values > values {
+		m.byField = append(m.byField, d)
+	}
+}
+
+func (m *meter) add(s *TickStats, row int, a, b data.Value, shifts []float64) {
 	if sameValue(a, b) {
 		return
 	}
-	m.marks[row] |= inAnyField
-	if !measured {
+	m.marks[row] |= inAnyField | inMeasuredField
+	s.Values++
+	if m.hasFills && (isNoNumber(a) || isNoNumber(b)) {
+		m.fills++
 		return
 	}
-	m.marks[row] |= inMeasuredField
-	s.Values++
 	ulps, ok := ulpDistance(a, b)
 	ok = ok && !isNoNumber(a) && !isNoNumber(b)
 	if ok {
@@ -200,7 +260,7 @@ func (m *meter) addFloat32(s *TickStats, a, b data.Column) {
 	sum, most, finite := distances(data.Values[float32](a), data.Values[float32](b), m.sumAbs, s.MaxAbs, m.threshold, m.marks)
 	if !finite {
 		for row := range a.Len() {
-			m.add(s, row, a.At(row), b.At(row), true, nil)
+			m.add(s, row, a.At(row), b.At(row), nil)
 		}
 		return
 	}

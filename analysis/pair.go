@@ -48,7 +48,7 @@ func (p *pair) roundedState() (names []string) {
 	for i := range p.columns {
 		c := &p.columns[i]
 		isDoubtful := c.look() != "" && !c.isState() || c.suspected.OK && !p.strict
-		if max(c.formats[0].Step, c.formats[1].Step) > p.tolerance && !isDoubtful {
+		if p.tolerance.isTooCoarse(c.formats[0], c.formats[1]) && !isDoubtful {
 			names = append(names, c.name)
 		}
 	}
@@ -92,7 +92,7 @@ type evidence struct {
 	apart     bool // they are of different rounds, or count in different ways, and are not compared
 	readApart bool // one is ValuesOnly, and has other entities from the start: it may have been read in another way
 	sameShape bool // they have the same fields in the same order, so hashes compare
-	tolerance float64
+	tolerance tolerance
 
 	columns   []column
 	unmatched [2][]string // the fields that only one has
@@ -104,6 +104,7 @@ type evidence struct {
 
 	firstMet Tick
 	lastMet  [2]Tick // the last tick that both have, and the one before
+	lacked   [2]Tick // the first that each run lacks, though the other has it and it has a later one
 	skipped  [2]Tick // the first that each run skips, though the other has it
 	// hollowSince is the tick from which the runs have given no finite value. hadSubstance says that they did before.
 	hollowSince  Tick
@@ -130,7 +131,7 @@ type finding struct {
 
 func (f *finding) weigh(w weight) { f.worst = max(f.worst, w) }
 
-func newEvidence(a, b int, f *feed, tolerance float64) *evidence {
+func newEvidence(a, b int, f *feed, tolerance tolerance) *evidence {
 	infoA, infoB := &f.sources[a].info, &f.sources[b].info
 	e := &evidence{a: a, b: b, feed: f, logs: [2]*data.Log{infoA.Log, infoB.Log}, tolerance: tolerance, sparse: infoA.Sparse || infoB.Sparse}
 	e.anyOrder = slices.Contains(infoA.Ignored, data.Sequence.String()) || slices.Contains(infoB.Ignored, data.Sequence.String())
@@ -214,6 +215,9 @@ func (e *evidence) examineLoneTick(a, b *data.Frame) {
 	side, run := 0, e.a
 	if b == nil {
 		side, run = 1, e.b
+	}
+	if s := &e.feed.sources[run]; s.head != nil || s.goesOn {
+		e.lacked[side] = cmp.Or(e.lacked[side], At(e.tick))
 	}
 	if e.feed.sources[run].skips(e.tick) {
 		e.skipped[side] = cmp.Or(e.skipped[side], At(e.tick))

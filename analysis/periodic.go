@@ -49,7 +49,7 @@ var axes = []string{"x", "y", "z"}
 func boxVectors(j *joined) (vectors [3][3]float64) {
 	world := func(field string) float64 {
 		i := j.column(field)
-		if i < 0 || !hasWorld(&j.a) || isNoNumber(j.a.Columns[i].At(0)) {
+		if i < 0 || !hasWorld(&j.a) || j.a.Columns[i].Len() == 0 || isNoNumber(j.a.Columns[i].At(0)) {
 			return 0
 		}
 		return j.a.Columns[i].At(0).Float()
@@ -91,7 +91,7 @@ func (p *periodicBox) findImages(j *joined) {
 
 // gaps returns how far the first run is from the second in a field, by row, or nil if they lack it.
 func gaps(j *joined, field string) (gaps []float64) {
-	for i, row := j.column(field), 0; i >= 0 && row < j.a.Len(); row++ {
+	for i, row := j.column(field), 0; i >= 0 && row < j.a.Columns[i].Len(); row++ {
 		gaps = append(gaps, j.a.Columns[i].At(row).Float()-j.b.Columns[i].At(row).Float())
 	}
 	return gaps
@@ -124,7 +124,7 @@ func (p *periodicBox) followBox(j *joined) {
 		for row := 0; p.declared[axes[i]] > 0 && row < j.a.Len(); row++ {
 			lengths := 0.0
 			for k := range axes {
-				if apart[k] != nil && !math.IsNaN(apart[k][row]) {
+				if row < len(apart[k]) && !math.IsNaN(apart[k][row]) {
 					lengths += float64(apart[k][row] * inverse.At(k, i))
 				}
 			}

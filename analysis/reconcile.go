@@ -18,7 +18,7 @@ const (
 	neitherGiven
 )
 
-func (e *evidence) relate(c *column, x, y data.Value, tolerance float64) relation {
+func (e *evidence) relate(c *column, x, y data.Value, tolerance tolerance) relation {
 	if e.logged {
 		lacksA, lacksB := x == data.Absent(x.Type), y == data.Absent(y.Type)
 		isNullA, isNullB := x == data.Null(x.Type), y == data.Null(y.Type)
@@ -38,7 +38,7 @@ func (e *evidence) relate(c *column, x, y data.Value, tolerance float64) relatio
 	switch {
 	case sameValue(x, y), samePrint(x, y, &c.formats[0], &c.formats[1]):
 		return oneValue
-	case tolerance > 0 && !c.isOpaque(x) && absDistance(x, y) <= tolerance:
+	case tolerance != exactly && !c.isOpaque(x) && tolerance.covers(absDistance(x, y), x.Float(), y.Float()):
 		return withinTolerance
 	}
 	return twoValues
@@ -50,7 +50,7 @@ func (c *column) isOpaque(v data.Value) bool {
 }
 
 // reconcile removes from j each difference that does not count. It works on copies.
-func (p *pair) reconcile(j *joined, tolerance float64) {
+func (p *pair) reconcile(j *joined, tolerance tolerance) {
 	if !p.counts(p.lone[0]) {
 		j.onlyA = nil
 	}
@@ -65,7 +65,7 @@ func (p *pair) reconcile(j *joined, tolerance float64) {
 	}
 }
 
-func (p *pair) reconcileColumn(c *column, a, b *data.Column, tolerance float64) {
+func (p *pair) reconcileColumn(c *column, a, b *data.Column, tolerance tolerance) {
 	valuesCount := p.counts(c.differs) || c.differs == none // with none, they differ at most within the tolerance
 	copied := false
 	for row := range a.Len() {

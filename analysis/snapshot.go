@@ -36,40 +36,25 @@ type camera struct {
 	latest        Snapshot // the end is known only afterwards, so each tick is a candidate
 	rows          []int    // of its points
 
-	frames        int // the film keeps from this many to twice as many
-	film          []Snapshot
-	shots, stride int
+	film reel[Snapshot]
 }
 
 func (c *camera) see(s *TickStats, j *joined, m *meter) {
 	if len(c.at) > 0 && !slices.Contains(c.at, s.Tick) || !c.shoot(s, j, m) {
 		return
 	}
-	c.roll()
+	c.film.roll(c.copyOfLatest)
 	shown, spread := s.Visible > 0, s.Visible*2 >= s.Entities
 	if len(c.at) > 0 || shown && !c.shown || spread && !c.spread {
-		kept := c.latest
-		kept.Points = slices.Clone(kept.Points)
-		c.taken = append(c.taken, kept)
+		c.taken = append(c.taken, c.copyOfLatest())
 	}
 	c.shown, c.spread = c.shown || shown, c.spread || spread
 }
 
-// roll adds the latest picture to the film if it is due. A full film drops every other one.
-func (c *camera) roll() {
-	if c.shots%c.stride == 0 {
-		kept := c.latest
-		kept.Points = slices.Clone(kept.Points)
-		c.film = append(c.film, kept)
-	}
-	c.shots++
-	if len(c.film) <= 2*c.frames {
-		return
-	}
-	for i := range c.frames + 1 {
-		c.film[i] = c.film[2*i]
-	}
-	c.film, c.stride = c.film[:c.frames+1], 2*c.stride
+func (c *camera) copyOfLatest() Snapshot {
+	kept := c.latest
+	kept.Points = slices.Clone(kept.Points)
+	return kept
 }
 
 // shoot replaces latest, if the tick has two measured fields.
@@ -79,7 +64,7 @@ func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 		if len(a) == 2 {
 			break
 		}
-		if i := j.column(name); i >= 0 {
+		if i := j.column(name); i >= 0 && isOfEachEntity(j, i) {
 			a, b = append(a, j.a.Columns[i]), append(b, j.b.Columns[i])
 		}
 	}
@@ -115,6 +100,13 @@ func (c *camera) shoot(s *TickStats, j *joined, m *meter) bool {
 		}
 	}
 	return true
+}
+
+// isOfEachEntity reports whether a column has a value for each row. Of arrays, only lists of positions count.
+func isOfEachEntity(j *joined, column int) bool {
+	c := j.a.Columns[column]
+	isArray := j.logs[0].Format(c.Name).Array
+	return c.Len() == j.a.Len() && (!isArray || len(j.logs[0].Shape(c.Name)) == 1 && len(positions([]string{c.Name})) > 0)
 }
 
 // withLast returns some pictures, ending in that of the last tick.

@@ -15,31 +15,28 @@ import (
 func (c *Comparison) respell(ctx context.Context, logs [2]*data.Log) {
 	list := c.Differences
 	for side, log := range logs {
-		var numbers []int64
+		var places []Place
 		for _, d := range list {
-			if line := d.line(side); line > 0 && d.Field != "" && !d.opaque {
-				numbers = append(numbers, line)
+			if d.Field != "" && !d.opaque {
+				places = append(places, d.of(side))
 			}
 		}
 		if c.Lines != nil {
-			numbers = append(numbers, c.Lines.line(side))
+			places = append(places, c.Lines.Places.of(side))
 		}
-		var lines map[int64]string
-		if log != nil && log.Quote != nil {
-			lines = log.Quote(ctx, slices.DeleteFunc(numbers, func(n int64) bool { return n == 0 }))
-		}
+		lines := quote(ctx, log, places)
 		if l := c.Lines; l != nil {
-			*[2]*string{&l.A, &l.B}[side] = l.of.marked(side, lines[l.line(side)])
+			*[2]*string{&l.A, &l.B}[side] = l.of.marked(side, lines[l.Places.of(side)])
 		}
-		floats := map[int64][]string{}
-		for number, line := range lines {
+		floats := map[Place][]string{}
+		for place, line := range lines {
 			for _, spelling := range floatSpellings {
-				floats[number] = append(floats[number], spelling.FindAllString(line, -1)...)
+				floats[place] = append(floats[place], spelling.FindAllString(line, -1)...)
 			}
 		}
 		for i := range list {
 			d := &list[i]
-			v, onLine := [2]data.Value{d.A, d.B}[side], floats[d.line(side)]
+			v, onLine := [2]data.Value{d.A, d.B}[side], floats[d.of(side)]
 			if !v.Type.IsFloat() || d.opaque {
 				continue
 			}
@@ -50,7 +47,23 @@ func (c *Comparison) respell(ctx context.Context, logs [2]*data.Log) {
 	}
 }
 
-func (p Places) line(side int) int64 { return [2]Place{p.AAt, p.BAt}[side].Line }
+func (p Places) of(side int) Place { return [2]Place{p.AAt, p.BAt}[side] }
+
+// quote returns the lines at some places, as far as the log can be read again.
+func quote(ctx context.Context, log *data.Log, places []Place) map[Place]string {
+	byFile, lines := map[string][]int64{}, map[Place]string{}
+	for _, p := range places {
+		if p.Line > 0 && log.Quote != nil {
+			byFile[p.File] = append(byFile[p.File], p.Line)
+		}
+	}
+	for file, numbers := range byFile {
+		for number, text := range log.Quote(ctx, file, numbers) {
+			lines[Place{file, number}] = text
+		}
+	}
+	return lines
+}
 
 // The ways of writing a float, with a decimal point or in hexadecimal, and with a decimal comma.
 var floatSpellings = []*regexp.Regexp{

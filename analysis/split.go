@@ -67,7 +67,8 @@ func place(l *data.Log, line int64) Place {
 	if line == 0 {
 		return Place{}
 	}
-	return Place{l.File, line}
+	file, line := l.Locate(line)
+	return Place{file, line}
 }
 
 // Checksums are those of two runs at one tick.
@@ -86,7 +87,8 @@ type FieldSummary struct {
 
 // summarise counts all the differences at the first divergent tick.
 func (c *comparer) summarise(j *joined, p *pair) {
-	count := len(j.onlyA) + len(j.onlyB)
+	count, first := len(j.onlyA)+len(j.onlyB), j.firstEntityRow()
+	c.inFolders = slices.ContainsFunc(p.logs[:], func(l *data.Log) bool { return l != nil && len(l.Files) > 1 })
 	entities, differs := count, make([]bool, j.a.Len())
 	for i, column := range j.a.Columns {
 		s, format := FieldSummary{Field: column.Name}, p.logs[0].Format(column.Name)
@@ -97,7 +99,7 @@ func (c *comparer) summarise(j *joined, p *pair) {
 				continue
 			}
 			count, fieldDiffers = count+1, true
-			if row >= j.firstEntityRow() {
+			if row >= first {
 				s.Entities++
 				if !differs[row] {
 					differs[row], entities = true, entities+1
@@ -161,6 +163,10 @@ func (c *Comparison) DifferenceTable() table.Table {
 	if placed {
 		t.Columns = append(t.Columns, "A's line", "B's line")
 	}
+	positioned := slices.ContainsFunc(shown, func(d Difference) bool { return d.Position != "" })
+	if positioned {
+		t.Columns = append(t.Columns, "at")
+	}
 	for _, d := range shown {
 		sides := d.sides()
 		row := []string{cmp.Or(d.Label, "-"), cmp.Or(d.Field, "-"), sides[0], sides[1], "-", "-", "-", string(d.Kind)}
@@ -172,6 +178,12 @@ func (c *Comparison) DifferenceTable() table.Table {
 		}
 		if placed {
 			row = append(row, d.AAt.line(), d.BAt.line())
+		}
+		if placed && c.inFolders {
+			row[len(row)-2], row[len(row)-1] = d.AAt.String(), d.BAt.String()
+		}
+		if positioned {
+			row = append(row, cmp.Or(d.Position, "-"))
 		}
 		t.Add(row...)
 	}

@@ -48,7 +48,7 @@ func (c *Comparison) Summary() (text []string) {
 func (c *Comparison) Headline() string {
 	switch {
 	case c.Verdict == Same && c.FirstBitTick.OK:
-		return fmt.Sprintf("Same within the tolerance of %g, but not bit for bit", *c.Tolerance)
+		return fmt.Sprintf("Same within the tolerance of %s, but not bit for bit", c.ToleranceText())
 	case c.Verdict == Same && c.ChecksumsOnly:
 		return fmt.Sprintf("Same: the checksums are equal at every %s compared", c.Clock.Noun())
 	case c.Verdict == Same && c.Clock.Counting == data.ByLine:
@@ -106,15 +106,21 @@ func (c *Comparison) bitText() string {
 	return fmt.Sprintf("%s: %s is %s against %s.", text, c.valueName(d.Label, d.Field), d.text[0], d.text[1])
 }
 
-// valueName returns "body 4's x", or just the field of no entity.
-func (c *Comparison) valueName(entity, field string) string {
+// ValueName returns "body 4's x", or just the field of no entity. A cell of an array names its field itself.
+func ValueName(noun, entity, field string) string {
 	switch {
 	case entity == "":
 		return field
+	case strings.HasPrefix(entity, field+"["):
+		return entity
 	case field == "":
-		return c.Noun() + " " + entity
+		return noun + " " + entity
 	}
-	return fmt.Sprintf("%s %s's %s", c.Noun(), entity, field)
+	return fmt.Sprintf("%s %s's %s", noun, entity, field)
+}
+
+func (c *Comparison) valueName(entity, field string) string {
+	return ValueName(c.Noun(), entity, field)
 }
 
 // ownersText says whose values differ, given the number of entities among them.
@@ -179,14 +185,14 @@ func (c *Comparison) GrowthText() string {
 		noun = "value"
 	}
 	measuredDiffer := worldMeasured || len(c.Onsets) > 0
-	text := fmt.Sprintf("Up to %s, no %s was seen more than %g off in %s.", c.Clock.Name(c.Final.Tick), noun, c.Threshold, fields)
+	text := fmt.Sprintf("Up to %s, no %s was seen more than %s off in %s.", c.Clock.Name(c.Final.Tick), noun, c.ThresholdText(), fields)
 	if t := c.PairVisibleTick; t.OK {
-		text = fmt.Sprintf("The first %s is more than %g off in %s %s.", noun, c.Threshold, fields, c.when(t.N))
+		text = fmt.Sprintf("The first %s is more than %s off in %s %s.", noun, c.ThresholdText(), fields, c.when(t.N))
 	}
 	if o := c.Origin; o != nil && !slices.Contains(c.MeasuredFields, o.Field) && !measuredDiffer {
 		text = fmt.Sprintf("The measured fields (%s) are never seen to differ. To follow %s, which does, measure that field.", fields, o.Field)
 	} else if o != nil && o.VisibleTick.OK && c.originStandsOut() {
-		text += fmt.Sprintf(" The first value seen to differ, %s, is more than %g off %s.", c.valueName(o.Label, o.Field), c.Threshold, c.when(o.VisibleTick.N))
+		text += fmt.Sprintf(" The first value seen to differ, %s, is more than %s off %s.", c.valueName(o.Label, o.Field), c.ThresholdText(), c.when(o.VisibleTick.N))
 	}
 	if d := c.Doubling; d != nil {
 		text += fmt.Sprintf(" From %s to %s the largest distance doubles every %s (R² %.3f).", c.Clock.Name(d.From), c.Clock.Number(d.To), c.Lapse(d.Ticks), d.RSquared)

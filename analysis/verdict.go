@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -53,13 +54,19 @@ func (c *comparer) concludeDivergence(ctx context.Context) {
 	c.PairReconvergedTick = p.healed
 	c.withdrawHalted()
 	c.growth.finish(&c.Comparison)
-	if c.onlyText() && c.Origin == nil { // no value ever differs, so there is no growth to show
+	if c.onlyText() && c.Origin == nil || c.differsOnlyInLayout(p) { // no value ever differs, so there is no growth to show
 		c.Final, c.Growth, c.Snapshots = nil, nil, nil
 	}
 	c.noteDivergence()
 	if o := c.Origin; o != nil {
-		o.Label = entityName(p.logs, o.Entity)
+		o.Label = entityName(p.logs, o.Entity, o.Field)
 	}
+}
+
+// differsOnlyInLayout reports whether two runs of arrays have equal numbers, in other shapes or units.
+func (c *comparer) differsOnlyInLayout(p *pair) bool {
+	isNumeric := func(d Difference) bool { return d.A.Type != data.Text }
+	return p.bothLogs && p.logs[0].Shapes != nil && len(c.Onsets) == 0 && c.Origin != nil && p.logs[0].Shapes[c.Origin.Field] == nil && !slices.ContainsFunc(c.Differences, isNumeric)
 }
 
 // noteRun passes on what a run says of itself at its end.
@@ -86,13 +93,13 @@ func (c *comparer) noteLeftOut() {
 	for _, p := range c.pairs {
 		for _, log := range p.logs {
 			if log != nil && len(log.Banner) > 0 {
-				c.leaveOut("the lines before the first " + cmp.Or(string(log.Clock.Counting), "tick"))
+				c.leaveOut(bannerName(log))
 			}
 		}
 		if !p.bothLogs || p.apart || p.hashed || p.a > 0 {
 			continue
 		}
-		if text := bannerNote(p.logs[0].Banner, p.logs[1].Banner); text != "" {
+		if text := bannerNote(bannerName(p.logs[0]), p.logs[0].Banner, p.logs[1].Banner); text != "" {
 			c.noted.Add(Note{Topic: Banner, Text: text})
 		}
 	}
@@ -107,6 +114,13 @@ func (c *comparer) noteLeftOut() {
 	if asked := c.LeftOut[byRule:]; len(asked) > 0 {
 		c.AddNote(Note{Topic: LeftOut, Text: "Left out, as asked: " + words.List(asked) + "."})
 	}
+}
+
+func bannerName(log *data.Log) string {
+	if log.Shapes != nil {
+		return "the attributes that only describe"
+	}
+	return "the lines before the first " + cmp.Or(string(log.Clock.Counting), "tick")
 }
 
 func (c *comparer) noteDivergence() {
@@ -133,7 +147,7 @@ func (c *comparer) noteDivergence() {
 			c.Exact, c.onlyAsPrinted = new(false), true
 		}
 	}
-	if c.Tolerance != nil && (c.DifferenceCount == nil || p.hashed) {
+	if c.HasTolerance() && (c.DifferenceCount == nil || p.hashed) {
 		c.note("A tolerance cannot be applied to checksums or hashes, which are all that %s has.", first)
 	}
 	if len(c.Growth) > 0 && c.Sampled {

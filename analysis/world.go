@@ -4,7 +4,9 @@ import "github.com/ulplab/ulplab/data"
 
 // hasWorld reports whether a frame has a row of values that belong to no entity,
 // such as a dump's box. Entities ascend, so that row is the first.
-func hasWorld(f *data.Frame) bool { return f.Len() > 0 && f.Entity(0) == data.World }
+func hasWorld(f *data.Frame) bool {
+	return len(f.Entities) > 0 && f.HasState() && f.Entities[0] == data.World
+}
 
 // firstEntityRow returns the row at which counts of entities start. The values of
 // no entity are passed over, unless they are all there is: then the run as a whole
@@ -37,7 +39,11 @@ func withWorld(f *data.Frame, fields []data.Field) *data.Frame {
 		padded.Entities = append(padded.Entities, f.Entity(row))
 	}
 	for i, field := range fields {
-		c := data.RawColumn(field, make([]byte, field.Type.Size()*len(padded.Entities))).Clone()
+		rows := 1
+		if f.HasState() {
+			rows += f.Columns[i].Len()
+		}
+		c := data.RawColumn(field, make([]byte, field.Type.Size()*rows)).Clone()
 		c.Set(0, data.Absent(field.Type))
 		texts := []string{""}
 		if f.HasState() {

@@ -39,16 +39,16 @@ func TestConformSortsACopyAndRefusesWhatDoesNotFit(t *testing.T) {
 	}
 	fields := []data.Field{{Name: "x", Type: data.Int32}}
 	f := frame(9, -1, 4)
-	err := f.Conform(fields)
+	err := f.Conform(fields, nil)
 	got := fmt.Sprint(f.Entities, data.Values[int32](f.Columns[0]), x, f.Entity(2), f.Len(), err)
 	if got != "[-1 4 9] [10 20 30] [30 10 20] 9 3 <nil>" {
 		t.Error(got)
 	}
 	for what, err := range map[string]error{
-		"an entity twice":  frame(1, 2, 1).Conform(fields),
-		"too few entities": frame(1, 2).Conform(fields),
-		"another type":     frame().Conform([]data.Field{{Name: "x", Type: data.Uint32}}),
-		"another column":   frame().Conform(append(fields, data.Field{Name: "y", Type: data.Int32})),
+		"an entity twice":  frame(1, 2, 1).Conform(fields, nil),
+		"too few entities": frame(1, 2).Conform(fields, nil),
+		"another type":     frame().Conform([]data.Field{{Name: "x", Type: data.Uint32}}, nil),
+		"another column":   frame().Conform(append(fields, data.Field{Name: "y", Type: data.Int32}), nil),
 	} {
 		if err == nil {
 			t.Error(what, "was taken")
@@ -97,7 +97,7 @@ func TestALogSpellsItsValues(t *testing.T) {
 	var none *data.Log
 	got := []string{
 		l.Spell(modes, 0), l.Spell(modes, 1), l.Spell(hp, 0), l.Spell(hp, 1), none.Spell(hp, 0), l.Spell(data.NewColumn("rng", []uint64{255}), 0),
-		l.EntityName(-5), l.EntityName(3), l.EntityName(data.World),
+		l.EntityName(-5, ""), l.EntityName(3, ""), l.EntityName(data.World, ""),
 	}
 	if !slices.Equal(got, []string{"Idle", "absent", "-5", "null", "-5", "00000000000000FF", "orc", "3", ""}) {
 		t.Errorf("%q", got)

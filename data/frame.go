@@ -14,7 +14,8 @@ type Frame struct {
 	Checksum Digest
 	// Entities names the rows, in ascending order. Nil means 0, 1, 2, ….
 	Entities []int64
-	// Columns is the state, or nil if only its hashes were kept.
+	// Columns is the state, or nil if only its hashes were kept. In a run of arrays a column
+	// may be shorter than others, and the rows that it lacks count as [Absent].
 	Columns []Column
 	// Stored holds the hashes that a recording kept. See [Frame.Hashes].
 	Stored Hashes
@@ -46,11 +47,14 @@ const (
 func (f *Frame) HasState() bool { return len(f.Columns) > 0 }
 
 // Len returns the number of entities whose state the frame holds.
-func (f *Frame) Len() int {
-	if !f.HasState() {
-		return 0
+func (f *Frame) Len() (n int) {
+	if f.Entities != nil && f.HasState() {
+		return len(f.Entities)
 	}
-	return f.Columns[0].Len()
+	for i := range f.Columns {
+		n = max(n, f.Columns[i].Len())
+	}
+	return n
 }
 
 // Entity returns the entity of row i.
@@ -70,21 +74,21 @@ func (f *Frame) Fields() []Field {
 	return fields
 }
 
-// Conform checks that the state has the given fields, all of one length, and
-// no entity twice. If the entities are not ascending it replaces them and the
-// columns with sorted copies, leaving the caller's slices alone.
-func (f *Frame) Conform(fields []Field) error {
+// Conform checks that the state has the given fields, all of one length unless it is of arrays,
+// and no entity twice. If the entities are not ascending it replaces them and the
+// columns with sorted copies, leaving the caller's slices alone. log may be nil.
+func (f *Frame) Conform(fields []Field, log *Log) error {
 	if !slices.EqualFunc(f.Columns, fields, func(c Column, want Field) bool { return c.Field == want }) {
 		return fmt.Errorf("tick %d has the columns %v, but the run has %v", f.Tick, f.Fields(), fields)
 	}
-	n := f.Len()
-	for _, c := range f.Columns {
-		if c.Len() != n {
-			return fmt.Errorf("tick %d has %d values of %q but %d of %q", f.Tick, n, f.Columns[0].Name, c.Len(), c.Name)
+	for i := 0; i < len(f.Columns) && (log == nil || log.Shapes == nil); i++ {
+		first, c := &f.Columns[0], &f.Columns[i]
+		if c.Len() != first.Len() {
+			return fmt.Errorf("tick %d has %d values of %q but %d of %q", f.Tick, first.Len(), first.Name, c.Len(), c.Name)
 		}
-	}
-	if f.Entities != nil && len(f.Entities) != n {
-		return fmt.Errorf("tick %d has %d entities but %d values in a column", f.Tick, len(f.Entities), n)
+		if f.Entities != nil && len(f.Entities) != c.Len() {
+			return fmt.Errorf("tick %d has %d entities but %d values in a column", f.Tick, len(f.Entities), c.Len())
+		}
 	}
 	if !slices.IsSorted(f.Entities) {
 		f.sort()

@@ -15,13 +15,17 @@ const World int64 = math.MinInt64
 // prove. A log may have a checksum or state at only some of its ticks, and may
 // lack single values: see [Absent].
 type Log struct {
-	File         string            `json:"-"`             // that a [Locator]'s lines are in
+	Files        []string          `json:"-"`             // that a [Locator]'s lines are in
 	ChecksumBits int               `json:"checksum_bits"` // 0 if it has no checksum
 	Formats      map[string]Format `json:"formats"`       // by field, or by the name of a [LineColumn]
 	Clock        Clock             `json:"clock,omitzero"`
 	HasLines     bool              `json:"lines,omitempty"`       // its frames may have Text
 	Cut          bool              `json:"cut,omitempty"`         // the file stops within its last tick
 	ShortTimes   bool              `json:"short_times,omitempty"` // its ticks are times with too few digits to tell one float from the next
+	// AllTicks means that a tick which it lacks was lost, and not left out by design. So it is for arrays and folders.
+	AllTicks bool `json:"all_ticks,omitempty"`
+	// Shapes is nil unless the run is one of arrays. Its columns then end with their own last cell.
+	Shapes map[string]Shape `json:"shapes,omitzero"`
 	// Hashed means that each column of a frame is one hash, over the ticks since the frame before.
 	Hashed bool `json:"-"`
 	// ValuesOnly means that it was imported as a trace of format 1, which has no lines, and may lack entities that they gave.
@@ -35,8 +39,8 @@ type Log struct {
 	Banner []Line `json:"-"`
 	// Labels gives the name of each entity that is not known by a number.
 	Labels map[int64]string `json:"-"`
-	// Quote returns lines of File by their numbers, as far as it can be read again. It may be nil.
-	Quote func(ctx context.Context, numbers []int64) map[int64]string `json:"-"`
+	// Quote returns lines of one of the Files by their numbers, as far as it can be read again. It may be nil.
+	Quote func(ctx context.Context, file string, numbers []int64) map[int64]string `json:"-"`
 }
 
 // Line is a line of a file.
@@ -52,6 +56,8 @@ type Format struct {
 	Looks Look `json:"looks,omitempty"`
 	State bool `json:"state,omitempty"` // the user has said that it is state, so no difference in it is doubtful
 	Loose bool `json:"loose,omitempty"` // it stands on lines that have neither a tick nor an entity
+	// Array means that it is from a file of arrays, and not a value that a program happened to print. Its [Null] is the fill value.
+	Array bool `json:"array,omitempty"`
 
 	// Digits is the most significant digits that a float was printed with, or 0
 	// if the floats were not printed in decimal.
@@ -110,7 +116,7 @@ func Absent(t Type) Value {
 // no value, as with null or n/a. It is the NaN after [Absent].
 func Null(t Type) Value { return Value{t, Absent(t).Bits + 1} }
 
-// Locator tells where in a file a frame's values were read.
+// Locator tells where a frame's values were read. [Log.Locate] makes a file and a line of its answers.
 type Locator interface {
 	// Line returns the line of a value, from 1, or 0 if there is none. With the
 	// field "" it returns the entity's first line.
@@ -121,10 +127,26 @@ type Locator interface {
 	TextLine(c LineColumn, i int) int64
 }
 
-// EntityName returns an entity as the log calls it, or "" for [World]. l may be nil.
-func (l *Log) EntityName(entity int64) string {
-	if l == nil {
+const lineBits = 40
+
+// LineIn returns a line of one of a log's Files as a [Locator] gives it.
+func LineIn(file int, line int64) int64 { return int64(file)<<lineBits | line }
+
+// Locate undoes [LineIn].
+func (l *Log) Locate(located int64) (file string, line int64) {
+	return l.Files[located>>lineBits], located & (1<<lineBits - 1)
+}
+
+// EntityName returns an entity as the log calls it, or "" for [World]. A cell of an array
+// is named with its field, as in dens[y=1, x=2], and a single value is "". l may be nil.
+func (l *Log) EntityName(entity int64, field string) string {
+	switch {
+	case l == nil:
 		return strconv.FormatInt(entity, 10)
+	case len(l.Shape(field)) > 0:
+		return field + l.Shape(field).Subscript(entity)
+	case l.Shapes != nil && field != "":
+		return ""
 	}
 	if label, ok := l.Labels[entity]; ok || entity == World {
 		return label

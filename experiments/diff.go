@@ -73,8 +73,8 @@ func noteRepeatedPaths(c *analysis.Comparison, paths []string) {
 func DiffReport(c *analysis.Comparison, args ...string) *report.Report {
 	command := words.Command(append([]string{"ulplab", "diff"}, args...)...)
 	if len(args) == 0 {
-		if c.Threshold != analysis.DefaultThreshold {
-			command += fmt.Sprintf(" --threshold %g", c.Threshold)
+		if given := (analysis.Options{Threshold: c.Threshold, Thresholds: c.Thresholds}).ThresholdFlag(); given != "" {
+			command += " --threshold " + words.Shell(given)
 		}
 		if len(c.MeasuredFields) > 0 && !slices.Equal(c.MeasuredFields, []string{"x", "y", "z"}) {
 			command += " --fields " + words.Shell(strings.Join(c.MeasuredFields, ","))

@@ -39,8 +39,9 @@ type About struct {
 	// Caveat is a sentence on what the runs cannot show.
 	Caveat string `json:"caveat,omitempty"`
 	// Threshold is the visible distance, unless a parameter gives that, and Dt the length of a tick. 0 is unknown.
-	Threshold float64 `json:"threshold,omitempty"`
-	Dt        float64 `json:"dt,omitempty"`
+	Threshold  float64 `json:"threshold,omitempty"`
+	Thresholds string  `json:"thresholds,omitempty"` // in its place, where fields have their own or it is relative
+	Dt         float64 `json:"dt,omitempty"`
 
 	// Target is what the command ulplab sweep calls the experiment, if it can run it.
 	Target string `json:"target,omitempty"`

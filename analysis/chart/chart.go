@@ -28,6 +28,8 @@ type Chart struct {
 	// Frames are further pictures, one after another. A GIF plays them, and a report
 	// puts them under a slider.
 	Frames []Frame `json:"frames,omitempty"`
+	// Heat has values that the colours of Cells take in, so that all frames can have one scale.
+	Heat Values `json:"heat,omitempty"`
 	// Clock says what the ticks of the frames stand for.
 	Clock data.Clock `json:"clock,omitzero"`
 

@@ -22,9 +22,12 @@ func Kinds() []Kind {
 		{"groups", "which runs share their state, tick by tick", Groups},
 		{"ulp-growth", "ULP distance by tick: median, 99th percentile and maximum", ULPGrowth},
 		{"abs-growth", "absolute distance by tick, against the visible threshold", AbsoluteGrowth},
+		{"field-growth", "relative distance by tick, with a line for each field", FieldGrowth},
 		{"ulp-histogram", "the spread of ULP distances at chosen ticks", ULPHistogram},
 		{"first-divergence", "how many entities first differ at each tick", FirstDivergence},
 		{"snapshot", "the two worlds overlaid, at chosen ticks", Snapshots},
+		{"map", "where on its grid an array differs, by distance, at chosen ticks", DistanceMap},
+		{"ulp-map", "the same by ULPs", ULPMap},
 	}
 }
 

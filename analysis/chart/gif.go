@@ -82,7 +82,7 @@ func (c Chart) gifPalette() color.Palette {
 			palette = append(palette, color.RGBA{tint(r), tint(g), tint(b), 0xFF})
 		}
 	}
-	for i := 0.0; i <= 32 && newHeatScale(c.Frames[0].Panels).values != emptySpan; i++ {
+	for i := 0.0; i <= 32 && newHeatScale(c.at(c.Frames[0])).values != emptySpan; i++ {
 		palette = append(palette, heat(i/32))
 	}
 	return palette[:min(len(palette), most)]

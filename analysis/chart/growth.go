@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/ulplab/ulplab/analysis"
-	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -60,10 +59,7 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: distinct(most, mean), Marks: fateMarks(c)}
 	explainIfFlat(&p, c)
 	if o := c.Origin; o != nil && c.DifferenceCount != nil && *c.DifferenceCount == 1 && slices.Contains(c.MeasuredFields, o.Field) {
-		name := o.Field
-		if o.Entity != data.World {
-			name = fmt.Sprintf("%s %s's %s", c.Noun(), o.Label, o.Field)
-		}
+		name := analysis.ValueName(c.Noun(), o.Label, o.Field)
 		p.Series = append(p.Series, originSeries(c, name, Green))
 		if o.VisibleTick.OK && o.VisibleTick != c.PairVisibleTick {
 			p.Marks = append(p.Marks, markAt(c, o.VisibleTick.N, name+" "+at(c)))
@@ -119,11 +115,16 @@ func originSeries(c *analysis.Comparison, name string, colour Colour) Series {
 	return origin
 }
 
+// thresholdSeries is empty unless the measured fields have one absolute threshold.
 func thresholdSeries(c *analysis.Comparison) Series {
-	return Series{
-		Name: fmt.Sprintf("visible beyond %g", c.Threshold), Style: Dashed, Colour: Black,
-		X: tickAxis(c).Include, Y: Values{c.Threshold, c.Threshold},
+	if t, isShared := c.SharedThreshold(); isShared && !t.Relative {
+		return thresholdLine(c, t.Size)
 	}
+	return Series{Style: Dashed}
+}
+
+func thresholdLine(c *analysis.Comparison, at float64) Series {
+	return Series{Name: fmt.Sprintf("visible beyond %g", at), Style: Dashed, Colour: Black, X: tickAxis(c).Include, Y: Values{at, at}}
 }
 
 func distanceAxis(c *analysis.Comparison) Axis {

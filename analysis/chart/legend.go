@@ -85,9 +85,12 @@ type heatScale struct {
 	values span
 }
 
-func newHeatScale(panels []Panel) heatScale {
+func newHeatScale(c Chart) heatScale {
 	h := heatScale{values: emptySpan}
-	for _, p := range panels {
+	for _, z := range c.Heat {
+		h.values.add(z)
+	}
+	for _, p := range c.Panels {
 		for _, s := range p.Series {
 			if s.Style != Cells {
 				continue

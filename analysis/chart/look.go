@@ -34,7 +34,7 @@ type look struct {
 func newLook(c Chart) *look {
 	l := &look{
 		unit: vg.Length(cmp.Or(c.FontSize, defaultFontSize)) / 10, width: vg.Length(cmp.Or(c.Width, defaultWidth)),
-		dashes: map[string]Dash{}, heat: newHeatScale(c.Panels), group: func(_ string, _ int, draw func()) { draw() },
+		dashes: map[string]Dash{}, heat: newHeatScale(c), group: func(_ string, _ int, draw func()) { draw() },
 	}
 	for _, p := range c.Panels {
 		for _, s := range p.Series {

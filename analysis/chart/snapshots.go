@@ -68,7 +68,7 @@ func worldAxes(c *analysis.Comparison) (x, y Axis) {
 
 func world(c *analysis.Comparison, s analysis.Snapshot, x, y Axis) Panel {
 	names := shortNames(c)
-	both := Series{Name: fmt.Sprintf("both, within %g", c.Threshold), Style: Dots, Colour: Grey}
+	both := Series{Name: "both, within " + c.ThresholdText(), Style: Dots, Colour: Grey}
 	a := Series{Name: names[c.Pair[0]], Style: Dots, Colour: Blue}
 	b := Series{Name: names[c.Pair[1]], Style: Rings, Colour: Vermillion}
 	for _, p := range s.Points {

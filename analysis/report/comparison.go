@@ -19,11 +19,15 @@ func Comparison(c *analysis.Comparison) *Report {
 		r.Sections = append(r.Sections, Section{Title: "Next", Text: c.Next})
 	}
 	if len(c.Growth) > 0 && len(c.MeasuredFields) > 0 {
-		growth := Section{Title: "Growth", Lead: []string{"abs-growth", "snapshot"}, Text: []string{c.GrowthText()}, Tables: []Table{c.GrowthTable()}}
+		growth := Section{Title: "Growth", Lead: []string{"abs-growth", "snapshot", "map"}, Text: []string{c.GrowthText()}, Tables: []Table{c.GrowthTable()}}
 		for _, kind := range chart.Kinds()[1:] {
 			growth.Charts = append(growth.Charts, kind.Draw(c))
 		}
-		growth.Charts = slices.DeleteFunc(growth.Charts, saysNothing)
+		// Positions have one unit, so they need no line each.
+		isNeedless := func(drawn chart.Chart) bool {
+			return drawn.Name == "field-growth" && (len(c.FieldGrowth) < 2 || c.MeasuresPositions())
+		}
+		growth.Charts = slices.DeleteFunc(slices.DeleteFunc(growth.Charts, saysNothing), isNeedless)
 		r.Sections = append(r.Sections, growth)
 	}
 	runs := Table{Columns: []string{"run", words.Plural(c.Clock.StepNoun()), "complete", "final checksum", "parameters"}}

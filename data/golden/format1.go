@@ -182,10 +182,10 @@ func (d *format1) doubts(ctx context.Context) []string {
 
 // textMatches reports whether the lines of no entity have the hashes that the file gives for text.
 func (d *format1) textMatches(ctx context.Context) bool {
-	if d.info.Log == nil || d.info.Log.Quote == nil {
+	if d.info.Log == nil || d.info.Log.Quote == nil || len(d.info.Log.Files) != 1 {
 		return false
 	}
-	lines := d.info.Log.Quote(ctx, slices.Concat(slices.Collect(maps.Values(d.textLines))...))
+	lines := d.info.Log.Quote(ctx, d.info.Log.Files[0], slices.Concat(slices.Collect(maps.Values(d.textLines))...))
 	ticks := slices.Sorted(maps.Keys(d.textLines))
 	for _, s := range d.text.spans {
 		var raw []byte

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/align"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
+	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -22,7 +24,7 @@ type origin struct {
 
 // arrange fills in Runs.
 func (s *Set) arrange(ctx context.Context, picks []pick) error {
-	origins, err := s.findRuns(picks)
+	origins, err := s.findRuns(ctx, picks)
 	if err != nil {
 		return err
 	}
@@ -46,13 +48,18 @@ func (s *Set) arrange(ctx context.Context, picks []pick) error {
 	return s.condense(ctx, picks, origins)
 }
 
-func (s *Set) findRuns(picks []pick) (origins []origin, err error) {
+func (s *Set) findRuns(ctx context.Context, picks []pick) (origins []origin, err error) {
 	var several [][]*align.Run // of the files that have more than one
 	for i, p := range picks {
 		var streams []data.Stream
 		switch {
 		case p.trace != nil && p.run > 1:
 			return nil, fmt.Errorf("%s is a trace, which holds one run", p.name)
+		case p.arrays != nil && p.run > 1:
+			return nil, fmt.Errorf("%s has arrays, which are one run", p.name)
+		case p.arrays != nil:
+			run := p.arrays.Open(ctx, p.name, s.mayAllHaveShapes())
+			streams, s.opened = append(streams, run), append(s.opened, run)
 		case p.trace != nil:
 			streams = append(streams, s.readAhead(p))
 		case p.golden != nil:
@@ -78,6 +85,11 @@ func (s *Set) findRuns(picks []pick) (origins []origin, err error) {
 		align.MatchRuns(several)
 	}
 	return origins, nil
+}
+
+// mayAllHaveShapes reports whether every run is one of arrays, or a golden file, which may be of such.
+func (s *Set) mayAllHaveShapes() bool {
+	return len(s.files) == 0 && !slices.ContainsFunc(s.traces, func(t *trace.Reader) bool { return t.Info().Log == nil || t.Info().Log.Shapes == nil })
 }
 
 // readAhead returns a trace under its name, read on a core of its own if there is one.

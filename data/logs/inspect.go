@@ -14,7 +14,7 @@ import (
 type Inspection struct {
 	File    string     `json:"file"`
 	Kind    string     `json:"kind"`  // such as "console log (gzip)"
-	Lines   int64      `json:"lines"` // rows, for an Arrow file; for a trace, its ticks
+	Lines   int64      `json:"lines"` // rows, for an Arrow file; for a trace or arrays, the ticks
 	Sources Sources    `json:"taken"`
 	Columns []Column   `json:"columns"`
 	Runs    []Extent   `json:"runs"`
@@ -67,12 +67,20 @@ func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
 	s := &Set{options: o}
 	defer s.Close()
 	err := s.open(ctx, []string{path})
-	if len(s.files)+len(s.recorded) == 0 {
+	if len(s.files)+len(s.arrays)+len(s.recorded) == 0 {
 		return nil, err
 	}
 	in := &Inspection{File: path, Kind: "trace", Columns: []Column{}, Runs: []Extent{}, Skipped: []Skipped{}, Notes: []string{}, LeftOut: []string{}}
-	for _, f := range s.files {
+	for _, f := range s.clocked() {
 		in.describe(f, err == nil)
+	}
+	for _, source := range s.arrays {
+		for _, c := range source.Columns() {
+			in.Columns = append(in.Columns, Column{Name: c.Name, Compared: true, Reading: c.Reading})
+		}
+		for _, name := range source.File.IgnoredText {
+			in.Columns = append(in.Columns, Column{Name: name, Reading: "--ignore"})
+		}
 	}
 	if len(s.recorded) > len(s.traces) {
 		in.Kind = "golden file"
@@ -87,6 +95,9 @@ func Inspect(ctx context.Context, o Options, path string) (*Inspection, error) {
 	}
 	if len(s.recorded) > 0 && err == nil {
 		in.Lines, in.Sources = in.Runs[0].Ticks, Sources{Lines: in.Runs[0].Ticks, Tick: []string{"tick"}, Entity: []string{"entity"}}
+	}
+	if len(s.arrays) > 0 && err == nil {
+		in.Lines, in.Sources.Lines = in.Runs[0].Ticks, in.Runs[0].Ticks
 	}
 	taken := &in.Sources
 	taken.Examples, taken.Tick, taken.Entity = append([]Line{}, taken.Examples...), append([]string{}, taken.Tick...), append([]string{}, taken.Entity...)

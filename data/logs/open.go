@@ -11,11 +11,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/golden"
 	"github.com/ulplab/ulplab/data/logs/internal/align"
+	"github.com/ulplab/ulplab/data/logs/internal/arrays"
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/words"
@@ -31,9 +33,11 @@ type Set struct {
 	options  Options
 	settings *record.Settings
 	files    []*record.File
+	arrays   []*arrays.Source
 	traces   []*trace.Reader
 	recorded []data.Info // of the traces and golden files
 	aheads   []*ahead
+	opened   []*arrays.Run
 	pipes    pipes
 }
 
@@ -43,6 +47,8 @@ type pick struct {
 	name   string // what to call it
 	run    int    // from 1; 0 for all
 	file   *record.File
+	arrays *arrays.Source          // if the file is one of those
+	others map[string]xxh3.Uint128 // the files of a folder that are not its run
 	trace  *trace.Reader
 	golden *golden.File
 }
@@ -51,7 +57,7 @@ type pick struct {
 type FileError = record.FileError
 
 // Open reads logs, and opens the traces and the golden file among the paths. A path may
-// be "-", and may end in #2 to pick the second run of a file. Close the set
+// be "-", a folder or a pattern such as "out/*.csv", and may end in #2 to pick the second run of a file. Close the set
 // when done.
 func Open(ctx context.Context, o Options, paths ...string) (*Set, error) {
 	s := &Set{options: o}
@@ -77,7 +83,16 @@ func (s *Set) open(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(s.checkNames(), align.Settle(s.files, s.recorded)); err != nil {
+	typed := slices.Clone(s.recorded)
+	for i, p := range picks {
+		if slices.IndexFunc(picks, func(other pick) bool { return other.file == p.file }) == i && len(p.others) > 0 {
+			accountForOthers(p, picks)
+		}
+	}
+	for _, source := range s.arrays {
+		typed = append(typed, source.Open(ctx, "", true).Info())
+	}
+	if err := cmp.Or(s.checkNames(typed), align.Settle(s.files, typed)); err != nil {
 		return err
 	}
 	return s.arrange(ctx, picks)
@@ -133,8 +148,7 @@ func (s *Set) read(ctx context.Context, picks []pick) ([]pick, error) {
 		defer cancel()
 		ctx = later
 		p := &picks[i]
-		info, err := os.Stat(p.path)
-		isTrace := err == nil && info.IsDir()
+		isTrace := trace.IsTrace(p.path)
 		if p.path == "-" && firsts[i] != i && p.run == 0 {
 			errs[i] = errors.New("standard input can be given only once")
 		} else if p.golden == nil && (isTrace || firsts[i] == i) {
@@ -154,10 +168,13 @@ func (s *Set) read(ctx context.Context, picks []pick) ([]pick, error) {
 			s.traces, s.recorded = append(s.traces, p.trace), append(s.recorded, p.trace.Info())
 		case p.golden != nil:
 			s.recorded = append(s.recorded, p.golden.Source())
+		case p.arrays != nil:
+			s.arrays = append(s.arrays, p.arrays)
 		case p.file != nil:
 			s.files = append(s.files, p.file)
 		default:
-			p.file = picks[firsts[i]].file
+			first := picks[firsts[i]]
+			p.file, p.arrays, p.others = first.file, first.arrays, first.others
 		}
 		if p := &picks[i]; p.file != nil && p.run > 0 {
 			p.file.Picked = true
@@ -166,28 +183,9 @@ func (s *Set) read(ctx context.Context, picks []pick) ([]pick, error) {
 	return picks, cmp.Or(errs...)
 }
 
-func (s *Set) readOne(ctx context.Context, p *pick, isTrace bool) (err error) {
-	if isTrace {
-		p.trace, err = trace.Open(ctx, p.path)
-		return err
-	}
-	raw, err := s.pipes.open(p.path, s.options.Stdin)
-	if err != nil {
-		return &FileError{Name: p.name, Err: err}
-	}
-	if opened, ok := raw.(*os.File); ok {
-		defer opened.Close()
-	}
-	p.file = record.NewFile(p.name, s.settings)
-	p.file.Source = p.path
-	if err := readFile(ctx, p.file, raw); err != nil {
-		return &FileError{Name: p.name, Err: err}
-	}
-	return nil
-}
-
 // checkNames refuses a name that no run has, which is likely mistyped. A kind of line may well be missing.
-func (s *Set) checkNames() error {
+func (s *Set) checkNames(typed []data.Info) error {
+	files := s.clocked()
 	names := []string{"checksum", record.GapsName, record.AddressesName}
 	for _, c := range data.LineColumns {
 		names = append(names, c.String())
@@ -195,13 +193,13 @@ func (s *Set) checkNames() error {
 	if _, areTimed := s.recordedTimes(); areTimed || s.settings.Ticks.Kind == record.TimeTicks {
 		names = append(names, string(data.Times))
 	}
-	for _, f := range s.files {
+	for _, f := range files {
 		for _, c := range f.Columns {
 			names = append(names, c.Name, c.Source)
 		}
 		names = append(names, f.IgnoredText...)
 	}
-	for _, info := range s.recorded {
+	for _, info := range typed {
 		for _, f := range info.Fields {
 			names = append(names, f.Name)
 		}
@@ -222,8 +220,8 @@ func (s *Set) checkNames() error {
 				return slices.ContainsFunc(given, func(g string) bool { return record.JoinWords(g) == record.JoinWords(strings.ToLower(n)) })
 			})
 		}
-		if len(given) > 0 && len(s.files) > 0 && !slices.Contains(given, "row") && !slices.ContainsFunc(s.files, used) {
-			return fmt.Errorf("%s: no file has a column or label called %s; ulplab inspect shows what a file has", flag, words.List(given))
+		if len(given) > 0 && len(files) > 0 && !slices.Contains(given, "row") && !slices.ContainsFunc(files, used) {
+			return fmt.Errorf("%s: no file has a column, label or dimension called %s; ulplab inspect shows what a file has", flag, words.List(given))
 		}
 	}
 	return nil
@@ -233,6 +231,9 @@ func (s *Set) checkNames() error {
 func (s *Set) Close() {
 	for _, f := range s.files {
 		f.Close()
+	}
+	for _, run := range s.opened {
+		run.Close()
 	}
 	s.pipes.close()
 	for _, a := range s.aheads {

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/ulplab/ulplab/data/logs/internal/formats"
+	"github.com/ulplab/ulplab/data/logs/internal/lineio"
+	"github.com/ulplab/ulplab/data/logs/internal/record"
 )
 
 // maxReplayBytes is how much of a pipe is kept, in case its ticks turn out to need a second reading.
@@ -19,6 +22,7 @@ type pipes struct {
 	mu     sync.Mutex
 	byPath map[string]*replay
 	opened []*os.File
+	copies map[string]string // by path
 }
 
 // open returns the content of a path from its start. The
@@ -65,11 +69,44 @@ func (p *pipes) keep(path string, from io.Reader, own *os.File) *replay {
 	return p.byPath[path]
 }
 
+// copy unpacks a file of arrays to one that can be read at any place, and returns the path of that.
+func (p *pipes) copy(path string, in *lineio.Input) (string, error) {
+	copied, err := os.CreateTemp("", "ulplab-")
+	if err != nil {
+		return "", record.TempError(err)
+	}
+	_, err = io.Copy(copied, in)
+	if in.Meter.Cut {
+		err = errors.New("its gzip data is cut off")
+	}
+	if err := cmp.Or(err, copied.Close()); err != nil {
+		os.Remove(copied.Name())
+		return "", err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.copies == nil {
+		p.copies = map[string]string{}
+	}
+	p.copies[path] = copied.Name()
+	return copied.Name(), nil
+}
+
+// copyOf returns the path of a file's copy, or "".
+func (p *pipes) copyOf(path string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.copies[path]
+}
+
 func (p *pipes) close() {
+	for _, path := range p.copies {
+		os.Remove(path)
+	}
 	for _, file := range p.opened {
 		file.Close()
 	}
-	p.byPath, p.opened = nil, nil
+	p.byPath, p.opened, p.copies = nil, nil, nil
 }
 
 // replay is a reader that can go back to its start, until it has overflowed.

@@ -70,18 +70,27 @@ func (s *Set) recordedTimes() (decimals int, ok bool) {
 	return decimals, ok
 }
 
+// clocked returns the files whose ticks are read, and not recorded: those of rows and those of arrays.
+func (s *Set) clocked() []*record.File {
+	files := slices.Clone(s.files)
+	for _, source := range s.arrays {
+		files = append(files, source.File)
+	}
+	return files
+}
+
 // hasTicks reports whether a file names its ticks, and does not go by position.
-func hasTicks(f *record.File) bool { return f.Counting == data.Ticks }
+func hasTicks(f *record.File) bool { return f.Counts() == data.Ticks }
 
 // needsTimes reports whether files that were read as having whole ticks are to be read again, as having times.
 func (s *Set) needsTimes() bool {
 	_, ok := s.recordedTimes()
-	return ok && s.settings.Ticks.Kind == record.WholeTicks && slices.ContainsFunc(s.files, hasTicks)
+	return ok && s.settings.Ticks.Kind == record.WholeTicks && slices.ContainsFunc(s.clocked(), hasTicks)
 }
 
 // numbering returns what makes ticks of the files' keys. It is nil if those are ticks already.
 func (s *Set) numbering() (*align.Numbering, error) {
-	files := slices.DeleteFunc(slices.Clone(s.files), func(f *record.File) bool { return !f.Clock.Keyed && !hasTicks(f) })
+	files := slices.DeleteFunc(s.clocked(), func(f *record.File) bool { return !f.Clock.Keyed && !hasTicks(f) })
 	decimals, areTimed := s.recordedTimes()
 	kind := s.settings.Ticks.Kind
 	isKeyed := kind != record.WholeTicks && kind != record.HexTicks && len(files) > 0

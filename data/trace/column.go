@@ -88,7 +88,7 @@ func (s *Slice) String() string {
 	const mostRows = 20
 	text := fmt.Sprintf("%s at tick %d, in %s\n", s.Name, s.Tick, words.Count(s.Len(), "row"))
 	for i := range min(s.Len(), mostRows) {
-		text += fmt.Sprintf("%8s  %s\n", s.log.EntityName(s.Entities[i]), s.log.Spell(s.Column, i))
+		text += fmt.Sprintf("%8s  %s\n", s.log.EntityName(s.Entities[i], s.Name), s.log.Spell(s.Column, i))
 	}
 	return text
 }

@@ -91,6 +91,13 @@ func (r *Recorder) record(f *data.Frame) error {
 		return err
 	}
 	f.Stored = data.Hashes{}
+	if log := r.layout.Log; log != nil && log.Shapes != nil { // a table has no short columns
+		n := f.Len()
+		f.Columns = slices.Clone(f.Columns)
+		for i, c := range f.Columns {
+			f.Columns[i] = c.Padded(n)
+		}
+	}
 	return r.write(f)
 }
 
@@ -173,13 +180,13 @@ func (r *Recorder) check(f *data.Frame) error {
 	case r.layout.Log == nil && f.Checksum.IsSet() && f.Checksum != data.NewDigest(f.Checksum.Uint64()):
 		return fmt.Errorf("tick %d: a recorded checksum has at most 64 bits", f.Tick)
 	}
-	if err := f.Conform(r.layout.Fields); err != nil {
+	if err := f.Conform(r.layout.Fields, r.layout.Log); err != nil {
 		return err
 	}
 	n := f.Len()
 	size := int64(2*r.layout.IndexType.Size()*n) + textBytes(f)
 	for _, c := range f.Columns {
-		size += int64(len(c.Bytes()))
+		size += int64(n) * int64(c.Type.Size())
 	}
 	if size > MaxTickBytes {
 		return fmt.Errorf("tick %d has %d bytes of state; the limit is %d", f.Tick, size, MaxTickBytes)

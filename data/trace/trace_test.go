@@ -108,7 +108,7 @@ func TestAnyRunComesBackBitForBit(t *testing.T) {
 				f.Columns = append(f.Columns, data.RawColumn(data.Field{Name: fmt.Sprint("é", i), Type: typ}, raw))
 			}
 			must(rt, r.Record(f))
-			must(rt, f.Conform(f.Fields()))
+			must(rt, f.Conform(f.Fields(), nil))
 			if o.NoState || tick%max(o.StateEvery, 1) != 0 {
 				f = data.Frame{Tick: tick, Stored: f.Hashes()}
 			}

@@ -20,7 +20,7 @@ const caveat = "Only the steps in the program's output are seen. If it skips som
 // About describes the program for a sweep, which stores that. Its Definition is the program as JSON.
 func (p Program) About() experiments.About {
 	return experiments.About{
-		Title: p.title(), Caveat: caveat, Threshold: cmp.Or(p.Comparing.Threshold, analysis.DefaultThreshold), Dt: p.Dt,
+		Title: p.title(), Caveat: caveat, Threshold: cmp.Or(p.Comparing.Threshold, analysis.DefaultThreshold), Thresholds: p.thresholds(), Dt: p.Dt,
 		Command: p.Command, Flags: p.flags(), Measuring: Program{Comparing: p.Comparing}.hash(), Definition: p.json(),
 	}
 }
@@ -49,8 +49,8 @@ func (p Program) flags() (flags data.Params) {
 	c, r := p.Comparing, p.Reading
 	add("input", p.Inputs...)
 	add("dt", fmt.Sprint(p.Dt))
-	add("threshold", fmt.Sprint(c.Threshold))
-	add("tolerance", fmt.Sprint(c.Tolerance))
+	add("threshold", c.ThresholdFlag())
+	add("tolerance", c.ToleranceFlag())
 	add("fields", c.Fields...)
 	for _, field := range slices.Sorted(maps.Keys(c.Periodic)) {
 		add("periodic", fmt.Sprint(field, "=", c.Periodic[field]))
@@ -70,4 +70,12 @@ func (p Program) flags() (flags data.Params) {
 	add("window", fmt.Sprint(r.Window))
 	add("offset", fmt.Sprint(r.Offset))
 	return flags
+}
+
+// thresholds returns them as their flag does, if they are more than one distance.
+func (p Program) thresholds() string {
+	if len(p.Comparing.Thresholds) == 0 {
+		return ""
+	}
+	return p.Comparing.ThresholdFlag()
 }

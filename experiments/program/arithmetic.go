@@ -98,7 +98,7 @@ func (s *session) firstTickOffset(ctx context.Context, o *output) (offset int64,
 	one := &outputs{session: s, list: []*output{o}}
 	err = one.read(ctx, func(subject.Runs) error {
 		for f, err := range data.Frames(one.streams[0]) {
-			if err == nil && f.Lines != nil && f.Len() > 0 {
+			if err == nil && f.Lines != nil && f.Len() > 0 && len(one.streams[0].Info().Log.Files) == 1 {
 				line = f.Lines.Line(f.Entity(f.Len()-1), "")
 			}
 			if err != nil || f.Len() > 0 {
@@ -107,7 +107,7 @@ func (s *session) firstTickOffset(ctx context.Context, o *output) (offset int64,
 		}
 		return nil
 	})
-	if err != nil || line == 0 {
+	if info, statErr := os.Stat(o.path); err != nil || line == 0 || statErr != nil || info.IsDir() {
 		return 1, err
 	}
 	return middleOfLine(o.path, line)

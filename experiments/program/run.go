@@ -95,6 +95,9 @@ func (s *shared) runOnce(ctx context.Context, at site, order order) (o *output, 
 	command.Arithmetic = launch.Arithmetic{Mode: modes[order.arith], AfterBytes: order.afterBytes}
 	if len(outFiles) > 0 {
 		command.Arithmetic.Output = filepath.Join(place, file)
+		if err := cmdline.PrepareOut(command.Arithmetic.Output, command.Line); err != nil {
+			return o, err
+		}
 	}
 	if order.afterBytes > 0 {
 		unbuffer(&command, len(outFiles) == 0)
@@ -109,11 +112,12 @@ func (s *shared) runOnce(ctx context.Context, at site, order order) (o *output, 
 	for i, line := range o.LastLines {
 		o.LastLines[i] = ownPaths.Replace(line)
 	}
-	if reason := whyItFailed(o.Ending, command.Timeout, filepath.Join(place, file), len(outFiles) > 0); reason != "" {
+	written := cmdline.Written(filepath.Join(place, file))
+	if reason := whyItFailed(o.Ending, command.Timeout, written, len(outFiles) > 0); reason != "" {
 		return o, cmp.Or(at.folder.Reset(), o.failure(reason))
 	}
 	kept := filepath.Join(at.outputs, rand.Text())
-	o.path = filepath.Join(kept, file)
+	o.path = filepath.Join(kept, filepath.Base(written))
 	return o, cmp.Or(o.CheckUnchanged(), os.Rename(place, kept), at.folder.Reset())
 }
 
@@ -125,7 +129,7 @@ func unbuffer(c *launch.Command, isStdout bool) {
 	}
 }
 
-// whyItFailed returns a clause about a run that ended with an error or left nothing at path, or else "".
+// whyItFailed returns a clause about a run that ended with an error or wrote nothing, or else "". path is as [cmdline.Written] gives it.
 func whyItFailed(end launch.Ending, timeout time.Duration, path string, hasOut bool) string {
 	_, notStarted := errors.AsType[launch.StartError](end.Err)
 	written, missing := os.Stat(path)
@@ -140,14 +144,10 @@ func whyItFailed(end launch.Ending, timeout time.Duration, path string, hasOut b
 		return "was stopped: " + end.Err.Error()
 	case end.Err != nil:
 		return "ended with " + end.Err.Error()
-	case missing == nil && (written.Mode().IsRegular() && written.Size() > 0 || written.IsDir()):
+	case missing == nil && (written.Mode().IsRegular() && written.Size() > 0 || written.IsDir()), missing != nil && path != "":
 		return ""
 	case !hasOut:
 		return "gave nothing to compare on standard output"
-	}
-	others, _ := filepath.Glob(path + ".*") // the pattern is only a temporary path
-	if len(others) > 0 {
-		return fmt.Sprintf("wrote %s, but nothing to {out} itself", filepath.Base(others[0]))
 	}
 	return "wrote nothing to {out}"
 }

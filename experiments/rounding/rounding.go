@@ -37,7 +37,7 @@ func (j job) Bind() experiments.Params {
 }
 
 func (j job) Validate() error {
-	if o := j.Comparing(); o.Tolerance > 0 || len(o.Fields) > 0 {
+	if o := j.Comparing(); o.ToleranceFlag() != "" || len(o.Fields) > 0 {
 		return errors.New("every field is held to what rounding does, so there is no tolerance and no choice of fields; --ignore leaves one out")
 	}
 	return j.Setup.Validate()

@@ -112,14 +112,14 @@ func unmeasured(c *analysis.Comparison, final []subject.Distance) []string {
 // Distances within the tolerance are not measured.
 func (r *Result) allowForTolerance() {
 	c := r.Comparison
-	if c.Tolerance == nil || c.FirstBitTick == c.FirstDivergentTick {
+	if !c.HasTolerance() || c.FirstBitTick == c.FirstDivergentTick {
 		return
 	}
 	r.FirstDivergentTick, r.Metrics[0].Value = c.FirstBitTick, float64(c.FirstBitTick.N)
 	if r.Outcome == Same {
 		r.Outcome = WithinTolerance
 	}
-	if *c.Tolerance > c.Threshold {
+	if !c.ToleranceIsFiner() {
 		r.markUnknown(FirstVisibleTick)
 	}
 }

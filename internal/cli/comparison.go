@@ -27,13 +27,13 @@ func addComparison(cmd *cobra.Command) *comparison {
 	o := &comparison{new(analysis.Options), new(logs.Options)}
 	o.bind(cmd)
 	addParams(cmd, experiments.Bool(&o.reading.SyncTest, "synctest", "a tick that is logged again must have the same values"))
+	cmd.Flags().Var(sliceFlag{o.Options}, "slice", "where maps cut an array of three or more dimensions, as in z=5 or 0=5 (default through the first difference)")
 	return o
 }
 
 func (o comparison) bind(cmd *cobra.Command) {
-	o.Threshold = analysis.DefaultThreshold
-	addParams(cmd, experiments.Float(&o.Threshold, "threshold", "the distance beyond which a difference is visible", 1e-300, 1e300),
-		experiments.Float(&o.Tolerance, "tolerance", "count numbers this far apart as equal; the first bit difference is still reported", 0, 1e300))
+	cmd.Flags().Var(thresholdFlag{o.Options}, "threshold", "the distance beyond which a difference is visible; also by field, and relative, as in dens=1e-3,rel:1e-6 (default 0.01)")
+	cmd.Flags().Var(toleranceFlag{o.Options}, "tolerance", "count numbers this far apart as equal, or as rel:1e-12 by this share; the first bit difference is still reported")
 	cmd.Flags().StringSliceVar(&o.Fields, "fields", nil, "the fields whose distances are measured (default x,y,z); the verdict uses all")
 	cmd.Flags().Var(periodsFlag{&o.Periodic}, "periodic", "fields that wrap around, and after what length, as in x=10,y=10; distances take the nearest image")
 	cmd.Flags().Var(untilFlag{&o.Until}, "until", "compare only up to this tick, or this time")
@@ -47,7 +47,7 @@ func bindReading(cmd *cobra.Command, o *logs.Options) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.Ignore, "ignore", nil, "fields to leave out; * stands for any text, and @text, @lines or '@lines:first words' for such parts of a log")
 	flags.Var(ignoreFile{o}, "ignore-file", "a file with such names, one on each line")
-	flags.StringSliceVar(&o.Tick, "tick", nil, "the column or label of the tick; without a header, its number")
+	flags.StringSliceVar(&o.Tick, "tick", nil, "the column, label or dimension of the tick, or its number; for arrays also none")
 	flags.StringSliceVar(&o.Checksum, "checksum", nil, "the column or label of the checksum")
 	flags.StringSliceVar(&o.Entity, "entity", nil, "the columns or label of the entity, or row to go by order")
 	flags.StringSliceVar(&o.Values, "values", nil, "fields to count as state, whatever their names suggest; also @text, @lines or @repeats")

@@ -59,7 +59,7 @@ func plotCommand() *cobra.Command {
 		},
 	}
 	f := new(plotFlags)
-	addPath(cmd, &f.out, "out", "file", "the chart: a .png, .svg or .pdf file, or for an animation a .gif")
+	addPath(cmd, &f.out, "out", "file", "the chart: a .png, .svg or .pdf file, or for an animation or a map a .gif")
 	addPath(cmd, &f.data, "data", "file", "write the numbers behind the chart, as CSV")
 	f.asJSON, f.style, f.sweep, f.runs = addJSON(cmd), addStyleFlags(cmd), addSweepPlotFlags(cmd), addRunPlotFlags(cmd)
 	cmd.SetGlobalNormalizationFunc(britishSpelling)
@@ -112,8 +112,8 @@ func (f *plotFlags) checkFiles(cmd *cobra.Command, kind string) error {
 	switch {
 	case f.out == "" && f.data == "":
 		return needsOut(cmd)
-	case f.out != "" && unknown != nil, format == chart.GIF && kind != "animation":
-		return &sim.ParamError{Name: "out", Takes: "a file name that ends in .png, .svg or .pdf, or for an animation .gif", Got: f.out}
+	case f.out != "" && unknown != nil, format == chart.GIF && !slices.Contains([]string{"animation", "map", "ulp-map"}, kind):
+		return &sim.ParamError{Name: "out", Takes: "a file name that ends in .png, .svg or .pdf, or for an animation or a map .gif", Got: f.out}
 	case f.data != "" && !strings.EqualFold(filepath.Ext(f.data), ".csv"):
 		return &sim.ParamError{Name: "data", Takes: "a file name that ends in .csv", Got: f.data}
 	}

@@ -14,7 +14,10 @@ import (
 	"github.com/ulplab/ulplab/experiments"
 )
 
-const mostChosenTicks = 12
+const (
+	mostChosenTicks = 12
+	tilesOfAFigure  = 128 // a page has fewer, since it holds every frame
+)
 
 func runKinds() []chart.Kind {
 	return append(chart.Kinds(), chart.Kind{Name: "animation", Summary: "the two worlds drifting apart, beside the growth; for a .gif", Draw: chart.Animation})
@@ -35,7 +38,7 @@ type runPlotFlags struct {
 func addRunPlotFlags(cmd *cobra.Command) *runPlotFlags {
 	f := new(runPlotFlags)
 	f.set = addFlagSet(cmd, func(own *cobra.Command) {
-		own.Flags().StringSliceVar(&f.at, "at", nil, "the ticks, or the times, for ulp-histogram and snapshot")
+		own.Flags().StringSliceVar(&f.at, "at", nil, "the ticks, or the times, for ulp-histogram, snapshot and the maps")
 		f.comparison = addComparison(own)
 	})
 	return f
@@ -50,12 +53,13 @@ func (f *runPlotFlags) draw(cmd *cobra.Command, kind string, paths []string) (fi
 		return figure, nil, fmt.Errorf("%s is drawn from the folder of a sweep, which %s is not", kind, paths[0])
 	}
 	f.AtTimes, err = parseTicks(f.at)
-	if len(f.at) > 0 && kind != "ulp-histogram" && kind != "snapshot" {
-		err = errors.New("--at goes with ulp-histogram and snapshot")
+	if len(f.at) > 0 && !slices.Contains([]string{"ulp-histogram", "snapshot", "map", "ulp-map"}, kind) {
+		err = errors.New("--at goes with ulp-histogram, snapshot, map and ulp-map")
 	}
 	if err != nil {
 		return figure, nil, err
 	}
+	f.MapTiles = tilesOfAFigure
 	if kind == "animation" {
 		f.Frames = chart.AnimationFrames
 	}

@@ -11,6 +11,7 @@ import (
 type allocator struct {
 	limit, used int64
 	free        [][]byte
+	fresh       bool // nothing is reused, since the reader of Parquet goes on using pages that it has freed
 }
 
 func (a *allocator) Allocate(size int) []byte {
@@ -37,5 +38,7 @@ func (a *allocator) Reallocate(size int, old []byte) []byte {
 
 func (a *allocator) Free(buf []byte) {
 	a.used -= int64(len(buf))
-	a.free = append(a.free, buf)
+	if !a.fresh {
+		a.free = append(a.free, buf)
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/apache/arrow/go/v15/arrow/array"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/internal/float16"
 )
 
 // readerOf returns a reader of the values of a that are not null. Different
@@ -37,7 +38,7 @@ func readerOf(a arrow.Array) cellReader {
 		return func(int) Cell { return Cell{} }
 	case *array.Float16:
 		return func(i int) Cell {
-			return Cell{Number: data.Value{Type: data.Float32, Bits: uint64(widenHalf(a.Value(i).Uint16()))}}
+			return Cell{Number: data.Value{Type: data.Float32, Bits: uint64(float16.Widen(a.Value(i).Uint16()))}}
 		}
 	case *array.Boolean:
 		return func(i int) Cell { return Cell{Text: strconv.FormatBool(a.Value(i))} }
@@ -59,19 +60,6 @@ func readerOf(a arrow.Array) cellReader {
 func integerCell(n int64) Cell { return Cell{Number: data.Value{Type: data.Int64, Bits: uint64(n)}} }
 
 func verbatimCell(text string) Cell { return Cell{Text: text, Verbatim: true} }
-
-// widenHalf returns the bits of the float32 that equals an IEEE 754 binary16,
-// keeping the payload of a NaN. Arrow v15 gets the subnormals wrong.
-func widenHalf(half uint16) uint32 {
-	sign, exponent, fraction := uint32(half>>15)<<31, uint32(half>>10&0x1F), uint32(half&0x3FF)
-	switch exponent {
-	case 0:
-		return sign | math.Float32bits(float32(fraction)*0x1p-24)
-	case 0x1F:
-		return sign | 0xFF<<23 | fraction<<13
-	}
-	return sign | (exponent-15+127)<<23 | fraction<<13
-}
 
 // decimalCell returns unscaled × 10^-scale: as a float64 if that tells all values
 // of the type apart, which it does up to 15 digits, and otherwise as text.

@@ -16,18 +16,6 @@ const Out = "out"
 // PrefixB starts the name of a value that applies to run B alone.
 const PrefixB = "b."
 
-// outPattern takes in an extension, by which some programs choose a format.
-var outPattern = regexp.MustCompile(`\{out\}((?:\.\w+)*)`)
-
-// OutFile returns the name of the file that an argument gives as {out}, such as "out.xyz", or "".
-func OutFile(argument string) string {
-	m := outPattern.FindStringSubmatch(argument)
-	if m == nil {
-		return ""
-	}
-	return Out + m[1]
-}
-
 // placeholder also matches {{name}}, which stands for the text {name}, and ${name}, which is a shell's.
 var placeholder = regexp.MustCompile(`\{\{[A-Za-z_][\w.-]*\}\}|\$?\{[A-Za-z_][\w.-]*\}`)
 

@@ -130,6 +130,8 @@ func (r *Results) overall(jobs []Row, m metric) string {
 func (r *Results) threshold() string {
 	limit, at := fmt.Sprint(analysis.DefaultThreshold), r.plan.Axis("threshold")
 	switch {
+	case r.plan.About.Thresholds != "":
+		return fmt.Sprintf(" (beyond the thresholds %s)", r.plan.About.Thresholds)
 	case r.plan.About.Threshold > 0:
 		limit = fmt.Sprint(r.plan.About.Threshold)
 	case at >= 0 && len(r.plan.Axes[at].Values) > 1:

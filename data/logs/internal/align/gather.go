@@ -97,7 +97,7 @@ func (g *gatherer) gather(d *draft) error {
 	if g.givenAgain && !g.File.Options.Ignore.Cover(data.Repeats.String()) {
 		g.listRepeats()
 	}
-	if len(d.rows) > 1 && !g.File.Framed {
+	if len(d.rows) > 1 && !g.File.Framed && !g.File.IsFolder() {
 		g.listSequence()
 	}
 	for i := range g.lines {

@@ -53,7 +53,7 @@ func (g *gatherer) listRepeats() {
 			g.addLine(data.Repeats, &d.rows[k], []byte(strings.Join(parts, " ")))
 		}
 	}
-	if equal > 0 {
+	if equal > 0 && !g.File.IsFolder() { // there each rank may give what all of them share
 		g.addLine(data.Repeats, &draftRow{entity: data.World}, []byte(words.Count(equal, "value")+" given again"))
 	}
 }

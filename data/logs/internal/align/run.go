@@ -39,7 +39,7 @@ type Run struct {
 
 // queue holds the ticks that a rollback may still come back to.
 type queue struct {
-	cursor  record.Cursor
+	cursor  *record.Lanes
 	pending []*draft // ascending
 	spare   []*draft
 	current *draft // that the last row went to
@@ -50,13 +50,13 @@ type queue struct {
 // NewRun returns a span of a file as a run.
 func NewRun(f *record.File, name string, s record.Span, c choice) *Run {
 	r := &Run{Name: name, Span: s, Others: s.Last, choice: c}
-	r.cursor = record.Cursor{Spool: &f.Spool, Next: s.Start, End: s.End}
+	r.cursor = record.NewLanes(&f.Spool, s)
 	r.gatherer = gatherer{File: f, checksum: f.Checksum, places: slices.Repeat([]int{-1}, len(f.Columns))}
 	r.log = data.Log{
-		File: f.Path, Formats: lineFormats(f), Labels: f.Labels, Clock: data.Clock{Counting: f.Counting},
+		Files: f.Names(), Formats: lineFormats(f), Labels: f.Labels, Clock: data.Clock{Counting: f.Counts()}, AllTicks: f.IsFolder(),
 		HasLines: f.HasLines || f.Checksum != nil && f.Checksum.Owner != data.World || s.Repeats || s.Unsorted, Cut: f.Ending.Cut && r.endsFile(), Excerpt: c == Repeats, Banner: f.Banner,
-		Quote: func(ctx context.Context, numbers []int64) map[int64]string {
-			return lineio.ReadAgain(ctx, f.Source, numbers)
+		Quote: func(ctx context.Context, file string, numbers []int64) map[int64]string {
+			return lineio.ReadAgain(ctx, f.SourceOf(file), numbers)
 		},
 	}
 	for i, c := range f.Fields {
@@ -257,6 +257,7 @@ func (r *Run) markEnd() {
 	}
 	stopsEarly := len(r.order) < len(r.before) && slices.Equal(r.order, r.before[:len(r.order)]) && !f.Framed
 	switch {
+	case f.Ending.BetweenTicks:
 	case f.Ending.Cut, f.Ending.InText, stopsEarly && (r.Others > r.frame.Tick || f.Ending.Open || len(r.before)-len(r.order) > 1):
 		r.frame.Extent = data.MaybeCut
 	case !f.Framed && r.frame.Extent == data.Whole:

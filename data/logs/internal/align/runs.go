@@ -34,7 +34,7 @@ func Runs(f *record.File, name string, picked int, alone bool) (runs []*Run, err
 		return nil, fmt.Errorf("%s holds %s, so there is no #%d", name, words.Count(len(spans), "run"), picked)
 	case picked > 0:
 		return []*Run{NewRun(f, fmt.Sprint(name, "#", picked), spans[picked-1], c)}, nil
-	case len(spans) == 1 && alone && f.Checksum == nil && len(f.Fields) == 1 && len(f.Fields[0].Owners) > 1 && len(f.Fields[0].Owners) <= lineio.MostPeers:
+	case len(spans) == 1 && alone && !f.IsFolder() && f.Checksum == nil && len(f.Fields) == 1 && len(f.Fields[0].Owners) > 1 && len(f.Fields[0].Owners) <= lineio.MostPeers:
 		return peers(f, name, c), nil
 	case len(spans) == 1:
 		return []*Run{NewRun(f, name, spans[0], c)}, nil
@@ -58,7 +58,7 @@ func peers(f *record.File, name string, c choice) (runs []*Run) {
 	f.Checksum, f.Fields = sums, nil
 	for _, owner := range sums.Owners {
 		r := NewRun(f, "", f.Order.Runs[0], c)
-		r.Peer, r.Name = &owner, fmt.Sprintf("%s (%s %s)", name, f.Sources.Entity[0], r.log.EntityName(owner))
+		r.Peer, r.Name = &owner, fmt.Sprintf("%s (%s %s)", name, f.Sources.Entity[0], r.log.EntityName(owner, ""))
 		runs = append(runs, r)
 	}
 	runs[0].Notes = append(runs[0].Notes, fmt.Sprintf("The file has a checksum for each %s, so each was taken as a run.", f.Sources.Entity[0]))

@@ -217,6 +217,9 @@ func (s *settlement) chooseRadices(f *record.File) error {
 	return nil
 }
 
+// hasFolder reports whether some run is one.
+func (s *settlement) hasFolder() bool { return slices.ContainsFunc(s.files, (*record.File).IsFolder) }
+
 // chooseFields lists the columns that are compared as fields.
 func (s *settlement) chooseFields(f *record.File) error {
 	for _, c := range f.Columns {
@@ -234,7 +237,7 @@ func (s *settlement) chooseFields(f *record.File) error {
 			}
 			continue
 		}
-		if runs := len(s.byName[c.Name]) + len(s.byRecordedName[c.Name]); !c.Implied || runs >= len(s.files)+len(s.recorded) {
+		if runs := len(s.byName[c.Name]) + len(s.byRecordedName[c.Name]); !c.Implied || runs >= len(s.files)+len(s.recorded) && !(c.OfOneRank && s.hasFolder()) {
 			f.Fields = append(f.Fields, c)
 		}
 	}

@@ -58,9 +58,8 @@ func Read(f *record.File, r *lineio.Lines) error {
 	c := &console{file: f, chatter: map[string][]byte{}, parser: parser{scanner: scanner{options: f.Options}, layout: findLayout(f.Options, r)}}
 	take := c.line
 	if c.layout.tickLabel == "" {
-		f.Kind, f.Counting, take = "text without ticks", data.ByLine, f.AddAsTick
-		f.Note("Nothing in it counts the steps, so it is compared line by line. --tick or --pattern names what does.")
-		f.Sources.Add(&f.Sources.Tick, "the line's number")
+		f.Kind, take = "text without ticks", f.AddAsTick
+		f.NameTick(data.ByLine, "the line's number", "Nothing in it counts the steps, so it is compared line by line. --tick or --pattern names what does.")
 	} else {
 		f.Sources.Add(&f.Sources.Tick, c.layout.tickLabel)
 	}

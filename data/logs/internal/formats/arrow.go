@@ -13,9 +13,19 @@ import (
 	"github.com/ulplab/ulplab/data/logs/internal/record"
 )
 
-// ReadArrow reads another tool's Arrow file. Its lines are its rows, from 1.
-func ReadArrow(ctx context.Context, f *record.File, in *lineio.Input, raw io.Reader) error {
-	f.Kind, f.Framed = "Arrow file", true
+// binaryTable is a format of tables with typed columns. Its lines are its rows, from 1.
+type binaryTable struct {
+	kind string
+	rows func(file io.ReaderAt, size int64, row func(names []string, cells []arrowfile.Cell) error) error
+}
+
+var (
+	arrowTable   = binaryTable{"Arrow file", arrowfile.ReadTable}
+	parquetTable = binaryTable{"Parquet file", arrowfile.ReadParquet}
+)
+
+func (t binaryTable) read(ctx context.Context, f *record.File, in *lineio.Input, raw io.Reader) error {
+	f.Kind, f.Framed = t.kind, true
 	source, size := Seekable(raw)
 	if source == nil || len(in.Wrapping) > 0 {
 		copied, err := record.TempFile()
@@ -32,9 +42,10 @@ func ReadArrow(ctx context.Context, f *record.File, in *lineio.Input, raw io.Rea
 	var b *record.Binding
 	var bound []string
 	var texts [][]byte
-	err := arrowfile.ReadTable(source, size, func(names []string, row []arrowfile.Cell) (err error) {
-		f.Lines++
-		if f.Lines%4096 == 0 && ctx.Err() != nil {
+	var rows int64
+	return t.rows(source, size, func(names []string, row []arrowfile.Cell) (err error) {
+		f.Lines, rows = f.Lines+1, rows+1
+		if rows%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if !slices.Equal(names, bound) {
@@ -48,9 +59,8 @@ func ReadArrow(ctx context.Context, f *record.File, in *lineio.Input, raw io.Rea
 			bound, texts = slices.Clone(names), make([][]byte, len(names))
 			markLengths(b, names)
 		}
-		return b.TakeBinary(&lineio.Line{Number: f.Lines}, row, texts)
+		return b.TakeBinary(&lineio.Line{Number: rows}, row, texts)
 	})
-	return err
 }
 
 // markLengths marks the length of a list as implied where the list's parts are

@@ -33,7 +33,7 @@ func (c *captions) take(f *record.File, l *lineio.Line, texts [][]byte) (bool, e
 		}
 		names, start = append(names, string(name)), end
 	}
-	if f.Rows == 0 || start != len(above) {
+	if !f.HasRows() || start != len(above) {
 		return false, nil
 	}
 	r := &record.Row{Tick: f.Order.Tick, Entity: data.World}

@@ -107,11 +107,11 @@ func (t *table) row(l *lineio.Line, unclosed bool) error {
 	case fits && hasTick && (t.separator != ' ' || mostlyNumbers(t.texts)):
 		t.captions = captions{}
 		return t.take(l, 0)
-	case l.Open && (hasTick || !fits && f.Rows > 0 && mostlyNumbers(t.texts)):
+	case l.Open && (hasTick || !fits && f.HasRows() && mostlyNumbers(t.texts)):
 		f.Ending.Drop(l)
 	case t.separator != ' ' && !fits && hasTick:
 		return record.LineError(l, fmt.Errorf("it has %d cells, but the header in line %d has %d", len(t.texts), t.start, len(t.names)))
-	case t.separator != ' ' && fits && f.Rows > 0 && len(t.texts[at]) == 0 && mostlyNumbers(t.texts):
+	case t.separator != ' ' && fits && f.HasRows() && len(t.texts[at]) == 0 && mostlyNumbers(t.texts):
 		return record.LineError(l, fmt.Errorf("its %s is empty", t.names[at]))
 	case t.separator != ' ' && fits && mostlyNumbers(t.texts) && !totals[strings.ToLower(numeral.View(t.texts[0]))]:
 		return t.take(l, 0) // which says what is wrong with the tick

@@ -106,7 +106,7 @@ func (t *trajectory) begin(title *lineio.Line, values []titleValue, atoms int64)
 			return record.LineError(title, err)
 		}
 		c.IsText = c.IsText || v.isText && c.Count == 0
-		c.Implied = v.name == "atoms"
+		c.Implied, c.OfOneRank = v.name == "atoms", v.name == "atoms"
 		cells = append(cells, record.Cell{Column: c, Text: v.text})
 	}
 	return f.Add(title, &record.Row{Tick: t.tick, Entity: data.World, Cells: cells, Rest: emptyWorld(atoms)})
@@ -130,8 +130,7 @@ func (t *trajectory) advance(values []titleValue) error {
 		if t.frames == 0 && !f.Options.Ticks.ByPosition {
 			return record.StyleError{Needs: record.TickStyle{ByPosition: true}} // so that the other files count their frames too
 		}
-		f.Counting = data.ByFrames
-		f.Sources.Add(&f.Sources.Tick, "the frame's place, from 0")
+		f.NameTick(data.ByFrames, "the frame's place, from 0", "")
 		if t.frames == 1 {
 			f.Note("Its frames were counted from 0, since not every file gives each frame a step or time of its own.")
 		}

@@ -109,8 +109,7 @@ func (x *xvgReader) name(n int) (err error) {
 	}
 	f := x.file
 	if !x.timed() {
-		f.Counting = data.ByRow
-		f.Sources.Add(&f.Sources.Tick, "the row's place, from 0")
+		f.NameTick(data.ByRow, "the row's place, from 0", "")
 		x.columns, err = plainColumns(f, names...)
 		return err
 	}

@@ -20,11 +20,14 @@ func ReadAgain(ctx context.Context, path string, numbers []int64) map[int64]stri
 	}
 	defer raw.Close()
 	in, err := OpenInput(ctx, raw)
-	if err != nil || in.Arrow {
+	if err != nil {
+		return found
+	}
+	lines, err := in.Lines()
+	if err != nil {
 		return found
 	}
 	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
-	lines := NewLines(in)
 	for l, ok := lines.Next(); ok && len(numbers) > 0; l, ok = lines.Next() {
 		if l.Number == numbers[0] {
 			found[l.Number], numbers = string(l.Text), numbers[1:]

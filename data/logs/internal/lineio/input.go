@@ -21,9 +21,7 @@ import (
 var unreadable = []struct{ magic, advice string }{
 	{"PK\x03\x04", "a zip archive or an Excel workbook; unpack it, or save it as CSV"},
 	{"\xD0\xCF\x11\xE0", "an Excel workbook; save it as CSV"},
-	{"PAR1\x15", "a Parquet file; save it as Feather or CSV"},
 	{"FEA1\x00", "in the old Feather 1 format; save it as Feather 2"},
-	{"\x89HDF", "an HDF5 file; save the table as Feather or CSV"},
 	{"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it, or pipe it to standard input"},
 	{"\xFD7zXZ", "compressed with xz; unpack it, or pipe it to standard input"},
 	{"BZh91AY", "compressed with bzip2; unpack it, or pipe it to standard input"},
@@ -32,10 +30,10 @@ var unreadable = []struct{ magic, advice string }{
 	{"\x00\x00\xFE\xFF", "UTF-32; save it as UTF-8"},
 }
 
-// Input is a file's content, unpacked and in UTF-8.
+// Input is a file's content, unpacked.
 type Input struct {
 	io.Reader
-	Arrow    bool
+	Head     []byte   // its first bytes
 	Wrapping []string // what was taken off, such as "gzip"
 	Meter    *meter
 }
@@ -57,22 +55,22 @@ func OpenInput(ctx context.Context, raw io.Reader) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
+	in.Reader, in.Head = r, bytes.Clone(head)
+	return in, nil
+}
+
+// Lines takes the content as text, or says why it is none.
+func (in *Input) Lines() (*Lines, error) {
 	for _, kind := range unreadable {
-		if strings.HasPrefix(string(head), kind.magic) {
+		if strings.HasPrefix(string(in.Head), kind.magic) {
 			return nil, errors.New("it is " + kind.advice)
 		}
 	}
-	in.Reader = r
-	in.Arrow = bytes.HasPrefix(head, []byte("ARROW1\x00\x00")) || bytes.HasPrefix(head, []byte("\xFF\xFF\xFF\xFF"))
-	if in.Arrow {
-		return in, nil
-	}
-	if bytes.HasPrefix(head, []byte("\xFF\xFE")) || bytes.HasPrefix(head, []byte("\xFE\xFF")) {
+	if bytes.HasPrefix(in.Head, []byte("\xFF\xFE")) || bytes.HasPrefix(in.Head, []byte("\xFE\xFF")) {
 		in.Wrapping = append(in.Wrapping, "UTF-16")
 	}
-	text := bufio.NewReaderSize(transform.NewReader(r, textfile.Decoder()), sampleBytes)
-	in.Reader = text
-	head, err = peek(text)
+	text := bufio.NewReaderSize(transform.NewReader(in.Reader, textfile.Decoder()), sampleBytes)
+	head, err := peek(text)
 	if err != nil {
 		return nil, err
 	}
@@ -80,9 +78,9 @@ func OpenInput(ctx context.Context, raw io.Reader) (*Input, error) {
 		return nil, err
 	}
 	if isBinary(head) {
-		return nil, errors.New("it is a binary file, not text or Arrow; have the program write text, or convert it")
+		return nil, errors.New("it is a binary file of a kind that is not known; have the program write text, NumPy, NetCDF, HDF5, Arrow or Parquet")
 	}
-	return in, nil
+	return NewLines(text), nil
 }
 
 // sampleBytes is how much of a file's start shows whether it is text.

@@ -138,6 +138,7 @@ func (b *Binding) Take(l *lineio.Line, tick, entity int64, row Texts) (err error
 func (b *Binding) finish(l *lineio.Line, tick, entity int64, row Texts, number *data.Value) (err error) {
 	f, texts := b.file, row.Cells
 	switch {
+	case b.byRow && f.IsFolder() && f.Counting == data.ByRow: // Add numbers it, within its step
 	case b.byRow:
 		entity = f.nextRow(tick)
 	case len(b.entity) == 1 && len(texts[b.entity[0]]) == 0:
@@ -214,9 +215,8 @@ func (b *Binding) TakeBinary(l *lineio.Line, row []arrowfile.Cell, texts [][]byt
 
 // CountRows makes a table without a tick go by the position of its rows, unless the user named one.
 func (f *File) CountRows(names []string) error {
-	if len(f.Options.Tick) == 0 {
-		f.Counting = data.ByRow
-		f.Note("None of its columns is called step, time or the like, so its rows go by position, from 1. --tick names a column.")
+	if len(f.Options.Tick) == 0 || f.IsFolder() {
+		f.NameTick(data.ByRow, "", "None of its columns is called step, time or the like, so its rows go by position, from 1. --tick names a column.")
 		return nil
 	}
 	return fmt.Errorf("none of its columns (%.300s) is called tick, frame, step or the like; --tick names the one that is", words.Some(names))

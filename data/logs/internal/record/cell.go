@@ -25,6 +25,9 @@ type Cell struct {
 	binary   *data.Value // or nil
 }
 
+// NumberCell returns the cell of a number that never was text.
+func NumberCell(c *Column, number *data.Value) Cell { return Cell{Column: c, binary: number} }
+
 func (t *Table) addCell(v *Cell, r *Row) error {
 	c := v.Column
 	if c.Ignored || len(v.Text) == 0 && v.binary == nil {

@@ -20,12 +20,13 @@ type Column struct {
 
 // Declared is what a column's name or its file's format says of it.
 type Declared struct {
-	IsBits  bool    // it holds the bits of floats
-	IsText  bool    // whatever a value looks like: Na is sodium
-	Loose   bool    // as in [data.Format]
-	Implied bool    // it follows from other columns, as the number of atoms does, so a run may lack it
-	Apart   bool    // it may be printed in a format of its own, as the box of a dump is
-	Period  float64 // as in [data.Format]
+	IsBits    bool    // it holds the bits of floats
+	IsText    bool    // whatever a value looks like: Na is sodium
+	Loose     bool    // as in [data.Format]
+	Implied   bool    // it follows from other columns, as the number of atoms does, so a run may lack it
+	OfOneRank bool    // it is implied, and in a folder holds only for one file
+	Apart     bool    // it may be printed in a format of its own, as the box of a dump is
+	Period    float64 // as in [data.Format]
 }
 
 // Seen is what a column's values have shown.

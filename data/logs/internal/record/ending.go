@@ -10,12 +10,13 @@ import (
 // ending deals with a last line that has no line end. It may be whole, or its
 // writer may have died in the middle of a number.
 type ending struct {
-	Cut    bool         // the file is known to stop short
-	Open   bool         // its last line has no line end
-	InText bool         // and ends in something other than a value
-	Line   *lineio.Line // or nil
-	Held   []*Row
-	Tail   *Cell // the held cell that ends where the file does, or nil
+	Cut          bool         // the file is known to stop short
+	BetweenTicks bool         // and no part of the tick in which it does was read
+	Open         bool         // its last line has no line end
+	InText       bool         // and ends in something other than a value
+	Line         *lineio.Line // or nil
+	Held         []*Row
+	Tail         *Cell // the held cell that ends where the file does, or nil
 }
 
 // hold keeps a row of the last line.

@@ -24,6 +24,7 @@ type File struct {
 	Table
 	Text
 	Settled
+	Members
 	Clock  Clock
 	Order  OrderWatch
 	Ending ending
@@ -110,6 +111,11 @@ func (f *File) Add(l *lineio.Line, r *Row) error {
 		f.Ending.hold(l, r)
 		return nil
 	}
+	if f.IsFolder() && f.Counting != data.Ticks {
+		if err := f.placeInStep(r); err != nil {
+			return err
+		}
+	}
 	column := -1
 	if len(r.Cells) > 0 {
 		column = r.Cells[0].Column.Index
@@ -123,10 +129,8 @@ func (f *File) Add(l *lineio.Line, r *Row) error {
 	f.Rows, f.LastCells = f.Rows+1, len(r.Cells)
 	f.HasEntities = f.HasEntities || r.Entity != data.World
 	f.Sources.see(l)
-	for ; len(f.early) > 0; f.early = f.early[1:] {
-		f.AddOther(f.early[0].Number, []byte(f.early[0].Text))
-	}
-	start := f.Spool.Begin(r.Tick, r.Entity, l.Number)
+	f.addEarly()
+	start := f.Spool.Begin(r.Tick, r.Entity, f.lineNumber(l.Number))
 	for i := range r.Cells {
 		if err := f.addCell(&r.Cells[i], r); err != nil {
 			return LineError(l, err)

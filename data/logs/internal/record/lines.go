@@ -124,9 +124,9 @@ func (f *File) SkipText(l *lineio.Line, why Reason, text []byte) {
 	f.Count(l, why)
 	f.Ending.InText = f.Ending.InText || l.Open
 	switch {
-	case f.Rows > 0:
+	case f.HasRows():
 		f.AddOther(l.Number, text)
-	case why == NoTickYet:
+	case why == NoTickYet || f.IsFolder(): // what heads the file of a step may well be state
 		f.early = append(f.early, data.Line{Number: l.Number, Text: string(text)})
 	case len(f.Banner) < mostInBanner:
 		if squeezed := Squeezed(text); squeezed != "" {
@@ -149,9 +149,16 @@ func Squeezed(text []byte) string { return validText(string(lex.Squeeze(nil, tex
 
 // AddOther gives a line without a tick that of the last row.
 func (f *File) AddOther(number int64, text []byte) {
-	start := f.Spool.Begin(f.Order.Tick, data.World, number)
+	start := f.Spool.Begin(f.Order.Tick, data.World, f.lineNumber(number))
 	f.addLine(data.OtherLines, text)
 	f.Spool.End(start)
+}
+
+// addEarly gives the lines that have waited for a tick that of the last row.
+func (f *File) addEarly() {
+	for ; len(f.early) > 0; f.early = f.early[1:] {
+		f.AddOther(f.early[0].Number, []byte(f.early[0].Text))
+	}
 }
 
 // AddAsTick takes a line as a tick of its own, for a file that is compared line by line.
@@ -216,6 +223,14 @@ func validText(text string) string {
 		}
 	}
 	return string(out)
+}
+
+// IgnoresFile reports whether a file of a folder is to be left out. That takes its whole name, since dens is a field, and not dens.npy.
+func (f *File) IgnoresFile(name string) bool {
+	takesIt := func(given string) bool {
+		return given == strings.ToLower(name) || strings.Contains(given, "*") && strings.Contains(given, ".") && Covers(given, name)
+	}
+	return slices.ContainsFunc(f.Options.Ignore, takesIt) && f.IgnoresText(name)
 }
 
 // IgnoresText reports whether a named value that is no column is to be left out.

@@ -84,8 +84,33 @@ func (o *Settings) MeaningOf(name string) Meaning {
 	if o.Values.Cover(lower) {
 		return Meaning{Rank: GivenRank}
 	}
-	return usualMeaning(lex.SplitName(withoutUnit(name)))
+	m := usualMeaning(lex.SplitName(withoutUnit(name)))
+	if o.StepInName && m.Role == TickRole && !m.IsSure(TickRole) {
+		return Meaning{}
+	}
+	return m
 }
+
+var pieceLabels = lex.WordSet("rank r proc process processor p pe cpu core thread task part piece tile block domain node worker")
+
+// RankAsStep says how surely a word in a file's name labels the step. It is below 0 for one that labels a rank or the like.
+func (o *Settings) RankAsStep(label string) int {
+	switch m := o.MeaningOf(label); {
+	case m.Role == TickRole:
+		return m.Rank
+	case pieceLabels[label] || m.Role == EntityRole && m.Rank >= GivenRank:
+		return -1
+	}
+	return 0
+}
+
+// NamesIDs reports whether an array of integers is named as the ids of entities are.
+func (o *Settings) NamesIDs(name string) bool {
+	m, words := o.MeaningOf(name), lex.SplitName(name)
+	return m.Role == EntityRole && m.Rank >= GivenRank || len(words) > 0 && len(words) <= 2 && idNames[words[len(words)-1]] && (len(words) == 1 || Vocabulary[words[0]].Role == EntityRole)
+}
+
+var idNames = lex.WordSet("id ids gid uid tag")
 
 // withoutUnit returns the "Time" of "Time (ps)" or "Time[fs]".
 func withoutUnit(name string) string {

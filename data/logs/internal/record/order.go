@@ -15,6 +15,7 @@ type OrderWatch struct {
 	window   int
 	syncTest bool
 	clock    *Clock
+	inLanes  bool // the file is a folder: going back is no rollback, but begins another lane
 
 	Runs   []Span
 	recent []int64 // the run's latest ticks, ascending; at least window+1 of them
@@ -40,12 +41,13 @@ type firstKey struct {
 type Span struct {
 	Start, End  Position
 	Line        int64
-	First, Last int64 // the least and the greatest tick
-	Depth       int   // the most ticks from one that the file went back to, up to its latest
-	Repeats     bool  // some tick has several rows
-	tooDeep     error // the first rollback past the window
-	Unsorted    bool  // rows of the first tick came later
-	LastTick    int64 // of its last row
+	First, Last int64      // the least and the greatest tick
+	Depth       int        // the most ticks from one that the file went back to, up to its latest
+	Repeats     bool       // some tick has several rows
+	tooDeep     error      // the first rollback past the window
+	Unsorted    bool       // rows of the first tick came later
+	LastTick    int64      // of its last row
+	lanes       []Position // where each after the first starts
 }
 
 // newOrderWatch returns a watch that allows rollbacks of up to window logged ticks. In a sync
@@ -90,6 +92,9 @@ func (o *OrderWatch) See(tick, entity int64, column int, line int64, at Position
 
 func (o *OrderWatch) move(tick int64, key firstKey, line int64, at Position) error {
 	run := &o.Runs[len(o.Runs)-1]
+	if o.inLanes {
+		return run.addToLanes(tick, tick < o.Tick, at)
+	}
 	if tick > run.Last {
 		run.Last = tick
 		if len(o.recent) >= 2*o.window+2 {
@@ -144,6 +149,10 @@ func (o *OrderWatch) begin(tick, line int64, at Position) {
 func (o *OrderWatch) Finish(end Position, framed bool) error {
 	n := len(o.Runs)
 	o.Runs[n-1].End, o.Runs[n-1].LastTick = end, o.Tick
+	if o.inLanes {
+		o.Runs[0].LastTick = o.Runs[0].Last
+		return nil
+	}
 	moves := o.forward + o.backward
 	scrambled := o.backward*3 >= moves && o.backward > 1
 	if o.below >= 2 && o.backward*10 >= moves || o.below == 1 && scrambled || n > 1 && o.shareNoTick() {

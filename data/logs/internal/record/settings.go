@@ -16,6 +16,7 @@ type Settings struct {
 	SyncTest               bool
 	Pattern                *regexp.Regexp // or nil
 	Ticks                  TickStyle      // found out while the files are read
+	StepInName             bool           // the file's name gives its tick, unless something in it surely does
 }
 
 // The names that --ignore has for what is no column.

@@ -24,6 +24,7 @@ type Table struct {
 	Rows        int64
 	LastCells   int // of the last row
 	HasEntities bool
+	series      string // of a folder's latest file, which goes before the names of its columns
 	byField     map[fieldKey]*Column
 	// numbered gives entities to the rows of each tick, for the entity "row".
 	numbered struct{ tick, next int64 }
@@ -44,6 +45,10 @@ func (t *Table) Column(source string, m Meaning) (*Column, error) {
 		return nil, fmt.Errorf("the name %.40q… is longer than the limit of %d bytes", source, lineio.MaxNameBytes)
 	}
 	source = strings.Clone(source)
+	inFile := source
+	if t.series != "" {
+		source = t.series + "." + source
+	}
 	name, isBits := FieldName(source)
 	c := t.byField[fieldKey{name, isBits}]
 	if c == nil && len(t.Columns) == lineio.MaxColumns || len(t.ByName) > 4*lineio.MaxColumns {
@@ -57,7 +62,7 @@ func (t *Table) Column(source string, m Meaning) (*Column, error) {
 		}
 		t.Columns, t.byField[fieldKey{name, isBits}] = append(t.Columns, c), c
 	}
-	t.ByName[source] = c
+	t.ByName[inFile] = c
 	return c, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -38,10 +39,10 @@ func (o *Output) Ticks() (n int64) {
 
 func (r *Runner) read(ctx context.Context, path string, cut bool) (*Output, error) {
 	info, err := os.Stat(path)
-	if err != nil {
+	if err != nil && !strings.HasSuffix(path, "*") {
 		return nil, errors.New("it wrote nothing to {out}")
 	}
-	if info.Size() == 0 && filepath.Base(path) == stdoutName {
+	if err == nil && info.Size() == 0 && filepath.Base(path) == stdoutName {
 		return nil, errors.New("it printed nothing to standard output")
 	}
 	err = filepath.WalkDir(path, refuseSpecialFile)

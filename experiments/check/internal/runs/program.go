@@ -104,7 +104,10 @@ func (r *Runner) limit(p Program) time.Duration {
 func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string, end launch.Ending, err error) {
 	args, env, path := p.expand(dir)
 	c := launch.Command{Line: slices.Concat(p.Emulator, []string{p.Path}, args), Env: env, Folder: cmp.Or(p.Folder, r.Folder), Timeout: r.limit(p), OneCore: p.OneCore}
-	if p.Wasm {
+	if path != "" {
+		err = cmdline.PrepareOut(path, slices.Concat(args, env))
+	}
+	if p.Wasm && err == nil {
 		c, err = inWasmHost(c, filepath.Join(r.Scratch(), "wasm"))
 	}
 	if err != nil {
@@ -128,6 +131,7 @@ func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string
 			err = cmp.Or(err, fmt.Errorf("%s changed during the check, so its runs did not all start from the same files", changed))
 		}
 	}
+	path = cmp.Or(cmdline.Written(path), path)
 	if end.Err == launch.ErrFlood {
 		path = ""
 	}
