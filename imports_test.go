@@ -91,7 +91,7 @@ func TestThePlainPackagesNeedNeitherArrowNorPlots(t *testing.T) {
 
 func TestTheStagesOfReadingALogImportOnlyEarlierOnes(t *testing.T) {
 	const folder = module + "data/logs/internal/"
-	stages := []string{"lineio", "record", "console", "formats", "align"}
+	stages := []string{"lineio", "folder", "arrayfile", "record", "console", "formats", "align", "arrays"}
 	out, err := exec.Command("go", "list", "-f", `{{.Name}} {{join .Imports " "}}`, "./data/logs/internal/...").Output()
 	if err != nil || !strings.Contains(string(out), folder+"record") {
 		t.Fatalf("go list: %v", err)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/internal/testenv"
 )
 
 // A verdictCase is an entry of a cases.json. Its files are in the folder Name beside that.
@@ -116,7 +117,7 @@ func resultKeys(t *testing.T, result *analysis.Comparison) map[string]any {
 }
 
 func TestTheCases(t *testing.T) {
-	for folder, count := range map[string]int{"testdata/cases": 18, "testdata/verdicts": 80, "testdata/columns": 40} {
+	for folder, count := range map[string]int{"testdata/cases": 18, "testdata/verdicts": 80, "testdata/columns": 40, "testdata/arrays": 16} {
 		cases := readVerdictCases(t, folder)
 		if len(cases) != count {
 			t.Fatalf("%s has %d cases, want %d", folder, len(cases), count)
@@ -128,6 +129,9 @@ func TestTheCases(t *testing.T) {
 func judge(t *testing.T, folder string, cases []verdictCase) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
+			if c.Name == "hdf5" || c.Name == "netcdf-4" || c.Name == "netcdf-equal" {
+				testenv.Program(t, "h5dump")
+			}
 			options, paths := c.parseArgs(t, folder)
 			for _, path := range paths {
 				// A missing file would pass for a refusal.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs/internal/arrayfile"
 	"github.com/ulplab/ulplab/data/logs/internal/arrays"
 	"github.com/ulplab/ulplab/data/logs/internal/folder"
@@ -65,6 +66,9 @@ func (s *Set) readFolder(ctx context.Context, p *pick) error {
 		}
 		if err == nil && isArrays != (dataset != nil) {
 			err = errors.New("it is not of the same kind as the other files like it")
+		}
+		if err == nil && f.Counting == data.ByLine && m.Step+m.Piece == "" {
+			return fmt.Errorf("it is not a trace, and its %s has neither ticks nor a step in its name; a quoted pattern picks some of a folder's files", m.Name)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w; a quoted pattern picks some of a folder's files", m.Name, err)

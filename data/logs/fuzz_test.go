@@ -96,3 +96,32 @@ func FuzzPair(f *testing.F) {
 		}
 	})
 }
+
+// fuzzFiles starts from files in testdata. Their checksums are met only as the values are read, so an error may come late.
+func fuzzFiles(f *testing.F, paths ...string) {
+	for _, path := range paths {
+		raw, err := os.ReadFile(filepath.Join("testdata", path))
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(raw)
+	}
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		paths := write(t, string(raw), string(raw))
+		if got := answer(t, logs.Options{}, 0, paths...); strings.Contains(got, diverged) {
+			t.Fatalf("it differs from itself: %s", gist(got))
+		}
+	})
+}
+
+func FuzzNumPy(f *testing.F) {
+	structured := "{'descr': [('a', '|u1'), ('', '|V1'), ('b', [('c', '>c8', (2,))]), ('s', '<U1')], 'fortran_order': True, 'shape': (2, 1), }"
+	f.Add([]byte("\x93NUMPY\x01\x00" + string([]byte{byte(len(structured)), 0}) + structured + strings.Repeat("1", 44)))
+	fuzzFiles(f, "arrays/npy/a.npy", "arrays/npy-order/b.npy", "arrays/npz/a.npz", "arrays/npz/b.npz")
+}
+
+func FuzzNetCDF(f *testing.F) { fuzzFiles(f, "arrays/netcdf-classic/a.nc", "arrays/netcdf-cdf5/a.nc") }
+
+func FuzzParquet(f *testing.F) { fuzzFiles(f, "arrays/parquet/a.parquet", "arrays/parquet/b.parquet") }
+
+func FuzzTRR(f *testing.F) { fuzzFiles(f, "argon.trr") }

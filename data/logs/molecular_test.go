@@ -3,11 +3,17 @@ package logs_test
 import (
 	"fmt"
 	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/internal/testenv"
 )
 
 // The samples follow the layouts that CP2K, ASE, GROMACS and NAMD write.
@@ -165,4 +171,58 @@ func TestTrajectoriesTakeTheNearestImage(t *testing.T) {
 			t.Errorf("%q: the atoms are %v apart, want %v", frame, got, want)
 		}
 	}
+}
+
+// GROMACS writes a trajectory, and prints its numbers to six digits.
+func TestTRRHasWhatGROMACSPrintsOfIt(t *testing.T) {
+	for _, gmx := range []string{"gmx", "gmx_d"} {
+		dir := t.TempDir()
+		if err := os.CopyFS(dir, os.DirFS("testdata/argon")); err != nil {
+			t.Fatal(err)
+		}
+		var printed []byte
+		for _, args := range [][]string{{"grompp"}, {"mdrun", "-nt", "1"}, {"dump", "-f", "traj.trr"}} {
+			cmd := exec.Command(testenv.Program(t, gmx), args...)
+			cmd.Dir = dir
+			var err error
+			if printed, err = cmd.Output(); err != nil {
+				t.Fatal(args, err)
+			}
+		}
+		var want, got []string
+		for _, m := range regexp.MustCompile(`(?m)^\s+[xvf]\[ *\d+\]=\{ *(\S+), +(\S+), +(\S+)\}`).FindAllStringSubmatch(string(printed), -1) {
+			want = append(want, m[1:]...)
+		}
+		set, err := logs.Open(t.Context(), logs.Options{}, filepath.Join(dir, "traj.trr"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer set.Close()
+		for f, err := range data.Frames(set.Runs[0]) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			for vector := range slices.Chunk(f.Columns[len(f.Columns)-9:], 3) {
+				for i := 0; i < 8*3 && vector[0].At(1) != data.Absent(vector[0].Type); i++ {
+					got = append(got, fmt.Sprintf("%.5e", vector[i%3].At(1+i/3).Float()))
+				}
+			}
+		}
+		if len(want) != (3+3+2)*8*3 || !slices.Equal(got, want) {
+			t.Errorf("%s: read %v\nwant %v", gmx, got, want)
+		}
+	}
+}
+
+func TestTRRVerdicts(t *testing.T) {
+	whole, err := os.ReadFile("testdata/argon.trr")
+	if err != nil {
+		t.Fatal(err)
+	}
+	nudged := slices.Clone(whole)
+	nudged[len(nudged)-1] ^= 1
+	paths := write(t, string(whole), string(nudged), string(whole[:len(whole)-1]))
+	expect(t, "equal", answer(t, logs.Options{}, 0, paths[0], paths[0]), same+"|"+compared(3))
+	expect(t, "the last force", answer(t, logs.Options{}, 0, paths[0], paths[1]), splitAt(20)+`|"entity":"8","field":"fz"|"ulps":1,`)
+	expect(t, "cut", answer(t, logs.Options{}, 0, paths[2], paths[2]), inconclusive+"|cut off within frame 3")
 }

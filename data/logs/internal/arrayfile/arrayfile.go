@@ -103,7 +103,7 @@ func rowMajor(dims []Dim, itemBytes int64) []int64 {
 // foldCharacters makes an array of characters one of strings, which run along its last dimension.
 func (v *Variable) foldCharacters() {
 	last := len(v.Dims) - 1
-	if v.Element != (Element{Kind: Bytes, Size: 1}) || last < 0 || v.Dims[last].Unlimited {
+	if v.Element != (Element{Kind: Bytes, Size: 1}) || last < 0 || v.Dims[last].Unlimited || v.Dims[last].Len == 0 {
 		return
 	}
 	v.Element.Size, v.Dims, v.strides = v.Dims[last].Len, v.Dims[:last], v.strides[:last]

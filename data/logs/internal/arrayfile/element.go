@@ -38,7 +38,7 @@ type Element struct {
 func (e Element) Type() data.Type {
 	isNarrow := e.Size == 1 && e.Kind != Float || e.Size == 2
 	switch {
-	case e.Kind == Bytes, e.Kind == Runes:
+	case e.Size > 0 && (e.Kind == Bytes || e.Kind == Runes):
 		return data.Text
 	case e.Size == 8:
 		return [...]data.Type{Float: data.Float64, Int: data.Int64, Uint: data.Uint64}[e.Kind]

@@ -143,7 +143,7 @@ func (p *piece) along(leader *variable, axis int) {
 		return axis
 	}
 	dim := leader.Dims[place(leader)]
-	p.hasDim, p.count = true, dim.Len
+	p.hasDim, p.count = true, 0
 	p.source = cmp.Or(baseName(dim.Name), fmt.Sprint("axis ", axis))
 	for _, v := range p.variables {
 		at := place(v)
@@ -158,7 +158,7 @@ func (p *piece) along(leader *variable, axis int) {
 		case v.Dims[at].Len == dim.Len, v.Dims[at].Unlimited && dim.Unlimited:
 			v.axis = at
 		}
-		if v.axis != arrayfile.Whole {
+		if v.axis != arrayfile.Whole && arrayfile.Cells(v.Dims) > 0 { // only then does the file's size bound the length
 			p.count = max(p.count, v.Dims[v.axis].Len)
 		}
 	}

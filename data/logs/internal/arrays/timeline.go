@@ -45,7 +45,7 @@ func (s *Source) findTicks(ctx context.Context) error {
 			f.Sources.Add(&f.Sources.Tick, p.given)
 		}
 		if p.hasDim && p.count == 0 {
-			f.Doubts = append(f.Doubts, strings.TrimSpace(p.Name+" has no records."))
+			f.Doubts = append(f.Doubts, fmt.Sprintf("%s has no values along %s.", cmp.Or(p.Name, "It"), p.source))
 			p.timeline = timeline{count: 1}
 			p.alongNothing()
 		}
