@@ -1,6 +1,6 @@
 // Command bench prints the speed table of docs/performance.md. Most lines are a
 // ratio of two times taken in the same run. Its baselines need gcc, and a python3
-// with NumPy, pandas and pyarrow.
+// with NumPy, pandas, pyarrow and netCDF4.
 //
 //	go run ./bench [PART...]
 package main
@@ -37,7 +37,7 @@ type part struct {
 // Those that measure a child's memory come first, since the system counts this
 // process's peak in with it.
 var parts = []part{
-	{"scaling", scaling}, {"diff", diffs}, {"logs", logs}, {"sweeps", sweeps}, {"launcher", launcher}, {"recording", recording}, {"models", models},
+	{"scaling", scaling}, {"diff", diffs}, {"logs", logs}, {"arrays", arrays}, {"sweeps", sweeps}, {"launcher", launcher}, {"recording", recording}, {"models", models},
 	{"arithmetics", arithmetics}, {"workers", workers}, {"runner", runner}, {"sums", sums}, {"commands", commands},
 }
 

@@ -152,7 +152,7 @@ func (w writtenArrays) testParquet(t *testing.T) {
 	for _, path := range paths {
 		want := same + "|" + compared(6)
 		if strings.Contains(path, "table-lz4") {
-			want = "error: |compression"
+			want = "error: |LZ4"
 		}
 		expect(t, path, answer(t, logs.Options{}, 0, w.path("table.arrow"), path), want)
 	}

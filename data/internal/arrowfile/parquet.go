@@ -28,9 +28,12 @@ func ReadParquet(source io.ReaderAt, size int64, row func(names []string, cells 
 			err = fmt.Errorf("%v", cause)
 		}
 		if err != nil && rowErr == nil {
-			err = fmt.Errorf("it is not a readable Parquet file, and may be cut off or %w: %v", ErrDamaged, err)
+			err = fmt.Errorf("it is not a readable Parquet file, and may be cut off, %w, or in LZ4 or BYTE_STREAM_SPLIT, which are not read: %v", ErrDamaged, err)
 		}
 	}()
+	if err := checkParquetFooter(source, size); err != nil {
+		return err
+	}
 	const mostCompression = 2000
 	properties := parquet.NewReaderProperties(&allocator{limit: min(size*mostCompression+1<<24, 2*MaxTickBytes-1), fresh: true})
 	whole, err := file.NewParquetReader(io.NewSectionReader(source, 0, size), file.WithReadProps(properties))
@@ -40,7 +43,7 @@ func ReadParquet(source io.ReaderAt, size int64, row func(names []string, cells 
 	rows := int64(0)
 	for i := range whole.NumRowGroups() {
 		group := whole.RowGroup(i)
-		leaves, err := leavesOf(group)
+		leaves, err := leavesOf(source, size, group)
 		if err != nil {
 			return err
 		}
@@ -84,12 +87,19 @@ type leaf struct {
 
 const parquetBatch = 1024
 
-func leavesOf(group *file.RowGroupReader) (leaves []*leaf, err error) {
+func leavesOf(source io.ReaderAt, size int64, group *file.RowGroupReader) (leaves []*leaf, err error) {
 	if group.NumColumns() == 0 || group.NumColumns() > 16*MaxColumns {
 		return nil, fmt.Errorf("it has %d columns", group.NumColumns())
 	}
 	lists := strings.NewReplacer(".list.element", "", ".list.item", "")
 	for i := range group.NumColumns() {
+		chunk, err := group.MetaData().ColumnChunk(i)
+		if err == nil {
+			err = checkPages(source, size, chunk)
+		}
+		if err != nil {
+			return nil, err
+		}
 		l := new(leaf)
 		if l.from, err = group.Column(i); err != nil {
 			return nil, err
