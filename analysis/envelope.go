@@ -47,6 +47,8 @@ type Gap struct {
 	From   Tick
 	Text   string
 	Ignore []string // the names that leave it out, if it is not state
+
+	format string // of Text, if other fields may have the same gap
 }
 
 // MeasureEnvelope reads the runs to their ends. Of the options it uses Until, Periodic and Progress.
@@ -192,7 +194,23 @@ func (m *envelopeMeter) finish(late bool) {
 	if onset := slices.Index(e.Ticks, e.firstMoved().N); late && e.firstMoved().OK {
 		e.Delay = max(onset-1, 0)
 	}
+	e.noteSuddenLoss()
 	m.finishGaps()
+}
+
+// noteSuddenLoss points out a field that loses more than half of a float's digits from one tick to the next.
+func (e *Envelope) noteSuddenLoss() {
+	const format = "Most digits of %s go between %s and %s. Unless the run is chaotic on that time scale, a comparison has gone the other way, such as one that decides when to write or how many steps to take."
+	for _, f := range e.Floats() {
+		levels := f.Levels()
+		for i := 2; i < len(levels) && !e.FirstUnrepeated.OK && !f.BrokenDown.OK; i++ { // before the second, it may be noise around zero
+			before, l := levels[i-1], levels[i]
+			if before.Envelope > 0 && l.Envelope/l.Scale > before.Envelope/before.Scale*math.Sqrt(l.Scale/l.Floor) {
+				e.Notes = append(e.Notes, fmt.Sprintf(format, f.Name, e.Clock.Name(before.Tick), e.Clock.Name(l.Tick)))
+				return
+			}
+		}
+	}
 }
 
 // firstMoved returns the first tick at which a rounding mode is shown to have moved a float.

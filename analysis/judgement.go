@@ -74,6 +74,9 @@ func (e *Envelope) Judge(doubts ...string) *Judgement {
 		}
 	}
 	slices.SortStableFunc(j.Gaps, func(a, b Gap) int { return cmp.Compare(a.start(), b.start()) })
+	j.Gaps = slices.CompactFunc(j.Gaps, func(a, b Gap) bool { // one field stands for those that cannot be left out either
+		return a.format != "" && a.format == b.format && a.From == b.From && a.Ignore == nil && b.Ignore == nil
+	})
 	end := int64(math.MaxInt64) // the first tick that was not judged
 	switch {
 	case first != nil:
@@ -128,7 +131,7 @@ func (f *FieldEnvelope) judge(j *Judgement, before Tick) *Excess {
 	e, levels, gaps := f.envelope, f.Levels(), len(j.Gaps)
 	addGap := func(l Level, ignore []string, format string) {
 		if len(j.Gaps) == gaps {
-			j.Gaps = append(j.Gaps, Gap{At(l.Tick), fmt.Sprintf(format, f.Name, e.Clock.Name(l.Tick)), ignore})
+			j.Gaps = append(j.Gaps, Gap{At(l.Tick), fmt.Sprintf(format, f.Name, e.Clock.Name(l.Tick)), ignore, format})
 		}
 	}
 	for i, l := range levels {

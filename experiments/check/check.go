@@ -9,6 +9,7 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
 )
 
@@ -37,6 +38,7 @@ func checkOnce(ctx context.Context, o Options, edits []inquiry.Edit) (r *Result,
 		return nil, fixed, err
 	}
 	defer runner.Close()
+	runner.Compared = cmdline.Compared(o.Compare)
 	in := &inquiry.Inquiry{Runner: runner, Progress: o.Progress, MaxBuilds: o.Trials}
 	m, err := plan(ctx, o, in, edits)
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/sim"
 )
@@ -45,6 +46,8 @@ type Options struct {
 	// {workers} stands for the worker count, and {out} for a path to write to
 	// instead of standard output.
 	Command []string
+	// Compare is for a program that cannot be given {out}: the file, folder or pattern that it writes in its folder.
+	Compare string
 	// Platforms picks from [Platforms], or with a Build from debug, fma, gcc, clang, arm64 and x87. Each
 	// then has to run. The native one always does. By default all but x87 are tried.
 	Platforms []string
@@ -123,5 +126,9 @@ func (o *Options) prepare() error {
 			return fmt.Errorf("the leg %q needs a name, and a command or settings such as NAME=value", v.Name)
 		}
 	}
-	return cmp.Or(o.Reading.Validate(), outdir.CheckOverwrite(o.Patch))
+	lines := slices.Clone(o.Command)
+	for _, v := range o.Legs {
+		lines = slices.Concat(lines, v.Command, v.Env)
+	}
+	return cmp.Or(cmdline.Compared(o.Compare).Validate(lines), o.Reading.Validate(), outdir.CheckOverwrite(o.Patch))
 }

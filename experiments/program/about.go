@@ -27,7 +27,7 @@ func (p Program) About() experiments.About {
 
 // version leaves out what does not decide the runs' streams, and the files, which each job records.
 func (p Program) version() string {
-	return Program{Command: p.Command, Dt: p.Dt, Reading: p.Reading}.hash()
+	return Program{Command: p.Command, Compare: p.Compare, Dt: p.Dt, Reading: p.Reading}.hash()
 }
 
 func (p Program) json() []byte {
@@ -47,6 +47,7 @@ func (p Program) flags() (flags data.Params) {
 		}
 	}
 	c, r := p.Comparing, p.Reading
+	add("compare", p.Compare)
 	add("input", p.Inputs...)
 	add("dt", fmt.Sprint(p.Dt))
 	add("threshold", c.ThresholdFlag())

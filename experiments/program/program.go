@@ -36,6 +36,8 @@ type Program struct {
 	// in place of standard output, and may have an extension, as in {out}.xyz. {{name}}
 	// is the text {name}.
 	Command []string `json:"command"`
+	// Compare is for a program that cannot be given {out}: the file, folder or pattern that it writes in its folder.
+	Compare string `json:"compare,omitempty"`
 	// Inputs are files and folders that decide every job, even if its runs are not seen to read them. Each
 	// is in the top of a run's folder too, under its last name.
 	Inputs []string `json:"inputs,omitempty"`
@@ -148,5 +150,5 @@ func (s *shared) checkPlaceholders() error {
 	if len(files) > 1 {
 		return fmt.Errorf("the command gives {out} as %s, but only one file is compared", words.List(files))
 	}
-	return nil
+	return cmdline.Compared(s.Compare).Validate(s.Command)
 }

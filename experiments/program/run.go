@@ -87,23 +87,16 @@ func (s *shared) runOnce(ctx context.Context, at site, order order) (o *output, 
 		Line: s.withCopiedInputs(fill(filepath.Join(place, cmdline.Out))), Env: slices.Concat(unbound, os.Environ()),
 		Folder: at.folder, Timeout: cmp.Or(s.Timeout, order.timeout), Lingering: s.pool.Lingering(),
 	}
-	file, stdoutFile := "stdout", filepath.Join(place, "stdout")
-	outFiles := s.template.OutFiles()
-	if len(outFiles) > 0 {
-		file, stdoutFile = outFiles[0], ""
+	to, err := s.destination(at.folder, command.Line)
+	if err != nil {
+		return o, err
 	}
-	command.Arithmetic = launch.Arithmetic{Mode: modes[order.arith], AfterBytes: order.afterBytes}
-	if len(outFiles) > 0 {
-		command.Arithmetic.Output = filepath.Join(place, file)
-		if err := cmdline.PrepareOut(command.Arithmetic.Output, command.Line); err != nil {
-			return o, err
-		}
-	}
+	command.Arithmetic = launch.Arithmetic{Mode: modes[order.arith], AfterBytes: order.afterBytes, Output: to.prefix}
 	if order.afterBytes > 0 {
-		unbuffer(&command, len(outFiles) == 0)
+		unbuffer(&command, to.stdout != "")
 	}
 	start := time.Now()
-	o.Ending, err = at.Capture(ctx, command, stdoutFile)
+	o.Ending, err = at.Capture(ctx, command, to.stdout)
 	o.took = time.Since(start)
 	if err != nil {
 		return o, err
@@ -112,12 +105,15 @@ func (s *shared) runOnce(ctx context.Context, at site, order order) (o *output, 
 	for i, line := range o.LastLines {
 		o.LastLines[i] = ownPaths.Replace(line)
 	}
-	written := cmdline.Written(filepath.Join(place, file))
-	if reason := whyItFailed(o.Ending, command.Timeout, written, len(outFiles) > 0); reason != "" {
+	written, err := to.collect()
+	if err != nil {
+		return o, err
+	}
+	if reason := whyItFailed(o.Ending, command.Timeout, written, to.name); reason != "" {
 		return o, cmp.Or(at.folder.Reset(), o.failure(reason))
 	}
 	kept := filepath.Join(at.outputs, rand.Text())
-	o.path = filepath.Join(kept, filepath.Base(written))
+	o.path = kept + strings.TrimPrefix(written, place)
 	return o, cmp.Or(o.CheckUnchanged(), os.Rename(place, kept), at.folder.Reset())
 }
 
@@ -129,8 +125,8 @@ func unbuffer(c *launch.Command, isStdout bool) {
 	}
 }
 
-// whyItFailed returns a clause about a run that ended with an error or wrote nothing, or else "". path is as [cmdline.Written] gives it.
-func whyItFailed(end launch.Ending, timeout time.Duration, path string, hasOut bool) string {
+// whyItFailed returns a clause about a run that ended with an error or wrote nothing, or else "". name is that of its [destination].
+func whyItFailed(end launch.Ending, timeout time.Duration, path, name string) string {
 	_, notStarted := errors.AsType[launch.StartError](end.Err)
 	written, missing := os.Stat(path)
 	switch {
@@ -146,8 +142,8 @@ func whyItFailed(end launch.Ending, timeout time.Duration, path string, hasOut b
 		return "ended with " + end.Err.Error()
 	case missing == nil && (written.Mode().IsRegular() && written.Size() > 0 || written.IsDir()), missing != nil && path != "":
 		return ""
-	case !hasOut:
+	case name == "":
 		return "gave nothing to compare on standard output"
 	}
-	return "wrote nothing to {out}"
+	return "wrote nothing to " + name
 }

@@ -50,6 +50,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 	flags.Var((*timeLimit)(&o.Timeout), "timeout", "the longest that one run may take, such as 90s or 10m")
 	flags.StringVar(&o.Build, "build", "", "the shell command that builds the program from C, C++ or Fortran")
 	flags.StringArrayVar(&o.AllowWrite, "allow-write", nil, allowWriteHelp)
+	flags.StringVar(&o.Compare, "compare", "", compareHelp)
 	flags.StringVar(&tags, "tags", "", "build tags")
 	flags.StringVar(&buildFlags, "build-flags", "", "further flags for go build; GOFLAGS counts too")
 	addPath(cmd, &o.Golden, "golden", "file", "compare with these hashes")

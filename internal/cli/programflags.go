@@ -14,6 +14,8 @@ import (
 // programOnly starts the help of such a flag.
 const programOnly = "Program: "
 
+const compareHelp = "the `path` or pattern of what the program writes in its folder, to compare in place of standard output"
+
 // programFlags are the flags that only a command after -- has.
 type programFlags struct {
 	program.Program
@@ -24,6 +26,7 @@ func addProgramFlags(cmd *cobra.Command) *programFlags {
 	f := new(programFlags)
 	f.set = addFlagSet(cmd, func(own *cobra.Command) {
 		flags := own.Flags()
+		flags.StringVar(&f.Compare, "compare", "", compareHelp)
 		flags.StringArrayVar(&f.Inputs, "input", nil, "a `file` or folder to put at the top of each run's folder; a sweep counts it as read")
 		addParams(own, experiments.Float(&f.Dt, "dt", "the simulated time of a tick", 0, math.MaxFloat64))
 		flags.Var((*timeLimit)(&f.Timeout), "timeout", "the longest that one run may take, such as 90s or 10m")

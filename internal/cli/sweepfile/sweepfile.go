@@ -39,7 +39,7 @@ type Flag struct {
 // The keys that a file may have, and those of its tables.
 var (
 	generalKeys = strings.Fields("experiment traces allow-write repeats params slurm")
-	programKeys = strings.Fields("command input dt timeout cores diff")
+	programKeys = strings.Fields("command compare input dt timeout cores diff")
 	slurmKeys   = strings.Fields("partition time options jobs-per-task")
 	diffKeys    = strings.Fields("threshold tolerance fields periodic until ignore ignore-file tick checksum entity values pattern radix decimal window offset")
 )

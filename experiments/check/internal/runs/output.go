@@ -1,15 +1,16 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -38,10 +39,10 @@ func (o *Output) Ticks() (n int64) {
 }
 
 func (r *Runner) read(ctx context.Context, path string, cut bool) (*Output, error) {
-	info, err := os.Stat(path)
-	if err != nil && !strings.HasSuffix(path, "*") {
-		return nil, errors.New("it wrote nothing to {out}")
+	if path == "" {
+		return nil, fmt.Errorf("it wrote nothing to %s", cmp.Or(r.Compared, "{out}"))
 	}
+	info, err := os.Stat(path)
 	if err == nil && info.Size() == 0 && filepath.Base(path) == stdoutName {
 		return nil, errors.New("it printed nothing to standard output")
 	}

@@ -100,7 +100,7 @@ func (r *Runner) limit(p Program) time.Duration {
 	return min(p.Timeout, r.timeout)
 }
 
-// launch runs a program once, with dir for its output, and then undoes what it wrote. It returns where the output is.
+// launch runs a program once, with dir for its output, and then undoes what it wrote. It returns where the output is, or "".
 func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string, end launch.Ending, err error) {
 	args, env, path := p.expand(dir)
 	c := launch.Command{Line: slices.Concat(p.Emulator, []string{p.Path}, args), Env: env, Folder: cmp.Or(p.Folder, r.Folder), Timeout: r.limit(p), OneCore: p.OneCore}
@@ -114,7 +114,7 @@ func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string
 		return "", end, err
 	}
 	stdoutFile := ""
-	if path == "" {
+	if path == "" && r.Compared == "" {
 		path = filepath.Join(dir, stdoutName)
 		stdoutFile = path
 	}
@@ -131,7 +131,11 @@ func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string
 			err = cmp.Or(err, fmt.Errorf("%s changed during the check, so its runs did not all start from the same files", changed))
 		}
 	}
-	path = cmp.Or(cmdline.Written(path), path)
+	if r.Compared == "" {
+		path = cmdline.Written(path)
+	} else if err == nil {
+		path, err = r.Compared.Collect(c.Folder, dir)
+	}
 	if end.Err == launch.ErrFlood {
 		path = ""
 	}

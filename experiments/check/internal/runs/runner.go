@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/ulplab/ulplab/data/logs"
+	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
 )
@@ -29,6 +30,8 @@ type Runner struct {
 	*launch.Launcher
 	// Folder is the copy of the current folder, in which a program runs unless it has its own.
 	Folder *launch.Folder
+	// Compared, if set, is what a run writes there in place of standard output.
+	Compared cmdline.Compared
 
 	timeout time.Duration
 	reading logs.Options
@@ -68,10 +71,14 @@ func (r *Runner) Attempt(ctx context.Context, p Program) (out *Output, failed *F
 		os.RemoveAll(dir)
 	}
 	if unread != nil && failed == nil {
+		reason := unread.Error()
+		if path != "" {
+			reason = strings.NewReplacer(path+": ", "", path, "its output").Replace(reason)
+		}
 		failed = &Failure{
 			Outcome: NoOutput,
-			Reason:  strings.NewReplacer(path+": ", "", path, "its output").Replace(unread.Error()),
-			Remedy:  `print a line such as "tick 5 checksum 1A2B3C4D" for each tick, to standard output or to the file {out}`,
+			Reason:  reason,
+			Remedy:  `print a line such as "tick 5 checksum 1A2B3C4D" for each tick, to standard output or to the file {out}, or name the program's own file with --compare`,
 		}
 	}
 	if failed != nil {
