@@ -16,6 +16,7 @@ import (
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/internal/textfile"
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Result is what a job measured.
@@ -75,6 +76,28 @@ func TickMetric(name, help string, t analysis.Tick) Metric {
 		return Metric{Name: name, Help: help, Value: math.NaN(), Tick: true}
 	}
 	return Metric{Name: name, Help: help, Value: float64(t.N), Tick: true}
+}
+
+// InTime returns the name of the metric that gives in simulated time what another gives in ticks, or "".
+func InTime(metric string) string {
+	if event, ok := strings.CutSuffix(strings.TrimSuffix(metric, "s"), "_tick"); ok {
+		return event + "_time"
+	}
+	return ""
+}
+
+// AddTimes gives each metric in ticks a second one in time, if the runs go by times.
+func (r *Result) AddTimes() {
+	if r.Clock.Counting != data.Times {
+		return
+	}
+	for _, m := range r.Metrics {
+		m.Name, m.Time = InTime(m.Name), m.Tick
+		m.Value = words.Significant(m.Value/math.Pow10(r.Clock.Decimals), 15)
+		if m.Name != "" {
+			r.Metrics = append(r.Metrics, m)
+		}
+	}
 }
 
 // OK reports whether the metric has a value.

@@ -80,6 +80,7 @@ func (s *session) try(ctx context.Context, plain *output, order order) (o *outpu
 	if err != nil {
 		return nil, 1, err
 	}
+	step = 1
 	both := &outputs{session: s, list: []*output{plain, o}}
 	err = both.read(ctx, func(subject.Runs) error {
 		runs := analysis.RoundedRuns{Plain: both.streams[0], Rounded: both.streams[len(both.streams)/2:][:1]}

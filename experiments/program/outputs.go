@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
@@ -37,7 +38,7 @@ func (all *outputs) read(ctx context.Context, use func(subject.Runs) error) erro
 		if ofFile, ok := errors.AsType[*logs.FileError](err); ok {
 			culprit, err = all.list[slices.Index(reading.Names, ofFile.Name)], ofFile.Err
 		}
-		return culprit.failure("gave nothing to compare: " + err.Error())
+		return culprit.failure("gave nothing to compare: " + strings.TrimSuffix(err.Error(), "."))
 	}
 	defer set.Close()
 	for i, count := range set.RunsOfPath {

@@ -158,6 +158,7 @@ func (r *JudgeResult) addMetrics() {
 		seen.Value = words.Significant(weakest.Relative, 3)
 	}
 	r.Metrics = []experiments.Metric{changed, until, ratio, seen}
+	r.AddTimes()
 	r.Details, _ = json.Marshal(details) // its numbers are finite
 }
 

@@ -23,7 +23,7 @@ func (r *JudgeResult) describe(s *study) {
 		setting = fmt.Sprintf("A and B are two runs of %s that differ only in this: %s.", name, s.review.Contrast())
 	}
 	findings := r.findings(s.comparison)
-	r.Finding = setting + " " + strings.Join(findings, " ")
+	r.Finding = r.answer() + " " + setting
 	r.Summary.Text = slices.Concat([]string{setting}, findings, r.advice(s.review.Launched == nil))
 	switch {
 	case r.Verdict == analysis.Same:
@@ -49,6 +49,19 @@ func (r *JudgeResult) headline(c *analysis.Comparison) string {
 		return "Inconclusive: B could be judged only up to " + r.Clock.Name(r.JudgedUntil.N)
 	}
 	return "Inconclusive: B could not be judged"
+}
+
+// answer is the reply to the page's question.
+func (r *JudgeResult) answer() string {
+	switch r.Verdict {
+	case analysis.Same:
+		return "It is not even that, since B gives the same bits as A."
+	case analysis.Rounding:
+		return fmt.Sprintf("Yes: up to %s, B is about as near to A as other ways of rounding leave A to itself.", r.Clock.Name(r.JudgedUntil.N))
+	case analysis.Changed:
+		return fmt.Sprintf("No: at %s, B's %s is further from A's than rounding can explain.", r.Clock.Name(r.Peak.Tick), r.Peak.Field)
+	}
+	return strings.Join(slices.Insert(r.reasons()[:min(len(r.Gaps), 1)], 0, "That could not be settled."), " ")
 }
 
 func (r *JudgeResult) findings(c *analysis.Comparison) (text []string) {

@@ -219,3 +219,36 @@ func fits(got, want json.RawMessage) bool {
 	x, err := strconv.ParseFloat(string(got), 64)
 	return err == nil && ends[0] <= x && x <= ends[1]
 }
+
+// HDF5 probes the machine's floats as it starts, and if that rounds up, writes files that nothing can read.
+func TestAProgramThatWritesNetCDF4(t *testing.T) {
+	const script = `import sys, netCDF4, numpy
+with netCDF4.Dataset(sys.argv[2], "w") as d:
+    d.createDimension("time"), d.createDimension("i", 50)
+    time, state = d.createVariable("time", "f8", "time"), d.createVariable("x", "f8", ("time", "i"))
+    x = numpy.linspace(0.1, 0.9, 50)
+    for n in range(12):
+        time[n], state[n] = n / 4, x
+        x = x * (1.1 - x / 7) + (float(sys.argv[1]) if n == 4 else 0)`
+	s := subjectOf(t, program.Program{Dir: t.TempDir(), Command: []string{testenv.Python(t, "netCDF4"), "-c", script, "{kick}", "{out}"}})
+	testenv.Program(t, "h5dump")
+	r, err := rounding.Judge(t.Context(), s, experiments.Options{}, "kick=0", "b.kick=1e-9")
+	if err != nil || r.Outcome != "changed" || r.Metric("first_changed_time").Value != 1.25 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestASuddenLossOfDigitsIsPointedOut(t *testing.T) {
+	// Ten steps of 0.1 end just below 1 when rounding to nearest, and above it when rounding up.
+	const script = `BEGIN { for (t = 0; t < 14; t++) { printf "tick %d x=%.17g\n", t, x + (x >= limit) / 3; x += 0.1 } }`
+	for limit, want := range map[string]bool{"1": true, "1.05": false} {
+		s := subjectOf(t, program.Program{Dir: t.TempDir(), Command: []string{testenv.Program(t, "awk"), "-v", "limit=" + limit, script}})
+		r, err := rounding.Digits(t.Context(), s, experiments.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Contains(strings.Join(r.Notes, " "), "digits of x go between tick 9 and tick 10"); got != want {
+			t.Errorf("with a limit of %s, the notes are %q", limit, r.Notes)
+		}
+	}
+}

@@ -63,7 +63,7 @@ func measure(c *analysis.Comparison, curve *experiments.Curve, caveats subject.C
 	}
 	r.Warnings = slices.Concat(r.Warnings, caveats.Warnings, unmeasured(c, caveats.Final))
 	r.Notes = append(r.Notes, caveats.Notes...)
-	r.addTimes()
+	r.AddTimes()
 	r.addDetails()
 	if r.Curve != nil {
 		r.Curve.Clock = c.Clock

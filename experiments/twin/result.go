@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/ulplab/ulplab/analysis"
-	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/words"
 )
@@ -23,19 +22,6 @@ const (
 	FirstVisibleTime   = "first_visible_time"
 	DoublingTime       = "doubling_time"
 )
-
-// InTime returns the name of the metric that gives in simulated time what another gives in ticks, or "".
-func InTime(metric string) string {
-	switch metric {
-	case FirstDivergentTick:
-		return FirstDivergentTime
-	case FirstVisibleTick:
-		return FirstVisibleTime
-	case DoublingTicks:
-		return DoublingTime
-	}
-	return ""
-}
 
 // The outcomes.
 const (
@@ -91,23 +77,6 @@ func (r *Result) addDetails() {
 		Outcome string           `json:"outcome"`
 		Verdict analysis.Verdict `json:"verdict"`
 	}{r.Outcome, r.Comparison.Verdict})
-}
-
-// addTimes gives each metric in ticks a second one in time, if the runs go by times.
-func (r *Result) addTimes() {
-	if r.Clock.Counting != data.Times {
-		return
-	}
-	for _, m := range r.Metrics {
-		m.Name, m.Time = InTime(m.Name), m.Tick
-		m.Value /= math.Pow10(r.Clock.Decimals)
-		if !m.Tick {
-			m.Value = significant(m.Value)
-		}
-		if m.Name != "" {
-			r.Metrics = append(r.Metrics, m)
-		}
-	}
 }
 
 func outcomeOf(c *analysis.Comparison) string {

@@ -21,14 +21,15 @@ func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff A [B...]",
 		Short: "Find where runs split, from their logs or traces",
-		Long: `Compare runs tick by tick and bit for bit. Each is a trace, a console log, a CSV or
-TSV table, JSON Lines, a LAMMPS dump, an Arrow file, a golden file or any text; gzipped or
-not, or - for standard input.
+		Long: `Compare runs tick by tick and bit for bit. Each is a trace, a golden file, a console log,
+a table, JSON Lines, a trajectory of LAMMPS or GROMACS, a file of NumPy, NetCDF, HDF5,
+Arrow or Parquet, or any text; gzipped or not, or - for standard input. A folder, or a
+quoted pattern, is one run with a file for each step or rank.
 
 One file alone compares its own runs, and FILE#2 picks the second.
 
 Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
-		Example: "  ulplab diff host.log client.log\n  ulplab diff a b --report split.html --per-tick growth.csv",
+		Example: "  ulplab diff host.log client.log\n  ulplab diff a b --report split.html --per-tick growth.csv\n  ulplab diff 'old/u_*.npy' 'new/u_*.npy' --threshold rel:1e-6",
 		Args:    takes(1, math.MaxInt, "logs or traces"),
 	}
 	asJSON := addJSON(cmd)

@@ -14,7 +14,7 @@ func importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "import FILE --out DIR",
 		Short:   "Write a log as a trace",
-		Long:    "Read a file as diff would, and write its run as a trace that pandas and polars read.",
+		Long:    "Read a file or a folder as diff would, and write its run as a trace that pandas and polars read.",
 		Example: "  ulplab import Player.log --out host\n  ulplab import 'Editor.log#2' --out second",
 		Args:    takes(1, 1, "one file"),
 	}

@@ -13,7 +13,7 @@ func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "inspect FILE",
 		Short:   "Show what is taken from a log, and what is skipped",
-		Long:    "Read a file as diff would, and show its runs, how each column was read, and the lines that were skipped.",
+		Long:    "Read a file or a folder as diff would, and show its runs, how each column was read, and the lines that were skipped.",
 		Example: "  ulplab inspect Player.log\n  ulplab inspect dump.csv --tick n --entity kind,slot",
 		Args:    takes(1, 1, "one file"),
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/experiments/twin"
 )
@@ -33,7 +34,7 @@ func withDecimals(r store.Record, decimals int) *store.Record {
 	r.Clock.Decimals, r.Metrics = decimals, slices.Clone(r.Metrics)
 	r.LastTick.N *= scale
 	for i, m := range r.Metrics {
-		if m.Value != nil && twin.InTime(m.Name) != "" {
+		if m.Value != nil && experiments.InTime(m.Name) != "" {
 			r.Metrics[i].Value = new(shiftPoint(*m.Value, places))
 		}
 	}
@@ -55,7 +56,7 @@ func shiftPoint(x float64, places int) float64 {
 
 // inTime returns the metric that gives a time in place of one that gives ticks, if the jobs have it.
 func (r *Results) inTime(m metric) metric {
-	if timed, err := r.metric(twin.InTime(m.Name)); err == nil {
+	if timed, err := r.metric(experiments.InTime(m.Name)); err == nil {
 		return timed
 	}
 	return m

@@ -80,7 +80,7 @@ func NewSource(ctx context.Context, f *record.File, members []Member) (*Source, 
 	case len(f.IgnoredText) > 0:
 		return nil, errors.New("--ignore leaves nothing of it to compare")
 	}
-	return nil, errors.New(strings.TrimSpace("it has no array to compare. " + strings.Join(f.Doubts, " ")))
+	return nil, errors.New(strings.TrimSpace("it has no array to compare. " + strings.Join(f.Doubts[:min(len(f.Doubts), 2)], " ")))
 }
 
 func (s *Source) addMember(m Member) {

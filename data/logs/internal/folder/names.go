@@ -90,7 +90,8 @@ func stepPlace(files []File, rank func(label string) int) int {
 		if counts {
 			score[2] = 0
 		}
-		mayBe := rank(n.label) > 0 || rank(n.label) == 0 && (len(values) > 1 || len(files) == 1)
+		isOpen := rank(n.label) == 0 || len(n.label) == 1 && len(files[0].numbers) == 1 // p_7 is a pressure, and p2_7 a process
+		mayBe := rank(n.label) > 0 || isOpen && (len(values) > 1 || len(files) == 1)
 		if mayBe && slices.Compare(score, bestScore) > 0 {
 			best, bestScore = place, score
 		}
