@@ -14,6 +14,7 @@ import (
 
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
+	"github.com/ulplab/ulplab/internal/launch/tracer"
 )
 
 // launcher times runs in a private copy, confined and watched, against plain ones in the folder itself.
@@ -40,14 +41,17 @@ func launcher(b *bench) error {
 		{"LAMMPS, 256 atoms × 3000 steps", melt + "3000", 10},
 		{"LAMMPS, 256 atoms × 30,000 steps", melt + "30000", 5},
 	} {
-		plain, launched, err := timeBothWays(l, f, strings.Fields(c.command), c.rounds)
+		plain, launched, err := timeBothWays(l, launch.Command{Line: strings.Fields(c.command), Folder: f}, c.rounds)
 		if err != nil {
 			return err
 		}
 		more := (launched - plain).Seconds()
 		b.add("launching "+c.name, "a plain run", "%+.1f ms on %.0f ms", more*1000, plain.Seconds()*1000)
 	}
-	return nil
+	roundingUp := launch.Arithmetic{Mode: tracer.RoundUp, AfterBytes: 1}
+	plain, launched, err := timeBothWays(l, launch.Command{Line: strings.Fields(melt + "30000"), Folder: f, Arithmetic: roundingUp}, 5)
+	b.add("LAMMPS rounding up, 256 atoms × 30,000 steps", "a plain run", "%.2f× the time", launched.Seconds()/plain.Seconds())
+	return err
 }
 
 func writeAssets(dir string) error {
@@ -61,7 +65,9 @@ func writeAssets(dir string) error {
 }
 
 // timeBothWays returns the best time of each. That of the launcher includes undoing what the run wrote.
-func timeBothWays(l *launch.Launcher, f *launch.Folder, line []string, rounds int) (plain, launched time.Duration, err error) {
+func timeBothWays(l *launch.Launcher, c launch.Command, rounds int) (plain, launched time.Duration, err error) {
+	f, line := c.Folder, c.Line
+	c.Env = os.Environ()
 	plain, launched = math.MaxInt64, math.MaxInt64
 	for i := 0; i < rounds && err == nil; i++ {
 		cmd := exec.Command(line[0], line[1:]...)
@@ -72,7 +78,7 @@ func timeBothWays(l *launch.Launcher, f *launch.Folder, line []string, rounds in
 		os.Remove(filepath.Join(f.Source, "dump"))
 
 		start = time.Now()
-		end, errRun := l.Run(context.Background(), launch.Command{Line: line, Env: os.Environ(), Folder: f})
+		end, errRun := l.Run(context.Background(), c)
 		err = cmp.Or(errPlain, errRun, end.Err, f.Reset())
 		launched = min(launched, time.Since(start))
 	}
