@@ -39,7 +39,7 @@ func launcher(b *bench) error {
 		{"a small program, beside 2 GB of assets", "wc -l in.melt", 200},
 		{"a program that reads all 2 GB, in 200 files", "find assets -type f -exec cksum {} +", 5},
 		{"LAMMPS, 256 atoms × 3000 steps", melt + "3000", 10},
-		{"LAMMPS, 256 atoms × 30,000 steps", melt + "30000", 5},
+		{"LAMMPS, 256 atoms × 30,000 steps", melt + "30000", 12},
 	} {
 		plain, launched, err := timeBothWays(l, launch.Command{Line: strings.Fields(c.command), Folder: f}, c.rounds)
 		if err != nil {
@@ -48,8 +48,8 @@ func launcher(b *bench) error {
 		more := (launched - plain).Seconds()
 		b.add("launching "+c.name, "a plain run", "%+.1f ms on %.0f ms", more*1000, plain.Seconds()*1000)
 	}
-	roundingUp := launch.Arithmetic{Mode: tracer.RoundUp, AfterBytes: 1}
-	plain, launched, err := timeBothWays(l, launch.Command{Line: strings.Fields(melt + "30000"), Folder: f, Arithmetic: roundingUp}, 5)
+	roundingUp := launch.Arithmetic{Mode: tracer.RoundUp, AfterBytes: 1, Output: filepath.Join(f.Dir, "dump")}
+	plain, launched, err := timeBothWays(l, launch.Command{Line: strings.Fields(melt + "30000"), Folder: f, Arithmetic: roundingUp}, 12)
 	b.add("LAMMPS rounding up, 256 atoms × 30,000 steps", "a plain run", "%.2f× the time", launched.Seconds()/plain.Seconds())
 	return err
 }

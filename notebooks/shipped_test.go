@@ -35,6 +35,7 @@ var promised = map[string]struct {
 	"09-hunt-a-desync.ipynb":         {2, []string{"console log", "Diverged after tick 120, at or before tick 180", "Diverged at tick 137", "entity 5's", "Same: the checksums are equal"}},
 	"10-check-your-simulation.ipynb": {1, []string{"Diverged: fma", "fixed v += float64(pull * dt)", "Same: ", "restore: ", "with the cooldown saved: <nil>"}},
 	"11-real-compilers.ipynb":        {1, []string{"shows in 4 of 4 runs", "Same: all values", "-fassociative-math -ffast-math", "compiler-flag -mfpmath=387", "fma cart.c 10", "-fbuiltin -O2"}},
+	"12-rounding-or-a-bug.ipynb":     {5, []string{"tidied visible", "typo visible", "no digit left", "rounding does to A, up to tick 1500", "Changed: B leaves what rounding does to A at tick 1 ", "Inconclusive: B could be judged only", "update. Rounding", "off-by-one. Changed: B leaves what rounding does to A at tick 31"}},
 }
 
 type lines string
@@ -118,6 +119,9 @@ func eachNotebook(t *testing.T, execute func(u *user, name string)) {
 			isLikeOurs := testenv.HasV3() && runtime.GOOS == "linux" && runtime.NumCPU() > 1
 			if (needsCompiler || strings.Contains(name, "check")) && !isLikeOurs {
 				testenv.Missing(t, "its outputs are those of an amd64 Linux machine with FMA and several cores")
+			}
+			if strings.Contains(name, "rounding") && (runtime.GOOS != "linux" || runtime.GOARCH != "amd64") {
+				testenv.Missing(t, "a program's rounding mode can be set only on amd64 Linux")
 			}
 			if needsCompiler {
 				testenv.Program(t, "gcc")
