@@ -28,7 +28,7 @@ func ReadParquet(source io.ReaderAt, size int64, row func(names []string, cells 
 			err = fmt.Errorf("%v", cause)
 		}
 		if err != nil && rowErr == nil {
-			err = fmt.Errorf("it is not a readable Parquet file, and may be cut off, %w, or in LZ4 or BYTE_STREAM_SPLIT, which are not read: %v", ErrDamaged, err)
+			err = fmt.Errorf("it is not a readable Parquet file, and may be cut off, %w, or have LZ4, BYTE_STREAM_SPLIT, variants or geometry, which are not read: %v", ErrDamaged, err)
 		}
 	}()
 	if err := checkParquetFooter(source, size); err != nil {

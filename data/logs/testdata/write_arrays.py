@@ -144,6 +144,12 @@ for ranks in (1, 2, 3):
             np.save(f"{name}/velo_{step}_rank{rank}.npy", velo[i, ids])
     expect(name, steps.tolist(), velo=velo)
 
+# Without a fill value, the library gives whatever its memory held for an array that was never written.
+with h5py.File("unfilled.h5", "w") as f:
+    f["a"] = dens
+    f.create_dataset("b", (6, 3), "i8", fill_time="never")
+expect("unfilled.h5", list(range(6)), a=dens, b=np.zeros((6, 3)))
+
 table = pa.table({
     "step": np.repeat(steps, 500), "id": np.tile(np.arange(500, dtype="u2"), 6), "x": rng.normal(size=3000), "q": rng.normal(size=3000).astype("f4"),
     "big": pa.array(rng.integers(2**63, 2**64, 3000, dtype="u8")), "mode": rng.choice(["idle", "run", None], 3000), "wet": rng.random(3000) > 0.5,

@@ -15,6 +15,9 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
+// zeroedHeap is for an array that was never written and has no fill value. h5dump gives it as it finds its own memory.
+const zeroedHeap = "GLIBC_TUNABLES=glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"
+
 // h5dump runs that program on a file, and returns what it prints.
 func h5dump(ctx context.Context, path string, args ...string) (ddl, error) {
 	path, err := filepath.Abs(path) // so that it is no option
@@ -23,7 +26,7 @@ func h5dump(ctx context.Context, path string, args ...string) (ddl, error) {
 	}
 	always := []string{"--escape", "--noindex", "--width=0", "--format=%.17g", "--no-compact-subset"}
 	cmd := exec.CommandContext(ctx, "h5dump", slices.Concat(always, args, []string{path})...)
-	cmd.Env = append(os.Environ(), "HDF5_USE_FILE_LOCKING=FALSE", "LC_ALL=C")
+	cmd.Env = append(os.Environ(), "HDF5_USE_FILE_LOCKING=FALSE", "LC_ALL=C", zeroedHeap)
 	var complaints bytes.Buffer
 	out := &boundedBuffer{room: 16 * maxHeaderBytes}
 	cmd.Stdout, cmd.Stderr = out, &complaints
