@@ -12,8 +12,9 @@ import (
 // firstDivergence is part 3: comparing every tick finds where two runs split.
 func (p *probe) firstDivergence() error {
 	c := p.split
-	s := report.Section{Title: "3. Where do two runs split?", Charts: []chart.Chart{named("part3", chart.ULPGrowth(c))}}
+	s := report.Section{Title: "3. Where do two runs split?"}
 	if c.Verdict == analysis.Diverged {
+		s.Charts = []chart.Chart{named("part3", chart.ULPGrowth(c))}
 		s.Say("This follows the first two of the arrival runs to split. %s %s", c.SplitText(), c.GrowthText())
 		if len(c.Differences) > 0 {
 			s.Tables = []report.Table{c.DifferenceTable()}
