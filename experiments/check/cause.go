@@ -21,9 +21,16 @@ const (
 	Conversion  Kind = "conversion"   // a float is out of range for its integer
 	Platform    Kind = "platform"     // a leg differs, and the cause was not shown
 
-	Uninitialised Kind = "uninitialised" // what fresh heap memory holds matters
+	Uninitialised Kind = "uninitialised" // what fresh memory holds matters
 	CompilerFlag  Kind = "compiler-flag" // a flag changes what a file computes
 	Compiler      Kind = "compiler"      // gcc and clang give a file different meanings
+
+	StandardLibrary Kind = "standard-library" // it matters whose rand, sort or hash table it is
+	AddressOrder    Kind = "address-order"    // it matters where malloc puts things
+	HashOrder       Kind = "hash-order"       // a runtime's hashes decide an order
+	Estimate        Kind = "estimate"         // an instruction such as rsqrtps differs between processors
+	WordSize        Kind = "word-size"        // it matters whether long and pointers have 32 bits
+	Restore         Kind = "restore"          // a tick has other values after a rollback
 )
 
 // Mechanism is what makes repeats differ.

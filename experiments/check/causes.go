@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,14 +10,18 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-func (m *matrix) differing(r role) []*leg {
-	return m.where(func(l *leg) bool { return l.role == r && l.diff.Diverged })
+func (m *matrix) differing(roles ...role) []*leg {
+	return m.where(func(l *leg) bool { return slices.Contains(roles, l.role) && l.diff.Diverged && l.causedBy == "" })
 }
 
 // explain finds the causes of the differences.
 func (m *matrix) explain(ctx context.Context) error {
 	if m.varying() != nil {
 		return m.explainVarying(ctx, m.varying())
+	}
+	err := m.excuse(ctx)
+	if err != nil {
+		return err
 	}
 	platforms, err := m.explainWorkers(ctx, m.differing(platformLeg))
 	if err != nil {
@@ -32,10 +37,33 @@ func (m *matrix) explain(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	for _, l := range m.where(func(l *leg) bool { return l.causedBy != "" }) {
+		m.shareCauses(l.causedBy, l.Name, "With that taken away, %[1]s agrees too.")
+	}
 	for _, l := range m.differing(ownLeg) {
 		unexplained = append(unexplained, l.subject())
 	}
 	return m.admit(ctx, unexplained)
+}
+
+// excuse finds the legs that differ only since they happen to vary what another leg is there to vary.
+func (m *matrix) excuse(ctx context.Context) error {
+	for _, cause := range m.where(func(l *leg) bool { return l.pins != nil && l.diff.Diverged }) {
+		pinned, err := m.Output(ctx, m.reference().Name, m.reference().program.Adding(cause.pins...))
+		for _, l := range m.differing(workersLeg, environmentLeg, platformLeg) {
+			if err != nil || l == cause {
+				continue
+			}
+			effect, failed := m.Effect(ctx, l.Name, l.program.Adding(cause.pins...), pinned)
+			if failed == nil && !effect.Changed() {
+				l.causedBy = cause.Name
+			}
+		}
+		if err := cmp.Or(inquiry.IgnoreUndecided(err), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (m *matrix) unsteadiness(l *leg) inquiry.Finding {
@@ -64,7 +92,7 @@ func (m *matrix) explainWorkers(ctx context.Context, platforms []*leg) (rest []*
 	f := inquiry.Finding{
 		Kind: inquiry.Workers, Legs: names(legs), Tick: first.diff.First,
 		Evidence: fmt.Sprintf("With %s the output differs from that with %d, %s.", workers, reference.program.Workers, first.diff.When()),
-		Advice:   "Split work into chunks of a fixed size and combine them in a fixed order, or use an exact sum such as sim/sum's.",
+		Advice:   m.toolchain.WorkersAdvice(),
 	}
 	if first.program.OneCore {
 		f.Evidence = fmt.Sprintf("When the program sees only one core its output differs, %s.", first.diff.When())
@@ -83,8 +111,11 @@ func (m *matrix) explainWorkers(ctx context.Context, platforms []*leg) (rest []*
 			rest = append(rest, l)
 		}
 	}
-	m.Findings = append(m.Findings, f)
-	return rest, ctx.Err()
+	found, err := m.toolchain.Parallel(ctx, reference.side(), first.side(), f)
+	if !found {
+		m.Findings = append(m.Findings, f)
+	}
+	return rest, cmp.Or(err, ctx.Err())
 }
 
 func (l *leg) subject() *inquiry.Subject {
@@ -106,7 +137,7 @@ func (m *matrix) explainPlatforms(ctx context.Context, legs []*leg) (unexplained
 		for j, other := range unexplained {
 			apart, _ := m.Compare(ctx, legs[i].out, legs[j].out) // its only error is the context's
 			if !isExplained(s) && isExplained(other) && !apart.Changed() {
-				m.shareCauses(other.Name, s.Name)
+				m.shareCauses(other.Name, s.Name, "%s gives the same output as %s.")
 				s.Left = other.Left
 			}
 		}
@@ -114,12 +145,12 @@ func (m *matrix) explainPlatforms(ctx context.Context, legs []*leg) (unexplained
 	return slices.DeleteFunc(unexplained, isExplained), err
 }
 
-// shareCauses gives a leg the causes of another that has the very same output.
-func (m *matrix) shareCauses(from, to string) {
+// shareCauses gives a leg the causes of another. why is the format of a sentence about the two.
+func (m *matrix) shareCauses(from, to, why string) {
 	for i, f := range m.Findings {
 		if slices.Contains(f.Legs, from) && !slices.Contains(f.Legs, to) {
 			m.Findings[i].Legs = append(slices.Clip(f.Legs), to)
-			m.Findings[i].Evidence += fmt.Sprintf(" %s gives the same output as %s.", to, from)
+			m.Findings[i].Evidence += " " + fmt.Sprintf(why, to, from)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/experiments/internal/cmdline"
@@ -33,44 +34,75 @@ func checkOnce(ctx context.Context, o Options, edits []inquiry.Edit) (r *Result,
 	if err != nil {
 		return nil, fixed, err
 	}
-	runner, err := runs.NewRunner(o.Timeout, o.Reading, launch.Options{AllowWrite: o.AllowWrite})
+	inputs, err := o.inputs()
+	if err != nil {
+		return nil, fixed, err
+	}
+	reading := o.Reading
+	reading.SyncTest = false // legs are compared by their last values
+	runner, err := runs.NewRunner(o.Timeout, reading, launch.Options{AllowWrite: o.AllowWrite})
 	if err != nil {
 		return nil, fixed, err
 	}
 	defer runner.Close()
-	runner.Compared = cmdline.Compared(o.Compare)
-	in := &inquiry.Inquiry{Runner: runner, Progress: o.Progress, MaxBuilds: o.Trials}
-	m, err := plan(ctx, o, in, edits)
+	runner.Compared, runner.Input = cmdline.Compared(o.Compare), inputs[0]
+	planned, err := plan(ctx, o, &inquiry.Inquiry{Runner: runner, Progress: o.Progress, MaxBuilds: o.Trials}, edits)
 	if err != nil {
 		return nil, fixed, err
 	}
-	err = m.run(ctx)
-	if err == nil {
-		err = m.explain(ctx)
+	for _, input := range inputs {
+		one, err := planned.fresh().check(ctx, input, o.Reading, golden)
+		if err != nil {
+			return nil, fixed, err
+		}
+		if r = r.join(one); r.Verdict == analysis.Diverged {
+			break
+		}
 	}
-	if err == nil && (o.Fix || o.Patch != "") {
-		fixed, err = m.toolchain.Fix(ctx)
-	}
-	if err == nil {
-		r, err = m.result(ctx)
-	}
-	if err == nil {
-		err = golden.settle(ctx, r, m)
-	}
-	if err == nil && len(r.LeftOut) > 0 {
+	if len(r.LeftOut) > 0 {
 		r.Notes = append(r.Notes, "Left out of the comparisons: "+strings.Join(r.LeftOut, "; ")+".")
+	}
+	if o.Fix || o.Patch != "" {
+		fixed, err = planned.toolchain.Fix(ctx)
+		r.Notes = union(r.Notes, planned.Notes)
 	}
 	return r, fixed, err
 }
 
+// check runs the legs on one input, and explains their differences.
+func (m *matrix) check(ctx context.Context, input data.Params, reading logs.Options, golden goldenFile) (r *Result, err error) {
+	m.Input, m.Untried = input, nil
+	err = m.run(ctx)
+	if err == nil {
+		err = m.explain(ctx)
+	}
+	if err == nil {
+		r, err = m.result(ctx)
+	}
+	if err == nil && reading.SyncTest {
+		err = m.syncTest(ctx, reading, r)
+	}
+	if err == nil {
+		err = golden.settle(ctx, r, m)
+	}
+	return r, err
+}
+
 // result gives the verdict on the legs.
 func (m *matrix) result(ctx context.Context) (*Result, error) {
+	for _, l := range m.legs {
+		l.settleReach()
+	}
 	groups, err := m.group(ctx)
 	if err != nil {
 		return nil, err
 	}
 	r := &Result{Verdict: analysis.Same, Groups: []Group{}, Causes: causesOf(m.Findings), Provenance: data.Host()}
 	r.Untried, r.Fixed, r.NotTried = orEmpty(placesOf(m.Untried)), []Cause{}, m.toolchain.NotTried()
+	r.Input, r.Inputs = m.Input.String(), []string{}
+	if r.Input != "" {
+		r.Inputs = []string{r.Input}
+	}
 	for _, g := range groups {
 		r.Groups = append(r.Groups, g.Group)
 	}
@@ -80,7 +112,7 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 		}
 		r.Legs = append(r.Legs, l.Leg)
 		r.splitAt(l.FirstDivergentTick)
-		if l.Outcome != Agrees && (l.Required || l.Status != Skipped) {
+		if l.Outcome != Agrees && l.Outcome != NothingToActOn && (l.Required || l.Status != Skipped) {
 			r.Verdict = analysis.Inconclusive
 		}
 	}
@@ -115,6 +147,14 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 // union appends the names that a list lacks.
 func union(list, more []string) []string {
 	return append(list, slices.DeleteFunc(slices.Clone(more), func(name string) bool { return slices.Contains(list, name) })...)
+}
+
+// doubt keeps a result from being a pass, and says why.
+func (r *Result) doubt(why string) {
+	r.Notes = union(r.Notes, []string{why})
+	if r.Verdict == analysis.Same {
+		r.Verdict = analysis.Inconclusive
+	}
 }
 
 // splitAt keeps the earliest tick at which anything differs.

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/experiments/check/internal/locale"
+	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
@@ -19,43 +21,39 @@ const (
 	zoneFile = "/usr/share/zoneinfo/" + zone
 )
 
-// All of these write a decimal comma, and Turkish has its own upper case of i.
-var locales = []string{"tr_TR", "de_DE", "fr_FR"}
-
 // elsewhere returns the leg with another time zone and locale.
-func elsewhere(reference *leg, isGo bool) *leg {
-	settings := []string{"TZ=" + zone}
-	locale := locales[0] // a Go program can only read its name
-	if !isGo {
-		locale = installedLocale()
-	}
-	if locale != "" {
-		settings = append(settings, "LC_ALL="+locale+".UTF-8", "LANG="+locale+".UTF-8", "LANGUAGE="+locale)
-	}
-	l := like(reference, environmentLeg, "zone-and-locale", "the same, with "+words.Command(settings...))
+func (m *matrix) elsewhere(ctx context.Context, reference *leg) *leg {
+	isGo, locales := m.pkg != "", filepath.Join(m.Scratch(), "locales")
+	language, _, _ := strings.Cut(locale.Name, ".")
+	settings := []string{"TZ=" + zone, "LC_ALL=" + locale.Name, "LANG=" + locale.Name, "LANGUAGE=" + language}
+	l := like(reference, environmentLeg, "zone-and-locale", "the time zone and the locale", "the same, with "+words.Command(settings...))
 	l.program = l.program.With(settings...)
-	if locale == "" {
-		l.How += ", and no other locale, since none of " + words.List(locales) + " is installed"
-	}
 	_, err := os.Stat(zoneFile)
-	isZoneKnown := err == nil || isGo && runtime.GOOS != "windows" // Go brings its own zones
-	if !isZoneKnown {
+	switch {
+	case err != nil && (!isGo || runtime.GOOS == "windows"): // elsewhere Go brings its own zones
 		l.Required = false
 		l.skip("this machine has no "+zoneFile, "install tzdata")
+	case isGo || runtime.GOOS != "linux": // Go reads only the locale's name, and other systems come with all
+	case locale.Build(ctx, locales) != nil:
+		l.Required = false
+		l.skip("localedef is missing, or could not build a locale", "install glibc's localedef")
+	default:
+		l.program = l.program.With("LOCPATH=" + locales)
+	}
+	byName, _ := m.toolchain.(interface{ ReadsLocaleByName() bool })
+	l.witness = func(run launch.Ending) inquiry.Evidence {
+		readsZone := slices.ContainsFunc(run.Uses, func(u launch.Use) bool { return strings.HasSuffix(u.Seen, zone) })
+		switch {
+		case readsZone || run.HasRead(locales):
+			return inquiry.Evidence{Text: "it loaded the zone or the locale"}
+		case byName != nil && byName.ReadsLocaleByName():
+			return inquiry.Evidence{Text: "its runtime has its own data on zones and locales"}
+		case run.Unseen != "":
+			return inquiry.Evidence{Text: "whether it loaded the zone or the locale is unknown"}
+		}
+		return inquiry.Evidence{Reach: inquiry.Idle, Text: "it loaded neither the zone nor the locale"}
 	}
 	return l
-}
-
-// installedLocale returns one of the locales, or "". The C library ignores one that it does not have.
-func installedLocale() string {
-	printed, _ := exec.Command("locale", "-a").Output() // without the command, none is known to work
-	installed := strings.Fields(strings.ReplaceAll(string(printed), "UTF-8", "utf8"))
-	for _, name := range locales {
-		if slices.Contains(installed, name+".utf8") {
-			return name
-		}
-	}
-	return ""
 }
 
 // explainEnvironment tells the zone from the locale, by a run that changes only the zone.

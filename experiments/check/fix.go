@@ -65,7 +65,9 @@ func joinEdits(earlier, later []inquiry.Edit) []inquiry.Edit {
 
 // brokenLeg returns a leg that ran to its end before a fix, and does not after it.
 func brokenLeg(before, after *Result) *Leg {
-	ran := func(l Leg) bool { return slices.Contains([]Outcome{Agrees, Differs, Varies}, l.Outcome) }
+	ran := func(l Leg) bool {
+		return slices.Contains([]Outcome{Agrees, NothingToActOn, Differs, Varies}, l.Outcome)
+	}
 	for i, l := range after.Legs {
 		isFutile := l.Remedy == fixThatFirst
 		if ran(before.Legs[i]) && !ran(l) && !isFutile {

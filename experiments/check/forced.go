@@ -10,7 +10,7 @@ import (
 
 // choicesLeg returns the leg whose runs the toolchain steers.
 func choicesLeg(reference *leg, isLeftOut bool) *leg {
-	l := like(reference, forcedLeg, inquiry.ForcedLeg, "the same, with map order, the clock, random numbers and select pinned, and then flipped")
+	l := like(reference, forcedLeg, inquiry.ForcedLeg, "the choices that Go leaves open", "the same, with map order, the clock, random numbers and select pinned, and then flipped")
 	if isLeftOut {
 		l.Required = false
 		l.skip("--no-forcing leaves it out", "")
@@ -111,7 +111,14 @@ func (m *matrix) explainVarying(ctx context.Context, l *leg) error {
 			return err
 		}
 	}
-	return m.toolchain.Unsteady(ctx, l.side(), m.unsteadiness(l))
+	f := m.unsteadiness(l)
+	if l.role == workersLeg && m.reference().Outcome == Agrees {
+		found, err := m.toolchain.Parallel(ctx, m.reference().side(), l.side(), f)
+		if found || err != nil {
+			return err
+		}
+	}
+	return m.toolchain.Unsteady(ctx, l.side(), f)
 }
 
 func agreesWhenForced(l *leg) bool { return l.role == forcedLeg && l.Outcome == Agrees }

@@ -24,6 +24,7 @@ type goldenFile struct {
 // openGolden fails before any time is spent on runs. What the file ignores is added to the options, unless it is to be replaced.
 func openGolden(o *Options) (goldenFile, error) {
 	g := goldenFile{path: o.Golden, update: o.Update, reading: o.Reading}
+	g.reading.SyncTest = false // the file has the last values
 	switch {
 	case g.update:
 		return g, golden.CheckWrite(g.path)

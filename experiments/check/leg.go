@@ -6,6 +6,7 @@ import (
 
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
+	"github.com/ulplab/ulplab/internal/launch"
 )
 
 // role is what a leg changes.
@@ -26,14 +27,18 @@ type leg struct {
 	program     runs.Program
 	target      string // of the toolchain, or "" unless the leg has a build of its own
 	buildEnv    []string
-	mayNotStart bool   // on this machine, in a pass
-	ifItFails   string // the remedy
+	mayNotStart bool                                 // on this machine, in a pass
+	ifItFails   string                               // the remedy
+	pins        []string                             // as in [inquiry.Target]
+	witness     func(launch.Ending) inquiry.Evidence // or nil, if the leg acts by being what it is
 
-	out    *runs.Output    // of its first run, or nil
-	odd    *runs.Side      // a repeat that differed, or nil
-	diff   runs.Difference // from the reference, or of odd from out
-	failed bool
-	doubts []string // why its first inconclusive comparison was so
+	out      *runs.Output     // of its first run, or nil
+	odd      *runs.Side       // a repeat that differed, or nil
+	diff     runs.Difference  // from the reference, or of odd from out
+	evidence inquiry.Evidence // of its first run
+	causedBy string           // the leg whose cause accounts for its difference, or ""
+	failed   bool
+	doubts   []string // why its first inconclusive comparison was so
 }
 
 func names(legs []*leg) (list []string) {
@@ -62,7 +67,7 @@ func (l *leg) split(outcome Outcome, d runs.Difference) {
 func (l *leg) run(ctx context.Context, in *inquiry.Inquiry, reference *leg, times int) error {
 	for ; times > 0 && l.Status != Skipped && !l.failed && l.odd == nil; times-- {
 		in.Progress("running " + l.Name)
-		out, failed, err := in.Attempt(ctx, l.program)
+		out, failed, end, err := in.Observe(ctx, l.program)
 		if err != nil {
 			return err
 		}
@@ -73,6 +78,9 @@ func (l *leg) run(ctx context.Context, in *inquiry.Inquiry, reference *leg, time
 			return nil
 		}
 		l.Runs++
+		if l.witness != nil && l.Runs == 1 {
+			l.evidence = l.witness(end)
+		}
 		if out != nil {
 			doubt, err := l.weigh(ctx, in, reference, out)
 			if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,6 +24,16 @@ type matrix struct {
 	repeats   int
 	legs      []*leg          // the reference first
 	pinned    *inquiry.Forced // nil unless the legs are built with their choices pinned
+	builds    *sync.Map       // of func() (inquiry.Built, error), by leg; for all inputs
+}
+
+// fresh returns a copy in which nothing has run, of a matrix in which nothing has.
+func (m matrix) fresh() *matrix {
+	m.legs = slices.Clone(m.legs)
+	for i, l := range m.legs {
+		m.legs[i] = new(*l)
+	}
+	return &m
 }
 
 func (m *matrix) reference() *leg { return m.legs[0] }
@@ -144,7 +155,7 @@ func (m *matrix) build(ctx context.Context, legs []*leg) error {
 		}
 		m.Progress("building for " + l.Name)
 		group.Go(func() error {
-			built, err := m.toolchain.Build(ctx, l.target, l.buildEnv)
+			built, err := m.builtFor(ctx, l)
 			l.program = built.Of(l.program)
 			bad, isComplaint := errors.AsType[*inquiry.BuildError](err)
 			if isComplaint {
@@ -158,4 +169,14 @@ func (m *matrix) build(ctx context.Context, legs []*leg) error {
 		})
 	}
 	return group.Wait()
+}
+
+// builtFor builds a leg once for all inputs, unless its choices are now to be pinned.
+func (m *matrix) builtFor(ctx context.Context, l *leg) (inquiry.Built, error) {
+	build := func() (inquiry.Built, error) { return m.toolchain.Build(ctx, l.target, l.buildEnv) }
+	if m.pinned != nil {
+		return build()
+	}
+	once, _ := m.builds.LoadOrStore(l.Name, sync.OnceValues(build))
+	return once.(func() (inquiry.Built, error))()
 }

@@ -46,12 +46,15 @@ type Options struct {
 	// {workers} stands for the worker count, and {out} for a path to write to
 	// instead of standard output.
 	Command []string
+	// Grid gives the program several inputs, each as name=values, as a sweep does. {name} in the Command stands for a value.
+	Grid []string
 	// Compare is for a program that cannot be given {out}: the file, folder or pattern that it writes in its folder.
 	Compare string
-	// Platforms picks from [Platforms], or with a Build from debug, fma, gcc, clang, arm64 and x87. Each
+	// Platforms picks from [Platforms], or with a Build from [NativePlatforms]. Each
 	// then has to run. The native one always does. By default all but x87 are tried.
 	Platforms []string
 	Legs      []Variant
+	Skip      []string // the names of legs to leave out
 	// Workers lists worker counts. All other legs use the first. The default is 1,
 	// 2, 3, 7, the number of cores, and one more than twice that.
 	Workers []int
@@ -70,7 +73,7 @@ type Options struct {
 	Patch string
 	// NoForcing leaves out the leg that forces a Package's map order, clock, random numbers and select.
 	NoForcing bool
-	// Reading settles what the output leaves open.
+	// Reading settles what the output leaves open. With SyncTest, a tick that is printed again must have the same values.
 	Reading  logs.Options
 	Progress func(stage string)
 }

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/cfamily"
 	"github.com/ulplab/ulplab/experiments/check/internal/gobuild"
@@ -18,10 +19,14 @@ import (
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
+	"github.com/ulplab/ulplab/sim"
 )
 
 // Platforms returns the names of the platforms, the native one first.
 func Platforms() []string { return gobuild.Names() }
+
+// NativePlatforms returns the names of those that a check of a build can pick.
+func NativePlatforms() []string { return slices.Clone(cfamily.Names) }
 
 // plan lists the legs, and builds the reference.
 func plan(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.Edit) (*matrix, error) {
@@ -45,8 +50,9 @@ func plan(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.E
 		return nil, fmt.Errorf("%s does not build: %w", o.Package, err)
 	}
 	reference.program = built.Of(reference.program)
-	m := &matrix{Inquiry: in, toolchain: toolchain, repeats: o.Repeats, pkg: o.Package}
-	m.legs = slices.Concat(targets[:1], workerLegs(reference, o.Workers[1:]), []*leg{elsewhere(reference, o.Package != "")})
+	m := &matrix{Inquiry: in, toolchain: toolchain, repeats: o.Repeats, pkg: o.Package, builds: new(sync.Map)}
+	isTold := strings.Contains(strings.Join(o.Command, " "), "{workers}")
+	m.legs = slices.Concat(targets[:1], workerLegs(reference, o.Workers[1:], isTold), []*leg{m.elsewhere(ctx, reference)})
 	if o.Package != "" {
 		m.legs = append(m.legs, choicesLeg(reference, o.NoForcing))
 	}
@@ -57,12 +63,25 @@ func plan(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.E
 		}
 		m.legs = append(m.legs, v.leg(reference))
 	}
-	mayIgnoreWorkers := o.Package == "" && !strings.Contains(strings.Join(o.Command, " "), "{workers}")
-	if mayIgnoreWorkers && len(o.Workers) > 1 {
+	if o.Package == "" && !isTold && len(o.Workers) > 1 {
 		const format = "The command has no {workers}, so the worker count was given only in %s. Whether the program reads any of those is unknown."
 		in.Note(format, words.List(runs.WorkerVariables))
 	}
-	return m, nil
+	return m, m.skip(o.Skip)
+}
+
+// skip leaves out the legs that the user has named.
+func (m *matrix) skip(named []string) error {
+	others := m.legs[1:]
+	for _, name := range named {
+		i := slices.Index(names(others), name)
+		if i < 0 {
+			return &sim.ParamError{Name: "skip", Takes: "some of " + strings.Join(names(others), ", "), Got: name}
+		}
+		others[i].Required, others[i].evidence = false, inquiry.Evidence{}
+		others[i].skip("--skip leaves it out", "")
+	}
+	return nil
 }
 
 // toolchainFor returns the program's arguments too.
@@ -74,7 +93,7 @@ func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []i
 			return nil, nil, err
 		}
 		o.Progress("building " + o.Package)
-		toolchain, err := golang.New(ctx, in, golang.Options{Package: o.Package, Flags: o.BuildFlags, Platforms: o.Platforms, Edits: edits, WritesFixes: o.Fix})
+		toolchain, err := golang.New(ctx, in, golang.Options{Package: o.Package, Flags: o.BuildFlags, Platforms: o.Platforms, Edits: edits, WantsFixes: o.Fix || o.Patch != "", WritesFixes: o.Fix})
 		return toolchain, o.Command, err
 	case o.Build != "":
 		o.Progress("running your build")
@@ -86,15 +105,20 @@ func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []i
 	if err != nil {
 		return nil, nil, cmp.Or(cfamily.SuggestBuild(o.Command[0]), fmt.Errorf("cannot run %s: %w", o.Command[0], errors.Unwrap(err)))
 	}
-	return &prebuilt.Toolchain{Inquiry: in, How: words.Command(o.Command...), Built: inquiry.Built{Path: o.Command[0]}}, o.Command[1:], nil
+	toolchain := &prebuilt.Toolchain{Inquiry: in, How: words.Command(o.Command...), Built: inquiry.Built{Path: o.Command[0]}}
+	o.Progress("looking at what the program uses")
+	_, err = toolchain.Survey(ctx, runs.Program{Args: o.Command[1:], Workers: o.Workers[0]})
+	return toolchain, o.Command[1:], err
 }
 
 func targetLeg(t inquiry.Target) *leg {
-	l := &leg{Leg: Leg{Name: t.Name, Status: Native, Required: t.Reason == "" || t.Named, How: t.How}}
+	l := &leg{Leg: Leg{Name: t.Name, Status: Native, Required: t.Reason == "" || t.Named, How: t.How, Varies: t.Varies}, witness: t.Evidence, pins: t.Pins}
 	l.role, l.target, l.program, l.mayNotStart, l.ifItFails = platformLeg, t.Name, t.Program, !t.Named, t.IfItFails
 	switch {
 	case t.Reason != "":
 		l.skip(t.Reason, t.Remedy)
+	case t.Foregone != nil:
+		l.Status, l.Required, l.evidence = Skipped, false, *t.Foregone
 	case t.Emulated:
 		l.Status = Emulated
 	}
@@ -102,18 +126,22 @@ func targetLeg(t inquiry.Target) *leg {
 }
 
 // like returns a leg that runs the reference's executable.
-func like(reference *leg, r role, name, how string) *leg {
-	return &leg{Leg: Leg{Name: name, Status: Native, Required: true, How: how}, role: r, program: reference.program}
+func like(reference *leg, r role, name, varies, how string) *leg {
+	return &leg{Leg: Leg{Name: name, Status: Native, Required: true, Varies: varies, How: how}, role: r, program: reference.program}
 }
 
-func workerLegs(reference *leg, counts []int) (legs []*leg) {
+// workerLegs is told whether the count is among the program's arguments.
+func workerLegs(reference *leg, counts []int, isTold bool) (legs []*leg) {
 	for _, n := range counts {
-		l := like(reference, workersLeg, fmt.Sprint("workers-", n), "the same, with "+words.Count(n, "worker"))
+		l := like(reference, workersLeg, fmt.Sprint("workers-", n), "the number of workers", "the same, with "+words.Count(n, "worker"))
 		l.program.Workers = n
+		if !isTold {
+			l.witness = threadEvidence
+		}
 		legs = append(legs, l)
 	}
-	oneCore := like(reference, workersLeg, "one-core", "the same, seeing only one core")
-	oneCore.program.OneCore, oneCore.Required = true, false
+	oneCore := like(reference, workersLeg, "one-core", "the number of cores", "the same, seeing only one core")
+	oneCore.program.OneCore, oneCore.Required, oneCore.witness = true, false, threadEvidence
 	if !launch.CanLimitCores {
 		oneCore.skip("only Linux can hide cores from a program", "run the check on Linux")
 	} else if runtime.NumCPU() == 1 {
@@ -123,7 +151,7 @@ func workerLegs(reference *leg, counts []int) (legs []*leg) {
 }
 
 func (v Variant) leg(reference *leg) *leg {
-	l := like(reference, ownLeg, v.Name, words.Command(slices.Concat(v.Env, v.Command)...))
+	l := like(reference, ownLeg, v.Name, "your leg "+v.Name, words.Command(slices.Concat(v.Env, v.Command)...))
 	l.program, l.publicHow = l.program.With(v.Env...), "a command or settings of your own"
 	if len(v.Command) > 0 {
 		l.program.Path, l.program.Args = v.Command[0], v.Command[1:]

@@ -69,8 +69,12 @@ func (r *Result) publicLegs() []Leg {
 
 func (r *Result) summary(legs []Leg) report.Section {
 	s := report.Section{Tables: []report.Table{r.legTable()}, Notes: legNotes(legs)}
+	if r.Input != "" {
+		s.Text = []string{fmt.Sprintf("This is for the input %s. Inputs checked: %d.", r.Input, len(r.Inputs))}
+	}
+	s.Text = append(s.Text, r.variedText()...)
 	if r.Golden != nil {
-		s.Text = []string{r.Golden.Text}
+		s.Text = append(s.Text, r.Golden.Text)
 	}
 	if r.Verdict == analysis.Same && len(r.NotTried) > 0 {
 		s.Notes = append(s.Notes, "Not tried: "+strings.Join(r.NotTried, "; ")+".")
@@ -94,17 +98,21 @@ func (r *Result) lastOutputs() (sections []report.Section) {
 }
 
 func (r *Result) whatWasRun(legs []Leg) report.Section {
-	how := table.New("leg", "how")
+	how := table.New("leg", "how", "what its run showed")
 	for _, l := range legs {
-		how.Add(l.Name, l.How)
+		how.Add(l.Name, l.How, cmp.Or(l.Evidence, "-"))
 	}
 	return report.Section{Title: "What was run", Tables: []report.Table{how, report.ProvenanceTable(r.Provenance)}, Appendix: true}
 }
 
 func (r *Result) headline() string {
-	count := map[Status]int{}
+	count, idle := map[Status]int{}, 0
 	for _, l := range r.Legs {
-		count[l.Status]++
+		if l.Outcome == NothingToActOn {
+			idle++
+		} else {
+			count[l.Status]++
+		}
 	}
 	var kinds []string
 	for _, c := range r.Causes {
@@ -121,17 +129,27 @@ func (r *Result) headline() string {
 		}
 		return "Inconclusive: no difference was found, but not all could be compared"
 	}
-	text := fmt.Sprintf("Same: %s agree over %s", words.Count(count[Native]+count[Emulated], "leg"), words.Count(r.Legs[0].Ticks, "tick"))
+	agreeing := words.Count(count[Native]+count[Emulated], "leg") + " agree"
+	if count[Native]+count[Emulated] == 1 {
+		agreeing = "1 leg repeats itself"
+	}
+	text := fmt.Sprintf("Same: %s over %s", agreeing, words.Count(r.Legs[0].Ticks, "tick"))
+	if len(r.Inputs) > 1 {
+		text += " of " + words.Count(len(r.Inputs), "input")
+	}
 	for _, s := range []Status{Emulated, Skipped} {
 		if count[s] > 0 {
 			text += fmt.Sprintf("; %d %s", count[s], s)
 		}
 	}
+	if idle > 0 {
+		text += fmt.Sprintf("; %d had nothing to act on", idle)
+	}
 	return text
 }
 
 func (r *Result) finding() string {
-	ran := slices.DeleteFunc(slices.Clone(r.Legs), func(l Leg) bool { return l.Status == Skipped })
+	ran := slices.DeleteFunc(slices.Clone(r.Legs), func(l Leg) bool { return l.Status == Skipped || l.Outcome == NothingToActOn })
 	text := fmt.Sprintf("A simulation was run in %s, called legs, and its output was compared at each step, or tick. ", words.Count(len(ran), "way"))
 	switch r.Verdict {
 	case analysis.Same:

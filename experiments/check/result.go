@@ -9,10 +9,14 @@ import (
 
 // Result is what a check found.
 type Result struct {
-	// Verdict is Same only if every leg that was asked for ran to the end and agreed.
+	// Verdict is Same only if every leg that was asked for ran to the end, and either agreed or had nothing to act on.
 	Verdict analysis.Verdict `json:"verdict"`
 	// FirstDivergentTick is the earliest of any leg.
 	FirstDivergentTick analysis.Tick `json:"first_divergent_tick"`
+	// Inputs lists the combinations of [Options.Grid] that were checked, which ends at the first to diverge. Input is the
+	// one that all else is about, or "" if it is about all.
+	Inputs []string `json:"inputs"`
+	Input  string   `json:"input"`
 	// Legs starts with the reference, which all others are compared with.
 	Legs       []Leg           `json:"legs"`
 	Groups     []Group         `json:"groups"`
@@ -54,27 +58,31 @@ const (
 // Outcome says how a leg that ran ended.
 type Outcome string
 
-// The outcomes of a leg. The last five are never a pass.
+// The outcomes of a leg. Only the first two are a pass.
 const (
-	Agrees       Outcome = "agrees"
-	Differs      Outcome = "differs"  // from the reference
-	Varies       Outcome = "varies"   // between its own repeats
-	InDoubt      Outcome = "in-doubt" // it differs only in what may not be state
-	Crashed      Outcome = "crashed"
-	TimedOut     Outcome = "timed-out"
-	StoppedEarly Outcome = "stopped-early"
-	NoOutput     Outcome = "nothing-to-compare"
+	Agrees         Outcome = "agrees"
+	NothingToActOn Outcome = "nothing-to-act-on" // in this program, so it is no comparison
+	NotReached     Outcome = "not-reached"       // what it changes did not get through to the program
+	Differs        Outcome = "differs"           // from the reference
+	Varies         Outcome = "varies"            // between its own repeats
+	InDoubt        Outcome = "in-doubt"          // it differs only in what may not be state
+	Crashed        Outcome = "crashed"
+	TimedOut       Outcome = "timed-out"
+	StoppedEarly   Outcome = "stopped-early"
+	NoOutput       Outcome = "nothing-to-compare"
 )
 
 // Leg is one way of running the simulation. In JSON an empty text is null.
 type Leg struct {
 	Name    string
 	Status  Status
-	Outcome Outcome // "" if it was skipped
+	Outcome Outcome // "" if it was skipped for want of a tool, or by request
 	// Required is false for a leg that may be skipped in a pass, since this
 	// machine cannot run it and nobody named it.
 	Required           bool
 	How                string // it is built and run
+	Varies             string // what it changes, such as "the heap"
+	Evidence           string // of whether that acted, where a run can show it
 	Reason, Remedy     string // of a skip or a failure
 	Runs               int
 	Ticks              int64
@@ -102,13 +110,15 @@ func (l Leg) MarshalJSON() ([]byte, error) {
 		Outcome    *Outcome      `json:"outcome"`
 		Required   bool          `json:"required"`
 		How        string        `json:"how"`
+		Varies     *string       `json:"varies"`
+		Evidence   *string       `json:"evidence"`
 		Reason     *string       `json:"reason"`
 		Remedy     *string       `json:"remedy"`
 		Runs       int           `json:"runs"`
 		Ticks      *int64        `json:"ticks"`
 		Tick       analysis.Tick `json:"first_divergent_tick"`
 		LastOutput []string      `json:"last_output"`
-	}{l.Name, l.Status, orNull(l.Outcome), l.Required, l.How, orNull(l.Reason), orNull(l.Remedy), l.Runs, orNull(l.Ticks), l.FirstDivergentTick, orEmpty(l.LastOutput)})
+	}{l.Name, l.Status, orNull(l.Outcome), l.Required, l.How, orNull(l.Varies), orNull(l.Evidence), orNull(l.Reason), orNull(l.Remedy), l.Runs, orNull(l.Ticks), l.FirstDivergentTick, orEmpty(l.LastOutput)})
 }
 
 // Group is legs that agree. Its ticks are against the first group.

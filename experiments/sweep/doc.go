@@ -5,7 +5,7 @@
 package sweep
 
 import (
-	"github.com/ulplab/ulplab/experiments/sweep/internal/grid"
+	"github.com/ulplab/ulplab/experiments/internal/grid"
 	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/experiments/sweep/resultset"
 )

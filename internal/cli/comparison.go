@@ -26,9 +26,13 @@ type comparison struct {
 func addComparison(cmd *cobra.Command) *comparison {
 	o := &comparison{new(analysis.Options), new(logs.Options)}
 	o.bind(cmd)
-	addParams(cmd, experiments.Bool(&o.reading.SyncTest, "synctest", "a tick that is logged again must have the same values"))
+	addParams(cmd, syncTestParam(o.reading))
 	cmd.Flags().Var(sliceFlag{o.Options}, "slice", "where maps cut an array of three or more dimensions, as in z=5 or 0=5 (default through the first difference)")
 	return o
+}
+
+func syncTestParam(o *logs.Options) experiments.Param {
+	return experiments.Bool(&o.SyncTest, "synctest", "a tick that is logged again must have the same values")
 }
 
 func (o comparison) bind(cmd *cobra.Command) {

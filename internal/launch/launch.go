@@ -111,6 +111,13 @@ func (s *starter) LoseSight(why string) {
 	}
 }
 
+// SeeThread implements [tracer.Observer].
+func (s *starter) SeeThread() {
+	if o := s.run.Load(); o != nil {
+		o.threads.Add(1)
+	}
+}
+
 // Steering implements [tracer.Observer].
 func (s *starter) Steering() *tracer.Steering { return s.steering.Load() }
 

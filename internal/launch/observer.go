@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/ulplab/ulplab/internal/filehash"
 	"github.com/ulplab/ulplab/internal/launch/tracer"
@@ -27,12 +28,14 @@ type observer struct {
 	refusals []Refusal
 	unseen   string // why some of the run is not watched, or ""
 	err      error  // of the copy
+	threads  atomic.Int64
 }
 
 // Use is a file that a run has used.
 type Use struct {
 	Seen       string // its path in the run, without links
 	usage.Look        // whose Path is "" if it is none of the user's
+	Executed   bool
 	isOutput   bool
 }
 
@@ -125,6 +128,7 @@ func (o *observer) note(f found, a tracer.Access) {
 		o.uses[f.path] = u
 		u.isOutput = op == tracer.Replace || op == tracer.Move && a.Creates
 	}
+	u.Executed = u.Executed || op == tracer.Execute && f.stamp.IsFile()
 	switch {
 	case op >= tracer.Create && !o.folder.copy.Holds(f.path): // it would differ at the next run
 		u.isOutput = true

@@ -16,7 +16,9 @@ import (
 	"time"
 
 	"github.com/ulplab/ulplab/internal/launch/keeper"
+	"github.com/ulplab/ulplab/internal/launch/mirror"
 	"github.com/ulplab/ulplab/internal/launch/tracer"
+	"github.com/ulplab/ulplab/internal/usage"
 )
 
 // Command is a program with its arguments. Its standard input is empty.
@@ -61,12 +63,19 @@ type Ending struct {
 	Uses    []Use
 	Changed []string // the user's files that changed after the run had first met them
 	Refused []Refusal
+	Threads int64 // that its processes started, beside their first
 	// Unseen says why Uses may lack something, or is "".
 	Unseen string
 	// Unconfined says that nothing kept the run from writing outside its copy.
 	Unconfined bool
 	// ModeUndone says that some thread left the mode of its [Arithmetic] again.
 	ModeUndone bool
+}
+
+// HasRead reports whether the run was seen to read a file, or any below a folder.
+func (e Ending) HasRead(path string) bool {
+	path, err := RealPath(path)
+	return err == nil && slices.ContainsFunc(e.Uses, func(u Use) bool { return u.How == usage.Read && mirror.IsWithin(path, u.Seen) })
 }
 
 // UnconfinedNote is for an answer that rests on an unconfined run.
@@ -110,7 +119,7 @@ func (l *Launcher) Run(ctx context.Context, c Command) (end Ending, err error) {
 	c.Folder.mu.Lock()
 	defer c.Folder.mu.Unlock()
 	end.Uses, end.Changed = o.inputs()
-	end.Refused, end.Unseen = o.refusals, o.unseen
+	end.Refused, end.Unseen, end.Threads = o.refusals, o.unseen, o.threads.Load()
 	return end, cmp.Or(err, o.err)
 }
 

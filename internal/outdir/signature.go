@@ -17,6 +17,7 @@ const (
 	TickCSVStart  = "tick,entities,differing,differing_any_field,visible,values,non_finite,median_ulps,p99_ulps,max_ulps,mean_abs,max_abs"
 	ChartCSVStart = "series,panel,style,x,y,x2,y2,z\n"
 	AuthorStart   = `{"ulplab_author_format":`
+	SARIFStart    = "{\n  \"version\": \"2.1.0\",\n  \"properties\": {\"generator\": \"ulplab\"},\n  \"runs\": "
 	PatchStart    = "Written by ulplab check, which replaces this file.\n"
 
 	svgStart      = "<?xml version=\"1.0\"?>\n<!-- Drawn by ulplab. -->\n"
@@ -70,7 +71,7 @@ func Signed(path string) bool {
 		return bytes.Contains(tail, []byte(pdfTrailer+pdfComment))
 	}
 	head = bytes.ReplaceAll(head, []byte("\r"), nil)
-	return slices.ContainsFunc([]string{HTMLStart, MarkdownStart, TickCSVStart, ChartCSVStart, AuthorStart, PatchStart, svgStart}, func(start string) bool {
+	return slices.ContainsFunc([]string{HTMLStart, MarkdownStart, TickCSVStart, ChartCSVStart, AuthorStart, PatchStart, SARIFStart, svgStart}, func(start string) bool {
 		return bytes.HasPrefix(head, []byte(start))
 	})
 }

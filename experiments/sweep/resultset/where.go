@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ulplab/ulplab/experiments/sweep/internal/grid"
+	"github.com/ulplab/ulplab/experiments/internal/grid"
 	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/experiments/twin"
 	"github.com/ulplab/ulplab/internal/words"

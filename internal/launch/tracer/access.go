@@ -41,6 +41,8 @@ type Observer interface {
 	See(Access) (allow bool)
 	// LoseSight says that a call could not be read.
 	LoseSight(why string)
+	// SeeThread says that a process has started a further thread.
+	SeeThread()
 	// Steering returns that of the run in progress, or nil.
 	Steering() *Steering
 }

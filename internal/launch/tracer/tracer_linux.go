@@ -89,6 +89,8 @@ func follow(starter int, o Observer) {
 			return
 		case event(status) == unix.PTRACE_EVENT_SECCOMP && thread != starter && !ask(thread, o):
 			refuse(thread)
+		case event(status) == unix.PTRACE_EVENT_CLONE && thread != starter:
+			o.SeeThread()
 		}
 		how := unix.PTRACE_CONT
 		if s := o.Steering(); s != nil && thread != starter {

@@ -42,6 +42,7 @@ type Build struct {
 	Foreign []string
 	// IsDirect says that Program was linked by this build, and is not a script or a launcher.
 	IsDirect bool
+	HasRust  bool
 	Dropped  []string // options that the compiler did not know
 
 	launcher *launch.Launcher
@@ -125,7 +126,7 @@ func (b *Build) installWrapper(env []string) ([]string, error) {
 		err = cmp.Or(err, os.Symlink(self, filepath.Join(s.Wrappers, name)))
 	}
 	path := s.Wrappers + string(filepath.ListSeparator) + launch.Getenv(env, "PATH")
-	env = append(env, "PATH="+path, storeVariable+"="+string(b.store), "CCACHE_DISABLE=1")
+	env = append(env, "PATH="+path, storeVariable+"="+string(b.store), "CCACHE_DISABLE=1", "CARGO_PROFILE_RELEASE_DEBUG=true")
 	return env, cmp.Or(err, save(b.store, settingsName, s))
 }
 
@@ -205,6 +206,7 @@ func (b *Build) linkedFiles() map[string][]string {
 
 func (b *Build) add(p product) {
 	b.Foreign, b.products = append(b.Foreign, p.Foreign...), append(b.products, p)
+	b.HasRust = b.HasRust || p.HasRust
 	for _, arg := range p.Args {
 		b.Units = append(b.Units, arg.Units...)
 	}

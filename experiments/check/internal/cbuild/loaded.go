@@ -13,7 +13,7 @@ import (
 // Learn takes in which code a run of the program has used, since a plugin, a script or a search path may lead
 // anywhere. If the run was not watched, all code in the copy counts. That holds for b and for the project's later builds.
 func (p *Project) Learn(b *Build, run launch.Ending) error {
-	if len(b.Units) == 0 {
+	if len(b.Units) == 0 && !b.HasRust {
 		return nil
 	}
 	var paths, strays []string

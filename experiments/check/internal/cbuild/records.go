@@ -34,6 +34,7 @@ type link struct {
 	Needs  []string // the build ids of shared libraries from the same build
 	// Foreign lists the inputs with code that the wrapper did not compile. Libraries from outside the tree are not among them.
 	Foreign []string
+	HasRust bool
 }
 
 // linkArg is an argument, with the units that it stands for if it names sources, objects or an archive.

@@ -22,7 +22,7 @@ const maxFiles = 200_000
 // Tree is the user's folder, which is only read.
 type Tree struct {
 	Root string
-	// LeftOut lists what CMake or Meson has configured. Those files name the user's own
+	// LeftOut lists what CMake, Meson or Cargo has configured. Those files name the user's own
 	// folder, so a build in a copy would write there.
 	LeftOut []string
 
@@ -79,7 +79,7 @@ func isConfiguration(path string) bool {
 		_, err := os.Lstat(filepath.Join(dir, name))
 		return err == nil
 	}
-	isBuildFolder := has(path, cmakeCache) && !has(path, "CMakeLists.txt") || has(path, "meson-private")
+	isBuildFolder := has(path, cmakeCache) && !has(path, "CMakeLists.txt") || has(path, "meson-private") || has(path, ".rustc_info.json")
 	isAmongSources := slices.Contains([]string{cmakeCache, "CMakeFiles", "Makefile", "build.ninja"}, filepath.Base(path))
 	return isBuildFolder || isAmongSources && has(filepath.Dir(path), "CMakeFiles")
 }

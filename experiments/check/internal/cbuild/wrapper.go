@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,13 +84,13 @@ func wrap(s store, name string, words []string) (err error) {
 	isHeader := func(name string) bool { return strings.HasSuffix(name, "-header") }
 	switch {
 	case !hasFiles || slices.ContainsFunc(c.args.Values(compiler.SourceType), isHeader):
-		return c.run()
+		return c.run(os.Stdout)
 	case len(stages) == 0:
 		return c.link()
 	case slices.Equal(slices.Compact(stages), []string{"-c"}):
 		return c.compile()
 	}
-	return c.run()
+	return c.run(os.Stdout)
 }
 
 // locate returns the absolute path of a file, through any links to folders.
@@ -110,12 +111,12 @@ func (c call) isUsers(path string) bool {
 	return isBelow && !c.isInCopy(path)
 }
 
-func (c call) run(options ...string) error {
+func (c call) run(stdout io.Writer, options ...string) error {
 	line := append(commandLine(c.Recipe, c.driver, c.args, c.Copy, c.Root), options...)
 	for {
 		var complaints bytes.Buffer
 		cmd := exec.Command(line[0], line[1:]...)
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, &complaints
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, stdout, &complaints
 		err := cmd.Run()
 		shorter, dropped := compiler.WithoutUnknown(line, complaints.Bytes())
 		if err == nil || len(dropped) == 0 || line[0] == c.driver.Path {
@@ -142,7 +143,7 @@ func (c call) unit(i int) Unit {
 }
 
 func (c call) compile() error {
-	err := c.run()
+	err := c.run(os.Stdout)
 	if err != nil {
 		return err
 	}
@@ -168,7 +169,9 @@ func (c call) compile() error {
 // link marks its output with a build id, which outlasts copying and stripping.
 func (c call) link() error {
 	id := hashOf([]byte(rand.Text()))
-	err := c.run("-Wl,--build-id=0x" + id)
+	var printed bytes.Buffer
+	err := c.run(&printed, "-Wl,--build-id=0x"+id, "-Wl,--trace")
+	read := filesRead(printed.String(), os.Stdout)
 	if err != nil {
 		return err
 	}
@@ -190,7 +193,32 @@ func (c call) link() error {
 		}
 		l.Args = append(l.Args, arg)
 	}
-	return save(c.store, id, l)
+	for _, path := range read { // however they were named, even by a linker script
+		if err == nil && (c.isInCopy(path) || c.isUsers(path)) {
+			err = c.trace(&l, new(linkArg), path)
+		}
+	}
+	return cmp.Or(err, save(c.store, id, l))
+}
+
+// tracedFile matches a line of a linker's --trace: a file, or an archive with its member before or after it.
+var tracedFile = regexp.MustCompile(`^(?:-l\S+ )?\((.+)\)[^()]*$|^(.+)\([^()]+\)$`)
+
+// filesRead returns the files that a linker has listed, and passes on all else that it printed.
+func filesRead(printed string, rest io.Writer) (paths []string) {
+	for line := range strings.Lines(printed) {
+		path := strings.TrimSuffix(line, "\n")
+		if m := tracedFile.FindStringSubmatch(path); m != nil && readStart(path) == "" {
+			path = m[1] + m[2]
+		}
+		if readStart(path) != "" {
+			paths = append(paths, path)
+		} else if !strings.HasSuffix(path, ".o") { // the driver has removed its own
+			io.WriteString(rest, line)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // findLibrary returns the file of the -l at an index, or "" if it is one of the system's.
@@ -213,6 +241,9 @@ func (c call) findLibrary(i int) string {
 	}
 	return ""
 }
+
+// isRust matches what rustc gives the linker. Its archives may hold objects of C too.
+var isRust = regexp.MustCompile(`\.rlib$|\.rcgu\.o$|/rustc\w+/symbols\.o$`)
 
 // trace finds out where the code in an input of a link comes from.
 func (c call) trace(l *link, arg *linkArg, path string) (err error) {
@@ -242,10 +273,12 @@ func (c call) trace(l *link, arg *linkArg, path string) (err error) {
 			arg.Units = append(arg.Units, u)
 		}
 	}
-	if len(arg.Units) < len(hashes) {
+	if isRust.MatchString(path) { // rustc computes as the source says, whatever the flags
+		l.HasRust = true
+	} else if len(arg.Units) < len(hashes) {
 		isForeign, arg.Units = isProjects || len(arg.Units) > 0, nil
 	}
-	if isForeign {
+	if isForeign && !slices.Contains(l.Foreign, c.locate(path)) {
 		l.Foreign = append(l.Foreign, c.locate(path))
 	}
 	return err

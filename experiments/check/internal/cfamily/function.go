@@ -115,6 +115,22 @@ func definitionsOf(object string) (d definitions) {
 	return d
 }
 
+// importsOf lists the functions with a prefix that an object calls.
+func importsOf(object, prefix string) (names []string) {
+	f, err := elf.Open(object)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	all, _ := f.Symbols() // without any it calls none
+	for _, s := range all {
+		if s.Section == elf.SHN_UNDEF && strings.HasPrefix(s.Name, prefix) {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
 func demangled(symbol string) string {
 	printed, err := exec.Command("c++filt", symbol).Output()
 	if err != nil {

@@ -1,6 +1,8 @@
 package cfamily
 
 import (
+	"regexp"
+
 	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 )
@@ -16,6 +18,9 @@ type setting struct {
 	without string // starts a sentence about the builds that it is taken out of
 	advice  string
 	parts   []part // the narrowest first
+	leg     string // if set, the setting is examined only if that leg differs
+	// candidates is set if objects with and without it cannot be linked together. It matches the lines to look at.
+	candidates *regexp.Regexp
 }
 
 // part is one of the flags that a setting's flag stands for.
@@ -24,6 +29,7 @@ type part struct {
 	// With the options in on, a build without the setting has this part alone. With those in off,
 	// a build with the setting lacks this part alone. A part has one of the two.
 	on, off []string
+	calls   string // if set, the part is tried only on an object that calls a function whose name starts so
 	advice  string
 }
 
@@ -31,6 +37,12 @@ const pragmaAdvice = " A #pragma GCC optimize can also turn on fast-math, whatev
 
 // settings is in the order of the experiments. Fast-math comes before fusing, since it changes what there is to fuse.
 var settings = []setting{
+	{
+		name: "unset local variables", kind: inquiry.Uninitialised, leg: localsLeg, without: "With local variables set to zero",
+		takeOut: func(r *compiler.Recipe) { r.Locals = compiler.Zeros },
+		advice: "A local variable is read before it is set, or a checksum reads a struct's padding. -O2 -Wall often names it. " +
+			"In Fortran, set it by an assignment, since a value in its declaration is given only once.",
+	},
 	{
 		name: "fast-math", kind: inquiry.CompilerFlag, isFlag: compiler.IsFastMath, without: "Without fast-math",
 		takeOut: func(r *compiler.Recipe) { r.NoFastMath = true },
@@ -66,6 +78,10 @@ var settings = []setting{
 		advice:  "Look for an uninitialised variable or other undefined behaviour. -Wall and -fsanitize=address,undefined find much of it.",
 		parts: []part{
 			{
+				flag: "-ftree-vectorize", off: []string{"-fno-tree-vectorize", "-fno-tree-slp-vectorize"}, calls: "_ZGV",
+				advice: "A vectorised loop calls libmvec, whose last bits differ from those of libm. Build the file with -fno-tree-vectorize, or with your own function.",
+			},
+			{
 				flag: "-fbuiltin", off: []string{"-fno-builtin"},
 				advice: "The compiler works out calls such as sin(0.5) itself, and may round otherwise than libm. Build with -fno-builtin, or write the " +
 					"constant. If there is no such call, look for memory from malloc that is read before it is written.",
@@ -94,6 +110,13 @@ var settings = []setting{
 		advice:  "Contraction was off, so look for code under #ifdef __FMA__, __AVX__ or FP_FAST_FMA, also in headers such as Eigen's." + pragmaAdvice,
 	},
 	{
+		name: "the C++ library", kind: inquiry.StandardLibrary, without: "With your own C++ library",
+		takeOut:    func(r *compiler.Recipe) { r.CXXLibrary = "" },
+		candidates: regexp.MustCompile(`\b(sort|partial_sort|nth_element|(random_)?shuffle|sample|priority_queue|\w+_heap|unordered_\w+|\w+_distribution|default_random_engine|hash)\s*[<(]`),
+		advice: "The standard leaves open the order of ties after sort, the order of an unordered container, and what a distribution or shuffle makes " +
+			"of a generator's numbers. Use stable_sort and std::map, and shape the generator's numbers yourself.",
+	},
+	{
 		name: "the compiler", kind: inquiry.Compiler, without: "With one compiler",
 		takeOut: func(r *compiler.Recipe) {
 			if r.Family != compiler.Arm64 {
@@ -102,5 +125,12 @@ var settings = []setting{
 		},
 		advice: "Look for what the language leaves open, such as the order in which the arguments of f(next(), next()) are " +
 			"evaluated, and for undefined behaviour." + pragmaAdvice,
+	},
+	{
+		name: "the size of long", kind: inquiry.WordSize, without: "For x86-64 in place of 32-bit x86",
+		takeOut:    func(r *compiler.Recipe) { r.Narrow = false },
+		candidates: regexp.MustCompile(`(?:^|[^g\s]|[^g]\s)\s*\blong\s*(?:[)*,]|\s(?:[^ld\s]|l[^o]|d[^o]))|\d[uU]?[lL]\b`),
+		advice: "A long has 32 bits on Windows too, and so does size_t on 32-bit systems. Write int64_t. If there is no such integer, look " +
+			"for a checksum over a struct, whose layout differs, or for calls of the maths library, which is another.",
 	},
 }

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
@@ -33,12 +36,18 @@ const linking = "link"
 func (s *settingSuspect) Name() string { return s.name }
 
 func (s *settingSuspect) Offer(ctx context.Context) (lineups []inquiry.Lineup, err error) {
+	if s.leg != "" && !slices.ContainsFunc(s.sides, func(other *side) bool { return other.Name == s.leg }) {
+		return nil, nil
+	}
 	s.changes, err = s.alter(ctx, s.takeOut)
 	i := slices.IndexFunc(s.changes, func(c change) bool { return c.Effect.Changed() })
 	if err != nil || i < 0 {
 		return nil, err
 	}
 	s.witness = s.changes[i]
+	if s.candidates != nil {
+		return nil, nil
+	}
 	lineup := s.byFile()
 	if s.kind == inquiry.FMA {
 		s.switches, s.coarse, err = s.switchesOf(ctx, s.witness)
@@ -98,6 +107,10 @@ func (s *settingSuspect) Blame(ctx context.Context, culprits []inquiry.Culprit) 
 	var findings []inquiry.Finding
 	var err error
 	switch {
+	case s.candidates != nil:
+		whole.Evidence = fmt.Sprintf("%s, the output of %s changes %s.", s.without, w.Name, w.Effect.When())
+		whole.Candidates = s.linesMatching(s.candidates)
+		findings = []inquiry.Finding{whole}
 	case len(culprits) == 0:
 		whole.Evidence = fmt.Sprintf("%s, the output of %s changes %s. No file was found.", s.without, w.Name, w.Effect.When())
 		findings = []inquiry.Finding{whole}
@@ -152,6 +165,9 @@ func (s *settingSuspect) fileFindings(ctx context.Context, whole inquiry.Finding
 			findings = append(findings, f)
 			continue
 		}
+		if s.kind == inquiry.Uninitialised {
+			what = "its local variables left unset, and not zero,"
+		}
 		f.Evidence = fmt.Sprintf("Compiling this file with %s%s changes the output of %s %s.", what, c.Company(), c.Leg, c.Effect.When())
 		s.Progress("experimenting with " + inquiry.ShortPath(f.File))
 		err = s.findPart(ctx, c, &f)
@@ -183,6 +199,14 @@ func (s *settingSuspect) findPart(ctx context.Context, c inquiry.Culprit, f *inq
 		if isSinglePart {
 			break
 		}
+		if p.calls != "" {
+			object, err := w.side.build.Object(ctx, w.side.build.Units[unit], w.was)
+			called := importsOf(object, p.calls)
+			if err != nil || len(called) == 0 {
+				continue
+			}
+			evidence += " Vectorised, it calls " + words.Some(called) + "."
+		}
 		m := s.puttingBack(ctx, c.With)
 		m.objects[unit] = w.side.compiled(ctx, unit, recipe)
 		effect, err := s.try(ctx, w.side, m)
@@ -195,4 +219,19 @@ func (s *settingSuspect) findPart(ctx context.Context, c inquiry.Culprit, f *inq
 		}
 	}
 	return nil
+}
+
+// linesMatching searches the sources of the build, without their headers.
+func (l *lab) linesMatching(pattern *regexp.Regexp) (places []inquiry.Place) {
+	for _, u := range l.own.Units {
+		text, _ := os.ReadFile(l.own.UsersPath(u.Source())) // one that was generated has no line to show
+		for i, line := range strings.Split(string(text), "\n") {
+			code, _, _ := strings.Cut(line, "//")
+			if pattern.MatchString(code) {
+				what := strings.ToValidUTF8(fmt.Sprintf("%.80s", strings.TrimSpace(code)), "?")
+				places = append(places, inquiry.Place{What: what, Position: inquiry.Position{File: l.own.UsersPath(u.Source()), Line: i + 1}})
+			}
+		}
+	}
+	return places
 }

@@ -59,14 +59,14 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 	if err != nil {
 		return nil, t.explainFailure(err)
 	}
-	watched, err := in.Watch(ctx, t.built(t.own).Of(o.Program)) // the legs report a failing run
+	t.builds, t.Built = map[string]*cbuild.Build{prebuilt.Base: t.own}, t.built(t.own)
+	watched, err := t.Survey(ctx, o.Program)
 	if err == nil {
 		err = t.project.Learn(t.own, watched)
 	}
 	if err != nil {
 		return nil, err
 	}
-	t.builds, t.Built = map[string]*cbuild.Build{prebuilt.Base: t.own}, t.built(t.own)
 	t.How = fmt.Sprintf("%s, with -g added, by %s", o.Command, words.List(t.versions("")))
 	var left []string
 	t.legs, left = t.pick(o.Platforms)
@@ -120,11 +120,11 @@ func (t *Toolchain) Targets() []inquiry.Target {
 func (t *Toolchain) Build(ctx context.Context, target string, env []string) (inquiry.Built, error) {
 	i := slices.IndexFunc(t.legs, func(l leg) bool { return l.Name == target })
 	if i < 0 && len(env) == 0 {
-		return t.Built, nil
+		return t.Toolchain.Build(ctx, target, nil)
 	}
 	var recipe compiler.Recipe
 	if i >= 0 {
-		recipe = t.legs[i].recipe
+		recipe, env = t.legs[i].recipe, slices.Concat(env, t.legs[i].env)
 	}
 	b, err := t.own, t.foreignCode(t.own)
 	if err == nil {
@@ -135,14 +135,14 @@ func (t *Toolchain) Build(ctx context.Context, target string, env []string) (inq
 	}
 	bad, isComplaint := errors.AsType[*inquiry.BuildError](err)
 	if isComplaint && bad.Remedy == "" {
-		bad.Remedy = "fix that, or leave it out with --platforms"
+		bad.Remedy = "fix that, or add --skip " + target
 	}
 	if err != nil {
 		return inquiry.Built{}, err
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if i >= 0 {
+	if i >= 0 && t.legs[i].env == nil {
 		t.builds[target] = b
 	}
 	if len(b.Dropped) > 0 {
@@ -190,25 +190,24 @@ func (t *Toolchain) Suspects(reference *inquiry.Subject, subjects []*inquiry.Sub
 	for _, s := range settings {
 		suspects = append(suspects, &settingSuspect{lab: l, setting: s})
 	}
-	return suspects
+	return append(suspects, &conversions{lab: l})
 }
 
 // Hint implements [inquiry.Toolchain].
-func (t *Toolchain) Hint(ctx context.Context, reference runs.Side, targets []string, f *inquiry.Finding) error {
+func (t *Toolchain) Hint(_ context.Context, _ runs.Side, targets []string, f *inquiry.Finding) error {
 	switch {
 	case slices.Contains(targets, fmaLeg):
 		f.Advice = "Try the whole build with -ffp-contract=off. A program that the build itself runs, such as one that generates a table, is not examined."
+	case slices.Contains(targets, rustLeg):
+		f.Advice = "The optimiser works out calls such as sin and powi itself, and may round otherwise than they do when they run."
 	case slices.Contains(targets, arm64Leg):
-		f.Advice = "On arm64 a float that is out of range converts to another integer, a NaN has another sign, long double has " +
+		f.Advice = "On arm64 a negative float converts to another unsigned integer, a NaN has another sign, long double has " +
 			"113 bits, libm is another, and code under #ifdef may differ."
 	}
-	return t.Toolchain.Hint(ctx, reference, targets, f)
+	return nil
 }
 
 // NotTried implements [inquiry.Toolchain].
-func (*Toolchain) NotTried() []string {
-	return []string{
-		"compilers and processors that are not among the legs", prebuilt.Dispatch, "another operating system or C library",
-		"other builds of libraries from outside this folder",
-	}
+func (t *Toolchain) NotTried() []string {
+	return append([]string{"compilers and processors that are not among the legs", "other builds of libraries from outside this folder"}, t.NotTriedAround()...)
 }

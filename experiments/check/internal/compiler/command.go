@@ -17,6 +17,7 @@ type Role int
 const (
 	Option       Role = iota
 	Source            // a file to compile
+	Header            // a file to precompile
 	Input             // a file for the linker
 	Library           // -l
 	LibraryDir        // -L
@@ -41,6 +42,7 @@ var (
 		-isysroot -MF -MT -MQ -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm -target --param --sysroot -dumpbase -dumpdir`)
 	stages           = strings.Fields("-c -S -E -M -MM -fsyntax-only -###")
 	sourceExtensions = strings.Fields(".c .cc .cp .cpp .cxx .c++ .i .ii .m .mm .s .sx .f .for .ftn .fpp .f90 .f95 .f03 .f08")
+	headerExtensions = strings.Fields(".h .hh .hp .hpp .hxx .h++ .H .HPP .tcc")
 	valueRoles       = map[string]Role{"-o": Output, "-x": SourceType, "-l": Library, "-L": LibraryDir}
 )
 
@@ -67,8 +69,14 @@ func Parse(words []string) (args Args, err error) {
 		case strings.HasPrefix(first, "-M"), strings.HasPrefix(first, "-Wp,-M"):
 			arg.Role = Dependencies
 		case strings.HasPrefix(first, "-Wl,"):
-			args = append(args, linkerArgs(first)...)
+			for _, part := range strings.Split(first, ",")[1:] {
+				args = append(args, linkerArg(part, "-Wl,"+part))
+			}
 			continue
+		case first == "-Xlinker" && n == 2:
+			arg = linkerArg(arg.Words[1], arg.Words...)
+		case !hasSourceType && slices.Contains(headerExtensions, filepath.Ext(first)) && !strings.HasPrefix(first, "-"):
+			arg.Role, arg.Value = Header, first
 		case strings.HasPrefix(first, "-") && first != "-":
 		case hasSourceType || IsSource(first):
 			arg.Role, arg.Value = Source, first
@@ -85,17 +93,16 @@ func IsSource(path string) bool {
 	return slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(path)))
 }
 
-// linkerArgs splits -Wl,a,b, since objects and archives may be among its parts.
-func linkerArgs(list string) (args Args) {
-	for _, part := range strings.Split(list, ",")[1:] {
-		arg := Arg{Words: []string{"-Wl," + part}}
-		isFile := !strings.HasPrefix(part, "-") && slices.Contains([]string{".o", ".a"}, filepath.Ext(part))
-		if isFile {
-			arg.Role, arg.Value = Input, part
-		}
-		args = append(args, arg)
+// linkerArg reads a word that is passed on to the linker, since it may name an object or a library.
+func linkerArg(word string, words ...string) Arg {
+	role, namesValue := valueRoles[word[:min(len(word), 2)]]
+	switch {
+	case namesValue && len(word) > 2 && (role == Library || role == LibraryDir):
+		return Arg{role, words, word[2:]}
+	case !strings.HasPrefix(word, "-") && slices.Contains([]string{".o", ".a"}, filepath.Ext(word)):
+		return Arg{Input, words, word}
 	}
-	return args
+	return Arg{Words: words}
 }
 
 // expand replaces each @file by the words in it. As for gcc, one that cannot be read stays.
@@ -196,4 +203,17 @@ func (args Args) Last(test func(option string) bool) string {
 
 func (args Args) without(test func(option string) bool) Args {
 	return slices.DeleteFunc(slices.Clone(args), func(a Arg) bool { return a.Role == Option && test(a.Words[0]) })
+}
+
+// replacing returns the arguments with some of them put in other words.
+func (args Args) replacing(others map[string][]string) (replaced Args) {
+	for _, a := range args {
+		if others[a.Words[0]] == nil {
+			replaced = append(replaced, a)
+		}
+		for _, word := range others[a.Words[0]] {
+			replaced = append(replaced, Arg{a.Role, []string{word}, a.Value})
+		}
+	}
+	return replaced
 }

@@ -3,6 +3,7 @@ package compiler
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Language is what a driver compiles.
@@ -56,7 +57,46 @@ type Recipe struct {
 	NoContraction bool
 	X87           bool
 	SignedChar    bool
+	Narrow        bool   // for 32-bit x86, with SSE
+	CXXLibrary    string // "libc++", "libstdc++", or "" for the user's
+	Locals        Locals
 	Extra         []string // options that come last
+}
+
+// Locals is what local variables hold before they are set.
+type Locals int
+
+// The fillings.
+const (
+	AsFound Locals = iota
+	Junk
+	Zeros
+)
+
+func (l Locals) options(family Family, language Language) []string {
+	switch {
+	case l == AsFound:
+		return nil
+	case language == Fortran && l == Junk:
+		return []string{"-finit-real=nan", "-finit-integer=-1515870811", "-finit-logical=true", "-finit-character=90", "-finit-derived"}
+	case language == Fortran:
+		return []string{"-finit-local-zero", "-finit-derived"}
+	case l == Junk:
+		return []string{"-ftrivial-auto-var-init=pattern"}
+	case family == Clang: // which before version 16 wants to be asked twice
+		return []string{"-ftrivial-auto-var-init=zero", "-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang"}
+	}
+	return []string{"-ftrivial-auto-var-init=zero"}
+}
+
+// NarrowOptions build for 32-bit x86. Without gcc-multilib, Debian has the kernel's headers only in the 64-bit folder.
+var NarrowOptions = []string{"-m32", "-msse2", "-mfpmath=sse", "-idirafter", "/usr/include/x86_64-linux-gnu"}
+
+// inGCCsWords has the options that gcc has for those of clang.
+var inGCCsWords = map[string][]string{
+	"-ffp-model=strict":  {"-ffp-contract=off", "-frounding-math"},
+	"-ffp-model=precise": {"-fno-fast-math"},
+	"-ffp-model=fast":    {"-ffast-math"},
 }
 
 // With returns the recipe with further options.
@@ -85,6 +125,9 @@ func (r Recipe) Apply(d Driver, args Args) []string {
 		family, path = r.Family, r.Family.Name(d.Language)
 	}
 	args = args.without(isStrip)
+	if isSwapped && family != Clang {
+		args = args.replacing(inGCCsWords)
+	}
 	added := []string{"-g"}
 	if family == Arm64 {
 		args = args.without(isForX86)
@@ -111,7 +154,14 @@ func (r Recipe) Apply(d Driver, args Args) []string {
 	if r.SignedChar && family == Arm64 && d.Language != Fortran {
 		added = append(added, "-fsigned-char")
 	}
-	added = append(added, r.Extra...)
+	if r.Narrow {
+		added = append(added, NarrowOptions...)
+	}
+	if r.CXXLibrary != "" && d.Language != Fortran {
+		linked := []string{"-l" + strings.TrimPrefix(r.CXXLibrary, "lib")}
+		args, added = args.replacing(map[string][]string{"-lstdc++": linked, "-lc++": linked}), append(added, "-stdlib="+r.CXXLibrary)
+	}
+	added = slices.Concat(added, r.Locals.options(family, d.Language), r.Extra)
 	if isSwapped || len(added) > 1 { // with -Werror, a new warning would stop the build
 		added = append(added, "-w")
 	}

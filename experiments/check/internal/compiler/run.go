@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,7 +15,10 @@ import (
 // IsX86 says that the machine's own compilers are for amd64.
 const IsX86 = runtime.GOARCH == "amd64"
 
-var driverName = regexp.MustCompile(`^(?:(cc|gcc|clang|c99)|(c\+\+|g\+\+|clang\+\+)|(gfortran|f77|f95))(?:-[\d.]+)?$`)
+// ownTarget is the prefix of the compilers that are for this machine, as in x86_64-linux-gnu-gcc.
+var ownTarget = cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH) + `-(?:\w+-)?linux-(?:gnu-)?`
+
+var driverName = regexp.MustCompile(`^(?:` + ownTarget + `)?(?:(cc|gcc|clang|c99)|(c\+\+|g\+\+|clang\+\+)|(gfortran|f77|f95))(?:-[\d.]+)?$`)
 
 // LanguageOf returns false for a program that does not have the name of a driver.
 func LanguageOf(path string) (Language, bool) {
@@ -64,6 +68,19 @@ func Version(path string) string {
 	printed, _ := exec.Command(path, "--version").Output() // it only describes a leg
 	first, _, _ := bytes.Cut(printed, []byte("\n"))
 	return string(first)
+}
+
+// Links reports whether a driver builds a program of one line with some options. That needs the libraries that they call for.
+func Links(driver string, language Language, options ...string) bool {
+	sources := [...][2]string{C: {"c", "#include <errno.h>\nint main(void) {}"}, CXX: {"c++", "#include <string>\nint main() {}"}, Fortran: {"f95", "      end"}}
+	dir, err := os.MkdirTemp("", "ulplab-trial")
+	if err != nil {
+		return false
+	}
+	defer os.RemoveAll(dir)
+	cmd := exec.Command(driver, slices.Concat(options, []string{"-x", sources[language][0], "-", "-o", filepath.Join(dir, "trial")})...)
+	cmd.Stdin = strings.NewReader(sources[language][1] + "\n")
+	return cmd.Run() == nil
 }
 
 var unknownOption = regexp.MustCompile(`error: (?:unknown argument:?|unrecognized command.line option) ['‘](-[^'’]+)['’]`)

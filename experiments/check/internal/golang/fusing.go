@@ -117,7 +117,11 @@ func (f *fusing) Blame(ctx context.Context, culprits []inquiry.Culprit) error {
 		f.propose(&found, fixes[i])
 		findings = append(findings, found)
 	}
-	return f.addFindings(ctx, findings)
+	err = f.addFindings(ctx, findings)
+	if err == nil && f.wantsFixes {
+		err = f.unfuseTheRest(ctx)
+	}
+	return err
 }
 
 func (f *fusing) blameNoLine(agreement string) {
@@ -143,11 +147,15 @@ func (f *fusing) unfuse(ctx context.Context, culprits []inquiry.Culprit) (fixes 
 		return fixes, nil, inquiry.IgnoreUndecided(err)
 	}
 	depths := make([]gosource.Depth, len(culprits))
+	var lines []inquiry.Position
+	for _, c := range culprits {
+		lines = append(lines, c.Site.Position)
+	}
 	for _, s := range f.fused {
 		for isDeeper := true; isDeeper; {
 			r := s.recipe.withFlags(gobuild.Fusing.ListOn)
-			for i, c := range culprits {
-				fixes[i] = source.Unfuse(c.Site.Position, depths[i])
+			for i, at := range lines {
+				fixes[i] = source.Unfuse(at, depths[i])
 				r = r.withEdits(fixes[i].Edits)
 			}
 			effect, printed, err := f.trial(ctx, s.subject, r)
@@ -158,14 +166,7 @@ func (f *fusing) unfuse(ctx context.Context, culprits []inquiry.Culprit) (fixes 
 				proven = append(proven, s.Name)
 				break
 			}
-			still := gobuild.Fusing.Read(printed, f.packages(ctx, s.platform))
-			isDeeper = false
-			for i, c := range culprits {
-				if still.Has(c.Site.Position) && depths[i] < gosource.Targets {
-					depths[i]++
-					isDeeper = true
-				}
-			}
+			isDeeper = deepen(depths, lines, gobuild.Fusing.Read(printed, f.packages(ctx, s.platform)))
 		}
 	}
 	return fixes, proven, nil

@@ -63,6 +63,7 @@ func (m *mathCalls) Offer(ctx context.Context) (lineups []inquiry.Lineup, err er
 
 func (m *mathCalls) Blame(ctx context.Context, culprits []inquiry.Culprit) error {
 	agreement := m.agreement("With portable, unfused code in all such calls")
+	before := len(m.Findings)
 	for _, l := range byLine(culprits, m.visits) {
 		legs, err := m.legsApart(ctx, l)
 		if err != nil {
@@ -86,6 +87,9 @@ func (m *mathCalls) Blame(ctx context.Context, culprits []inquiry.Culprit) error
 		}
 		m.propose(&f, x)
 		m.Findings = append(m.Findings, f)
+	}
+	if source, err := m.source(); err == nil && m.wantsFixes && len(m.Findings) > before {
+		m.replaceTheRest(source)
 	}
 	return nil
 }

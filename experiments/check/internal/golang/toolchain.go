@@ -25,8 +25,8 @@ type Options struct {
 	Flags     []string
 	Platforms []string
 	Edits     []inquiry.Edit // stand in for the user's files
-	// WritesFixes says that the fixes are to go into the files themselves, and not into a patch.
-	WritesFixes bool
+	// WantsFixes says that Fix will be called, and WritesFixes that the fixes are to go into the files themselves, and not into a patch.
+	WantsFixes, WritesFixes bool
 }
 
 // Toolchain builds one main package. It implements [inquiry.Toolchain].
@@ -42,8 +42,8 @@ type Toolchain struct {
 	pins   gosource.Edits // of the choices, once any is known to matter
 	forced *forcedBuild   // nil before the first forcing
 
-	fixes       []fix
-	writesFixes bool
+	fixes                   []fix
+	wantsFixes, writesFixes bool
 }
 
 // New finds the package. The toolchain adds its findings to in.
@@ -60,7 +60,7 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 	if err != nil {
 		return nil, err
 	}
-	t := &Toolchain{Inquiry: in, builder: builder, platforms: platforms, arePicked: len(o.Platforms) > 0, writesFixes: o.WritesFixes}
+	t := &Toolchain{Inquiry: in, builder: builder, platforms: platforms, arePicked: len(o.Platforms) > 0, wantsFixes: o.WantsFixes, writesFixes: o.WritesFixes}
 	t.source = sync.OnceValues(func() (*gosource.Program, error) {
 		program, err := gosource.Load(ctx, builder, platforms[0])
 		if err != nil && ctx.Err() == nil {
@@ -113,7 +113,7 @@ func (t *Toolchain) platform(name string) *gobuild.Platform {
 func (t *Toolchain) Targets() (targets []inquiry.Target) {
 	for _, p := range t.platforms {
 		target := p.Target(t.builder.Version)
-		target.Named = t.arePicked
+		target.Named, target.Varies = t.arePicked, "the platform"
 		targets = append(targets, target)
 	}
 	return targets
@@ -134,6 +134,16 @@ func (t *Toolchain) Build(ctx context.Context, target string, env []string) (inq
 		bad.Remedy = "the program uses cgo, which does not cross-compile by itself, so pick the native platforms with --platforms"
 	}
 	return inquiry.Built{}, bad
+}
+
+// WorkersAdvice implements [inquiry.Toolchain].
+func (*Toolchain) WorkersAdvice() string {
+	return "Split work into chunks of a fixed size and combine them in a fixed order, or use an exact sum such as sim/sum's."
+}
+
+// Parallel implements [inquiry.Toolchain]. Goroutines have no regions to try one by one.
+func (*Toolchain) Parallel(context.Context, runs.Side, runs.Side, inquiry.Finding) (bool, error) {
+	return false, nil
 }
 
 // NotTried implements [inquiry.Toolchain].

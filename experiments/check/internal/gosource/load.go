@@ -27,6 +27,7 @@ type Program struct {
 	byPath     map[string]*file
 	importPath func(added string) string
 	lastID     int
+	unreached  map[string]declared // by their full names; nil until it is needed
 }
 
 type file struct {

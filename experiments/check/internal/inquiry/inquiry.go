@@ -82,6 +82,12 @@ const (
 	Uninitialised Kind = "uninitialised"
 	CompilerFlag  Kind = "compiler-flag"
 	Compiler      Kind = "compiler"
+
+	StandardLibrary Kind = "standard-library"
+	AddressOrder    Kind = "address-order"
+	HashOrder       Kind = "hash-order"
+	Estimate        Kind = "estimate"
+	WordSize        Kind = "word-size"
 )
 
 // Mechanism is what makes repeats differ.

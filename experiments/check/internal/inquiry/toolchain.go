@@ -19,6 +19,10 @@ type Toolchain interface {
 	Force(ctx context.Context, leg runs.Side) (Forced, error)
 	// Unsteady completes the finding about a native leg whose repeats differ, and adds it.
 	Unsteady(ctx context.Context, leg runs.Side, f Finding) error
+	// Parallel looks for the lines through which a leg with more workers differs. If it finds any, it adds the finding at each.
+	Parallel(ctx context.Context, reference, leg runs.Side, f Finding) (found bool, err error)
+	// WorkersAdvice says, in the program's language, how to get one result from any number of workers.
+	WorkersAdvice() string
 	// Suspects lists the causes to look for, in order. The subjects are named after their targets.
 	Suspects(reference *Subject, subjects []*Subject) []Suspect
 	// Hint adds to the finding about targets that differ for no shown cause what sets them apart.
@@ -63,6 +67,13 @@ type Target struct {
 	Name, How string
 	Program   runs.Program // without its path, arguments and worker count
 	Emulated  bool
+	Varies    string // what it changes, such as "the heap"
+	// Evidence says whether a run was reached. Without it, the leg acts by being another build.
+	Evidence func(launch.Ending) Evidence
+	// Foregone, unless it is nil, is evidence that makes a run pointless.
+	Foregone *Evidence
+	// Pins are options for [runs.Program.Adding] that take away what it varies, which other legs may vary too by accident.
+	Pins []string
 	// Reason says why this machine cannot run it, or is "".
 	Reason, Remedy string
 	Named          bool   // by the user, so that a pass may not skip it

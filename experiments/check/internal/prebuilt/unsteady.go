@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
@@ -62,14 +62,20 @@ func (p *pinning) pins() []string {
 var fixedAddresses = []string{"setarch", "-R"}
 
 func (p *pinning) explain(ctx context.Context, program runs.Program) (found []inquiry.Finding, err error) {
-	if !hasGlibc() || len(program.Emulator) > 0 {
-		return nil, fmt.Errorf("%w: it needs a native leg on Linux with glibc, and this is %s", inquiry.ErrUndecided, runtime.GOOS)
+	if len(program.Emulator) > 0 {
+		return nil, fmt.Errorf("%w: it needs a leg that is not emulated", inquiry.ErrUndecided)
 	}
 	p.Progress("pinning the clock, random bytes and addresses")
 	const first = "=0"
-	moving, err := p.preload(ctx, program.With(clockVariable+first, randomVariable+first).With(filledWith(0)...), "pin")
-	if err != nil {
-		return nil, err
+	moving := program.With(clockVariable+first, randomVariable+first, filledWith(0))
+	if hashes := p.code.language().hashes; hashes != nil {
+		moving = moving.With(hashes.pinned()...)
+	}
+	for _, library := range []string{"heap", "pin"} {
+		moving, err = p.preload(ctx, moving, library)
+		if err != nil {
+			return nil, err
+		}
 	}
 	p.pinned = moving
 	canFixAddresses := exec.Command(fixedAddresses[0], fixedAddresses[1], "true").Run() == nil
@@ -84,7 +90,7 @@ func (p *pinning) explain(ctx context.Context, program runs.Program) (found []in
 		return nil, err
 	}
 	p.pinned.Timeout = 10*time.Since(started) + 10*time.Second
-	for _, c := range changes() {
+	for _, c := range p.changes() {
 		effect, err := p.firstEffect(ctx, c.settings)
 		if err != nil {
 			return nil, err
@@ -111,7 +117,7 @@ type change struct {
 	settings [][]string
 }
 
-func changes() []change {
+func (p *pinning) changes() []change {
 	others := func(variable string, n int) (settings [][]string) {
 		for i := range n {
 			settings = append(settings, []string{fmt.Sprint(variable, "=", i+1)})
@@ -124,12 +130,21 @@ func changes() []change {
 	}
 	random := inquiry.Finding{
 		Kind: inquiry.RunToRun, Mechanism: inquiry.Random, Evidence: "another stream of the system's random bytes",
-		Advice: "Look for a generator without a fixed seed, or for a loop over a hash table that seeds itself: Rust's HashMap, or a " +
-			"Python set of strings. Walk it by sorted keys, or use an ordered one such as BTreeMap.",
+		Advice: "Look for a generator without a fixed seed, or for a loop over a hash table that seeds itself: Rust's HashMap, or " +
+			"Java's Set.of and Map.of. Walk it by sorted keys, or use an ordered one such as BTreeMap.",
 	}
 	memory := inquiry.Finding{Kind: inquiry.Uninitialised, Evidence: "another filling of fresh heap memory", Advice: heapAdvice}
 	// A table of two entries keeps its order for every other seed, so random bytes get the most tries.
-	return []change{{clock, others(clockVariable, 3)}, {random, others(randomVariable, 9)}, {memory, [][]string{filledWith(fillings[0].junk), filledWith(fillings[1].junk)}}}
+	list := []change{{clock, others(clockVariable, 3)}, {random, others(randomVariable, 9)}, {memory, [][]string{{filledWith(0x5A)}, {filledWith(0xDA)}}}}
+	if hashes := p.code.language().hashes; hashes != nil {
+		order := change{Finding: hashes.finding}
+		order.Kind, order.Mechanism, order.Evidence = inquiry.RunToRun, inquiry.MapOrder, strings.ToLower(order.Evidence[:1])+order.Evidence[1:]
+		for _, seed := range hashes.others {
+			order.settings = append(order.settings, hashes.setting(seed))
+		}
+		list = append(list, order)
+	}
+	return list
 }
 
 // firstEffect tries settings until one changes the output. It must do so again, while the pinned program repeats.

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
@@ -39,19 +41,39 @@ func (p Program) With(env ...string) Program {
 	return p
 }
 
+// Adding is for variables that hold lists of options. It puts those of some settings after the ones that the program has.
+func (p Program) Adding(env ...string) Program {
+	for _, setting := range env {
+		name, options, _ := strings.Cut(setting, "=")
+		p = p.With(name + "=" + strings.TrimSpace(launch.Getenv(p.Env, name)+" "+options))
+	}
+	return p
+}
+
 // At returns the same way of running another executable.
 func (p Program) At(path string) Program {
 	p.Path = path
 	return p
 }
 
+// Qemu returns the path of the emulator for programs of an architecture, or "".
+func Qemu(architecture string) string {
+	static, _ := exec.LookPath("qemu-" + architecture + "-static")
+	dynamic, _ := exec.LookPath("qemu-" + architecture)
+	return cmp.Or(static, dynamic)
+}
+
 // WorkerVariables are set to the worker count.
 var WorkerVariables = []string{"ULPLAB_WORKERS", "GOMAXPROCS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"}
 
 // expand fills in the placeholders. out is "" unless the program is told where to write.
-func (p Program) expand(dir string) (args, env []string, out string) {
+func (p Program) expand(dir string, input data.Params) (args, env []string, out string) {
 	workers := strconv.Itoa(p.Workers)
-	placeholders := strings.NewReplacer("{workers}", workers, "{out}", filepath.Join(dir, "out"))
+	pairs := []string{"{workers}", workers, "{out}", filepath.Join(dir, "out")}
+	for _, param := range input {
+		pairs = append(pairs, "{"+param.Name+"}", param.Value)
+	}
+	placeholders := strings.NewReplacer(pairs...)
 	fill := func(list []string) (filled []string) {
 		for _, text := range list {
 			name := cmdline.OutFile(text)
@@ -102,7 +124,7 @@ func (r *Runner) limit(p Program) time.Duration {
 
 // launch runs a program once, with dir for its output, and then undoes what it wrote. It returns where the output is, or "".
 func (r *Runner) launch(ctx context.Context, p Program, dir string) (path string, end launch.Ending, err error) {
-	args, env, path := p.expand(dir)
+	args, env, path := p.expand(dir, r.Input)
 	c := launch.Command{Line: slices.Concat(p.Emulator, []string{p.Path}, args), Env: env, Folder: cmp.Or(p.Folder, r.Folder), Timeout: r.limit(p), OneCore: p.OneCore}
 	if path != "" {
 		err = cmdline.PrepareOut(path, slices.Concat(args, env))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/logs"
 	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
@@ -32,6 +33,8 @@ type Runner struct {
 	Folder *launch.Folder
 	// Compared, if set, is what a run writes there in place of standard output.
 	Compared cmdline.Compared
+	// Input has the values of the placeholders, beside {workers} and {out}.
+	Input data.Params
 
 	timeout time.Duration
 	reading logs.Options
@@ -57,13 +60,19 @@ func NewRunner(timeout time.Duration, reading logs.Options, o launch.Options) (*
 // Attempt runs a program once, and reads what it gave. Without an error there is an output, a
 // failure or both.
 func (r *Runner) Attempt(ctx context.Context, p Program) (out *Output, failed *Failure, err error) {
+	out, failed, _, err = r.Observe(ctx, p)
+	return out, failed, err
+}
+
+// Observe is [Runner.Attempt], and also returns what the run was seen to do.
+func (r *Runner) Observe(ctx context.Context, p Program) (out *Output, failed *Failure, end launch.Ending, err error) {
 	dir, err := os.MkdirTemp(r.Scratch(), "run")
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, end, err
 	}
 	path, end, err := r.launch(ctx, p, dir)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, end, err
 	}
 	failed = r.failureOf(end, p)
 	out, unread := r.read(ctx, path, failed != nil)
@@ -84,7 +93,7 @@ func (r *Runner) Attempt(ctx context.Context, p Program) (out *Output, failed *F
 	if failed != nil {
 		failed.LastOutput = end.LastLines
 	}
-	return out, failed, ctx.Err()
+	return out, failed, end, ctx.Err()
 }
 
 // Watch runs a program once, only to learn how it ends and which files it uses.

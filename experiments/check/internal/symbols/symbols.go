@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,18 +29,19 @@ var (
 func Lookup(ctx context.Context, file string, addresses []uint64) ([]Frames, error) {
 	var input strings.Builder
 	for _, address := range addresses {
-		fmt.Fprintf(&input, "%#x\n", address)
+		// At first, addr2line calls a static C++ function by the nearest symbol, and not by its own name.
+		fmt.Fprintf(&input, "%#x\n%#[1]x\n", address)
 	}
 	cmd := exec.CommandContext(ctx, "addr2line", "--addresses", "--functions", "--inlines", "--demangle", "-e", file)
 	cmd.Stdin = strings.NewReader(input.String())
 	printed, err := cmd.Output()
 	answers := addressLine.Split(string(printed), -1)[1:]
-	if err != nil || len(answers) != len(addresses) {
+	if err != nil || len(answers) != 2*len(addresses) {
 		return nil, fmt.Errorf("%w: addr2line, of GNU binutils, is missing or cannot read %s", inquiry.ErrUndecided, filepath.Base(file))
 	}
 	all := make([]Frames, len(addresses))
-	for i, answer := range answers {
-		for _, m := range frameLines.FindAllStringSubmatch(answer, -1) {
+	for i := range all {
+		for _, m := range frameLines.FindAllStringSubmatch(answers[2*i+1], -1) {
 			frame := inquiry.Place{What: FunctionName(strings.TrimPrefix(m[1], "??"), m[2])}
 			line, _ := strconv.Atoi(m[3]) // "?" is 0
 			if line > 0 {
@@ -61,6 +63,12 @@ func FunctionName(symbol, file string) string {
 		return symbol
 	}
 	return m[1] + m[2]
+}
+
+// OwnFirst leaves out the wrappers that were inlined from a standard library, if a frame is in the current folder.
+func (frames Frames) OwnFirst() Frames {
+	isOwn := func(p inquiry.Place) bool { return p.Line > 0 && !filepath.IsAbs(inquiry.ShortPath(p.File)) }
+	return frames[max(slices.IndexFunc(frames, isOwn), 0):]
 }
 
 // Describe gives a finding the innermost line, its text and function, and the frames around it.

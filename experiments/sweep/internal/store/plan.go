@@ -12,11 +12,12 @@ import (
 
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/experiments"
+	"github.com/ulplab/ulplab/experiments/internal/grid"
 	"github.com/ulplab/ulplab/experiments/internal/nudge"
 )
 
 // MaxJobs is the size of the largest grid.
-const MaxJobs = 200_000
+const MaxJobs = grid.MaxJobs
 
 // These keys belong to the sweep, not to an experiment.
 const (

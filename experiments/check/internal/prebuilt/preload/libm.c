@@ -1,127 +1,104 @@
-// Stands between a program and libm. One run records each result in a table. A second run, on another
-// libm, gets the recorded results back, except at the calls that it is told to flip.
-//
-//   ULPLAB_LIBM_TABLE   the table, a file of zeros at first
-//   ULPLAB_LIBM_REPORT  unset in the first run; gets a line for each call whose own result differs
-//   ULPLAB_LIBM_FLIP    those of such lines whose calls keep their own result
-#define _GNU_SOURCE
-#include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <link.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
+// Another maths library, which is as good as the system's. Where the true result lies between two floats, it gives the other one.
+// So an exact result stays as it is, and a cosine stays at most 1.
+#include "report.h"
+#include <complex.h>
+#include <math.h>
 
-struct entry {
-    uint64_t key; // a hash of the function and its arguments, or 0
-    double results[2];
-};
+__attribute__((constructor)) static void start(void) { announce(); }
 
-static struct entry *table;
-static size_t entries;
-static const char *report, *flips;
+// An overflow or an underflow is the same everywhere.
+#define IS_ORDINARY(x) (isfinite(x) && (x) != 0)
 
-__attribute__((constructor)) static void start(void) {
-    const char *path = getenv("ULPLAB_LIBM_TABLE");
-    int file = path ? open(path, O_RDWR) : -1;
-    if (file < 0) return;
-    size_t size = lseek(file, 0, SEEK_END);
-    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    if (mapped == MAP_FAILED) return;
-    entries = size / sizeof *table;
-    report = getenv("ULPLAB_LIBM_REPORT");
-    flips = getenv("ULPLAB_LIBM_FLIP");
-    table = mapped;
-}
-
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
-    hash = (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9u;
-    return hash ^ hash >> 29;
-}
-
-static uint64_t key_of(const char *function, double x, double y) {
-    uint64_t hash = 1, bits[2];
-    memcpy(&bits[0], &x, sizeof x);
-    memcpy(&bits[1], &y, sizeof y);
-    while (*function) hash = mix(hash, *function++);
-    return mix(mix(hash, bits[0]), bits[1]) | 1;
-}
-
-// find returns the entry of a key, or NULL. The first run claims one while there is room, so
-// the table keeps the earliest calls.
-static struct entry *find(uint64_t key) {
-    for (size_t i = 0; i < 8; i++) {
-        struct entry *e = &table[((key >> 1) + i) % entries];
-        if (!report) __sync_bool_compare_and_swap(&e->key, 0, key);
-        if (e->key == key) return e;
+// The long double function stands for the truth. It may itself be off by an ULP of its own.
+#define MOVE(type, toward)                                                                                           \
+    static type move_##type(const char *function, void *caller, type result, long double truth) {                    \
+        int is_inexact = IS_ORDINARY(result) && fabsl(truth - result) > fabsl(truth) * 0x1p-62L;                     \
+        return is_inexact && acts_at(function, caller) ? toward(result, truth) : result;                             \
     }
-    return NULL;
-}
+MOVE(double, nexttoward)
+MOVE(float, nexttowardf)
 
-// is_flipped reports a call as its function, its address and its file.
-static int is_flipped(const char *function, void *caller) {
-    Dl_info info;
-    struct link_map *module;
-    char executable[2048] = "", line[4096];
-    const char *file = "";
-    uintptr_t address = 0; // for code that was generated at run time
-    if (dladdr1(caller, &info, (void **)&module, RTLD_DL_LINKMAP)) {
-        address = (uintptr_t)caller - module->l_addr - 1; // inside the call instruction
-        file = module->l_name;
-        if (!*file && readlink("/proc/self/exe", executable, sizeof executable - 1) > 0) file = executable;
-    }
-    snprintf(line, sizeof line, "<%s %lx %s>\n", function, (unsigned long)address, file);
-    int out = open(report, O_WRONLY | O_APPEND);
-    if (out >= 0) {
-        if (write(out, line, strlen(line)) < 0) abort(); // a call that is not reported would never be tried
-        close(out);
-    }
-    return flips && strstr(flips, line);
-}
+#define WIDE(name, arguments) ({ int saved = errno; __auto_type wide = NEXT(name##l) arguments; errno = saved; wide; })
 
-// settle records a call's results, or replaces them. A double holds any float exactly.
-static void settle(const char *function, void *caller, double x, double y, double results[2]) {
-    struct entry *e = table ? find(key_of(function, x, y)) : NULL;
-    if (!e) return;
-    int saved = errno;
-    if (!report) {
-        memcpy(e->results, results, sizeof e->results);
-    } else if (memcmp(e->results, results, sizeof e->results) && !is_flipped(function, caller)) {
-        memcpy(results, e->results, sizeof e->results);
+#define NARROW(type, name, suffix, parameters, arguments)                       \
+    type name##suffix parameters {                                              \
+        type result = NEXT(name##suffix) arguments;                             \
+        if (!IS_ORDINARY(result)) return result;                                \
+        return move_##type(#name #suffix, CALLER, result, WIDE(name, arguments)); \
     }
-    errno = saved;
-}
 
-#define WRAP(type, name, parameters, arguments, second)                \
-    type name parameters {                                             \
-        static type(*real) parameters;                                 \
-        if (!real) real = dlsym(RTLD_NEXT, #name);                     \
-        double results[2] = {real arguments, 0};                       \
-        settle(#name, __builtin_return_address(0), x, second, results); \
-        return results[0];                                             \
+// Nothing is wider than a long double, so one counts as exact if a double holds it.
+#define LONG(name, parameters, arguments)                                       \
+    long double name##l parameters {                                            \
+        long double result = NEXT(name##l) arguments;                           \
+        int is_inexact = IS_ORDINARY(result) && (double)result != result;       \
+        return is_inexact && acts_at(#name "l", CALLER) ? nextafterl(result, 0) : result; \
     }
-#define ONE(name) WRAP(double, name, (double x), (x), 0) WRAP(float, name##f, (float x), (x), 0)
-#define TWO(name) WRAP(double, name, (double x, double y), (x, y), y) WRAP(float, name##f, (float x, float y), (x, y), y)
+
+#define REAL(name, PARAMETERS, arguments)                   \
+    NARROW(double, name, , PARAMETERS(double), arguments)   \
+    NARROW(float, name, f, PARAMETERS(float), arguments)    \
+    LONG(name, PARAMETERS(long double), arguments)
+
+#define X(type) (type x)
+#define XY(type) (type x, type y)
+#define NX(type) (int n, type x)
+#define Z(type) (type complex z)
+#define ZW(type) (type complex z, type complex w)
+
+// The vector forms, which compilers call in loops, are in libmvec. Their names give the instruction set and the lanes.
+#ifdef __x86_64__
+#define LANES(type, name, suffix, set, features, lanes, kinds, PARAMETERS, arguments, lane_arguments)                  \
+    typedef type lanes_##set##name##suffix __attribute__((vector_size(lanes * sizeof(type))));                         \
+    __attribute__((target(features))) lanes_##set##name##suffix _ZGV##set##N##lanes##kinds##_##name##suffix            \
+    PARAMETERS(lanes_##set##name##suffix) {                                                                            \
+        static __typeof__(&_ZGV##set##N##lanes##kinds##_##name##suffix) real;                                          \
+        if (!real) real = dlsym(dlopen("libmvec.so.1", RTLD_LAZY), __func__);                                          \
+        lanes_##set##name##suffix result = real arguments;                                                             \
+        for (int i = 0; i < lanes; i++) result[i] = move_##type(#name #suffix, CALLER, result[i], WIDE(name, lane_arguments)); \
+        return result;                                                                                                 \
+    }
+#else
+#define LANES(...)
+#endif
+#define VECTOR(name, ...)                                                                                              \
+    LANES(double, name, , b, "sse2", 2, __VA_ARGS__) LANES(float, name, f, b, "sse2", 4, __VA_ARGS__)                  \
+    LANES(double, name, , c, "avx", 4, __VA_ARGS__) LANES(float, name, f, c, "avx", 8, __VA_ARGS__)                    \
+    LANES(double, name, , d, "avx2", 4, __VA_ARGS__) LANES(float, name, f, d, "avx2", 8, __VA_ARGS__)                  \
+    LANES(double, name, , e, "avx512f", 8, __VA_ARGS__) LANES(float, name, f, e, "avx512f", 16, __VA_ARGS__)
+
+#define ONE(name) REAL(name, X, (x)) VECTOR(name, v, X, (x), (x[i]))
+#define TWO(name) REAL(name, XY, (x, y)) VECTOR(name, vv, XY, (x, y), (x[i], y[i]))
 
 ONE(sin) ONE(cos) ONE(tan) ONE(asin) ONE(acos) ONE(atan)
 ONE(sinh) ONE(cosh) ONE(tanh) ONE(asinh) ONE(acosh) ONE(atanh)
 ONE(exp) ONE(exp2) ONE(exp10) ONE(expm1) ONE(log) ONE(log2) ONE(log10) ONE(log1p)
-ONE(cbrt) ONE(erf) ONE(erfc) ONE(tgamma) ONE(lgamma) ONE(j0) ONE(j1) ONE(y0) ONE(y1)
+ONE(cbrt) ONE(erf) ONE(erfc)
 TWO(pow) TWO(atan2) TWO(hypot)
+REAL(tgamma, X, (x)) REAL(lgamma, X, (x))
+REAL(j0, X, (x)) REAL(j1, X, (x)) REAL(jn, NX, (n, x)) REAL(y0, X, (x)) REAL(y1, X, (x)) REAL(yn, NX, (n, x))
+REAL(cabs, Z, (z)) REAL(carg, Z, (z))
 
+#define PARTS(type, name, suffix, PARAMETERS, arguments)                                  \
+    type complex name##suffix PARAMETERS(type) {                                          \
+        type complex result = NEXT(name##suffix) arguments;                               \
+        long double complex truth = WIDE(name, arguments);                                \
+        __real__ result = move_##type(#name #suffix, CALLER, __real__ result, __real__ truth); \
+        __imag__ result = move_##type(#name #suffix, CALLER, __imag__ result, __imag__ truth); \
+        return result;                                                                    \
+    }
+#define COMPLEX(name) PARTS(double, name, , Z, (z)) PARTS(float, name, f, Z, (z))
+
+COMPLEX(cexp) COMPLEX(clog) COMPLEX(csqrt)
+COMPLEX(csin) COMPLEX(ccos) COMPLEX(ctan) COMPLEX(casin) COMPLEX(cacos) COMPLEX(catan)
+COMPLEX(csinh) COMPLEX(ccosh) COMPLEX(ctanh) COMPLEX(casinh) COMPLEX(cacosh) COMPLEX(catanh)
+PARTS(double, cpow, , ZW, (z, w)) PARTS(float, cpow, f, ZW, (z, w))
+
+// Compilers merge the sine and the cosine of one angle into one call.
 #define SINCOS(type, name)                                          \
     void name(type x, type *sine, type *cosine) {                   \
-        static void (*real)(type, type *, type *);                  \
-        if (!real) real = dlsym(RTLD_NEXT, #name);                  \
-        real(x, sine, cosine);                                      \
-        double results[2] = {*sine, *cosine};                       \
-        settle(#name, __builtin_return_address(0), x, 0, results);  \
-        *sine = results[0], *cosine = results[1];                   \
+        NEXT(name)(x, sine, cosine);                                \
+        *sine = move_##type(#name, CALLER, *sine, WIDE(sin, (x)));  \
+        *cosine = move_##type(#name, CALLER, *cosine, WIDE(cos, (x))); \
     }
 SINCOS(double, sincos) SINCOS(float, sincosf)

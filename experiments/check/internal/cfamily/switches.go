@@ -7,16 +7,16 @@ import (
 	"os"
 	"slices"
 
+	"github.com/ulplab/ulplab/experiments/check/internal/asmswitch"
 	"github.com/ulplab/ulplab/experiments/check/internal/cbuild"
 	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
-	"github.com/ulplab/ulplab/experiments/check/internal/fmaswitch"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/experiments/check/internal/symbols"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
 )
 
-// switches is a side's program with a switch at each fused instruction. A site is the
+// switches is a side's program with a switch at each instruction of one kind. A site is the
 // instructions of one line, as inlined through one chain of calls.
 type switches struct {
 	*lab
@@ -28,19 +28,23 @@ type switches struct {
 }
 
 type placedSwitch struct {
-	fmaswitch.Switch
+	asmswitch.Switch
 	file string
 	site inquiry.Site
 }
 
-// switchesOf returns nil and a sentence with the reason, if switches cannot stand for the real build.
+func (l *lab) newSwitches(of *side) *switches {
+	return &switches{lab: l, side: of, frames: map[inquiry.Site]symbols.Frames{}}
+}
+
+// switchesOf has one at each fused instruction. It returns nil and a sentence with the reason, if switches cannot stand for the real build.
 func (l *lab) switchesOf(ctx context.Context, c change) (s *switches, obstacle string, err error) {
-	s = &switches{lab: l, side: c.side, frames: map[inquiry.Site]symbols.Frames{}}
+	s = l.newSwitches(c.side)
 	if !compiler.IsX86 || c.was.Family == compiler.Arm64 {
 		return nil, "No line is named, since lines are found only in x86-64 code, and fusing changed nothing there.", nil
 	}
 	l.Progress("building " + c.Name + " with a switch at each fused instruction")
-	err = s.build(ctx, c.was)
+	err = s.build(ctx, func(u cbuild.Unit) ([]byte, error) { return c.withFusingSwitched(ctx, u) })
 	if err == nil {
 		err = s.verify(ctx, c.Was)
 	}
@@ -54,22 +58,33 @@ func (l *lab) switchesOf(ctx context.Context, c change) (s *switches, obstacle s
 	return s, "", err
 }
 
-func (s *switches) build(ctx context.Context, fusing compiler.Recipe) (err error) {
+// withFusingSwitched returns nil for a unit that has nothing fused.
+func (c change) withFusingSwitched(ctx context.Context, u cbuild.Unit) ([]byte, error) {
+	b := c.side.build
+	if !b.Differs(u, c.was, c.side.recipe) {
+		return nil, nil
+	}
+	fused, err := b.Assembly(ctx, u, c.was.With(asmswitch.Options...))
+	if err != nil || !asmswitch.MayFuse(fused) { // a source that is assembly gives none
+		return nil, nil
+	}
+	strict, err := b.Assembly(ctx, u, c.side.recipe.With(asmswitch.Options...))
+	return asmswitch.Fusing(fused, strict), err
+}
+
+// build links the side with the assembly that switched gives for each unit, unless that is nil.
+func (s *switches) build(ctx context.Context, switched func(cbuild.Unit) ([]byte, error)) (err error) {
 	b, m := s.side.build, mixture{objects: map[int]func() ([]string, error){}}
 	for i, u := range b.Units {
-		if !b.Differs(u, fusing, s.side.recipe) {
-			continue
-		}
 		m.objects[i] = func() ([]string, error) {
-			fused, err := b.Assembly(ctx, u, fusing.With(fmaswitch.Options...))
-			if err != nil || !fmaswitch.HasAny(fused) { // a source that is assembly gives none
-				return s.side.compiled(ctx, i, s.side.recipe)()
-			}
-			strict, err := b.Assembly(ctx, u, s.side.recipe.With(fmaswitch.Options...))
+			assembly, err := switched(u)
 			if err != nil {
 				return nil, err
 			}
-			object, err := b.Assemble(ctx, u, fusing, fmaswitch.Rewrite(fused, strict))
+			if assembly == nil {
+				return s.side.compiled(ctx, i, s.side.recipe)()
+			}
+			object, err := b.Assemble(ctx, u, s.side.recipe, assembly)
 			return []string{object}, err
 		}
 	}
@@ -84,7 +99,7 @@ func (s *switches) build(ctx context.Context, fusing compiler.Recipe) (err error
 
 // place finds the switches of a linked file, and their lines.
 func (s *switches) place(ctx context.Context, file string) error {
-	found, err := fmaswitch.Find(file)
+	found, err := asmswitch.Find(file)
 	if err != nil {
 		return fmt.Errorf("%w: %v", inquiry.ErrUndecided, err)
 	}
@@ -120,7 +135,7 @@ func (s *switches) verify(ctx context.Context, real *runs.Output) error {
 	return err
 }
 
-// run fuses some sites, and compares the output with an earlier one.
+// run turns some sites on, and compares the output with an earlier one.
 func (s *switches) run(ctx context.Context, on []inquiry.Site, before *runs.Output) (runs.Difference, error) {
 	isOn := map[inquiry.Site]bool{}
 	for _, site := range on {
@@ -129,9 +144,9 @@ func (s *switches) run(ctx context.Context, on []inquiry.Site, before *runs.Outp
 	for _, file := range s.linked {
 		err := mirror.Write(file, 0, 0, func(f *os.File) (err error) {
 			for _, one := range s.all {
-				choice := one.Unfused
+				choice := one.Off
 				if isOn[one.site] {
-					choice = fmaswitch.Fused
+					choice = asmswitch.On
 				}
 				if one.file == file && err == nil {
 					_, err = f.WriteAt([]byte{choice}, one.Offset)

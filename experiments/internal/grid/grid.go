@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// MaxJobs is the size of the largest grid.
+const MaxJobs = 200_000
+
 // Axis is a parameter and the values that it takes.
 type Axis struct {
 	Name   string

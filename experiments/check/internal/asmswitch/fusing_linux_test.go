@@ -1,4 +1,4 @@
-package fmaswitch
+package asmswitch
 
 import (
 	"fmt"
@@ -63,14 +63,14 @@ func TestTheSwitchesGiveTheStrictAndTheFusedBuild(t *testing.T) {
 		t.Fatal("fusing changes nothing here")
 	}
 
-	build(Rewrite(fused, strict))
+	build(Fusing(fused, strict))
 	if !slices.Equal(output("./sums"), wantOff) {
 		t.Error("with no switch on, the output is not the strict build's")
 	}
 	switches, err := Find("sums")
 	program, _ := os.ReadFile("sums")
 	for _, s := range switches {
-		program[s.Offset] = Fused
+		program[s.Offset] = On
 	}
 	os.WriteFile("sums", program, 0o777)
 	if err != nil || !slices.Equal(output("./sums"), wantOn) {

@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 )
 
 const number = `\s*([-+]?(?:0[xX][0-9a-fA-F]{1,16}|\d{1,19}(?:\.\d{1,19})?(?:[eE][-+]?\d{1,3})?))\s*`
@@ -31,8 +29,8 @@ func (a *Axis) Add(item string) error {
 		return a.Errorf("%s: the range %s must ascend, by a step above 0", a.Name, item)
 	}
 	steps := new(big.Rat).Sub(&to, &from)
-	if steps.Quo(steps, &step).Cmp(big.NewRat(int64(store.MaxJobs-len(a.Values)), 1)) >= 0 {
-		return a.Errorf("%s has more values than the limit of %d jobs", a.Name, store.MaxJobs)
+	if steps.Quo(steps, &step).Cmp(big.NewRat(int64(MaxJobs-len(a.Values)), 1)) >= 0 {
+		return a.Errorf("%s has more values than the limit of %d jobs", a.Name, MaxJobs)
 	}
 	for style := styleOf(written); from.Cmp(&to) <= 0; from.Add(&from, &step) {
 		a.Values = append(a.Values, style.format(&from))
