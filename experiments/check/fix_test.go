@@ -202,3 +202,27 @@ end:
 		t.Error(r.Report().Text())
 	}
 }
+
+func TestAFixTakesInTheLinesThatAnotherInputWouldNeed(t *testing.T) {
+	needV3(t)
+	dir := module(t, "step.go", `package main
+
+var wind, drag = 0.0, 0.0
+
+func step(x float64) float64 {
+	x = x*0.93 + 0.13
+	gust := wind * x
+	x += gust
+	return x - drag*x
+}
+
+func unused(x float64) float64 { return x*x + 1 }
+`)
+	r := run(t, Options{Package: dir, Platforms: []string{"v3"}, Fix: true})
+	text, _ := os.ReadFile(filepath.Join(dir, "step.go"))
+	for _, want := range []string{"float64(x*0.93) + 0.13", "x += float64(gust)", "x - float64(drag*x)", "return x*x + 1"} {
+		if r.Verdict != analysis.Same || !strings.Contains(string(text), want) {
+			t.Errorf("want %s in\n%s\n%s", want, text, r.Report().Text())
+		}
+	}
+}

@@ -29,6 +29,7 @@ type leg struct {
 	buildEnv    []string
 	mayNotStart bool                                 // on this machine, in a pass
 	ifItFails   string                               // the remedy
+	unless      string                               // as in [inquiry.Target]
 	pins        []string                             // as in [inquiry.Target]
 	witness     func(launch.Ending) inquiry.Evidence // or nil, if the leg acts by being what it is
 

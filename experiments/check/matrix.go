@@ -114,6 +114,9 @@ func (m *matrix) runEach(ctx context.Context, legs []*leg, times int) error {
 		if m.futile() != "" && l.Status != Skipped {
 			l.skip(m.futile(), fixThatFirst)
 		}
+		if slices.Contains(names(m.differing(platformLeg)), l.unless) && l.Status != Skipped {
+			l.skip("it changes what "+l.unless+" does too, so a difference here would show nothing", fixThatFirst)
+		}
 		err := l.run(ctx, m.Inquiry, m.reference(), times)
 		if err != nil {
 			return err

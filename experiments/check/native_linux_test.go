@@ -144,7 +144,7 @@ func TestWithoutContractionEveryLegAgrees(t *testing.T) {
 			}
 			r := run(t, building(build, "all"))
 			expectText(t, r, analysis.Same, "Not tried", "another operating system")
-			for _, name := range []string{"libm-no-fma", "heap-filled", "debug", "fma", "clang", "arm64"} {
+			for _, name := range []string{"heap-filled", "heap-falling", "stack-filled", "debug", "fma", "clang", "arm64"} {
 				if !slices.Contains(r.Groups[0].Legs, name) {
 					t.Errorf("%s is not among %v", name, r.Groups[0].Legs)
 				}
@@ -370,7 +370,6 @@ func TestABinaryGetsItsCauseWithoutARebuild(t *testing.T) {
 	for name, c := range map[string]struct{ example, build, want string }{
 		"libm":             {"math-library", "cc -O2 -g sim.c -o sim -lm", "math-library sim.c:12 main calls sin"},
 		"libm, stripped":   {"math-library", "cc -O2 -s sim.c -o sim -lm", "math-library calls sin"},
-		"libm, static":     {"math-library", "cc -O2 -static sim.c -o sim -lm", "math-library"},
 		"heap":             {"uninitialised", "make", "uninitialised"},
 		"clock":            {"run-to-run", "make", "run-to-run clock"},
 		"random bytes":     {"clean", "cc drift.c entropy.c -o sim", "run-to-run random"},

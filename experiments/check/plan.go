@@ -112,7 +112,7 @@ func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []i
 }
 
 func targetLeg(t inquiry.Target) *leg {
-	l := &leg{Leg: Leg{Name: t.Name, Status: Native, Required: t.Reason == "" || t.Named, How: t.How, Varies: t.Varies}, witness: t.Evidence, pins: t.Pins}
+	l := &leg{Leg: Leg{Name: t.Name, Status: Native, Required: t.Reason == "" || t.Named, How: t.How, Varies: t.Varies}, witness: t.Evidence, pins: t.Pins, unless: t.Unless}
 	l.role, l.target, l.program, l.mayNotStart, l.ifItFails = platformLeg, t.Name, t.Program, !t.Named, t.IfItFails
 	switch {
 	case t.Reason != "":

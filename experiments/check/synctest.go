@@ -13,6 +13,9 @@ import (
 
 // syncTest holds the ticks that each output repeats against their first values.
 func (m *matrix) syncTest(ctx context.Context, reading logs.Options, r *Result) error {
+	// The legs were compared by their last values, and what the reader says of that no longer holds.
+	isOfRollback := func(text string) bool { return strings.Contains(text, "a rollback") }
+	r.Notes, r.LeftOut = slices.DeleteFunc(r.Notes, isOfRollback), slices.DeleteFunc(r.LeftOut, isOfRollback)
 	var done []*runs.Output
 	for _, l := range m.legs {
 		if l.out == nil || l.failed || slices.Contains(done, l.out) {

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
@@ -53,9 +54,9 @@ func (r *Result) variedText() (text []string) {
 		}
 	}
 	idle = slices.DeleteFunc(idle, func(what string) bool { return slices.Contains(varied, what) })
-	text = []string{"Varied: " + words.List(append([]string{"the time of the run"}, varied...)) + "."}
+	text = []string{"Varied: " + strings.Join(append([]string{"the time of the run"}, varied...), "; ") + "."}
 	if len(idle) > 0 {
-		text = append(text, "Not varied, since the program has no use for it: "+words.List(idle)+".")
+		text = append(text, "Not varied, since the program has no use for it: "+strings.Join(idle, "; ")+".")
 	}
 	if len(skipped) > 0 {
 		text = append(text, "Skipped: "+words.List(skipped)+".")

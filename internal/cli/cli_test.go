@@ -44,7 +44,14 @@ func TestScripts(t *testing.T) {
 			ts.Fatalf("want only one line, with %q", args[0])
 		}
 	}
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "refuses": refuses}})
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: shareCache, Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "refuses": refuses}})
+}
+
+// shareCache spares each check the compiling of its libraries.
+func shareCache(env *testscript.Env) error {
+	cache, _ := os.UserCacheDir() // without one it is only slower
+	env.Setenv("XDG_CACHE_HOME", cache)
+	return nil
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {

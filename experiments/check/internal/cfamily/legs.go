@@ -12,6 +12,7 @@ import (
 	"github.com/ulplab/ulplab/experiments/check/internal/cbuild"
 	"github.com/ulplab/ulplab/experiments/check/internal/compiler"
 	"github.com/ulplab/ulplab/experiments/check/internal/inquiry"
+	"github.com/ulplab/ulplab/experiments/check/internal/prebuilt"
 	"github.com/ulplab/ulplab/experiments/check/internal/runs"
 	"github.com/ulplab/ulplab/internal/words"
 	"github.com/ulplab/ulplab/sim"
@@ -129,6 +130,7 @@ func (t *Toolchain) otherLibrary() leg {
 
 func (t *Toolchain) narrow() leg {
 	l := newLeg(narrowLeg, "the size of long", "for 32-bit x86 with SSE, where long and pointers have 32 bits", compiler.Recipe{Narrow: true})
+	l.Unless = prebuilt.LibmLeg // it has another
 	l.needs = "the 32-bit libraries: on Debian 12, libc6-dev-i386, lib32gcc-12-dev and lib32stdc++-12-dev"
 	if !compiler.IsX86 {
 		l.Reason, l.Remedy = "it needs an x86-64 processor", "run the check on one"

@@ -127,10 +127,10 @@ var settings = []setting{
 			"evaluated, and for undefined behaviour." + pragmaAdvice,
 	},
 	{
-		name: "the size of long", kind: inquiry.WordSize, without: "For x86-64 in place of 32-bit x86",
+		name: "the size of long", kind: inquiry.WordSize, without: "Built for 64 bits",
 		takeOut:    func(r *compiler.Recipe) { r.Narrow = false },
 		candidates: regexp.MustCompile(`(?:^|[^g\s]|[^g]\s)\s*\blong\s*(?:[)*,]|\s(?:[^ld\s]|l[^o]|d[^o]))|\d[uU]?[lL]\b`),
 		advice: "A long has 32 bits on Windows too, and so does size_t on 32-bit systems. Write int64_t. If there is no such integer, look " +
-			"for a checksum over a struct, whose layout differs, or for calls of the maths library, which is another.",
+			"for a checksum over a struct, whose layout differs.",
 	},
 }

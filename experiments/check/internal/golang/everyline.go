@@ -87,7 +87,8 @@ func (t *Toolchain) proposeAt(kind inquiry.Kind, at inquiry.Position, x gosource
 		return
 	}
 	if i >= 0 {
-		f, t.fixes = t.fixes[i].cause, slices.Delete(t.fixes, i, i+1)
+		f = t.fixes[i].cause
+		t.fixes = slices.Delete(t.fixes, i, i+1)
 	}
 	t.propose(&f, x)
 }

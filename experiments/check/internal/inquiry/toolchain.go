@@ -72,6 +72,8 @@ type Target struct {
 	Evidence func(launch.Ending) Evidence
 	// Foregone, unless it is nil, is evidence that makes a run pointless.
 	Foregone *Evidence
+	// Unless names an earlier leg. If that differs, this one would too, and so it is skipped.
+	Unless string
 	// Pins are options for [runs.Program.Adding] that take away what it varies, which other legs may vary too by accident.
 	Pins []string
 	// Reason says why this machine cannot run it, or is "".
