@@ -64,7 +64,7 @@ var (
 		notTried:      []string{"JavaScript's ** operator, whose last bit is the engine's choice"},
 	}
 	python = &language{
-		file:          regexp.MustCompile(`^(lib)?python[\d.]+\w?(\.so.*)?$`),
+		file:          regexp.MustCompile(`^python[\d.]+\w?$`), // and not libpython, which many programs link and never start
 		mathAdvice:    "Python's math, its ** and random.gauss call the system's maths library. Use mpmath or decimal, or your own polynomial in plain arithmetic.",
 		workersAdvice: fixedChunks + "math.fsum gives one result in any order, and imap keeps the order that imap_unordered does not.",
 		hashes: &hashSeed{
