@@ -87,7 +87,7 @@ func (b *Build) run(ctx context.Context, dir string, env []string, line ...strin
 	return printed.Bytes(), end, cmp.Or(ctx.Err(), err)
 }
 
-var errorLine = regexp.MustCompile(`(?mi)^.*(?:error\b|undefined reference|cannot find|not found|no rule to make|no such file).*$`)
+var errorLine = regexp.MustCompile(`(?mi)^.*(?:error\b|undefined reference|cannot find|cannot open|not found|no rule to make|no such file).*$`)
 
 // complaint quotes the first errors that a command printed, or else its last lines.
 func (b *Build) complaint(printed []byte, end launch.Ending) error {
