@@ -107,6 +107,9 @@ func TestTheLegsOfABuild(t *testing.T) {
 			} else {
 				expectCauses(t, r, c.want)
 			}
+			if sarif := string(r.SARIF(".", ".")); c.name == "sort-ties" && !(strings.Contains(sarif, "only a candidate") && strings.Contains(sarif, `"startLine": 16`)) {
+				t.Error(sarif)
+			}
 		})
 	}
 }

@@ -66,7 +66,11 @@ func (r *Result) SARIF(root, fallback string) []byte {
 		if c.Fix != "" {
 			text += "\nFixed: " + c.Fix
 		}
-		add(string(c.Kind), "error", text, c.usersPlace(root))
+		at := firstBelow(root, slices.Concat([]Place{{File: c.File, Line: c.Line}}, c.Frames, c.CalledFrom))
+		if candidate := firstBelow(root, c.Candidates); at.File == "" && candidate.File != "" {
+			at, text = candidate, "This line is only a candidate. "+text
+		}
+		add(string(c.Kind), "error", text, at)
 	}
 	if r.Verdict == analysis.Inconclusive {
 		add(string(r.Verdict), "warning", words.Sentences(append([]string{r.headline() + "."}, legNotes(r.publicLegs())...)...), Place{})
@@ -78,9 +82,9 @@ func (r *Result) SARIF(root, fallback string) []byte {
 // plainSARIF keeps source code from being read as a link.
 var plainSARIF = strings.NewReplacer("[", `\[`, "]", `\]`)
 
-// usersPlace returns the first line of a cause that is below a folder, or else the zero Place.
-func (c Cause) usersPlace(root string) Place {
-	for _, p := range slices.Concat([]Place{{File: c.File, Line: c.Line}}, c.Frames, c.CalledFrom) {
+// firstBelow returns the first place that is below a folder, or else the zero one.
+func firstBelow(root string, places []Place) Place {
+	for _, p := range places {
 		if p.File != "" && uriOf(root, p.File) != "." {
 			return p
 		}
