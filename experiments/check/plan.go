@@ -30,14 +30,14 @@ func NativePlatforms() []string { return slices.Clone(cfamily.Names) }
 
 // plan lists the legs, and builds the reference.
 func plan(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.Edit) (*matrix, error) {
-	toolchain, args, err := toolchainFor(ctx, o, in, edits)
+	toolchain, err := toolchainFor(ctx, o, in, edits)
 	if err != nil {
 		return nil, err
 	}
 	var targets []*leg
 	for _, t := range toolchain.Targets() {
 		l := targetLeg(t)
-		l.program.Args, l.program.Workers = args, o.Workers[0]
+		l.program.Args, l.program.Workers = o.arguments(), o.Workers[0]
 		targets = append(targets, l)
 	}
 	reference := targets[0]
@@ -84,31 +84,30 @@ func (m *matrix) skip(named []string) error {
 	return nil
 }
 
-// toolchainFor returns the program's arguments too.
-func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.Edit) (inquiry.Toolchain, []string, error) {
+func toolchainFor(ctx context.Context, o Options, in *inquiry.Inquiry, edits []inquiry.Edit) (inquiry.Toolchain, error) {
 	switch {
 	case o.Package != "":
 		err := cfamily.SuggestBuild(o.Package)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		o.Progress("building " + o.Package)
 		toolchain, err := golang.New(ctx, in, golang.Options{Package: o.Package, Flags: o.BuildFlags, Platforms: o.Platforms, Edits: edits, WantsFixes: o.Fix || o.Patch != "", WritesFixes: o.Fix})
-		return toolchain, o.Command, err
+		return toolchain, err
 	case o.Build != "":
 		o.Progress("running your build")
-		program := runs.Program{Path: o.Command[0], Args: o.Command[1:], Workers: o.Workers[0]}
+		program := runs.Program{Path: o.Command[0], Args: o.arguments(), Workers: o.Workers[0]}
 		toolchain, err := cfamily.New(ctx, in, cfamily.Options{Command: o.Build, Program: program, Platforms: o.Platforms})
-		return toolchain, o.Command[1:], err
+		return toolchain, err
 	}
 	_, err := exec.LookPath(o.Command[0])
 	if err != nil {
-		return nil, nil, cmp.Or(cfamily.SuggestBuild(o.Command[0]), fmt.Errorf("cannot run %s: %w", o.Command[0], errors.Unwrap(err)))
+		return nil, cmp.Or(cfamily.SuggestBuild(o.Command[0]), fmt.Errorf("cannot run %s: %w", o.Command[0], errors.Unwrap(err)))
 	}
 	toolchain := &prebuilt.Toolchain{Inquiry: in, How: words.Command(o.Command...), Built: inquiry.Built{Path: o.Command[0]}}
 	o.Progress("looking at what the program uses")
-	_, err = toolchain.Survey(ctx, runs.Program{Args: o.Command[1:], Workers: o.Workers[0]})
-	return toolchain, o.Command[1:], err
+	_, err = toolchain.Survey(ctx, runs.Program{Args: o.arguments(), Workers: o.Workers[0]})
+	return toolchain, err
 }
 
 func targetLeg(t inquiry.Target) *leg {

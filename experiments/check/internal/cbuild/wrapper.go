@@ -175,7 +175,7 @@ func (c call) link() error {
 	if err != nil {
 		return err
 	}
-	l := link{Driver: c.driver, Dir: c.dir}
+	l, traced := link{Driver: c.driver, Dir: c.dir}, map[string]bool{}
 	for i, a := range c.args {
 		arg := linkArg{Arg: a}
 		switch a.Role {
@@ -184,9 +184,10 @@ func (c call) link() error {
 		case compiler.Source:
 			arg.Units = []Unit{c.unit(i)}
 		case compiler.Input:
-			err = c.trace(&l, &arg, a.Value)
+			err, traced[c.locate(a.Value)] = c.trace(&l, &arg, a.Value), true
 		case compiler.Library:
-			err = c.trace(&l, &arg, c.findLibrary(i))
+			library := c.findLibrary(i)
+			err, traced[c.locate(library)] = c.trace(&l, &arg, library), true
 		}
 		if err != nil {
 			return err
@@ -194,7 +195,7 @@ func (c call) link() error {
 		l.Args = append(l.Args, arg)
 	}
 	for _, path := range read { // however they were named, even by a linker script
-		if err == nil && (c.isInCopy(path) || c.isUsers(path)) {
+		if err == nil && !traced[c.locate(path)] && (c.isInCopy(path) || c.isUsers(path)) {
 			err = c.trace(&l, new(linkArg), path)
 		}
 	}

@@ -89,8 +89,8 @@ func (l Locals) options(family Family, language Language) []string {
 	return []string{"-ftrivial-auto-var-init=zero"}
 }
 
-// NarrowOptions build for 32-bit x86. Without gcc-multilib, Debian has the kernel's headers only in the 64-bit folder.
-var NarrowOptions = []string{"-m32", "-msse2", "-mfpmath=sse", "-idirafter", "/usr/include/x86_64-linux-gnu"}
+// narrowOptions build for 32-bit x86. Without gcc-multilib, Debian has the kernel's headers only in the 64-bit folder.
+var narrowOptions = []string{"-m32", "-msse2", "-mfpmath=sse", "-idirafter", "/usr/include/x86_64-linux-gnu"}
 
 // inGCCsWords has the options that gcc has for those of clang.
 var inGCCsWords = map[string][]string{
@@ -155,7 +155,7 @@ func (r Recipe) Apply(d Driver, args Args) []string {
 		added = append(added, "-fsigned-char")
 	}
 	if r.Narrow {
-		added = append(added, NarrowOptions...)
+		added = append(added, narrowOptions...)
 	}
 	if r.CXXLibrary != "" && d.Language != Fortran {
 		linked := []string{"-l" + strings.TrimPrefix(r.CXXLibrary, "lib")}

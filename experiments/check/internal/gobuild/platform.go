@@ -3,7 +3,7 @@ package gobuild
 import (
 	"fmt"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -110,14 +110,14 @@ func (p *Platform) host() host {
 	case runtime.GOOS != "linux":
 		return host{reason: "qemu runs single programs only on Linux", remedy: "run the check on Linux, in a container or in WSL"}
 	}
-	for _, name := range []string{"qemu-" + p.qemu + "-static", "qemu-" + p.qemu} {
-		if path, err := exec.LookPath(name); err == nil && p.Arch == "amd64" {
-			return host{emulator: []string{path, "-cpu", "max"}, emulated: name}
-		} else if err == nil {
-			return host{emulator: []string{path}, emulated: name}
-		}
+	path := runs.Qemu(p.qemu)
+	switch {
+	case path == "":
+		return host{reason: fmt.Sprintf("qemu-%s is not on PATH", p.qemu), remedy: "install qemu-user-static"}
+	case p.Arch == "amd64":
+		return host{emulator: []string{path, "-cpu", "max"}, emulated: filepath.Base(path)}
 	}
-	return host{reason: fmt.Sprintf("qemu-%s is not on PATH", p.qemu), remedy: "install qemu-user-static"}
+	return host{emulator: []string{path}, emulated: filepath.Base(path)}
 }
 
 // describe says how the platform's leg is built and run.

@@ -29,42 +29,26 @@ func (f *fusing) unfuseTheRest(ctx context.Context) error {
 	lines = slices.DeleteFunc(lines, func(at inquiry.Position) bool { return !source.MayReach(at) })
 	slices.SortFunc(lines, inquiry.Position.Compare)
 	lines = slices.Compact(lines)
-	fixes, err := f.unfuseUntilGone(ctx, source, lines)
+	u := newUnfusing(source, lines)
+	err = f.unfuseUntilGone(ctx, u)
 	for i, at := range lines {
-		f.proposeAt(inquiry.FMA, at, fixes[i])
+		f.proposeAt(inquiry.FMA, at, u.fixes[i])
 	}
 	return inquiry.IgnoreUndecided(err)
 }
 
 // unfuseUntilGone goes deeper at each line for as long as the compiler still fuses it on some platform.
-func (f *fusing) unfuseUntilGone(ctx context.Context, source *gosource.Program, lines []inquiry.Position) (fixes []gosource.Fix, err error) {
-	fixes, depths := make([]gosource.Fix, len(lines)), make([]gosource.Depth, len(lines))
+func (f *fusing) unfuseUntilGone(ctx context.Context, u *unfusing) error {
 	for _, s := range f.fused {
 		for isDeeper := true; isDeeper; {
-			r := s.recipe.withFlags(gobuild.Fusing.ListOn)
-			for i, at := range lines {
-				fixes[i] = source.Unfuse(at, depths[i])
-				r = r.withEdits(fixes[i].Edits)
-			}
-			_, printed, err := f.build(ctx, s.platform, r)
+			_, printed, err := f.build(ctx, s.platform, u.recipeFor(s.subject))
 			if err != nil {
-				return fixes, err
+				return err
 			}
-			isDeeper = deepen(depths, lines, gobuild.Fusing.Read(printed, f.packages(ctx, s.platform)))
+			isDeeper = u.deepen(gobuild.Fusing.Read(printed, f.packages(ctx, s.platform)))
 		}
 	}
-	return fixes, nil
-}
-
-// deepen goes one deeper at the lines that are still fused, and reports whether it could at any.
-func deepen(depths []gosource.Depth, lines []inquiry.Position, still gobuild.Listing) (isDeeper bool) {
-	for i, at := range lines {
-		if still.Has(at) && depths[i] < gosource.Targets {
-			depths[i]++
-			isDeeper = true
-		}
-	}
-	return isDeeper
+	return nil
 }
 
 // replaceTheRest proposes a fix for each line that calls an inexact function of package math.

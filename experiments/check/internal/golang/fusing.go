@@ -141,33 +141,27 @@ func (f *fusing) blameNoLine(agreement string) {
 // unfuse writes a fix for each culprit, and tries all on each platform. Where the compiler still fuses a
 // line, it goes deeper. It names the platforms on which the fixes gave the unfused output.
 func (f *fusing) unfuse(ctx context.Context, culprits []inquiry.Culprit) (fixes []gosource.Fix, proven []string, err error) {
-	fixes = make([]gosource.Fix, len(culprits))
 	source, err := f.source()
 	if err != nil {
-		return fixes, nil, inquiry.IgnoreUndecided(err)
+		return make([]gosource.Fix, len(culprits)), nil, inquiry.IgnoreUndecided(err)
 	}
-	depths := make([]gosource.Depth, len(culprits))
 	var lines []inquiry.Position
 	for _, c := range culprits {
 		lines = append(lines, c.Site.Position)
 	}
+	u := newUnfusing(source, lines)
 	for _, s := range f.fused {
 		for isDeeper := true; isDeeper; {
-			r := s.recipe.withFlags(gobuild.Fusing.ListOn)
-			for i, at := range lines {
-				fixes[i] = source.Unfuse(at, depths[i])
-				r = r.withEdits(fixes[i].Edits)
-			}
-			effect, printed, err := f.trial(ctx, s.subject, r)
+			effect, printed, err := f.trial(ctx, s.subject, u.recipeFor(s.subject))
 			if err != nil {
-				return fixes, proven, inquiry.IgnoreUndecided(err)
+				return u.fixes, proven, inquiry.IgnoreUndecided(err)
 			}
 			if !effect.Changed() {
 				proven = append(proven, s.Name)
 				break
 			}
-			isDeeper = deepen(depths, lines, gobuild.Fusing.Read(printed, f.packages(ctx, s.platform)))
+			isDeeper = u.deepen(gobuild.Fusing.Read(printed, f.packages(ctx, s.platform)))
 		}
 	}
-	return fixes, proven, nil
+	return u.fixes, proven, nil
 }

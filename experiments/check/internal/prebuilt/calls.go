@@ -1,7 +1,6 @@
 package prebuilt
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -119,14 +118,7 @@ func (c *calls) findingOf(ctx context.Context, f inquiry.Finding, culprit inquir
 
 // isUsers tells the user's own code from the modules of a runtime, whose lines would be of no use.
 func (t *Toolchain) isUsers(s site) bool {
-	return s.module != "" && mirror.IsWithin(cmp.Or(t.Built.Folder, t.Folder).Dir, t.modulePath(s))
-}
-
-func (t *Toolchain) modulePath(s site) string {
-	if filepath.IsAbs(s.module) {
-		return s.module
-	}
-	return filepath.Join(cmp.Or(t.Built.Folder, t.Folder).Dir, s.module)
+	return s.module != "" && mirror.IsWithin(t.folder().Dir, t.inFolder(s.module))
 }
 
 // place gives a finding the line of a site, or says why there is none.
@@ -134,8 +126,8 @@ func (t *Toolchain) place(ctx context.Context, s site, f *inquiry.Finding) {
 	if s.module == "" {
 		return
 	}
-	cmp.Or(t.Built.Folder, t.Folder).Fetch(t.modulePath(s)) // addr2line reports a file that is missing
-	frames, err := symbols.Lookup(ctx, t.modulePath(s), []uint64{s.address})
+	t.folder().Fetch(t.inFolder(s.module)) // addr2line reports a file that is missing
+	frames, err := symbols.Lookup(ctx, t.inFolder(s.module), []uint64{s.address})
 	if err != nil {
 		f.Evidence += fmt.Sprintf(" Its line is unknown, since %v.", err)
 		return

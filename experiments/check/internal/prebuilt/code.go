@@ -24,16 +24,24 @@ type code struct {
 	isAlone   bool // the first is machine code, and starts no other program
 }
 
-// locate returns the real path of a command's program.
+// folder returns the one that the program runs in.
+func (t *Toolchain) folder() *launch.Folder { return cmp.Or(t.Built.Folder, t.Folder) }
+
+// inFolder makes a path absolute, as the program would read it.
+func (t *Toolchain) inFolder(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(t.folder().Dir, path)
+}
+
+// locate returns the real path of a command's program. If there is none, the legs report that.
 func (t *Toolchain) locate(path string) string {
-	folder := cmp.Or(t.Built.Folder, t.Folder)
 	if !strings.ContainsRune(path, filepath.Separator) {
-		path, _ = exec.LookPath(path) // a leg reports one that is missing
+		path, _ = exec.LookPath(path)
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(folder.Dir, path)
-	}
-	folder.Fetch(path) // the same
+	path = t.inFolder(path)
+	t.folder().Fetch(path)
 	real, _ := filepath.EvalSymlinks(path)
 	return cmp.Or(real, path)
 }

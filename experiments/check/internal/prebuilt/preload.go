@@ -79,7 +79,7 @@ func (t *Toolchain) library(ctx context.Context, name string) (path string, err 
 	}
 	compiled, err := os.ReadFile(path)
 	if err == nil {
-		outdir.WriteFile(cached, compiled) // the same
+		outdir.WriteFile(cached, compiled) // if that fails, the next check compiles it again
 	}
 	return path, err
 }
@@ -96,6 +96,7 @@ func preloading(library, acted, noun, idle string, env ...string) preparation {
 		}
 		target.Evidence = func(run launch.Ending) inquiry.Evidence {
 			r := t.takeReport(target.Name)
+			run.Uses = slices.DeleteFunc(slices.Clone(run.Uses), func(u launch.Use) bool { return !u.Executed }) // its libraries need not be opened
 			if missed := r.missed(codeOf(run, t.code.first)); len(missed) > 0 {
 				const format = "its library did not get into %s, which is static, is not for this glibc, has its own malloc, or was not given LD_PRELOAD"
 				return inquiry.Evidence{Reach: inquiry.Unreached, Text: fmt.Sprintf(format, words.Some(missed)), Remedy: "check a build that is linked dynamically with glibc"}
@@ -123,7 +124,7 @@ func (t *Toolchain) reportSetting(name string) string {
 
 // takeReport returns what has been added to a report since it was last taken.
 func (t *Toolchain) takeReport(name string) (r report) {
-	text, _ := os.ReadFile(t.reportPath(name)) // the same
+	text, _ := os.ReadFile(t.reportPath(name)) // without it, the run does not seem to have been reached
 	os.Truncate(t.reportPath(name), 0)
 	for line := range strings.Lines(string(text)) {
 		switch kind, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); kind {

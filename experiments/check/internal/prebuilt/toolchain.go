@@ -77,8 +77,8 @@ func (t *Toolchain) Suspects(reference *inquiry.Subject, subjects []*inquiry.Sub
 	return suspects
 }
 
-// Dispatch is what no leg varies, since all run on this processor or are built for another.
-const Dispatch = "code that is picked by the processor at run time, as in BLAS or gfortran's matmul"
+// dispatch is what no leg varies, since all run on this processor or are built for another.
+const dispatch = "code that is picked by the processor at run time, as in BLAS or gfortran's matmul"
 
 // NotTried implements [inquiry.Toolchain].
 func (t *Toolchain) NotTried() []string {
@@ -88,7 +88,7 @@ func (t *Toolchain) NotTried() []string {
 
 // NotTriedAround lists what the legs of this package leave as it is.
 func (t *Toolchain) NotTriedAround() []string {
-	list := []string{Dispatch, "another operating system"}
+	list := []string{dispatch, "another operating system"}
 	for _, l := range t.code.languages {
 		list = append(list, l.notTried...)
 	}
