@@ -45,7 +45,7 @@ func checkOnce(ctx context.Context, o Options, edits []inquiry.Edit) (r *Result,
 		return nil, fixed, err
 	}
 	defer runner.Close()
-	runner.Compared, runner.Input = cmdline.Compared(o.Compare), inputs[0]
+	runner.Compared, runner.Inputs = cmdline.Compared(o.Compare), inputs
 	planned, err := plan(ctx, o, &inquiry.Inquiry{Runner: runner, Progress: o.Progress, MaxBuilds: o.Trials}, edits)
 	if err != nil {
 		return nil, fixed, err

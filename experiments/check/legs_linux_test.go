@@ -206,3 +206,20 @@ func TestEachInputIsCheckedAndSARIFHasTheLine(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 }
+
+func TestCodeThatOnlyALaterInputLoadsCounts(t *testing.T) {
+	const both = "cc host.c -o sim -ldl && cc -shared -fPIC -ffp-contract=off step.c -o new.so"
+	keep := enter(t, "clean", "host.c", host, "step.c", fusedStep)
+	shell(t, "cc -shared -fPIC step.c -o old.so")
+	keep()
+	o := building(both, "debug")
+	o.Command, o.Grid = []string{"./sim", "./{plugin}.so"}, []string{"plugin=new,old"}
+	expectText(t, run(t, o), analysis.Inconclusive, "would not reach old.so")
+}
+
+func TestALegThatTheLanguagesLackCannotBePicked(t *testing.T) {
+	enter(t, "clean")
+	if _, err := Run(t.Context(), building("make", "other-stdlib")); err == nil || !strings.Contains(err.Error(), "this build's languages") {
+		t.Error(err)
+	}
+}

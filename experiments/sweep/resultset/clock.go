@@ -56,7 +56,7 @@ func shiftPoint(x float64, places int) float64 {
 
 // inTime returns the metric that gives a time in place of one that gives ticks, if the jobs have it.
 func (r *Results) inTime(m metric) metric {
-	if timed, err := r.metric(experiments.InTime(m.Name)); err == nil {
+	if timed, err := r.metric(experiments.InTime(m.Name)); err == nil && r.clock.Counting == data.Times {
 		return timed
 	}
 	return m

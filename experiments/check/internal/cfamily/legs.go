@@ -48,6 +48,21 @@ func checkNames(picks []string) error {
 	return nil
 }
 
+// checkPossible refuses a leg that the build's languages do not have. The compiler that the build uses itself has run anyway.
+func (t *Toolchain) checkPossible(picks []string) error {
+	possible := []string{"all"}
+	for _, l := range t.possibleLegs() {
+		possible = append(possible, l.Name)
+	}
+	for _, name := range picks {
+		isOwn := slices.ContainsFunc(t.drivers(), func(d compiler.Driver) bool { return string(d.Family) == name })
+		if !slices.Contains(possible, name) && !isOwn {
+			return &sim.ParamError{Name: "platforms", Takes: "for this build's languages, " + strings.Join(possible, ", "), Got: name}
+		}
+	}
+	return nil
+}
+
 // pick returns the legs with some names, or the usual ones, and the names of the usual ones that it leaves out.
 func (t *Toolchain) pick(names []string) (picked []leg, left []string) {
 	for _, l := range t.possibleLegs() {

@@ -68,6 +68,9 @@ func New(ctx context.Context, in *inquiry.Inquiry, o Options) (*Toolchain, error
 		return nil, err
 	}
 	t.How = fmt.Sprintf("%s, with -g added, by %s", o.Command, words.List(t.versions("")))
+	if err := t.checkPossible(o.Platforms); err != nil {
+		return nil, err
+	}
 	var left []string
 	t.legs, left = t.pick(o.Platforms)
 	if len(left) > 0 {

@@ -80,6 +80,7 @@ var (
 		file:          regexp.MustCompile(`^(mono(-sgen)?|libmono.*\.so.*|libcoreclr\.so|libclrjit\.so)$`),
 		mathAdvice:    "System.Math calls the system's maths library. Use fixed point, or functions that are written in C#.",
 		workersAdvice: fixedChunks + "Parallel.For and PLINQ split by the number of cores.",
+		notTried:      []string{"estimates such as Sse.ReciprocalSqrt, in code that is compiled as it runs"},
 	}
 	rust = &language{
 		compiler:      "rustc",

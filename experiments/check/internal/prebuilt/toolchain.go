@@ -29,7 +29,7 @@ const (
 	LibmLeg = "other-libm"
 )
 
-// Survey runs the program once, to learn which code it has, and prepares the legs for that.
+// Survey runs the program once on each input, to learn which code it has, and prepares the legs for that.
 func (t *Toolchain) Survey(ctx context.Context, p runs.Program) (run launch.Ending, err error) {
 	p = t.Built.Of(p)
 	run, err = t.Watch(ctx, p) // the legs report a run that fails

@@ -3,6 +3,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/ulplab/ulplab/experiments/internal/cmdline"
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/launch/mirror"
+	"github.com/ulplab/ulplab/internal/usage"
 )
 
 // Runner runs one program at a time, since two may want the same file or port. It keeps their
@@ -33,8 +35,9 @@ type Runner struct {
 	Folder *launch.Folder
 	// Compared, if set, is what a run writes there in place of standard output.
 	Compared cmdline.Compared
-	// Input has the values of the placeholders, beside {workers} and {out}.
-	Input data.Params
+	// Input has the values of the placeholders, beside {workers} and {out}. It is one of Inputs, which are all that are to be checked.
+	Input  data.Params
+	Inputs []data.Params
 
 	timeout time.Duration
 	reading logs.Options
@@ -96,13 +99,31 @@ func (r *Runner) Observe(ctx context.Context, p Program) (out *Output, failed *F
 	return out, failed, end, ctx.Err()
 }
 
-// Watch runs a program once, only to learn how it ends and which files it uses.
-func (r *Runner) Watch(ctx context.Context, p Program) (launch.Ending, error) {
-	dir, err := os.MkdirTemp(r.Scratch(), "run")
-	if err != nil {
-		return launch.Ending{}, err
+// Watch runs a program once on each input, only to learn which files it uses on any. It returns their Uses and Unseen.
+func (r *Runner) Watch(ctx context.Context, p Program) (all launch.Ending, err error) {
+	defer func(current data.Params) { r.Input = current }(r.Input)
+	type use struct {
+		path     string
+		how      usage.How
+		executed bool
 	}
-	defer os.RemoveAll(dir)
-	_, end, err := r.launch(ctx, p, dir)
-	return end, err
+	known := map[use]bool{}
+	for _, r.Input = range r.Inputs {
+		dir, err := os.MkdirTemp(r.Scratch(), "run")
+		if err != nil {
+			return all, err
+		}
+		_, end, err := r.launch(ctx, p, dir)
+		os.RemoveAll(dir)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return all, err
+		}
+		all.Unseen = cmp.Or(all.Unseen, end.Unseen)
+		for _, u := range end.Uses {
+			if key := (use{u.Seen, u.How, u.Executed}); !known[key] {
+				known[key], all.Uses = true, append(all.Uses, u)
+			}
+		}
+	}
+	return all, nil
 }
