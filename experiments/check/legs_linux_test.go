@@ -223,3 +223,15 @@ func TestALegThatTheLanguagesLackCannotBePicked(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// The first function leaves random bytes on the stack, where the second has a variable that it never sets.
+func TestAnUnsetLocalIsFoundWhereItMakesRunsDiffer(t *testing.T) {
+	const step = `#include <sys/random.h>
+static void leave(void) { unsigned char bytes[256]; getrandom(bytes, sizeof bytes, 0); }
+static double take(void) { unsigned char bytes[256]; unsigned n = 0; for (int i = 64; i < 128; i++) n = n * 31 + bytes[i]; return n; }
+double step(double x) { leave(); return x + take(); }`
+	enter(t, "clean", "sim.c", drift, "step.c", step)
+	r := run(t, building("$CC -O0 sim.c step.c -o sim", "stack-filled"))
+	expectCauses(t, r, "uninitialised step.c step")
+	expectText(t, r, analysis.Diverged, "Two runs of base")
+}

@@ -18,7 +18,7 @@ type setting struct {
 	without string // starts a sentence about the builds that it is taken out of
 	advice  string
 	parts   []part // the narrowest first
-	leg     string // if set, the setting is examined only if that leg differs
+	leg     string // if set, the setting is examined only if that leg differs, and by preference in that
 	// candidates is set if objects with and without it cannot be linked together. It matches the lines to look at.
 	candidates *regexp.Regexp
 }
@@ -35,14 +35,16 @@ type part struct {
 
 const pragmaAdvice = " A #pragma GCC optimize can also turn on fast-math, whatever the flags say."
 
+var unsetLocals = setting{
+	name: "unset local variables", kind: inquiry.Uninitialised, leg: localsLeg, without: "With local variables set to zero",
+	takeOut: func(r *compiler.Recipe) { r.Locals = compiler.Zeros },
+	advice: "A local variable is read before it is set, or a checksum reads a struct's padding. -O2 -Wall often names it. " +
+		"In Fortran, set it by an assignment, since a value in its declaration is given only once.",
+}
+
 // settings is in the order of the experiments. Fast-math comes before fusing, since it changes what there is to fuse.
 var settings = []setting{
-	{
-		name: "unset local variables", kind: inquiry.Uninitialised, leg: localsLeg, without: "With local variables set to zero",
-		takeOut: func(r *compiler.Recipe) { r.Locals = compiler.Zeros },
-		advice: "A local variable is read before it is set, or a checksum reads a struct's padding. -O2 -Wall often names it. " +
-			"In Fortran, set it by an assignment, since a value in its declaration is given only once.",
-	},
+	unsetLocals,
 	{
 		name: "fast-math", kind: inquiry.CompilerFlag, isFlag: compiler.IsFastMath, without: "Without fast-math",
 		takeOut: func(r *compiler.Recipe) { r.NoFastMath = true },

@@ -45,6 +45,11 @@ func (s *settingSuspect) Offer(ctx context.Context) (lineups []inquiry.Lineup, e
 		return nil, err
 	}
 	s.witness = s.changes[i]
+	for _, c := range s.changes {
+		if c.Name == s.leg && c.Effect.Changed() {
+			s.witness = c
+		}
+	}
 	if s.candidates != nil {
 		return nil, nil
 	}
@@ -166,7 +171,7 @@ func (s *settingSuspect) fileFindings(ctx context.Context, whole inquiry.Finding
 			continue
 		}
 		if s.kind == inquiry.Uninitialised {
-			what = "its local variables left unset, and not zero,"
+			what = "anything but zeros in its unset local variables"
 		}
 		f.Evidence = fmt.Sprintf("Compiling this file with %s%s changes the output of %s %s.", what, c.Company(), c.Leg, c.Effect.When())
 		s.Progress("experimenting with " + inquiry.ShortPath(f.File))
