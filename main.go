@@ -18,7 +18,7 @@ import (
 //go:embed experiments/*.go experiments/*/*.go experiments/internal/*/*.go experiments/*/internal/*/*.go experiments/check/internal/prebuilt/preload
 //go:embed experiments/sweep/resultset/*.go experiments/sweep/resultset/internal/*/*.go
 //go:embed kernel/*.go kernel/*/*.go kernel/internal/*/*.go kernel/internal/*/*.css
-//go:embed internal/*/*.go internal/*/*/*.go internal/*/*.s internal/*/*.js
+//go:embed internal/*/*.go internal/*/*/*.go internal/*/*.s internal/*/*.js internal/*/*.css
 var source embed.FS
 
 func main() {

@@ -269,7 +269,7 @@ func (c *comparer) follow(tick int64) error {
 		c.diverge(tick, differing)
 	}
 	if !allEqual {
-		c.ReconvergedTick = Tick{}
+		c.ReconvergedTick, c.lastApart = Tick{}, At(tick)
 	} else if !c.ReconvergedTick.OK {
 		c.ReconvergedTick = At(tick)
 	}
@@ -336,12 +336,13 @@ func (c *comparer) describe(p *pair, tolerance tolerance) ([]Difference, *joined
 	return list, rows
 }
 
-// measure follows the first pair that split in full. Of the others it asks only
-// whether they differ visibly.
+// measure follows the first pair that split in full. Of the others it takes only the
+// largest distance, and whether that is visible.
 func (c *comparer) measure(tick int64) error {
+	widest, standbyWidest := 0.0, 0.0
 	for _, p := range c.pairs {
 		followed := p.a == c.Pair[0] && p.b == c.Pair[1]
-		if p.now == absent || !followed && (p.now != unequal || c.FirstVisibleTick.OK) {
+		if p.now == absent || !followed && p.now != unequal {
 			continue
 		}
 		if followed && p.now == unequal {
@@ -351,23 +352,24 @@ func (c *comparer) measure(tick int64) error {
 			c.Sampled = c.Sampled || p.now == unequal
 			continue
 		}
+		p.known = At(tick)
 		rows := p.join(c.frames[p.a], c.frames[p.b], exactly)
-		c.standby.measure(tick, rows, followed)
+		standbyWidest = max(standbyWidest, c.measureStandby(tick, p, rows, followed))
 		stats := c.meter.measure(tick, rows)
+		widest = max(widest, stats.Largest())
 		c.standby.positionsDiffer = c.standby.positionsDiffer || stats.Values > 0
-		if stats.shows() && !c.FirstVisibleTick.OK {
-			c.FirstVisibleTick = At(tick)
-		}
+		c.visible.see(&stats, p, followed, c.pairs)
 		if !followed {
 			continue
 		}
-		if stats.shows() && !c.PairVisibleTick.OK {
-			c.PairVisibleTick = At(tick)
-		}
-		c.growth.add(&stats, rows, &c.meter)
+		c.growth.add(&stats, rows, &c.meter, p.knownBefore)
 		if err := c.reportPositions(stats, rows); err != nil {
 			return err
 		}
+	}
+	c.growth.widen(tick, widest)
+	if c.standby.isActive() {
+		c.standby.growth.widen(tick, standbyWidest)
 	}
 	return nil
 }

@@ -58,6 +58,8 @@ type Course struct {
 	Splits           []Split    `json:"-"`
 
 	onlyAsPrinted bool // LastEqualTick is equal only in rounded values
+	lastApart     Tick // the last at which some two runs are not fully equal, once they have split
+	visible       visibility
 }
 
 // Coverage is what the verdict rests on, and what it leaves out.
@@ -193,6 +195,8 @@ type Origin struct {
 	Label       string `json:"entity"` // the entity, as the runs call it
 	Field       string `json:"field"`
 	VisibleTick Tick   `json:"visible_tick"` // when this value first differs visibly
+
+	after Tick // the last that was measured before VisibleTick
 }
 
 // Onset counts the entities whose measured fields first differ at a tick.

@@ -2,8 +2,6 @@ package analysis
 
 import (
 	"fmt"
-
-	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Finding says in one or two sentences what became of the runs, for a reader who knows only what a tick is.
@@ -21,10 +19,7 @@ func (c *Comparison) Finding() string {
 	case c.Verdict == Same:
 		return fmt.Sprintf("All that the runs recorded is equal at each of the %s compared.", ticks)
 	}
-	split := "The runs first differ at " + c.Name(c.FirstDivergentTick)
-	if c.Exact != nil && !*c.Exact {
-		split = "The runs have split by " + c.Name(c.FirstDivergentTick)
-	}
+	split := "The runs first differ " + c.WhenSplit().String()
 	if len(c.Differences) > 0 && c.Differences[0].Field != "" && len(c.Differences) == 1 && len(c.Runs) == 2 {
 		split += ", in " + c.valueName(c.Differences[0].Label, c.Differences[0].Field)
 	}
@@ -38,7 +33,7 @@ func (c *Comparison) fateText() string {
 	}
 	switch {
 	case c.FirstVisibleTick.OK:
-		text := fmt.Sprintf("%s are visibly apart, by more than %s, %s", subject, c.ThresholdText(), c.when(c.FirstVisibleTick.N))
+		text := fmt.Sprintf("%s are visibly apart, by more than %s, %s", subject, c.ThresholdText(), c.withTime(c.WhenVisible()))
 		if c.Doubling != nil && len(c.Runs) == 2 {
 			text += ", and while the gap grows it doubles every " + c.Lapse(c.Doubling.Ticks)
 		}
@@ -48,5 +43,5 @@ func (c *Comparison) fateText() string {
 	case c.Final == nil || len(c.MeasuredFields) == 0:
 		return "How far apart they are is unknown, since no values could be measured."
 	}
-	return fmt.Sprintf("Up to %s they are never seen more than %s apart in %s.", c.Clock.Name(c.Final.Tick), c.ThresholdText(), words.Some(c.MeasuredFields))
+	return fmt.Sprintf("Up to %s they are never seen more than %s apart in %s.", c.Clock.Name(c.Final.Tick), c.ThresholdText(), c.MeasuredNames())
 }

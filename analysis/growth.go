@@ -65,14 +65,14 @@ func (g *growth) keep() {
 	}
 }
 
-// add takes a tick that m has just measured, and fills in s.OriginAbs.
-func (g *growth) add(s *TickStats, j *joined, m *meter) {
+// add takes a tick that m has just measured, and fills in s.OriginAbs. before is the last tick whose distance was known.
+func (g *growth) add(s *TickStats, j *joined, m *meter, before Tick) {
 	if !g.present.is(&j.a) {
 		g.rememberSettled()
 		g.present.set(&j.a)
 		g.settled, g.unsettled = make([]bool, j.a.Len()), j.a.Len()-j.firstEntityRow()
 	}
-	g.followOrigin(s, j, m)
+	g.followOrigin(s, j, m, before)
 	g.countOnsets(j, m)
 	g.camera.see(s, j, m)
 	g.mapper.see(s.Tick, j, m)
@@ -84,7 +84,18 @@ func (g *growth) add(s *TickStats, j *joined, m *meter) {
 	g.measured++
 }
 
-func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
+// widen gives a tick that was just added the largest distance of any pair.
+func (g *growth) widen(tick int64, widest float64) {
+	if g.measured == 0 || g.last.Tick != tick {
+		return
+	}
+	g.last.Widest = widest
+	if kept := &g.series[len(g.series)-1]; kept.Tick == tick {
+		kept.Widest = widest
+	}
+}
+
+func (g *growth) followOrigin(s *TickStats, j *joined, m *meter, before Tick) {
 	if g.origin == nil {
 		row := slices.IndexFunc(m.marks, func(mark uint8) bool { return mark != 0 })
 		if row < 0 && s.world != 0 {
@@ -114,7 +125,7 @@ func (g *growth) followOrigin(s *TickStats, j *joined, m *meter) {
 	}
 	abs := m.box.distance(a, b, m.box.shifts[g.origin.Field], row)
 	if abs > m.thresholdOf(g.origin.Field) && !g.origin.VisibleTick.OK {
-		g.origin.VisibleTick = At(s.Tick)
+		g.origin.VisibleTick, g.origin.after = At(s.Tick), before
 	}
 	if !math.IsInf(abs, 0) {
 		s.OriginAbs = abs

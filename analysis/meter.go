@@ -34,9 +34,19 @@ type TickStats struct {
 	MaxAbs  float64 `json:"max_abs"`
 	// OriginAbs is the distance of the comparison's Origin, or 0 if not finite.
 	OriginAbs float64 `json:"origin_abs"`
+	// Widest, in a comparison's Growth, is [TickStats.Largest] over all pairs of runs.
+	Widest float64 `json:"-"`
 
 	world     uint8 // how the values of no entity differ, where they are not counted
 	worldOnly bool  // those values are all there is, and are counted as one entity
+}
+
+// Largest returns the largest absolute distance, which is infinite if a value has no finite one.
+func (s *TickStats) Largest() float64 {
+	if s.NonFinite > 0 {
+		return math.Inf(1)
+	}
+	return s.MaxAbs
 }
 
 // shows reports whether anything differs visibly.

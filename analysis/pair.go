@@ -39,6 +39,8 @@ type pair struct {
 	differed  bool
 	healed    Tick // since when it has been fully equal
 	lastEqual Tick // before it first differed
+	// known is the last tick at which the runs were equal or their distance was measured. knownBefore leaves out the current tick.
+	known, knownBefore Tick
 }
 
 func (p *pair) counts(w weight) bool { return w == certain || w == suspect && p.strict }
@@ -64,7 +66,10 @@ func (p *pair) follow(tick int64) {
 	if p.now == absent {
 		return
 	}
-	p.compared = true
+	p.compared, p.knownBefore = true, p.known
+	if p.now != unequal {
+		p.known = At(tick)
+	}
 	if p.now != equal {
 		p.healed = Tick{}
 	} else if !p.healed.OK {

@@ -11,9 +11,9 @@ type standby struct {
 	meter  meter // has no fields once the question is settled
 	growth *growth
 
-	firstVisible, pairVisible Tick
-	own, ofPositions          []TickStats // held back from EachTick
-	differs                   bool        // in its own fields
+	visible          visibility
+	own, ofPositions []TickStats // held back from EachTick
+	differs          bool        // in its own fields
 
 	firstPositions                 []byte
 	positionsMove, positionsDiffer bool
@@ -21,23 +21,19 @@ type standby struct {
 
 func (s *standby) isActive() bool { return len(s.meter.fields) > 0 }
 
-// measure takes a tick of some pair. followed says that it is the pair whose growth is shown.
-func (s *standby) measure(tick int64, rows *joined, followed bool) {
+// measureStandby takes a tick of some pair, and returns its largest distance. followed says that it is the pair whose growth is shown.
+func (c *comparer) measureStandby(tick int64, p *pair, rows *joined, followed bool) float64 {
+	s := &c.standby
 	if !s.isActive() {
-		return
+		return 0
 	}
 	stats := s.meter.measure(tick, rows)
-	if stats.shows() && !s.firstVisible.OK {
-		s.firstVisible = At(tick)
+	s.visible.see(&stats, p, followed, c.pairs)
+	if followed {
+		s.growth.add(&stats, rows, &s.meter, p.knownBefore)
+		s.own, s.differs = append(s.own, stats), s.differs || stats.Values > 0
 	}
-	if !followed {
-		return
-	}
-	if stats.shows() && !s.pairVisible.OK {
-		s.pairVisible = At(tick)
-	}
-	s.growth.add(&stats, rows, &s.meter)
-	s.own, s.differs = append(s.own, stats), s.differs || stats.Values > 0
+	return stats.Largest()
 }
 
 // reportPositions hands on a tick's statistics of the measured fields, or holds them while the standby may take over.
@@ -67,11 +63,10 @@ func (c *comparer) reportPositions(stats TickStats, rows *joined) error {
 func (c *comparer) settleStandby() error {
 	s := c.standby
 	hadNoTimeToMove := s.positionsDiffer && len(s.ofPositions) == 1
-	if !s.differs || hadNoTimeToMove || s.positionsDiffer && (s.positionsMove || c.FirstVisibleTick.OK) {
+	if !s.differs || hadNoTimeToMove || s.positionsDiffer && (s.positionsMove || c.visible.anyPair.tick.OK) {
 		return c.release(s.ofPositions)
 	}
-	c.MeasuredFields, c.meter, c.growth = s.meter.fields, s.meter, s.growth
-	c.FirstVisibleTick, c.PairVisibleTick = s.firstVisible, s.pairVisible
+	c.MeasuredFields, c.meter, c.growth, c.visible = s.meter.fields, s.meter, s.growth, s.visible
 	return c.release(s.own)
 }
 

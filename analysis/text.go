@@ -63,12 +63,8 @@ func (c *Comparison) Headline() string {
 		return "Inconclusive: the runs differ, but only in what may not be state"
 	case c.Verdict == Inconclusive:
 		return "Inconclusive: no difference was found, but that does not show the runs are the same"
-	case *c.Exact:
-		return "Diverged at " + c.Name(c.FirstDivergentTick)
-	case c.LastEqualTick.OK && !c.onlyAsPrinted:
-		return fmt.Sprintf("Diverged after %s, at or before %s", c.Name(c.LastEqualTick), c.Name(c.FirstDivergentTick))
 	}
-	return "Diverged at or before " + c.Name(c.FirstDivergentTick)
+	return "Diverged " + c.WhenSplit().String()
 }
 
 // Name returns "tick 28", or "time 2.8" or "line 28" where the runs go by those.
@@ -136,12 +132,6 @@ func (c *Comparison) worldOnly() bool {
 	return c.Final != nil && !slices.ContainsFunc(c.Growth, func(s TickStats) bool { return !s.worldOnly })
 }
 
-// originStandsOut reports whether no other entity differs as early as the origin.
-func (c *Comparison) originStandsOut() bool {
-	i := slices.IndexFunc(c.Growth, func(s TickStats) bool { return s.Tick == c.Origin.Tick })
-	return i >= 0 && c.Growth[i].DifferingAnyField <= 1
-}
-
 // SplitText says in a few sentences where diverged runs split, and whether they heal.
 func (c *Comparison) SplitText() string {
 	if c.Pair == nil {
@@ -156,11 +146,7 @@ func (c *Comparison) SplitText() string {
 	} else {
 		text += fmt.Sprintf("They differ from the first %s compared, %s", c.Clock.Noun(), c.Clock.Number(c.FirstDivergentTick.N))
 	}
-	if n := c.DifferenceCount; n != nil && *n > mostRows {
-		text += fmt.Sprintf(", in %d places of %s; the first %d are below", *n, c.ownersText(*c.DifferingEntities), mostRows)
-	} else if n != nil && *n > 0 {
-		text += ", in " + words.Count(*n, "place")
-	}
+	text += c.placesText()
 	switch t := c.PairReconvergedTick; {
 	case t.OK && c.Clock.Counting == data.ByLine:
 		text += fmt.Sprintf(". From %s on, they are equal again", c.Name(t))
@@ -174,66 +160,97 @@ func (c *Comparison) SplitText() string {
 	return text + "."
 }
 
+// placesText ends a sentence with what differs at the first divergent tick. Its count is over all fields, and
+// those of the growth are over the measured ones, so it gives both where they are unlike.
+func (c *Comparison) placesText() string {
+	if c.DifferenceCount == nil || *c.DifferenceCount == 0 {
+		return ""
+	}
+	places, entities := *c.DifferenceCount, *c.DifferingEntities
+	text := ", in " + words.Count(places, "place")
+	if places > 1 && (entities > 1 || places > mostRows) {
+		text += " of " + c.ownersText(entities)
+	}
+	if places > mostRows {
+		text += fmt.Sprintf("; the first %d are below", mostRows)
+	}
+	if len(c.Onsets) > 0 && c.Growth[0].Tick == c.FirstDivergentTick.N && c.Growth[0].Differing < entities {
+		text += fmt.Sprintf(". In %s, which distances and charts go by, that is %s", c.MeasuredNames(), words.Count(c.Growth[0].Differing, c.Noun()))
+	}
+	return text
+}
+
+// PairNames returns the names of the two runs that the growth is of, as "a and b".
+func (c *Comparison) PairNames() string {
+	return c.Runs[c.Pair[0]].Name + " and " + c.Runs[c.Pair[1]].Name
+}
+
+// OriginName returns the first value seen to differ, as "body 0's x", or "" unless that one entity differed before all others.
+func (c *Comparison) OriginName() string {
+	if c.Origin == nil {
+		return ""
+	}
+	i := slices.IndexFunc(c.Growth, func(s TickStats) bool { return s.Tick == c.Origin.Tick })
+	if i < 0 || c.Growth[i].DifferingAnyField > 1 {
+		return ""
+	}
+	return c.valueName(c.Origin.Label, c.Origin.Field)
+}
+
 // GrowthText says in a few sentences how the difference of diverged runs grew.
 func (c *Comparison) GrowthText() string {
 	if c.Final == nil {
 		return "No distance was measured."
 	}
-	fields, noun := c.measuredNames(), c.Noun()
+	fields, noun := c.MeasuredNames(), c.Noun()
 	worldMeasured := slices.ContainsFunc(c.Growth, func(s TickStats) bool { return s.world&inMeasuredField != 0 })
 	if worldMeasured || c.worldOnly() {
 		noun = "value"
 	}
 	measuredDiffer := worldMeasured || len(c.Onsets) > 0
 	text := fmt.Sprintf("Up to %s, no %s was seen more than %s off in %s.", c.Clock.Name(c.Final.Tick), noun, c.ThresholdText(), fields)
-	if t := c.PairVisibleTick; t.OK {
-		text = fmt.Sprintf("The first %s is more than %s off in %s %s.", noun, c.ThresholdText(), fields, c.when(t.N))
+	if c.PairVisibleTick.OK {
+		text = fmt.Sprintf("The first %s is more than %s off in %s %s.", noun, c.ThresholdText(), fields, c.withTime(c.WhenPairVisible()))
 	}
 	if o := c.Origin; o != nil && !slices.Contains(c.MeasuredFields, o.Field) && !measuredDiffer {
 		text = fmt.Sprintf("The measured fields (%s) are never seen to differ. To follow %s, which does, measure that field.", fields, o.Field)
-	} else if o != nil && o.VisibleTick.OK && c.originStandsOut() {
-		text += fmt.Sprintf(" The first value seen to differ, %s, is more than %s off %s.", c.valueName(o.Label, o.Field), c.ThresholdText(), c.when(o.VisibleTick.N))
+	} else if o != nil && o.VisibleTick.OK && c.OriginName() != "" {
+		text += fmt.Sprintf(" The first value seen to differ, %s, is more than %s off %s.", c.OriginName(), c.ThresholdText(), c.withTime(c.WhenOriginVisible()))
 	}
 	if d := c.Doubling; d != nil {
 		text += fmt.Sprintf(" From %s to %s the largest distance doubles every %s (R² %.3f).", c.Clock.Name(d.From), c.Clock.Number(d.To), c.Lapse(d.Ticks), d.RSquared)
 	} else if measuredDiffer && !c.PairReconvergedTick.OK && !c.Sampled {
 		text += " No exponential stretch was found in the growth."
 	}
-	if t := c.FirstVisibleTick; t != c.PairVisibleTick {
-		text += fmt.Sprintf(" Between two other runs a difference shows %s.", c.when(t.N))
+	if c.FirstVisibleTick == c.PairVisibleTick {
+		return text
 	}
-	return text
+	first := c.visible.anyPair.runs
+	const format = "The first two runs to be visibly apart are %s and %s, %s. What follows is about %s, the first two to split. %s"
+	return fmt.Sprintf(format, c.Runs[first[0]].Name, c.Runs[first[1]].Name, c.withTime(c.WhenVisible()), c.PairNames(), text)
 }
 
-// measuredNames lists the measured fields, or the first few of many.
-func (c *Comparison) measuredNames() string {
+// MeasuredNames lists the measured fields, or the first few of many.
+func (c *Comparison) MeasuredNames() string {
 	const mostListed = 12
 	if len(c.MeasuredFields) > mostListed {
 		return words.Some(c.MeasuredFields)
 	}
-	return strings.Join(c.MeasuredFields, ", ")
+	return words.List(c.MeasuredFields)
 }
 
-// at returns "at", or "by" where a tick is only the first one sampled.
-func (c *Comparison) at() string {
-	if c.Sampled {
-		return "by"
+// withTime returns "at tick 154 (2.57 s)", or just the moment if the length of a tick is unknown.
+func (c *Comparison) withTime(m Moment) string {
+	if seconds := c.TickSeconds(); seconds > 0 && m.Tick.N > 0 && c.Clock.Counting != data.Times {
+		return fmt.Sprintf("%v (%s %s)", m, words.Number(float64(m.Tick.N)*seconds), c.TimeUnit())
 	}
-	return "at"
-}
-
-// when returns "at tick 154 (2.57 s)", or just the tick if its length is unknown.
-func (c *Comparison) when(tick int64) string {
-	if seconds := c.TickSeconds(); seconds > 0 && tick > 0 && c.Clock.Counting != data.Times {
-		return fmt.Sprintf("%s tick %d (%s %s)", c.at(), tick, words.Number(float64(tick)*seconds), c.TimeUnit())
-	}
-	return c.at() + " " + c.Clock.Name(tick)
+	return m.String()
 }
 
 // GrowthTable samples the growth at evenly spaced rows and where it shows.
 func (c *Comparison) GrowthTable() table.Table {
 	const steps = 5
-	t := table.Table{Columns: []string{c.Clock.Noun(), words.Plural(c.Noun()) + " differing", "visibly", "median ULP", "99th pct ULP", "max ULP", "max distance"}}
+	t := table.Table{Columns: []string{c.Clock.Noun(), words.Plural(c.Noun()) + " off in " + c.measuredLabel(), "visibly", "median ULP", "99th pct ULP", "max ULP", "max distance"}}
 	worldOnly := c.worldOnly()
 	if worldOnly {
 		t.Columns[1] = "values differing"
@@ -266,6 +283,15 @@ func (c *Comparison) GrowthTable() table.Table {
 		t.Add(c.Clock.Number(s.Tick), differing, visible, median, high, most, distance)
 	}
 	return t
+}
+
+// measuredLabel names the measured fields in a heading.
+func (c *Comparison) measuredLabel() string {
+	const mostListed = 3
+	if len(c.MeasuredFields) > mostListed {
+		return "a measured field"
+	}
+	return strings.Join(c.MeasuredFields, ", ")
 }
 
 func yesOrNo(yes bool) string {

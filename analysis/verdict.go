@@ -51,7 +51,7 @@ func orEmpty[S ~[]E, E any](list S) S { return append(S{}, list...) }
 func (c *comparer) concludeDivergence(ctx context.Context) {
 	p := c.pair(c.Pair[0], c.Pair[1])
 	c.respell(ctx, p.logs)
-	c.PairReconvergedTick = p.healed
+	c.FirstVisibleTick, c.PairVisibleTick, c.PairReconvergedTick = c.visible.anyPair.tick, c.visible.followed.tick, p.healed
 	c.withdrawHalted()
 	c.growth.finish(&c.Comparison)
 	if c.onlyText() && c.Origin == nil || c.differsOnlyInLayout(p) { // no value ever differs, so there is no growth to show

@@ -143,7 +143,9 @@ func (r *Result) Report() *report.Report {
 	if len(r.Metrics) > 0 {
 		metrics := report.Table{Columns: []string{"metric", "value", "meaning"}}
 		for _, m := range r.Metrics {
-			metrics.Add(m.Name, m.String(), m.Help)
+			if isInTimeToo := r.Clock.Counting == data.Times && r.Metric(InTime(m.Name)).Err == nil; !isInTimeToo {
+				metrics.Add(m.Name, m.String(), m.Help)
+			}
 		}
 		doc.Summary.Tables = append([]report.Table{metrics}, doc.Summary.Tables...)
 	}

@@ -174,7 +174,8 @@ func (s *sliders) run() (bundle, error) {
 
 // output gives a viewer that shows no HTML the text and the first image of the first position.
 func (s *sliders) output(first []map[string][]byte, pages []string) bundle {
-	b := bundle{"text/html": []byte(widget.Slider(s.controls, pages) + widget.Script())}
+	const remedy = "The controls need scripts: run this cell again, or in Jupyter choose Trust Notebook from the command palette."
+	b := bundle{"text/html": []byte(widget.Slider(s.controls, pages, remedy) + widget.Script())}
 	text := "Sliders, at"
 	for _, c := range s.controls {
 		text += fmt.Sprintf(" %s=%s", c.Name, c.Values[0])

@@ -126,6 +126,11 @@ type Series struct {
 	// Z colours each of the Cells, and Labels are written in them. A cell with no finite value is grey.
 	Z      Values   `json:"z,omitempty"`
 	Labels []string `json:"labels,omitempty"`
+	// Covers, if set, has what each of the Boxes or Cells stands for, where that is not its edges. A reader
+	// who points at one, or takes the data, gets those values.
+	Covers []Cover `json:"covers,omitempty"`
+	// Nudge draws the series to the right of its place, by so many tenths of the font size, to keep it off others that have the same values.
+	Nudge float64 `json:"nudge,omitempty"`
 }
 
 // Style is how a series is drawn.

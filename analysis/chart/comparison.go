@@ -46,10 +46,10 @@ func begin(c *analysis.Comparison, name string) (Chart, bool) {
 		chart.Title = "Inconclusive: no certain difference in " + c.Steps(c.TicksCompared)
 		message = "No state is known to differ, but that is too little to call the runs the same."
 	case len(c.Growth) == 0:
-		chart.Title = fmt.Sprintf("The runs differ at %s, by an unknown amount", c.Name(c.FirstDivergentTick))
+		chart.Title = fmt.Sprintf("The runs first differ %v, by an unknown amount", c.WhenSplit())
 		message = "Only hashes were kept. Record both runs with their state to see distances."
 	case len(c.Onsets) == 0 && !slices.ContainsFunc(c.Growth, func(s analysis.TickStats) bool { return s.Values > 0 }):
-		chart.Title = fmt.Sprintf("The runs differ at %s, but not in %s", c.Name(c.FirstDivergentTick), words.Some(c.MeasuredFields))
+		chart.Title = fmt.Sprintf("The runs first differ %v, but not in %s", c.WhenSplit(), words.Some(c.MeasuredFields))
 		message = "No measured field differs at a tick whose state was kept."
 		if c.Origin != nil {
 			message += fmt.Sprintf(" The first to differ is %s: measure that to see it.", c.Origin.Field)
@@ -111,6 +111,11 @@ func tickAxis(c *analysis.Comparison) Axis {
 // markAt returns a mark whose label ends in the number of its tick.
 func markAt(c *analysis.Comparison, tick int64, label string) Mark {
 	return Mark{c.Clock.Value(tick), label + " " + c.Clock.Number(tick)}
+}
+
+// markOf returns a mark whose label ends in a moment.
+func markOf(event string, m analysis.Moment) Mark {
+	return Mark{m.Clock.Value(m.Tick.N), event + " " + m.Short()}
 }
 
 // heading returns "Tick 28" or "Time 2.8".

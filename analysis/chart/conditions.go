@@ -54,7 +54,7 @@ func (cs conditions) line(i int) Series {
 	case c.Verdict == analysis.Inconclusive:
 		s.Name += " (inconclusive)"
 	case !hasDistances(c):
-		s.Name += fmt.Sprintf(" (differs at %s, by an unknown amount)", c.Clock.Number(c.FirstDivergentTick.N))
+		s.Name += fmt.Sprintf(" (differs %s, by an unknown amount)", c.WhenSplit().Short())
 	case firstNonFinite(c) >= 0:
 		s.Name += fmt.Sprintf(" (not finite at %s)", c.Clock.Number(c.Growth[firstNonFinite(c)].Tick))
 	}
@@ -83,8 +83,8 @@ func (cs conditions) finding() string {
 		if c.PairVisibleTick.OK {
 			shown = append(shown, c.Clock.Value(c.PairVisibleTick.N))
 		}
-		if c.Sampled {
-			word = "by"
+		if c.PairVisibleTick.OK && !c.WhenPairVisible().Exact {
+			word = "at or before"
 		}
 	}
 	runs := words.Count(len(cs.all), "run")

@@ -19,8 +19,9 @@ func (c Chart) WriteCSV(w io.Writer) error {
 	for _, p := range c.Panels {
 		for _, s := range p.shown() {
 			for i := range s.X {
-				x, x2 := p.X.cells(s.X[i], s.X2.at(i))
-				y, y2 := p.Y.cells(s.Y.at(i), s.Y2.at(i))
+				across, up := s.reading(i)
+				x, x2 := p.X.cells(across[0], across[1])
+				y, y2 := p.Y.cells(up[0], up[1])
 				out.Write([]string{textfile.SafeCell(p.nameOf(s)), textfile.SafeCell(p.Title), string(s.style()), x, y, x2, y2, cell(s.Z.at(i))})
 			}
 		}

@@ -30,7 +30,7 @@ func Envelope(e *analysis.Envelope, j *analysis.Judgement, fields ...*analysis.F
 		p := envelopePanel(e, f)
 		switch {
 		case j.Verdict == analysis.Changed && j.Peak.Field == f.Name:
-			p.Marks = []Mark{{e.Clock.Value(j.Peak.Tick), "changed at " + e.Clock.Number(j.Peak.Tick)}}
+			p.Marks = []Mark{markOf("changed", e.When(analysis.At(j.Peak.Tick)))}
 		case j.Verdict == analysis.Inconclusive && j.JudgedUntil.OK:
 			p.Marks = []Mark{{e.Clock.Value(j.JudgedUntil.N), "judged until " + e.Clock.Number(j.JudgedUntil.N)}}
 		}

@@ -79,6 +79,7 @@ func mapPanel(c *analysis.Comparison, m analysis.GridMap, measure string, value 
 	for _, t := range m.Tiles {
 		right, top := min(t.Column+p.TileColumns, p.Columns.Len), min(t.Row+p.TileRows, p.Rows.Len)
 		tiles.AddSpan(float64(t.Column)-0.5, float64(t.Row)-0.5, float64(right)-0.5, float64(top)-0.5)
+		tiles.Cover(Range{float64(t.Column), float64(right - 1)}, Range{float64(t.Row), float64(top - 1)})
 		tiles.Z = append(tiles.Z, value(t))
 	}
 	title := fmt.Sprintf("%s: %s", heading(c, m.Tick), words.Count(m.Differing, "cell"))

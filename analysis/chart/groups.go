@@ -30,13 +30,14 @@ func Groups(c *analysis.Comparison) Chart {
 	for group := range c.Runs {
 		boxes := Series{Style: Boxes, Colour: Nth(group), Text: words.Letter(group)}
 		for i, s := range c.Splits {
-			left, right := float64(i)-0.5, float64(i)+0.5
+			left, right, ticks := float64(i)-0.5, float64(i)+0.5, Only(float64(i)) // which the axis names
 			if toScale {
-				left, right = c.Clock.Value(s.From), c.Clock.Value(s.To+1)
+				left, right, ticks = c.Clock.Value(s.From), c.Clock.Value(s.To+1), Range{c.Clock.Value(s.From), c.Clock.Value(s.To)}
 			}
 			for run, g := range s.Group {
 				if y := float64(len(names) - 1 - run); g == group {
 					boxes.AddSpan(left, y-0.45, right, y+0.45)
+					boxes.Cover(ticks, Only(y))
 				}
 			}
 		}
@@ -67,9 +68,9 @@ func groupsTitle(c *analysis.Comparison) string {
 	case analysis.Inconclusive:
 		return fmt.Sprintf("Inconclusive: the %s show no certain difference in %s", runs, ticks)
 	}
-	title := fmt.Sprintf("The %s form %d groups; they first differ at %s", runs, len(c.Groups), c.Name(c.FirstDivergentTick))
+	title := fmt.Sprintf("The %s form %d groups; they first differ %v", runs, len(c.Groups), c.WhenSplit())
 	if c.ReconvergedTick.OK {
-		title += " and agree again from " + c.Name(c.ReconvergedTick)
+		title += ", and agree again from " + c.Name(c.ReconvergedTick)
 	}
 	return title
 }

@@ -40,9 +40,12 @@ func ULPGrowth(c *analysis.Comparison) Chart {
 	return chart
 }
 
-// AbsoluteGrowth charts the absolute distance, tick by tick, against the
-// threshold at which it counts as visible.
+// AbsoluteGrowth charts the absolute distance, tick by tick, against the threshold at which it
+// counts as visible. Of runs that form more than two groups, it takes the two that are furthest apart at each tick.
 func AbsoluteGrowth(c *analysis.Comparison) Chart {
+	if len(c.Groups) > 2 && len(c.Growth) > 0 && (hasDistances(c) || c.FirstVisibleTick.OK) {
+		return widestGrowth(c)
+	}
 	chart, ok := begin(c, "abs-growth")
 	if !ok {
 		return chart
@@ -58,11 +61,10 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 	chart.Title = fate(c)
 	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: distinct(most, mean), Marks: fateMarks(c)}
 	explainIfFlat(&p, c)
-	if o := c.Origin; o != nil && c.DifferenceCount != nil && *c.DifferenceCount == 1 && slices.Contains(c.MeasuredFields, o.Field) {
-		name := analysis.ValueName(c.Noun(), o.Label, o.Field)
+	if name := soleOrigin(c); name != "" {
 		p.Series = append(p.Series, originSeries(c, name, Green))
-		if o.VisibleTick.OK && o.VisibleTick != c.PairVisibleTick {
-			p.Marks = append(p.Marks, markAt(c, o.VisibleTick.N, name+" "+at(c)))
+		if originShowsLater(c) {
+			p.Marks = append(p.Marks, markOf(name+" visible", c.WhenOriginVisible()))
 		}
 	}
 	if d := c.Doubling; d != nil {
@@ -77,6 +79,20 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 	return chart
 }
 
+// widestGrowth is the chart of a comparison's FirstVisibleTick, which is over all pairs of runs.
+func widestGrowth(c *analysis.Comparison) Chart {
+	widest := Series{Name: "maximum between any two runs", Colour: Orange}
+	for _, s := range c.Growth {
+		widest.Add(c.Clock.Value(s.Tick), s.Widest)
+	}
+	all := course{visible: c.WhenVisible(), reconverged: c.WhenReconverged(), nonFinite: slices.IndexFunc(widest.Y, func(y float64) bool { return !finite(y) })}
+	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: []Series{widest}, Marks: all.marks(c)}
+	explainIfFlat(&p, c)
+	p.Series = append(p.Series, thresholdSeries(c))
+	subtitle := fmt.Sprintf("All %d runs against each other; distances in %s", len(c.Runs), words.Some(c.MeasuredFields))
+	return Chart{Name: "abs-growth", Title: "The difference " + all.fate(c), Subtitle: subtitle, Clock: c.Clock, Panels: []Panel{p}}
+}
+
 // Origins charts, for several comparisons at once, the distance of the value
 // that differed first. names labels them; the caller gives the title.
 func Origins(names []string, cs []*analysis.Comparison) Chart {
@@ -87,10 +103,10 @@ func Origins(names []string, cs []*analysis.Comparison) Chart {
 		}
 		s := originSeries(c, names[i], Nth(i))
 		if c.PairReconvergedTick.OK {
-			p.Marks = append(p.Marks, markAt(c, c.PairReconvergedTick.N, names[i]+": absorbed at"))
+			p.Marks = append(p.Marks, markOf(names[i]+": absorbed", c.WhenPairReconverged()))
 		}
 		if o := c.Origin; o != nil && o.VisibleTick.OK {
-			p.Marks = append(p.Marks, markAt(c, o.VisibleTick.N, names[i]+": visible "+at(c)))
+			p.Marks = append(p.Marks, markOf(names[i]+": "+analysis.ValueName(c.Noun(), o.Label, o.Field)+" visible", c.WhenOriginVisible()))
 		}
 		p.Series = slices.Insert(p.Series, i, s)
 	}
@@ -99,10 +115,7 @@ func Origins(names []string, cs []*analysis.Comparison) Chart {
 
 func largestDistance(c *analysis.Comparison) (line Series) {
 	for _, s := range c.Growth {
-		if s.NonFinite > 0 {
-			s.MaxAbs = math.Inf(1)
-		}
-		line.Add(c.Clock.Value(s.Tick), s.MaxAbs)
+		line.Add(c.Clock.Value(s.Tick), s.Largest())
 	}
 	return line
 }
@@ -140,37 +153,6 @@ func explainIfFlat(p *Panel, c *analysis.Comparison) {
 	}
 }
 
-// fate says in a clause what became of the difference.
-func fate(c *analysis.Comparison) string {
-	shows := fmt.Sprintf("The difference shows %s %s", at(c), c.Name(c.PairVisibleTick))
-	switch {
-	case firstNonFinite(c) >= 0 && c.PairVisibleTick.OK:
-		return shows + ", and some values are not finite"
-	case c.PairVisibleTick.OK && c.PairReconvergedTick.OK:
-		return shows + " and is gone from " + c.Name(c.PairReconvergedTick)
-	case c.PairVisibleTick.OK:
-		return shows
-	case c.PairReconvergedTick.OK:
-		return "The difference is absorbed at " + c.Name(c.PairReconvergedTick)
-	}
-	return "The difference does not show by " + c.Clock.Name(c.Final.Tick)
-}
-
-func fateMarks(c *analysis.Comparison) (marks []Mark) {
-	if t := c.FirstDivergentTick; t != c.FirstComparedTick && t != c.PairVisibleTick {
-		marks = append(marks, markAt(c, t.N, "split at"))
-	}
-	if t := c.PairVisibleTick; t.OK {
-		marks = append(marks, markAt(c, t.N, fmt.Sprintf("first %s visible %s", c.Noun(), at(c))))
-	}
-	if i := firstNonFinite(c); i >= 0 {
-		marks = append(marks, Mark{c.Clock.Value(c.Growth[i].Tick), "not finite"})
-	} else if t := c.PairReconvergedTick; t.OK {
-		marks = append(marks, markAt(c, t.N, "absorbed at"))
-	}
-	return marks
-}
-
 // distinct joins neighbouring series that are one and the same curve.
 func distinct(all ...Series) (kept []Series) {
 	for _, s := range all {
@@ -184,12 +166,4 @@ func distinct(all ...Series) (kept []Series) {
 
 func firstNonFinite(c *analysis.Comparison) int {
 	return slices.IndexFunc(c.Growth, func(s analysis.TickStats) bool { return s.NonFinite > 0 })
-}
-
-// at returns "at", or "by" where a tick is only the first one sampled.
-func at(c *analysis.Comparison) string {
-	if c.Sampled {
-		return "by"
-	}
-	return "at"
 }

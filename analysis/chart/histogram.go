@@ -112,7 +112,9 @@ func ulpBars(histogram []int) Series {
 	bars := Series{Style: Boxes, Colour: Blue}
 	for k := 1; k < len(histogram); k++ {
 		if histogram[k] > 0 {
-			bars.AddSpan(math.Ldexp(1, k-1), 0, math.Ldexp(1, k), float64(histogram[k]))
+			least, next := math.Ldexp(1, k-1), math.Ldexp(1, k)
+			bars.AddSpan(least, 0, next, float64(histogram[k]))
+			bars.Cover(Range{least, next - 1}, Range{0, float64(histogram[k])})
 		}
 	}
 	return bars

@@ -8,7 +8,6 @@ import (
 	"html"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ulplab/ulplab/internal/widget"
@@ -47,67 +46,85 @@ func (c Chart) Description() string {
 // HTML returns the chart as an element of a report, with its frames under a slider. It
 // needs the style and the script of package report's page.
 func (c Chart) HTML() (string, error) {
-	overview, err := c.figure(true)
+	c.Name = cmp.Or(c.Name, "chart")
+	overview, err := c.figure()
 	if err != nil || len(c.Frames) == 0 {
 		return overview, err
 	}
 	ticks, pictures := widget.Control{Name: c.Clock.Noun(), Values: []string{"overview"}}, []string{overview}
 	for _, f := range c.Frames {
-		picture, err := c.at(f).figure(false)
+		frame, number := c.at(f), c.Clock.Number(f.Tick)
+		frame.Name += "-" + number
+		picture, err := frame.figure()
 		if err != nil {
 			return "", err
 		}
-		ticks.Values, pictures = append(ticks.Values, c.Clock.Number(f.Tick)), append(pictures, picture)
+		ticks.Values, pictures = append(ticks.Values, number), append(pictures, picture)
 	}
-	return widget.Slider([]widget.Control{ticks}, pictures), nil
+	return widget.Slider([]widget.Control{ticks}, pictures, "The slider needs scripts."), nil
 }
 
-// figure draws the chart for a wide screen and for a phone. Only an exact one offers its data.
-func (c Chart) figure(exact bool) (string, error) {
+// figure draws the chart for a wide screen and for a phone.
+func (c Chart) figure() (string, error) {
 	narrow := c
 	narrow.Width, narrow.Height, narrow.FontSize = phoneWidth, 0, phoneFontSize
 	wideSVG, errWide := c.inlineSVG("ulplab-wide")
 	narrowSVG, errNarrow := narrow.inlineSVG("ulplab-narrow")
-	links := `<a href="#" download="%[1]s.svg">image (SVG)</a>`
-	if exact {
-		links += ` · <a href="#" download="%[1]s.csv">data (CSV)</a>`
-	}
-	links = fmt.Sprintf(links, html.EscapeString(cmp.Or(c.Name, "chart")))
+	const links = `<a href="#" download="%[1]s.svg">image (SVG)</a> · <a href="#" download="%[1]s.csv">data (CSV)</a>`
 	const format = `<figure class="ulplab-chart">%s%s%s<figcaption class="ulplab-scripted" hidden>Download: %s</figcaption></figure>` + "\n"
-	return fmt.Sprintf(format, wideSVG, narrowSVG, c.dataElement(exact), links), cmp.Or(errWide, errNarrow)
+	return fmt.Sprintf(format, wideSVG, narrowSVG, c.dataElement(true), fmt.Sprintf(links, html.EscapeString(c.Name))), cmp.Or(errWide, errNarrow)
 }
+
+// readable are the attributes of a picture whose values the arrow keys go through. The role keeps a screen reader from taking those keys itself.
+const readable = `tabindex="0" role="application" aria-roledescription="chart"`
 
 func (c Chart) inlineSVG(class string) (string, error) {
 	p, err := layOut(c)
 	if err != nil {
 		return "", err
 	}
-	canvas := &inlineCanvas{height: p.height()}
-	p.group = canvas.group
-	p.draw(canvas)
-	canvas.flush()
-	const format = `<svg class="%s" role="img" aria-label="%s" viewBox="0 0 %.1f %.1f" data-areas="%s" ` +
-		`font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round">%s</svg>`
-	return fmt.Sprintf(format, class, html.EscapeString(c.Description()), p.width, p.height(), p.areas(), &canvas.out), nil
+	drawing := p.drawInline(true)
+	attributes := fmt.Sprintf(`class="%s" %s aria-label="%s" data-areas="%s"`, class, readable, html.EscapeString(c.Description()), p.areas())
+	return p.svgElement(attributes, drawing), nil
 }
 
-// MIME renders the chart for a notebook cell, as a PNG. Where scripts run, it shows the values under the pointer.
+// drawInline returns the content of an SVG element. With groups, a script can tell its series apart.
+func (p *page) drawInline(grouped bool) string {
+	canvas := &inlineCanvas{height: p.height()}
+	if grouped {
+		p.group = canvas.group
+	}
+	p.draw(canvas)
+	canvas.flush()
+	return unspoken + canvas.out.String() + "</g>"
+}
+
+func (p *page) svgElement(attributes, content string) string {
+	const format = `<svg %s viewBox="0 0 %.1f %.1f" font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round">%s</svg>`
+	return fmt.Sprintf(format, attributes, p.width, p.height(), content)
+}
+
+// MIME renders the chart for a notebook cell. Its HTML has an image that follows the notebook's dark theme, and that
+// shows its values where scripts run. The PNG is for viewers that show no HTML.
 func (c Chart) MIME() map[string][]byte {
 	p, err := layOut(c)
+	dpi := cmp.Or(c.DPI, cellPixels*72/defaultWidth)
 	var image []byte
 	if err == nil {
-		image, err = p.png(cmp.Or(c.DPI, cellPixels*72/defaultWidth))
+		image, err = p.png(dpi)
 	}
 	if err != nil {
 		return map[string][]byte{"text/plain": []byte(err.Error())}
 	}
-	const format = `<div class="ulplab-chart"><img alt="%s" style="max-width:100%%" data-areas="%s" src="data:image/png;base64,%s">%s</div>`
-	markup := fmt.Sprintf(format, html.EscapeString(c.Description()), p.areas(), base64.StdEncoding.EncodeToString(image), c.dataElement(false))
+	size := fmt.Sprintf(`xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f"`, p.width.Dots(float64(dpi)), p.height().Dots(float64(dpi)))
+	svg := p.svgElement(size, "<style>"+widget.Theme+"</style>"+p.drawInline(false))
+	const format = `<div class="ulplab-chart"><div %s aria-label="%s" data-areas="%s"><img alt="%[2]s" style="max-width:100%%" src="data:image/svg+xml;base64,%[4]s"></div>%s</div>`
+	markup := fmt.Sprintf(format, readable, html.EscapeString(c.Description()), p.areas(), base64.StdEncoding.EncodeToString([]byte(svg)), c.dataElement(false))
 	return map[string][]byte{"image/png": image, "text/html": []byte(markup + widget.Script()), "text/plain": []byte("Chart: " + words.Printable(c.Title))}
 }
 
 // areas says where the data of each panel was drawn, as a JSON list: its left, top, right and
-// bottom as shares of the picture, and the ends of its axes as places.
+// bottom as shares of the picture, the ends of its axes as places, and the share that a nudge of 1 is.
 func (p *page) areas() string {
 	areas := make([]Values, len(p.panels))
 	for i, d := range p.panels {
@@ -116,7 +133,7 @@ func (p *page) areas() string {
 		}
 		a, width, height := d.area, p.width, p.height()
 		edges := rounded(Values{float64(a.Min.X / width), float64(1 - a.Max.Y/height), float64(a.Max.X / width), float64(1 - a.Min.Y/height)})
-		areas[i] = append(edges, d.plot.X.Min, d.plot.X.Max, d.plot.Y.Min, d.plot.Y.Max)
+		areas[i] = append(edges, d.plot.X.Min, d.plot.X.Max, d.plot.Y.Min, d.plot.Y.Max, float64(p.unit/width))
 	}
 	text, _ := json.Marshal(areas) // Values always marshal
 	return string(text)
@@ -152,12 +169,12 @@ func (c Chart) dataElement(exact bool) string {
 	return widget.Data(panels)
 }
 
-// rounded keeps whole numbers, and as many digits of the others as the pointer is shown.
+// rounded keeps as many digits as the pointer is shown: all of a whole or a short number, such as a time, and five of any other.
 func rounded(values Values) Values {
 	short := slices.Clone(values)
 	for i, v := range values {
-		if v != math.Trunc(v) {
-			short[i], _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', 4, 64), 64)
+		if v != math.Trunc(v) && words.Significant(v, 10) != v {
+			short[i] = words.Significant(v, 5)
 		}
 	}
 	return short

@@ -12,6 +12,8 @@ import (
 	xfont "golang.org/x/image/font"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // inlineCanvas is a gonum canvas that writes SVG for a page. Unlike gonum's own it groups
@@ -130,14 +132,19 @@ func (c *inlineCanvas) FillString(face font.Face, at vg.Point, text string) {
 	c.out.WriteString(">" + html.EscapeString(text) + "</text>")
 }
 
+// unspoken opens the group that hides the drawing from a screen reader, which gets the description, the legend and the values.
+const unspoken = `<g aria-hidden="true">`
+
 // group is for [look.group].
-func (c *inlineCanvas) group(class string, entry int, draw func()) {
+func (c *inlineCanvas) group(part part, draw func()) {
 	c.flush()
-	fmt.Fprintf(&c.out, `<g class="%s" data-series="%d"`, class, entry)
-	if class == "ulplab-key" {
-		c.out.WriteString(` tabindex="0" role="button" aria-pressed="true"`)
+	if part.isKey {
+		const format = `</g><g class="ulplab-key" data-series="%d" tabindex="0" role="button" aria-pressed="true" aria-label="%s">`
+		fmt.Fprintf(&c.out, format, part.entry, html.EscapeString(words.Printable(part.name)))
+		defer c.out.WriteString(unspoken)
+	} else {
+		fmt.Fprintf(&c.out, `<g class="ulplab-series" data-series="%d">`, part.entry)
 	}
-	c.out.WriteString(">")
 	draw()
 	c.flush()
 	c.out.WriteString("</g>")

@@ -30,7 +30,9 @@ func (l *look) legendBands(panels []Panel) (bands []band) {
 			earlier(c)
 			c.Min.X += left
 			c.Max.X = c.Min.X + keyWidth*l.unit
-			l.group("ulplab-key", i, func() {
+			l.group(part{name, i, true}, func() {
+				c.SetColor(paper) // so that all of the entry can be clicked
+				c.Fill(vg.Rectangle{Min: c.Min, Max: vg.Point{X: c.Min.X + width, Y: c.Max.Y}}.Path())
 				l.keyOf(name, panels).Thumbnail(&c)
 				c.FillText(style, vg.Point{X: c.Min.X + textStart, Y: c.Center().Y}, label)
 			})
@@ -83,10 +85,11 @@ type heatScale struct {
 	name   string
 	axis   Axis
 	values span
+	labels map[float64]string // of the cells, by value, so that the ends of the ramp are written as those are
 }
 
 func newHeatScale(c Chart) heatScale {
-	h := heatScale{values: emptySpan}
+	h := heatScale{values: emptySpan, labels: map[float64]string{}}
 	for _, z := range c.Heat {
 		h.values.add(z)
 	}
@@ -96,14 +99,19 @@ func newHeatScale(c Chart) heatScale {
 				continue
 			}
 			h.name = cmp.Or(h.name, s.Name)
-			for _, z := range s.Z {
+			for i, z := range s.Z {
 				h.values.add(z)
+				if finite(z) && s.label(i) != "" {
+					h.labels[z] = s.label(i)
+				}
 			}
 		}
 	}
 	h.axis.Log = h.values.lo > 0 && h.values.hi > 100*h.values.lo
 	return h
 }
+
+func (h heatScale) label(z float64) string { return drawable(cmp.Or(h.labels[z], words.Number(z))) }
 
 // place returns where a value lies on the ramp, from 0 to 1.
 func (h heatScale) place(z float64) float64 {
@@ -121,7 +129,7 @@ func (l *look) heatBands() []band {
 		return nil
 	}
 	style := aligned(l.text(ink), text.XLeft, text.YCenter)
-	lo, hi := words.Number(l.heat.values.lo), words.Number(l.heat.values.hi)+" ("+l.heat.name
+	lo, hi := l.heat.label(l.heat.values.lo), l.heat.label(l.heat.values.hi)+" ("+l.heat.name
 	if l.heat.axis.Log {
 		hi += ", on a log scale"
 	}

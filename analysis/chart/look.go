@@ -28,13 +28,20 @@ type look struct {
 	dashes map[string]Dash
 	heat   heatScale
 	// group draws a series, or its entry in the legend, so that a page can tell it from the rest.
-	group func(class string, entry int, draw func())
+	group func(p part, draw func())
+}
+
+// part is a series, or its key in the legend.
+type part struct {
+	name  string
+	entry int // in the legend, or -1
+	isKey bool
 }
 
 func newLook(c Chart) *look {
 	l := &look{
 		unit: vg.Length(cmp.Or(c.FontSize, defaultFontSize)) / 10, width: vg.Length(cmp.Or(c.Width, defaultWidth)),
-		dashes: map[string]Dash{}, heat: newHeatScale(c), group: func(_ string, _ int, draw func()) { draw() },
+		dashes: map[string]Dash{}, heat: newHeatScale(c), group: func(_ part, draw func()) { draw() },
 	}
 	for _, p := range c.Panels {
 		for _, s := range p.Series {

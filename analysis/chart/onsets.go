@@ -27,9 +27,9 @@ func FirstDivergence(c *analysis.Comparison) Chart {
 	for _, o := range c.Onsets {
 		left := (float64(o.Tick-o.Tick%width) - 0.5) * tick
 		if n := len(bars.X); n == 0 || bars.X[n-1] != left {
-			bars.AddSpan(left, 0, left+c.Clock.Value(width), 0)
+			bars.AddBar(Range{left, left + c.Clock.Value(width)}, c.Clock.Value(o.Tick))
 		}
-		bars.Y2[len(bars.X)-1] += float64(o.Entities)
+		bars.Count(c.Clock.Value(o.Tick), float64(o.Entities))
 		total += o.Entities
 	}
 	half, seen := 0, c.Onsets[0].Entities
@@ -42,11 +42,11 @@ func FirstDivergence(c *analysis.Comparison) Chart {
 	// Show the onsets, with some room, not a long run's empty rest.
 	room := max((last-first)/10, 5)
 	p.X.Include = Values{max(x.Include[0], c.Clock.Value(first-room)), min(x.Include[1], c.Clock.Value(last+room))}
-	p.X.Label = "first divergent " + x.Label
-	chart.Title = fmt.Sprintf("From %s the difference reaches %d of %s", c.Clock.Name(first), total, all)
+	p.X.Label = x.Label + " of the first difference seen"
+	chart.Title = fmt.Sprintf("By %s the difference in %s has reached %d of %s", c.Clock.Name(last), words.Some(c.MeasuredFields), total, all)
 	if first < last {
-		chart.Title += ", half of those by " + c.Clock.Name(c.Onsets[half].Tick)
-		p.Marks = []Mark{markAt(c, c.Onsets[half].Tick, "half by")}
+		chart.Title += ", at least half of those by " + c.Clock.Name(c.Onsets[half].Tick)
+		p.Marks = []Mark{markAt(c, c.Onsets[half].Tick, "at least half by")}
 	}
 	chart.Panels = []Panel{p}
 	return chart

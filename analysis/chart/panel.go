@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 
@@ -56,10 +57,23 @@ func (l *look) layOutPanel(p Panel, width, height, taller vg.Length) *drawnPanel
 	d.plot.BackgroundColor = nil
 	d.plot.Add(d)
 	d.setY(p.Y.extent(y, !p.has(Cells)), width, height)
-	d.setX(p.X.extent(x, p.has(Dots) || p.has(Rings)), width-d.indent(canvasOf(width, height)))
+	length := width - d.indent(canvasOf(width, height))
+	d.setX(d.withRoomForNudges(p.X.extent(x, p.has(Dots) || p.has(Rings)), length), length)
 	d.stackMarks(width)
 	d.height = d.header + height
 	return d
+}
+
+// withRoomForNudges widens the range of a horizontal axis of some length, so that no series is nudged off it.
+func (d *drawnPanel) withRoomForNudges(s span, length vg.Length) span {
+	const mostShare = 0.3
+	furthest := 0.0
+	for _, series := range d.Series {
+		furthest = max(furthest, math.Abs(series.Nudge))
+	}
+	share := min(furthest*float64(d.unit/length), mostShare)
+	room := (s.hi - s.lo) * share / (1 - 2*share)
+	return span{s.lo - room, s.hi + room}
 }
 
 func (p Panel) has(style Style) bool {
@@ -243,13 +257,12 @@ func (d *drawnPanel) Plot(c draw.Canvas, p *plot.Plot) {
 			c.StrokeLine2(d.line(faint, 0.6), c.Min.X, y, c.Max.X, y)
 		}
 	}
-	pen := pen{look: d.look, Canvas: c, locate: func(x, y float64) (vg.Point, bool) {
-		x, y = d.share(&p.X, d.X, x), d.share(&p.Y, d.Y, y)
-		return vg.Point{X: c.X(x), Y: c.Y(y)}, finite(x) && finite(y)
-	}}
 	for i, extra := range extraWidths(d.Series) {
-		pen.extraWidth = extra
-		d.group("ulplab-series", slices.Index(d.legend, d.Series[i].Name), func() { pen.draw(d.Series[i]) })
+		pen := pen{look: d.look, Canvas: c, extraWidth: extra, locate: func(x, y float64) (vg.Point, bool) {
+			x, y = d.share(&p.X, d.X, x), d.share(&p.Y, d.Y, y)
+			return vg.Point{X: c.X(x) + vg.Length(d.Series[i].Nudge)*d.unit, Y: c.Y(y)}, finite(x) && finite(y)
+		}}
+		d.group(part{entry: slices.Index(d.legend, d.Series[i].Name)}, func() { pen.draw(d.Series[i]) })
 	}
 	for i := range d.Marks {
 		d.drawMark(c, i)

@@ -59,6 +59,9 @@ func (s Series) validate() error {
 	if !isKnown {
 		return fmt.Errorf("there is no dash %q; there are solid, long, short, dotted, dash-dot and dash-dot-dot", s.Dash)
 	}
+	if !finite(s.Nudge) {
+		return fmt.Errorf("a series cannot be nudged by %v", s.Nudge)
+	}
 	return s.Colour.Validate()
 }
 

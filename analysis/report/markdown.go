@@ -29,7 +29,7 @@ func (r *Report) markdown(figures [][]figure) []byte {
 	if r.Finding != "" {
 		blocks = append(blocks, escape(r.Finding))
 	}
-	if r.pageTitle() != r.Title {
+	if r.hasSubject() {
 		blocks = append(blocks, escape(r.Title))
 	}
 	for _, w := range r.Warnings {
@@ -38,7 +38,7 @@ func (r *Report) markdown(figures [][]figure) []byte {
 	if r.Author.Notes != "" {
 		blocks = append(blocks, r.Author.notesMarkdown())
 	}
-	for i, s := range r.sections() {
+	for i, s := range append([]Section{r.summaryAfterFinding()}, r.Sections...) {
 		s = s.forReaders()
 		if s.Title != "" {
 			blocks = append(blocks, "## "+escape(s.Title))

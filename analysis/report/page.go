@@ -1,41 +1,25 @@
 package report
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ulplab/ulplab/analysis/internal/prose"
-	"github.com/ulplab/ulplab/internal/outdir"
-	"github.com/ulplab/ulplab/internal/widget"
+	"github.com/ulplab/ulplab/internal/page"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
 //go:embed page.css
 var pageStyle string
 
-// The policy holds the page to loading nothing.
-const pageFormat = outdir.HTMLStart + `<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data: blob:; connect-src data:; style-src 'unsafe-inline'; script-src %s">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>%s</title>
-<style>
-%s</style>
-%s
-</head>
-<body>
-%s</body>
-</html>
-`
-
 // HTML returns the report as one page that needs no other file and no network.
 func (r *Report) HTML() ([]byte, error) {
 	r = r.forSending()
 	figures, err := r.figures()
-	if err != nil {
+	if err := cmp.Or(r.Author.Validate(), err); err != nil {
 		return nil, err
 	}
 	return r.page(figures), nil
@@ -47,7 +31,7 @@ func (r *Report) page(figures [][]figure) []byte {
 	if r.Finding != "" {
 		d.Markup(`<p class="finding">` + prose.Escape(r.Finding) + "</p>")
 	}
-	if r.pageTitle() != r.Title {
+	if r.hasSubject() {
 		d.Markup(`<p class="subject">` + prose.Escape(r.Title) + "</p>")
 	}
 	d.Warnings(r.Warnings...)
@@ -57,12 +41,24 @@ func (r *Report) page(figures [][]figure) []byte {
 	for _, f := range figures[0] {
 		d.Markup(f.html)
 	}
-	r.Summary.forReaders().addText(&d, 2)
+	r.summaryAfterFinding().forReaders().addText(&d, 2)
 	d.Commands(r.Summary.Commands...)
 	for i, s := range r.Sections {
 		s.forReaders().addToPage(&d, figures[i+1])
 	}
-	return fmt.Appendf(nil, pageFormat, widget.Policy(), prose.Escape(r.pageTitle()), pageStyle, widget.Script(), d.HTML())
+	return page.HTML(r.pageTitle(), pageStyle, d.HTML())
+}
+
+// hasSubject reports whether the Title says something that the page's own title and its first chart do not.
+func (r *Report) hasSubject() bool {
+	return r.Title != r.pageTitle() && (len(r.Summary.Charts) == 0 || r.Summary.Charts[0].Title != r.Title)
+}
+
+// summaryAfterFinding leaves out the paragraphs that the finding has just said.
+func (r *Report) summaryAfterFinding() Section {
+	s := r.Summary
+	s.Text = slices.DeleteFunc(slices.Clone(s.Text), func(paragraph string) bool { return strings.Contains(r.Finding, paragraph) })
+	return s
 }
 
 const fold = `<details class="ulplab-fold"><summary>%s</summary>`

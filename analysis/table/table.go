@@ -45,6 +45,7 @@ func (t Table) String() string {
 func (t Table) HTML() string {
 	const longCell = 24 // a longer one may wrap
 	var out strings.Builder
+	isSortable := len(t.Columns) > 0 && len(t.Rows) > 1
 	row := func(tag string, cells []string) {
 		out.WriteString("<tr>")
 		for _, cell := range cells {
@@ -54,15 +55,19 @@ func (t Table) HTML() string {
 			} else if tag == "td" {
 				style += ";white-space:nowrap"
 			}
-			out.WriteString("<" + tag + ` style="` + style + `">` + html.EscapeString(words.Printable(cell)) + "</" + tag + ">")
+			content := html.EscapeString(words.Printable(cell))
+			if tag == "th" && isSortable && cell != "" {
+				content = widget.SortButton(content)
+			}
+			out.WriteString("<" + tag + ` style="` + style + `">` + content + "</" + tag + ">")
 		}
 		out.WriteString("</tr>\n")
 	}
-	class := ""
-	if len(t.Columns) > 0 && len(t.Rows) > 1 {
-		class = ` class="` + widget.Sortable + `"`
+	box, class := ` tabindex="0"`, "" // a keyboard can scroll only what holds the focus
+	if isSortable {
+		box, class = "", ` class="`+widget.Sortable+`"`
 	}
-	out.WriteString(`<div class="ulplab-table" style="overflow-x:auto"><table` + class + ` style="margin-left:0">` + "\n")
+	out.WriteString(`<div class="ulplab-table" style="overflow-x:auto"` + box + `><table` + class + ` style="margin-left:0">` + "\n")
 	if len(t.Columns) > 0 {
 		out.WriteString("<thead>")
 		row("th", t.Columns)

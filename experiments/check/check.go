@@ -111,7 +111,7 @@ func (m *matrix) result(ctx context.Context) (*Result, error) {
 			l.Outcome, l.Reason = InDoubt, strings.Join(l.doubts, " ")
 		}
 		r.Legs = append(r.Legs, l.Leg)
-		r.splitAt(l.FirstDivergentTick)
+		r.splitAt(l.splitMoment)
 		if l.Outcome != Agrees && l.Outcome != NothingToActOn && (l.Required || l.Status != Skipped) {
 			r.Verdict = analysis.Inconclusive
 		}
@@ -158,8 +158,8 @@ func (r *Result) doubt(why string) {
 }
 
 // splitAt keeps the earliest tick at which anything differs.
-func (r *Result) splitAt(t analysis.Tick) {
-	if t.OK && (!r.FirstDivergentTick.OK || t.N < r.FirstDivergentTick.N) {
-		r.FirstDivergentTick = t
+func (r *Result) splitAt(m analysis.Moment) {
+	if m.Tick.OK && (!r.FirstDivergentTick.OK || m.Tick.N < r.FirstDivergentTick.N) {
+		r.FirstDivergentTick, r.splitMoment = m.Tick, m
 	}
 }

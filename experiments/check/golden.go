@@ -69,7 +69,7 @@ func (g goldenFile) settle(ctx context.Context, r *Result, legs *matrix) error {
 	case analysis.Diverged:
 		say("differs", "%s differs from %s %s.", reference.Name, g.path, golden.Where(c.DifferingNames(), c.Clock, c.FirstDivergentSpan))
 		r.Verdict = analysis.Diverged
-		r.splitAt(c.FirstDivergentTick)
+		r.splitAt(c.WhenSplit())
 		r.Causes = append(r.Causes, Cause{
 			Kind: Platform, Legs: []string{reference.Name}, Tick: c.FirstDivergentTick,
 			Evidence: r.Golden.Text + " The cause was not shown: the simulation has changed, or the file was written on a machine that computes otherwise. " + g.origin(c),

@@ -61,7 +61,7 @@ func (l *leg) fail(f *runs.Failure) {
 }
 
 func (l *leg) split(outcome Outcome, d runs.Difference) {
-	l.Outcome, l.diff, l.FirstDivergentTick = outcome, d, d.First
+	l.Outcome, l.diff, l.FirstDivergentTick, l.splitMoment = outcome, d, d.First, d.Moment
 }
 
 // run runs the leg some more times, unless it has failed or varied.

@@ -159,7 +159,7 @@ func (r *Result) finding() string {
 	}
 	text += "It did not give the same result in all of them"
 	if r.FirstDivergentTick.OK {
-		text += fmt.Sprint(": the first difference is at tick ", r.FirstDivergentTick)
+		text += fmt.Sprint(": they first differ ", r.splitMoment)
 	}
 	var lines []string
 	for _, c := range r.Causes {
@@ -174,14 +174,14 @@ func (r *Result) finding() string {
 }
 
 func (r *Result) legTable() report.Table {
-	t := table.New("leg", "status", "runs", "outcome", "group", "first divergent tick")
+	t := table.New("leg", "status", "runs", "outcome", "group", "first divergent "+r.splitMoment.Clock.Noun())
 	for _, l := range r.Legs {
 		group, tick := "-", "-"
 		if i := slices.IndexFunc(r.Groups, func(g Group) bool { return slices.Contains(g.Legs, l.Name) }); i >= 0 {
 			group = words.Letter(i)
 		}
 		if l.FirstDivergentTick.OK {
-			tick = l.FirstDivergentTick.String()
+			tick = l.splitMoment.Cell()
 		}
 		t.Add(l.Name, string(l.Status), fmt.Sprint(l.Runs), cmp.Or(string(l.Outcome), "-"), group, tick)
 	}

@@ -12,7 +12,8 @@ type Result struct {
 	// Verdict is Same only if every leg that was asked for ran to the end, and either agreed or had nothing to act on.
 	Verdict analysis.Verdict `json:"verdict"`
 	// FirstDivergentTick is the earliest of any leg.
-	FirstDivergentTick analysis.Tick `json:"first_divergent_tick"`
+	FirstDivergentTick analysis.Tick   `json:"first_divergent_tick"`
+	splitMoment        analysis.Moment // of the same
 	// Inputs lists the combinations of [Options.Grid] that were checked, which ends at the first to diverge. Input is the
 	// one that all else is about, or "" if it is about all.
 	Inputs []string `json:"inputs"`
@@ -91,6 +92,7 @@ type Leg struct {
 
 	// A report is for sending, so it has these in place of a How or a Reason that quotes the user's command or a tool's output.
 	publicHow, publicReason string
+	splitMoment             analysis.Moment // of FirstDivergentTick
 }
 
 func orNull[T comparable](v T) *T {

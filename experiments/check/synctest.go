@@ -58,7 +58,7 @@ func whyUnsettled(c *analysis.Comparison) string {
 
 func (r *Result) addRestore(leg string, c *analysis.Comparison) {
 	r.Verdict = analysis.Diverged
-	r.splitAt(c.FirstDivergentTick)
+	r.splitAt(c.WhenSplit())
 	r.Causes = append(r.Causes, Cause{
 		Kind: Restore, Legs: []string{leg}, Tick: c.FirstDivergentTick,
 		Evidence: fmt.Sprintf("Within one run of %s, %s has other values when it is simulated again.", leg, c.Name(c.FirstDivergentTick)),

@@ -120,19 +120,22 @@ func (o *Outcome) metrics() []experiments.Metric {
 	}
 }
 
-var summaryColumns = []string{"hazard", "evidence", "first divergent tick", "ticks until visible", "the fix", "held", "cost"}
+var summaryColumns = []string{"hazard", "evidence", "first divergent tick", "first visible tick", "the fix", "held", "cost"}
 
 func (o *Outcome) summary() []string {
 	evidence, split, visible, held, cost := string(o.Evidence), "-", "-", "no", "-"
 	if b := o.Broken; b != nil {
-		split, visible, cost = b.FirstDivergentTick.String(), b.TicksUntilVisible.String(), fmt.Sprintf("%.1f×", *o.Cost)
+		split, visible, cost = b.FirstDivergentTick.String(), b.FirstVisibleTick.String(), fmt.Sprintf("%.1f×", *o.Cost)
 		if b.FirstDivergentTick.OK && !b.FirstVisibleTick.OK {
 			visible = "not seen"
 		}
 	}
-	if o.Held && o.Evidence == NotShown {
+	switch {
+	case o.Held && o.Broken == nil:
+		held = "control"
+	case o.Held && o.Evidence == NotShown:
 		held = "untested"
-	} else if o.Held {
+	case o.Held:
 		held = "yes"
 	}
 	return []string{o.Name, evidence, split, visible, o.Fix, held, cost}
@@ -158,7 +161,7 @@ func (o *Outcome) section() report.Section {
 	if len(facts.Rows) > 0 {
 		s.Tables = []table.Table{facts}
 	}
-	// The growth is that of two peers. The strip shows all, and needs no distance.
+	// The strip shows which peers agree, and needs no distance.
 	c := shown.comparison
 	if len(c.Onsets) > 0 {
 		s.Charts = append(s.Charts, chart.AbsoluteGrowth(c))

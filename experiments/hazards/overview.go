@@ -4,13 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/internal/words"
 )
 
 // tally counts what some hazards showed.
-type tally struct{ broken, diverged, visible, emulated, held int }
+type tally struct {
+	broken, diverged, visible, emulated int
+	held                                int // fixes, of those that a broken form put to the test by diverging
+	controls, controlsAgreed            int
+}
 
 func count(outcomes []*Outcome) (t tally) {
 	add := func(n *int, yes bool) {
@@ -24,17 +29,48 @@ func count(outcomes []*Outcome) (t tally) {
 		add(&t.diverged, diverged)
 		add(&t.visible, diverged && o.Broken.FirstVisibleTick.OK)
 		add(&t.emulated, diverged && o.Evidence == Emulated)
-		add(&t.held, o.Held && o.Evidence != NotShown)
+		add(&t.held, diverged && o.Held)
+		add(&t.controls, o.Broken == nil)
+		add(&t.controlsAgreed, o.Broken == nil && o.Held)
 	}
 	return t
 }
 
-func finding(outcomes []*Outcome) string {
-	t := count(outcomes)
-	const format = "Copies of a simulation, called peers, should stay identical at every step, or tick; this tries %s to break that. " +
-		"The peers split in %d, visibly so in %d; for %d of those splits, software stood in for another machine, compiler or schedule. " +
-		"With the fixes in place they agreed in %d of %s."
-	return fmt.Sprintf(format, words.Count(t.broken, "known way"), t.diverged, t.visible, t.emulated, t.held, words.Count(len(outcomes), "experiment"))
+func (t tally) headline() string {
+	var parts []string
+	if t.broken > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %s diverged", t.diverged, words.Count(t.broken, "broken form")))
+	}
+	if t.diverged > 0 {
+		parts = append(parts, fmt.Sprintf("%d of the %s that this tested held", t.held, words.Count(t.diverged, "fix")))
+	}
+	if t.controlsAgreed < t.controls {
+		parts = append(parts, "the control diverged")
+	} else if t.broken == 0 {
+		parts = append(parts, "the control agreed")
+	}
+	return "Hazards: " + strings.Join(parts, ", and ")
+}
+
+func (t tally) finding() string {
+	const peers = "Copies of a simulation, called peers, should stay identical at every step, or tick"
+	control := ""
+	if t.controlsAgreed < t.controls {
+		control = " The control, in which nothing is broken, split too."
+	}
+	switch {
+	case t.broken == 0 && control == "":
+		return peers + ". In the control, in which nothing is broken, they did."
+	case t.broken == 0:
+		return peers + ". In the control, in which nothing is broken, they did not."
+	}
+	text := fmt.Sprintf("%s; this tries %s to break that. ", peers, words.Count(t.broken, "known way"))
+	if t.diverged == 0 {
+		return text + "The peers did not split, so no fix was put to the test." + control
+	}
+	const format = "The peers split in %d, visibly so in %d, and a fix kept them together in %d of those %[1]d. " +
+		"For %[4]d of the splits, software stood in for another machine, compiler or schedule."
+	return text + fmt.Sprintf(format, t.diverged, t.visible, t.held, t.emulated) + control
 }
 
 // overview charts when each hazard splits the peers, and when that shows. The soonest to show is on top.
@@ -61,7 +97,10 @@ func overview(outcomes []*Outcome) chart.Chart {
 		} else if o.Broken.comparison.ReconvergedTick.OK {
 			until = o.Broken.comparison.ReconvergedTick.N
 		}
-		unseen.AddSpan(from, y-0.1, float64(until), y+0.1)
+		if last := float64(until - 1); last >= from {
+			unseen.AddSpan(from, y-0.1, float64(until), y+0.1)
+			unseen.Cover(chart.Range{from, last}, chart.Only(y))
+		}
 	}
 	p.Series = []chart.Series{unseen, first, visible}
 	t := count(outcomes)

@@ -58,7 +58,7 @@ func (s *study) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 		return nil, err
 	}
 	r := &experiments.Result{Title: "Hazard: " + s.name, Metrics: o.metrics(), Warnings: o.warnings(), Summary: o.section(), Command: s.command()}
-	r.PageTitle, r.Finding = o.Fault, finding([]*Outcome{o})
+	r.PageTitle, r.Finding = o.Fault, count([]*Outcome{o}).finding()
 	r.Summary.Title, r.Checksum = "", s.checksum
 	r.Details, err = json.Marshal(o)
 	return r, err

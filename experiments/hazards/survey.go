@@ -96,8 +96,8 @@ func (v survey) Run(ctx context.Context, lab *experiments.Lab) (*experiments.Res
 	}
 	lab.Progress("done", 1)
 	t := count(outcomes)
-	r.PageTitle, r.Finding = "What breaks determinism, and what fixes it", finding(outcomes)
-	r.Title = fmt.Sprintf("Hazards: %d of %s diverged, and %d of %s held", t.diverged, words.Count(t.broken, "broken form"), t.held, words.Count(len(outcomes), "fixed form"))
+	r.PageTitle, r.Finding = "What breaks determinism, and what fixes it", t.finding()
+	r.Title = t.headline()
 	r.Summary = report.Section{Tables: []table.Table{summary}, Notes: []string{
 		"Real effects happened on this host. For emulated ones, software stood in for another machine, compiler or schedule.",
 		"Visible is more than 0.01 apart. Cost is the fastest fixed peer's time over the fastest broken one's, and is rough.",

@@ -57,24 +57,26 @@ func (p *probe) sumFinding() string {
 }
 
 func (p *probe) growthFinding() string {
-	const subject = "The smallest possible error in one number, one ULP, "
 	if len(p.details.Growth) == 0 {
 		return ""
 	}
 	if p.own {
-		return subject + p.details.Growth[sim.Model(p.model.Name)].fate() + "."
+		return "The smallest possible error in one number, one ULP, " + p.details.Growth[sim.Model(p.model.Name)].fate() + "."
 	}
 	var fates []string
 	for _, model := range sim.Models() {
-		fates = append(fates, fmt.Sprintf("%s in the model %s", p.details.Growth[model].fate(), model))
+		fates = append(fates, fmt.Sprintf("in %s it %s", model, p.details.Growth[model].fate()))
 	}
-	return subject + words.List(fates) + "."
+	return "The smallest possible error, one ULP, was added to one number in each of three models: " + strings.Join(fates, "; ") + "."
 }
 
 func (g growth) fate() string {
 	switch g.Outcome {
 	case visible:
-		return fmt.Sprintf("grew visible after %v steps (ticks)", g.Tick)
+		if g.AnyVisible != g.Tick {
+			return fmt.Sprintf("became visible in that number after %v steps (ticks), and in another already after %v", g.Tick, g.AnyVisible)
+		}
+		return fmt.Sprintf("became visible after %v steps (ticks)", g.Tick)
 	case absorbed:
 		return "vanished"
 	}

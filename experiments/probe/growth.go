@@ -52,7 +52,7 @@ func (g growth) String() string {
 func (p *probe) ulpGrowth() error {
 	s := report.Section{Title: "4. What becomes of one ULP?", Lead: []string{"part4-collide-snapshot"}}
 	s.Say("A ULP is the step from one floating-point number to the next. Each model runs twice, once with one ULP added to body 0's x at tick 0. A difference is visible beyond %g. ULP distance leaps wherever a value passes zero, so read its median, and the absolute distance, before its maximum.", analysis.DefaultThreshold)
-	table := report.Table{Columns: []string{"model", "outcome", "tick", "any body visible", "bodies differing at the end", "by at most"}}
+	table := report.Table{Columns: []string{"model", "in body 0's x", "at tick", "first body visible at tick", "bodies out of place at the end", "by at most"}}
 	p.details.Growth = map[sim.Model]growth{}
 	var names, outcomes []string
 	var pairs []*analysis.Comparison
@@ -94,7 +94,7 @@ func (p *probe) inject(model sim.Model) (*analysis.Comparison, error) {
 }
 
 func explainGrowth(model sim.Model, g growth, c *analysis.Comparison) string {
-	text := fmt.Sprintf("In %s it is %v", model, g)
+	text := fmt.Sprintf("In %s, the error in body 0's x is %v", model, g)
 	switch g.Outcome {
 	case absorbed:
 		if model == sim.Bounce { // the others could also lose it at a wall or in a sum
@@ -107,7 +107,7 @@ func explainGrowth(model sim.Model, g growth, c *analysis.Comparison) string {
 		text += fmt.Sprintf(". By then it has reached %d of %s, and the largest distance is %s.", c.Final.Differing, words.Count(c.Final.Entities, "body"), words.Number(c.Final.MaxAbs))
 	}
 	if g.AnyVisible.OK && g.AnyVisible != g.Tick {
-		text += fmt.Sprintf(" The first body to be visibly off, on any axis, is so at tick %v.", g.AnyVisible)
+		text += fmt.Sprintf(" The error spreads, and the first body to be visibly off, on any axis, is so at tick %v.", g.AnyVisible)
 	}
 	if d := g.Doubling; d != nil {
 		text += fmt.Sprintf(" From tick %d to %d the largest distance doubles every %s.", d.From, d.To, words.Amount(d.Ticks, "tick"))

@@ -181,7 +181,7 @@ func (r *DigitsResult) describe(s *study, weakest FieldDigits) {
 	ranked := slices.SortedStableFunc(slices.Values(r.Fields), byWeakness)
 	for _, f := range ranked[:min(len(ranked), mostListed)] {
 		field := fieldOf(e, f.Name)
-		t.Add(f.Name, digitsText(f, field), tickText(e.Clock, f.LostTick))
+		t.Add(f.Name, digitsText(f, field), lostText(e.When(f.LostTick)))
 		if f.Digits != nil && len(drawn) < mostShown {
 			drawn = append(drawn, field)
 		}
@@ -211,9 +211,9 @@ func digitsText(d FieldDigits, f *analysis.FieldEnvelope) string {
 	return fmt.Sprintf("%.1f", *d.Digits)
 }
 
-func tickText(clock data.Clock, t analysis.Tick) string {
-	if !t.OK {
-		return "never"
+func lostText(m analysis.Moment) string {
+	if m.Tick.OK && m.Exact {
+		return m.Clock.Name(m.Tick.N)
 	}
-	return clock.Name(t.N)
+	return m.String()
 }

@@ -44,7 +44,7 @@ func (r *JudgeResult) headline(c *analysis.Comparison) string {
 	case r.Verdict == analysis.Rounding:
 		return "Rounding: B stays within what rounding does to A, up to " + r.Clock.Name(r.JudgedUntil.N)
 	case r.Verdict == analysis.Changed:
-		return "Changed: B leaves what rounding does to A at " + r.Clock.Name(r.Peak.Tick)
+		return fmt.Sprint("Changed: B leaves what rounding does to A ", r.Envelope.When(r.FirstChangedTick()))
 	case r.JudgedUntil.OK:
 		return "Inconclusive: B could be judged only up to " + r.Clock.Name(r.JudgedUntil.N)
 	}
@@ -80,7 +80,7 @@ func (r *JudgeResult) findings(c *analysis.Comparison) (text []string) {
 	case r.Verdict == analysis.Changed:
 		return []string{fmt.Sprintf("At %s, %s is %s off, where rounding moves it by at most %s. %s", r.Clock.Name(p.Tick), p.Place(c.Noun()), words.Number(p.Distance), words.Number(p.Envelope), ratioText(p))}
 	case p != nil && r.Verdict == analysis.Rounding:
-		text = append(text, fmt.Sprintf("They differ from %s on. B comes nearest to the limit in %s, at %s. %s", c.Name(c.FirstDivergentTick), p.Place(c.Noun()), r.Clock.Name(p.Tick), ratioText(p)))
+		text = append(text, fmt.Sprintf("They first differ %v. B comes nearest to the limit in %s, at %s. %s", c.WhenSplit(), p.Place(c.Noun()), r.Clock.Name(p.Tick), ratioText(p)))
 	case r.JudgedUntil.OK:
 		text = append(text, fmt.Sprintf("Up to %s, B stays within what rounding does to A.", r.Clock.Name(r.JudgedUntil.N)))
 	}

@@ -31,7 +31,7 @@ func (r *Result) describe(review subject.Review) {
 	case WithinTolerance:
 		r.Summary.Say("Their bits first differ at %s, but never by more than the tolerance.", c.Name(c.FirstBitTick))
 	default:
-		r.Summary.Text = append(r.Summary.Text, strings.TrimSpace("They first differ at "+c.Name(c.FirstDivergentTick)+". "+c.GrowthText()))
+		r.Summary.Text = append(r.Summary.Text, strings.TrimSpace(fmt.Sprintf("They first differ %v. %s", c.WhenSplit(), c.GrowthText())))
 	}
 	r.Summary.Text = append(r.Summary.Text, review.Text...)
 	if len(c.Growth) > 0 {
@@ -56,11 +56,11 @@ func fate(r *Result) string {
 	case Same:
 		return "the same, bit for bit"
 	case Visible:
-		return "visibly apart at " + c.Name(c.FirstVisibleTick)
+		return fmt.Sprint("visibly apart ", c.WhenVisible())
 	case Absorbed:
-		return "the difference is absorbed at " + c.Name(c.ReconvergedTick)
+		return fmt.Sprint("the difference is absorbed ", c.WhenReconverged())
 	case Diverged:
-		return "different by " + c.Name(c.FirstDivergentTick) + ", and how far apart is unknown"
+		return fmt.Sprintf("they first differ %v, and how far apart is unknown", c.WhenSplit())
 	case WithinTolerance:
 		return "different, but within the tolerance"
 	case NotVisible:

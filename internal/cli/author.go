@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -29,8 +28,11 @@ func (notesFile) Type() string   { return "file" }
 
 func (f notesFile) Set(path string) error {
 	text, err := textfile.Read(path, maxNotesBytes)
-	*f.notes = strings.ToValidUTF8(string(text), "\uFFFD")
-	return err
+	if err != nil {
+		return err
+	}
+	*f.notes = string(text)
+	return report.Author{Notes: *f.notes}.Validate()
 }
 
 func addAuthor(cmd *cobra.Command) *authorFlags {

@@ -1,4 +1,4 @@
-// Package widget makes pages and notebook outputs answer to the pointer. One script does
+// Package widget makes pages and notebook outputs answer to the pointer and the keyboard. One script does
 // all of it, with no live kernel and no network, and what it acts on can be read without it.
 package widget
 
@@ -12,8 +12,22 @@ import (
 	"strings"
 )
 
-//go:embed widget.js
-var script string
+var (
+	//go:embed base.js
+	base string
+	//go:embed chart.js
+	charts string
+	//go:embed controls.js
+	controls string
+
+	// The parts share one scope, and only the first copy in a page runs.
+	script = "(() => {\nif (window.ulplabWidgets) return;\nwindow.ulplabWidgets = true;\n" + base + charts + controls + "})();\n"
+)
+
+// Theme is the style sheet for the colours of a page and of its charts, in light and in dark mode.
+//
+//go:embed theme.css
+var Theme string
 
 // Script returns the element that brings a page to life. It may stand in a page many times.
 func Script() string { return "<script>" + script + "</script>" }
@@ -26,6 +40,11 @@ func Policy() string {
 
 // Sortable is the class of a table whose headings sort it.
 const Sortable = "ulplab-sortable"
+
+// SortButton returns the content of such a heading. It looks like the text alone, also where there is no style sheet.
+func SortButton(markup string) string {
+	return `<button style="font:inherit;color:inherit;background:none;border:0;padding:0;text-align:left">` + markup + "</button>"
+}
 
 // WithScript adds the script to a notebook's output, if it has a table to sort.
 func WithScript(markup string) string {
@@ -50,8 +69,8 @@ type Control struct {
 }
 
 // Slider returns controls above the first of some pieces of HTML. There is a piece for each
-// combination of their values, and the last control's value varies fastest.
-func Slider(controls []Control, positions []string) string {
+// combination of their values, and the last control's value varies fastest. Where no script runs, the reader is told the remedy.
+func Slider(controls []Control, positions []string, remedy string) string {
 	var inputs strings.Builder
 	var values [][]string
 	var caption []string
@@ -70,18 +89,17 @@ func Slider(controls []Control, positions []string) string {
 	}{values, start, others})
 	// The last two classes keep Jupyter from reading mathematics into the text.
 	const format = `<div class="ulplab-slider tex2jax_ignore mathjax_ignore"><div class="ulplab-scripted" hidden>%s</div>` +
-		`<p class="ulplab-still">%s</p><div class="ulplab-stage">%s</div>%s</div>` + "\n"
-	return fmt.Sprintf(format, &inputs, strings.Join(caption, ", "), positions[start], data)
+		`<p class="ulplab-still"><span>%s</span>. <em>%s</em></p><div class="ulplab-stage">%s</div>%s</div>` + "\n"
+	return fmt.Sprintf(format, &inputs, strings.Join(caption, ", "), html.EscapeString(remedy), positions[start], data)
 }
 
-// inputAttributes keep a browser from restoring a control without its picture, and Jupyter
-// from taking the arrow keys. Jupyter heeds the second only on the element that has the focus.
-const inputAttributes = `autocomplete="off" data-lm-suppress-shortcuts`
+// inputAttributes keep a browser from restoring a control without its picture.
+const inputAttributes = `autocomplete="off"`
 
 func (c Control) element() string {
 	name := html.EscapeString(c.Name)
 	if !c.Menu {
-		const format = `<label>%s <input type="range" %s min="0" max="%d" value="%d"> <output>%s</output></label>`
+		const format = `<label>%s <input type="range" %s aria-label="%[1]s" min="0" max="%[3]d" value="%d" aria-valuetext="%s"> <output aria-hidden="true">%[5]s</output></label>`
 		return fmt.Sprintf(format, name, inputAttributes, len(c.Values)-1, c.Start, html.EscapeString(c.Values[c.Start]))
 	}
 	options := ""

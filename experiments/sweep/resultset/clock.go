@@ -89,6 +89,11 @@ func (m metric) isVisibility() bool {
 	return m.Name == twin.FirstVisibleTick || m.Name == twin.FirstVisibleTime
 }
 
+// isSplit reports whether a metric says when two runs first differ.
+func (m metric) isSplit() bool {
+	return m.Name == twin.FirstDivergentTick || m.Name == twin.FirstDivergentTime
+}
+
 // noun returns what an event is placed by.
 func (m metric) noun() string {
 	if m.Time {

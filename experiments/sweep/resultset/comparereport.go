@@ -3,7 +3,6 @@ package resultset
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -59,7 +58,7 @@ func (c *Comparison) Report() *report.Report {
 		contrast = "differ in " + words.Some(c.Differences)
 	}
 	doc.Summary.Say("The sweeps %s. %s were matched by their parameters.", contrast, words.Count(c.Pairs, "pair")+" of jobs")
-	doc.Finding = c.finding(contrast)
+	doc.PageTitle, doc.Finding = "What did the change do?", c.finding(contrast)
 	t := table.New("parameters", "pairs", "outcomes before", "outcomes after")
 	for _, g := range c.Groups {
 		t.Add(labelOf(g.Params), fmt.Sprint(g.Pairs), listOutcomes(g.OutcomesBefore), listOutcomes(g.OutcomesAfter))
@@ -68,6 +67,7 @@ func (c *Comparison) Report() *report.Report {
 	for i, m := range c.metrics {
 		doc.Sections = append(doc.Sections, c.section(i, m))
 	}
+	c.leadWithAChart(doc)
 	method := report.Section{Title: "Method", Appendix: true, Commands: []string{words.Command("ulplab", "sweep", "compare", c.Before, c.After)}}
 	method.Say("The change is the median of after less before, over the pairs, with its 95%% interval from order statistics. " +
 		"An event that never happened counts as later than any tick. The finding is that of the two-sided sign test at 5%%, " +
@@ -76,59 +76,24 @@ func (c *Comparison) Report() *report.Report {
 	return doc
 }
 
+// leadWithAChart moves to the top the chart of the first metric that changed, or else the first that there is.
+func (c *Comparison) leadWithAChart(doc *report.Report) {
+	lead := slices.IndexFunc(doc.Sections, func(s report.Section) bool { return len(s.Charts) > 0 })
+	for i := range slices.Backward(c.metrics) {
+		if c.change(i) != "" {
+			lead = i
+		}
+	}
+	if lead >= 0 {
+		doc.Summary.Charts, doc.Sections[lead].Charts = doc.Sections[lead].Charts, nil
+	}
+}
+
 // MIME renders the report's text for a notebook cell.
 func (c *Comparison) MIME() map[string][]byte { return c.Report().MIME() }
 
 // MIMEParts renders the report for a notebook cell, with its charts.
 func (c *Comparison) MIMEParts() []map[string][]byte { return c.Report().MIMEParts() }
-
-func (c *Comparison) finding(contrast string) string {
-	before, after := map[string]int{}, map[string]int{}
-	for _, g := range c.Groups {
-		for outcome, n := range g.OutcomesBefore {
-			before[outcome] += n
-		}
-		for outcome, n := range g.OutcomesAfter {
-			after[outcome] += n
-		}
-	}
-	text := fmt.Sprintf("An experiment was run before and after a change, as %s of jobs with the same parameters; the two sides %s. The answer is: %s.",
-		words.Count(c.Pairs, "pair"), contrast, c.headline())
-	if len(before) > 0 && len(after) > 0 {
-		text += fmt.Sprintf(" The outcomes were %s before, and %s after.", listOutcomes(before), listOutcomes(after))
-	}
-	return text
-}
-
-func (c *Comparison) headline() string {
-	changed, unchanged, small := 0, 0, 0
-	for _, g := range c.Groups {
-		has := func(findings ...Finding) bool {
-			return slices.ContainsFunc(g.Changes, func(change Change) bool { return slices.Contains(findings, change.Finding) })
-		}
-		switch {
-		case has(Higher, Lower):
-			changed++
-		case g.Pairs < leastForInterval:
-			small++
-		case has(Unchanged) && !has(Unclear) && maps.Equal(g.OutcomesBefore, g.OutcomesAfter):
-			unchanged++
-		}
-	}
-	switch {
-	case !c.Conclusive && small < len(c.Groups) && c.Unfinished == 0:
-		return "inconclusive, for the reasons in the warnings"
-	case c.Unfinished > 0:
-		return fmt.Sprintf("inconclusive, since %s failed or did not run", words.Count(c.Unfinished, "job"))
-	case changed > 0:
-		return fmt.Sprintf("a clear change in %d of %s", changed, words.Count(len(c.Groups), "group"))
-	case small == len(c.Groups):
-		return "too few jobs to tell"
-	case unchanged == len(c.Groups):
-		return "nothing changed"
-	}
-	return string(Unclear)
-}
 
 // section sets out metric i.
 func (c *Comparison) section(i int, m metric) report.Section {
@@ -149,8 +114,8 @@ func (c *Comparison) section(i int, m metric) report.Section {
 	if m.Help != "" {
 		s.Say("Meaning: %s.", m.Help)
 	}
-	if m.Tick && m.valued {
-		s.Charts, s.Lead = []chart.Chart{c.survivalChart(m)}, []string{m.Name}
+	if !s.Appendix && m.valued {
+		s.Charts, s.Lead = []chart.Chart{c.chart(i)}, []string{m.Name}
 	}
 	return s
 }
@@ -193,17 +158,4 @@ func (c Change) interval(m metric) string {
 		return stepText(c.Low, m)
 	}
 	return stepText(c.Low, m) + " to " + stepText(c.High, m)
-}
-
-func (c *Comparison) survivalChart(m metric) chart.Chart {
-	figure := chart.Chart{Name: m.Name, Title: m.title() + ": the share of jobs that have not reached it", Across: true}
-	figure.Subtitle = "A line that stays higher is better. Jobs in which it never happened keep it above zero."
-	for _, g := range c.Groups[:min(len(c.Groups), reportPanels)] {
-		was, is := sampleOf(g.before, m), sampleOf(g.after, m)
-		before, after := survival(was, latest(g.before, m, was)), survival(is, latest(g.after, m, is))
-		before.Name, before.Colour, before.Dash = "before", chart.Vermillion, chart.LongDash
-		after.Name, after.Colour, after.Dash = "after", chart.Blue, chart.Solid
-		figure.Panels = append(figure.Panels, survivalPanel(m, g.Params.String(), before, after))
-	}
-	return figure
 }

@@ -93,21 +93,21 @@ func (e Estimate) middle() string {
 	return e.Median.String()
 }
 
-func (e Estimate) interval() string {
+func (e Estimate) interval(text func(float64) string) string {
 	switch {
 	case math.IsNaN(float64(e.Low)):
 		return "too few"
 	case e.Ones != nil:
 		return fmt.Sprintf("%.0f%% to %.0f%%", 100*e.Low, 100*e.High)
 	case e.Low == e.High:
-		return e.Low.String()
+		return text(float64(e.Low))
 	}
-	return fmt.Sprint(e.Low, " to ", e.High)
+	return text(float64(e.Low)) + " to " + text(float64(e.High))
 }
 
 // String returns the median or the count, with its interval.
 func (e Estimate) String() string {
-	return fmt.Sprintf("%s (95%% interval: %s)", e.middle(), e.interval())
+	return fmt.Sprintf("%s (95%% interval: %s)", e.middle(), e.interval(show))
 }
 
 // MIME renders the estimate as a table, for a notebook cell.
@@ -120,7 +120,7 @@ type Summary []Estimate
 func (s Summary) Table() table.Table {
 	t := table.New("parameters", "metric", "jobs", "no value", "unknown", "median or count", "95% interval")
 	for _, e := range s {
-		t.Add(labelOf(e.Params), e.Metric, fmt.Sprint(e.Jobs), fmt.Sprint(e.NoValue), fmt.Sprint(e.Unknown), e.middle(), e.interval())
+		t.Add(labelOf(e.Params), e.Metric, fmt.Sprint(e.Jobs), fmt.Sprint(e.NoValue), fmt.Sprint(e.Unknown), e.middle(), e.interval(show))
 	}
 	return withoutColumnOf(t, "unknown", "0")
 }

@@ -108,7 +108,7 @@ func (r *Results) overall(jobs []Row, m metric) string {
 	case !m.isVisibility() && s.with == 0:
 		return m.described() + " has no value in any job."
 	case !m.isVisibility():
-		return fmt.Sprintf("%s is %s, in the %d that have a value.", m.described(), wholeExtremes(s.values[:s.with]), s.with)
+		return fmt.Sprintf("%s is %s, in the %d that have a value.", m.described(), m.between(s.values[:s.with]), s.with)
 	case outcomes[twin.Same] == len(jobs):
 		return "In every job the two runs were the same, bit for bit."
 	}
@@ -166,16 +166,16 @@ func (r *Results) spread(m metric) string {
 		subject = "That"
 	case m.isVisibility():
 		subject = "The median " + m.noun() + " at which they come apart"
-	case m.Name == twin.FirstDivergentTick, m.Name == twin.FirstDivergentTime:
+	case m.isSplit():
 		subject = "The median " + m.noun() + " at which they first differ"
 	}
 	reached := slices.DeleteFunc(slices.Clone(summary), func(e Estimate) bool { return !isFinite(e.middleValue()) })
 	if len(reached) > 1 && len(reached) < len(summary) {
 		most = slices.MaxFunc(reached, byMiddle)
-		return fmt.Sprintf("%s is from %s to %s, apart from %s in which half of the jobs never get there.", subject, least.middle(), most.middle(), words.Count(len(summary)-len(reached), "setting"))
+		return fmt.Sprintf("%s is from %s to %s, apart from %s in which at least half of the jobs do not get there within the run.", subject, m.middle(least), m.middle(most), words.Count(len(summary)-len(reached), "setting"))
 	}
 	if byMiddle(least, most) == 0 {
-		return fmt.Sprintf("%s is %s.", subject, least.middle())
+		return fmt.Sprintf("%s is %s.", subject, m.middle(least))
 	}
-	return fmt.Sprintf("%s is %s with %v, but %s with %v.", subject, least.middle(), least.Params, most.middle(), most.Params)
+	return fmt.Sprintf("%s is %s with %v, but %s with %v.", subject, m.middle(least), least.Params, m.middle(most), most.Params)
 }

@@ -2,7 +2,6 @@ package resultset
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/ulplab/ulplab/analysis/table"
 )
@@ -62,12 +61,9 @@ func (groups Groups) Table() table.Table {
 }
 
 func medianCell(e Estimate, m metric) string {
-	text, over := e.middle(), e.valued()
-	switch {
-	case m.Tick:
+	text, over := m.middle(e), e.valued()
+	if m.Tick {
 		over += e.NoValue
-	case e.Ones == nil && over > 0:
-		text = strconv.FormatFloat(float64(e.Median), 'g', 4, 64)
 	}
 	if over == 0 || over == e.Jobs || e.Ones != nil {
 		return text

@@ -3,10 +3,8 @@ package resultset
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/ulplab/ulplab/analysis/chart"
-	"github.com/ulplab/ulplab/internal/words"
 )
 
 // HeatMap draws a metric's median, or its share of ones, over the parameters X and Y.
@@ -29,7 +27,8 @@ func (s Selection) HeatMap(p Plot) (chart.Chart, error) {
 		for _, g := range lines[0].split([]string{x.Label, y.Label}) {
 			i, j, e := x.index(g.Rows[0]), y.index(g.Rows[0]), estimateOf(nil, g.Rows, a.metric)
 			cells.AddSpan(x.between(i, -0.5), y.between(j, -0.5), x.between(i, 0.5), y.between(j, 0.5))
-			cells.Z, cells.Labels = append(cells.Z, e.middleValue()), append(cells.Labels, cellLabel(e, a.metric))
+			cells.Cover(chart.Only(x.places[i]), chart.Only(y.places[j]))
+			cells.Z, cells.Labels = append(cells.Z, e.middleValue()), append(cells.Labels, a.metric.middle(e))
 			if isFinite(e.middleValue()) {
 				drawn = append(drawn, e.middleValue())
 			}
@@ -38,21 +37,10 @@ func (s Selection) HeatMap(p Plot) (chart.Chart, error) {
 	})
 	c.Title = fmt.Sprintf("%s by %s and %s", a.metric.title(), x.Label, y.Label)
 	if len(drawn) > 0 {
-		c.Title += fmt.Sprint(": ", drawn)
+		c.Title += ": " + a.metric.between(drawn)
 	}
 	if !a.metric.isFlag() {
-		c.Subtitle += "Each cell is the median of its jobs. A grey one has none, as where it never happened in half of them."
+		c.Subtitle += "Each cell is the median of its jobs. A grey one has none, as where at least half of them did not reach it."
 	}
 	return c, nil
-}
-
-func cellLabel(e Estimate, m metric) string {
-	v := e.middleValue()
-	switch {
-	case math.IsInf(v, 1):
-		return "never"
-	case math.IsNaN(v), m.Tick, m.isFlag():
-		return e.middle()
-	}
-	return words.Number(v)
 }

@@ -21,7 +21,7 @@ func (r *Results) histograms(m metric, groups Groups) chart.Chart {
 			lo, hi = min(lo, s.values[0]), max(hi, s.values[s.with-1])
 		}
 	}
-	c := chart.Chart{Name: m.Name + "-histogram", Across: true, Title: fmt.Sprintf("%s is %s in %s, and not reached in %d", m.title(), wholeExtremes(extremes{lo, hi}), words.Count(with, "job"), without)}
+	c := chart.Chart{Name: m.Name + "-histogram", Across: true, Title: fmt.Sprintf("%s is %s in %s, and not reached in %d", m.title(), m.between([]float64{lo, hi}), words.Count(with, "job"), without)}
 	if with == 0 {
 		c.Title = m.title() + " is not reached in the jobs shown"
 	}
@@ -36,9 +36,9 @@ func (r *Results) histograms(m metric, groups Groups) chart.Chart {
 		for _, v := range s.values[:s.with] {
 			left := lo + math.Floor((v-lo+tick/2)/width)*width - tick/2
 			if len(bars.X) == 0 || bars.X[len(bars.X)-1] != left {
-				bars.AddSpan(left, 0, left+width, 0)
+				bars.AddBar(chart.Range{left, left + width}, v)
 			}
-			bars.Y2[len(bars.X)-1]++
+			bars.Count(v, 1)
 		}
 		p := chart.Panel{Title: g.Params.String(), X: x, Y: chart.Axis{Label: "jobs", Whole: true}, Series: []chart.Series{bars}}
 		if s.without > 0 {

@@ -3,6 +3,8 @@ package resultset
 import (
 	"cmp"
 	"math"
+	"slices"
+	"strconv"
 
 	"github.com/ulplab/ulplab/experiments/sweep/internal/store"
 	"github.com/ulplab/ulplab/internal/words"
@@ -35,3 +37,28 @@ func equalValues(a, b *float64) bool { return a == b || a != nil && b != nil && 
 
 // title returns the metric's name as words.
 func (m metric) title() string { return words.Upper(words.Spaced(cmp.Or(m.Name, "metric"))) }
+
+// text returns a value of the metric as sentences, tables and charts all give it.
+func (m metric) text(v float64) string {
+	if m.Tick || v == math.Trunc(v) || !isFinite(v) {
+		return Number(v).String()
+	}
+	return strconv.FormatFloat(v, 'g', 4, 64)
+}
+
+// between returns the least and the greatest of some of the metric's values.
+func (m metric) between(values []float64) string {
+	lo, hi := m.text(slices.Min(values)), m.text(slices.Max(values))
+	if lo == hi {
+		return lo
+	}
+	return lo + " to " + hi
+}
+
+// middle returns the median or the count of an estimate of the metric.
+func (m metric) middle(e Estimate) string {
+	if e.Ones != nil || !isFinite(float64(e.Median)) {
+		return e.middle()
+	}
+	return m.text(float64(e.Median))
+}

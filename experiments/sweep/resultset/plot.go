@@ -252,12 +252,3 @@ func (e extremes) String() string {
 	}
 	return lo + " to " + hi
 }
-
-// wholeExtremes is extremes in full, as ticks are written.
-func wholeExtremes(e extremes) string {
-	lo, hi := Number(slices.Min(e)), Number(slices.Max(e))
-	if lo == hi {
-		return lo.String()
-	}
-	return fmt.Sprint(lo, " to ", hi)
-}

@@ -117,7 +117,7 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 	t := table.New("parameters", "jobs", "no value", "unknown", middle, "95% interval", "outcomes")
 	for _, g := range groups[:min(len(groups), mostTableRows)] {
 		e := estimateOf(g.Params, g.Rows, m)
-		t.Add(g.label(), fmt.Sprint(e.Jobs), fmt.Sprint(e.NoValue), fmt.Sprint(e.Unknown), e.middle(), e.interval(), listOutcomes(g.Outcomes()))
+		t.Add(g.label(), fmt.Sprint(e.Jobs), fmt.Sprint(e.NoValue), fmt.Sprint(e.Unknown), m.middle(e), e.interval(m.text), listOutcomes(g.Outcomes()))
 	}
 	s.Tables = []table.Table{withoutColumnOf(withoutColumnOf(t, "outcomes", ""), "unknown", "0")}
 	if !m.varies { // the table says it all

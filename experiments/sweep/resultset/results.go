@@ -60,7 +60,7 @@ func (r *Results) metric(name string) (metric, error) {
 }
 
 // Median returns the median of a metric over all finished jobs, as the report takes it.
-// For a count of ticks it is +Inf if the event did not happen in half of them. Otherwise
+// For a count of ticks it is +Inf if the event did not happen in at least half of them. Otherwise
 // it is over the jobs that have a value, and NaN if none has.
 func (r *Results) Median(name string) (float64, error) {
 	if r.Done == 0 {

@@ -33,11 +33,9 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 	})
 	jobs := words.Count(len(all.values), "job")
 	c.Title = fmt.Sprintf("%s is reached in %d of %s", a.metric.title(), all.with, jobs)
-	label := "share of jobs that have not reached it"
 	if a.metric.isVisibility() {
-		c.Title, label = fmt.Sprintf("The two runs come visibly apart in %d of %s", all.with, jobs), "share of jobs not yet visibly apart"
+		c.Title = fmt.Sprintf("The two runs come visibly apart in %d of %s", all.with, jobs)
 	}
-	c.EachPanel(func(p *chart.Panel) { p.Y.Label = label })
 	c.Subtitle += "A line that ends above zero has jobs in which that did not happen within the run."
 	if all.isCensored() {
 		c.Subtitle += " A job that ended early counts for as long as it ran (Kaplan and Meier)."
@@ -78,8 +76,15 @@ func latest(rows []Row, m metric, s sample) (last float64) {
 }
 
 func survivalPanel(m metric, title string, lines ...chart.Series) chart.Panel {
+	label := "share of jobs that have not reached it"
+	switch {
+	case m.isVisibility():
+		label = "share of jobs not yet visibly apart"
+	case m.isSplit():
+		label = "share of jobs whose runs still agree"
+	}
 	return chart.Panel{
 		Title: title, Series: lines,
-		X: chart.Axis{Label: m.noun(), Whole: !m.Time}, Y: chart.Axis{Label: "share of jobs", Include: chart.Values{0, 1}},
+		X: chart.Axis{Label: m.noun(), Whole: !m.Time}, Y: chart.Axis{Label: label, Include: chart.Values{0, 1}},
 	}
 }

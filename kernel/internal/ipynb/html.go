@@ -16,41 +16,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	markup "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
 
-	"github.com/ulplab/ulplab/internal/outdir"
+	"github.com/ulplab/ulplab/internal/markdown"
+	"github.com/ulplab/ulplab/internal/page"
 	"github.com/ulplab/ulplab/internal/widget"
 )
 
 //go:embed page.css
 var pageStyle string
 
-// The policy keeps the page self-contained, whatever HTML a cell has shown, and runs no script but ours.
-const pageHead = outdir.HTMLStart + `<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src %s">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>%s</title>
-<style>
-%s</style>
-%s
-</head>
-<body>
-`
-
 // Page says how to render a notebook.
 type Page struct {
 	Title    string
 	Dir      string // where the images of Markdown cells are looked for
 	HideCode bool   // leave the code out, instead of offering to hide it
+
+	renderer markdown.Renderer
 }
 
 var (
-	markdown    = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(markup.WithUnsafe()))
 	colourCodes = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]")
 	imageTypes  = []string{"image/png", "image/jpeg", "image/gif", "image/svg+xml"}
 )
@@ -58,7 +43,7 @@ var (
 // HTML returns the notebook as one page that needs no other file and no network.
 func (n *Notebook) HTML(p Page) []byte {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, pageHead, widget.Policy(), html.EscapeString(p.Title), pageStyle, widget.Script())
+	p.renderer = markdown.WithHTML()
 	if !p.HideCode {
 		out.WriteString(`<input type="checkbox" id="hide-code"><label for="hide-code">Hide the code</label>` + "\n")
 	}
@@ -75,12 +60,11 @@ func (n *Notebook) HTML(p Page) []byte {
 			p.output(&out, o)
 		}
 	}
-	out.WriteString("</body>\n</html>\n")
-	return out.Bytes()
+	return page.HTML(p.Title, pageStyle, out.String())
 }
 
 func pre(out *bytes.Buffer, class, s string) {
-	fmt.Fprintf(out, "<pre class=%q>\n%s</pre>\n", class, html.EscapeString(colourCodes.ReplaceAllString(s, "")))
+	fmt.Fprintf(out, "<pre class=%q tabindex=\"0\">\n%s</pre>\n", class, html.EscapeString(colourCodes.ReplaceAllString(s, "")))
 }
 
 func (p Page) output(out *bytes.Buffer, o *Output) {
@@ -93,6 +77,8 @@ func (p Page) output(out *bytes.Buffer, o *Output) {
 		fmt.Fprintf(out, "<div class=\"output\">%s</div>\n", strings.ReplaceAll(Content(o.Data, "text/html"), widget.Script(), ""))
 	case o.Data["text/markdown"] != nil:
 		p.markdown(out, Content(o.Data, "text/markdown"), nil)
+	case o.Data["text/latex"] != nil:
+		p.markdown(out, Content(o.Data, "text/latex"), nil)
 	case image != "":
 		fmt.Fprintf(out, "<img alt=\"%s\" src=\"%s\">\n", html.EscapeString(Content(o.Data, "text/plain")), html.EscapeString(image))
 	default:
@@ -114,14 +100,11 @@ func imageURL(bundle map[string]json.RawMessage) string {
 }
 
 func (p Page) markdown(out *bytes.Buffer, source string, attachments map[string]Metadata) {
-	doc := markdown.Parser().Parse(text.NewReader([]byte(source)))
-	ast.Walk(doc, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if image, ok := node.(*ast.Image); ok && entering {
-			image.Destination = []byte(cmp.Or(p.inline(string(image.Destination), attachments), string(image.Destination)))
-		}
-		return ast.WalkContinue, nil
-	})
-	markdown.Renderer().Render(out, []byte(source), doc) // a buffer cannot fail
+	doc := p.renderer.Parse(source)
+	for _, image := range markdown.Nodes[*ast.Image](doc) {
+		image.Destination = []byte(cmp.Or(p.inline(string(image.Destination), attachments), string(image.Destination)))
+	}
+	out.WriteString(doc.HTML())
 }
 
 // inline returns an attached or local image as a data URL, or "".

@@ -15,8 +15,7 @@ type Difference struct {
 	Diverged         bool
 	Run              int // within the outputs
 	LastEqual, First analysis.Tick
-	exact            bool
-	clock            data.Clock
+	Moment           analysis.Moment // of First
 	// Where nothing differs:
 	Uneven string   // how the second has other ticks than the first, or ""
 	Doubts []string // why the comparison was inconclusive
@@ -54,9 +53,9 @@ func (d Difference) When() string {
 	if !d.Diverged {
 		return "in how it ends"
 	}
-	text := "from " + d.clock.Name(d.First.N)
-	if !d.exact {
-		text = "by " + d.clock.Name(d.First.N)
+	text := "from " + d.Moment.Clock.Name(d.First.N)
+	if !d.Moment.Exact {
+		text = d.Moment.String()
 	}
 	if d.Run > 0 {
 		text += fmt.Sprintf(" of the output's run %d", d.Run+1)
@@ -101,7 +100,7 @@ func (r *Runner) compareRuns(ctx context.Context, a, b *Output) (d Difference, e
 		atCut := b.cut && i == len(b.Runs)-1 && found.FirstDivergentTick == y.LastTick
 		switch {
 		case found.Verdict == analysis.Diverged && !atCut:
-			return Difference{Diverged: true, Run: i, LastEqual: found.LastEqualTick, First: found.FirstDivergentTick, exact: *found.Exact, clock: found.Clock}, nil
+			return Difference{Diverged: true, Run: i, LastEqual: found.LastEqualTick, First: found.FirstDivergentTick, Moment: found.WhenSplit()}, nil
 		case found.Clock.Counting != data.ByLine && (x.Ticks != y.Ticks || x.FirstTick != y.FirstTick || x.LastTick != y.LastTick):
 			const format = "it gave %d ticks, from %v to %v, against %d from %v to %v"
 			d.Uneven = cmp.Or(d.Uneven, fmt.Sprintf(format, y.Ticks, y.FirstTick, y.LastTick, x.Ticks, x.FirstTick, x.LastTick))

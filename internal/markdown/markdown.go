@@ -1,0 +1,101 @@
+// Package markdown renders what people write, in a report's notes and in a notebook's cells: GitHub's
+// Markdown with TeX formulas. The formulas are typeset here, so a page needs no script and no font for them.
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	tables "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Renderer renders the texts of one page. A TeX command that one text defines holds in the later ones.
+type Renderer struct{ engine goldmark.Markdown }
+
+// WithHTML returns a renderer that passes on the HTML in a text.
+func WithHTML() Renderer {
+	return newRenderer(goldmark.WithRendererOptions(html.WithUnsafe()))
+}
+
+// WithoutHTML returns a renderer for which HTML is only text.
+func WithoutHTML() Renderer {
+	startsHTML := func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewHTMLBlockParser() || p.Value == parser.NewRawHTMLParser()
+	}
+	return newRenderer(goldmark.WithParser(parser.NewParser(
+		parser.WithBlockParsers(slices.DeleteFunc(parser.DefaultBlockParsers(), startsHTML)...),
+		parser.WithInlineParsers(slices.DeleteFunc(parser.DefaultInlineParsers(), startsHTML)...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	)))
+}
+
+func newRenderer(option goldmark.Option) Renderer {
+	const first = 1 // a priority
+	return Renderer{goldmark.New(option, goldmark.WithExtensions(extension.GFM),
+		goldmark.WithParserOptions(
+			parser.WithBlockParsers(util.Prioritized(blockParser{}, first)),
+			parser.WithInlineParsers(util.Prioritized(inlineParser{}, first))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(&ownNodes{newTypesetter()}, first))),
+	)}
+}
+
+// Document is a parsed text, whose nodes may be changed before it is rendered.
+type Document struct {
+	Root   ast.Node
+	Source []byte
+	engine goldmark.Markdown
+}
+
+// Parse reads a text.
+func (r Renderer) Parse(source string) Document {
+	d := Document{Source: []byte(source), engine: r.engine}
+	d.Root = r.engine.Parser().Parse(text.NewReader(d.Source))
+	return d
+}
+
+// HTML returns the document as a fragment of a page.
+func (d Document) HTML() string {
+	var out strings.Builder
+	d.engine.Renderer().Render(&out, d.Source, d.Root) // a builder cannot fail
+	return out.String()
+}
+
+// Nodes returns those of one kind, in the order of the text.
+func Nodes[N ast.Node](d Document) (nodes []N) {
+	ast.Walk(d.Root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		wanted, isWanted := node.(N)
+		if isWanted && entering {
+			nodes = append(nodes, wanted)
+		}
+		return ast.WalkContinue, nil
+	})
+	return nodes
+}
+
+// ownNodes renders formulas, and puts each table into the box that lets a wide one scroll.
+type ownNodes struct{ typesetter *typesetter }
+
+func (o *ownNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+	r.Register(kindFormula, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if f := node.(*Formula); entering {
+			w.WriteString(o.typesetter.html(string(f.TeX.Value(source)), f.display))
+		}
+		return ast.WalkContinue, nil
+	})
+	r.Register(tables.KindTable, func(w util.BufWriter, _ []byte, _ ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering {
+			w.WriteString(`<div class="ulplab-table written" tabindex="0"><table>` + "\n")
+		} else {
+			w.WriteString("</table></div>\n")
+		}
+		return ast.WalkContinue, nil
+	})
+}
