@@ -13,7 +13,7 @@ import (
 //
 //go:embed go.mod go.sum notebooks/*.ipynb
 //go:embed sim/*.go sim/*/*.go sim/*/*.s sim/*/internal/*/*.go sim/internal/*/*.go sim/internal/*/*.[sh]
-//go:embed data/*.go data/*/*.go data/internal/*/*.go data/logs/internal/*/*.go
+//go:embed data/*.go data/*/*.go data/internal/*/*.go data/logs/parquet/*.go data/logs/internal/*/*.go
 //go:embed analysis/*.go analysis/*/*.go analysis/*/*.css analysis/internal/*/*.go
 //go:embed experiments/*.go experiments/*/*.go experiments/internal/*/*.go experiments/*/internal/*/*.go experiments/check/internal/prebuilt/preload
 //go:embed experiments/sweep/resultset/*.go experiments/sweep/resultset/internal/*/*.go

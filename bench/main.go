@@ -38,7 +38,7 @@ type part struct {
 // process's peak in with it.
 var parts = []part{
 	{"scaling", scaling}, {"diff", diffs}, {"logs", logs}, {"arrays", arrays}, {"sweeps", sweeps}, {"launcher", launcher}, {"recording", recording}, {"models", models},
-	{"arithmetics", arithmetics}, {"workers", workers}, {"runner", runner}, {"sums", sums}, {"commands", commands},
+	{"arithmetics", arithmetics}, {"workers", workers}, {"runner", runner}, {"sums", sums}, {"commands", commands}, {"cells", cells},
 }
 
 func main() {

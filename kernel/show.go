@@ -11,9 +11,7 @@ import (
 	"fmt"
 	"html"
 	"image/png"
-	"os"
 	"reflect"
-	"runtime"
 	"strings"
 
 	"gonum.org/v1/plot/vg/draw"
@@ -84,24 +82,6 @@ func markup(outputs []map[string][]byte) string {
 		}
 	}
 	return out.String()
-}
-
-// Must returns value, or ends the cell with err as [Check] does.
-func Must[T any](value T, err error) T {
-	fail(err)
-	return value
-}
-
-// Check ends the cell if err is not nil, printing it with the caller's line.
-func Check(err error) { fail(err) }
-
-func fail(err error) {
-	if err != nil {
-		bar.end()
-		_, file, line, _ := runtime.Caller(2)
-		fmt.Fprintf(os.Stderr, "%s:%d: %v\n", file, line, err)
-		os.Exit(1)
-	}
 }
 
 func isNil(v any) bool {

@@ -48,7 +48,9 @@ func Over[T any](name string, values ...T) Parameter {
 func Sliders(function any, params ...Parameter) {
 	s, err := newSliders(reflect.ValueOf(function), params)
 	fail(err)
+	slidersAtWork.Add(1)
 	shown, err := s.run()
+	slidersAtWork.Add(-1)
 	fail(err)
 	Show(shown)
 }
@@ -114,9 +116,22 @@ func asFloat(v reflect.Value) float64 { return v.Convert(reflect.TypeFor[float64
 func (p Parameter) control() widget.Control {
 	c := widget.Control{Name: p.name, Menu: !isNumber(p.values[0].Type())}
 	for _, v := range p.values {
-		c.Values = append(c.Values, fmt.Sprint(v.Interface()))
+		c.Values = append(c.Values, label(v))
 	}
 	return c
+}
+
+// label is what a control shows for a value. A struct that cannot print itself goes by its Name, if it has one, as a model does.
+func label(v reflect.Value) string {
+	value := v.Interface()
+	_, printsItself := value.(fmt.Stringer)
+	if fields := reflect.Indirect(reflect.ValueOf(value)); !printsItself && fields.Kind() == reflect.Struct {
+		name, isNamed := fields.Type().FieldByName("Name")
+		if text, err := fields.FieldByIndexErr(name.Index); isNamed && err == nil && text.Kind() == reflect.String && text.Len() > 0 {
+			return text.String()
+		}
+	}
+	return fmt.Sprint(value)
 }
 
 // at calls the function for a position, and returns the outputs that Show would make.
@@ -126,12 +141,22 @@ func (s *sliders) at(position int) (outputs []map[string][]byte, err error) {
 		k := position % len(c.Values)
 		arguments[i], settings[i], position = s.arguments[i][k], c.Name+" = "+c.Values[k], position/len(c.Values)
 	}
+	combination := strings.Join(settings, ", ")
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case cellError:
+			err = cellError{cause.position, fmt.Errorf("with %s: %w", combination, cause.err)}
+		default:
+			panic(fmt.Sprintf("with %s: %v", combination, cause)) // the trace still has the line of the first panic
+		}
+	}()
 	for _, result := range s.function.Call(arguments) {
 		switch {
 		case result.Type() != reflect.TypeFor[error]():
 			outputs = append(outputs, parts(result.Interface())...)
 		case !result.IsNil():
-			return nil, fmt.Errorf("with %s: %w", strings.Join(settings, ", "), result.Interface().(error))
+			return nil, fmt.Errorf("with %s: %w", combination, result.Interface().(error))
 		}
 	}
 	return outputs, nil

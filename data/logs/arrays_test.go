@@ -14,6 +14,7 @@ import (
 	"github.com/ulplab/ulplab/data"
 	"github.com/ulplab/ulplab/data/golden"
 	"github.com/ulplab/ulplab/data/logs"
+	_ "github.com/ulplab/ulplab/data/logs/parquet"
 	"github.com/ulplab/ulplab/data/trace"
 	"github.com/ulplab/ulplab/internal/testenv"
 )

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ulplab/ulplab/analysis"
 	"github.com/ulplab/ulplab/analysis/report"
+	_ "github.com/ulplab/ulplab/data/logs/parquet" // for every command that reads logs
 	"github.com/ulplab/ulplab/experiments"
 	"github.com/ulplab/ulplab/internal/outdir"
 	"github.com/ulplab/ulplab/sim"

@@ -176,6 +176,11 @@ func (blockParser) Continue(node ast.Node, reader text.Reader, _ parser.Context)
 	return parser.Continue | parser.NoChildren
 }
 
-func (blockParser) Close(ast.Node, text.Reader, parser.Context) {}
-func (blockParser) CanInterruptParagraph() bool                 { return true }
-func (blockParser) CanAcceptIndentedLine() bool                 { return false }
+func (blockParser) Close(node ast.Node, reader text.Reader, _ parser.Context) {
+	lines := node.Lines()
+	last := lines.At(lines.Len() - 1)
+	lines.Set(lines.Len()-1, last.TrimRightSpace(reader.Source()))
+}
+
+func (blockParser) CanInterruptParagraph() bool { return true }
+func (blockParser) CanAcceptIndentedLine() bool { return false }

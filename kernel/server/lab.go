@@ -70,6 +70,9 @@ func (l Lab) Run(ctx context.Context, source Source) error {
 	if len(kept) > 0 {
 		l.say("Your edits to %s were kept. Move a notebook away to get it anew.", words.List(kept))
 	}
+	if err := trust(ctx, jupyter[0], unchangedNotebooks(source.own, l.Dir)); err != nil {
+		l.say("Jupyter could not be told to trust the notebooks, so a slider works only once its cell has run: %v", err)
+	}
 	if err := l.warm(ctx, source); err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ func Serve(ctx context.Context, source Source, connectionFile, version string) e
 	var engine jupyter.Engine
 	if working, err := cell.New(source.Dir, "."); err == nil {
 		defer working.Close()
+		working.PrepareCompletion()
 		engine = working
 	} else {
 		engine = broken{err}
@@ -59,6 +60,8 @@ type broken struct{ err error }
 func (b broken) Execute(context.Context, int, string, func(cell.Output)) *cell.Failure {
 	return &cell.Failure{Name: "Error", Message: b.err.Error()}
 }
+
+func (broken) Scratch() string { return "" }
 
 func (broken) Inspect(context.Context, string, int) string { return "" }
 

@@ -23,6 +23,8 @@ const modulePath = "github.com/ulplab/ulplab"
 type Source struct {
 	Dir      string
 	Checkout bool // Dir is a working copy, not a copy in the cache
+
+	own fs.FS // what the program carries, or nil
 }
 
 // FindSource returns the checkout around the working folder. Outside one, it
@@ -31,14 +33,14 @@ func FindSource(embedded fs.FS) (Source, error) {
 	dir, err := os.Getwd()
 	for ; err == nil; dir = filepath.Dir(dir) {
 		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil && modfile.ModulePath(text) == modulePath {
-			return Source{dir, true}, nil
+			return Source{dir, true, embedded}, nil
 		}
 		if dir == filepath.Dir(dir) {
 			break
 		}
 	}
 	dir, err = unpack(embedded)
-	return Source{Dir: dir}, err
+	return Source{Dir: dir, own: embedded}, err
 }
 
 func cacheDir(name string) (string, error) {

@@ -14,6 +14,9 @@ type allocator struct {
 	fresh       bool // nothing is reused, since the reader of Parquet goes on using pages that it has freed
 }
 
+// BoundedAllocator returns one that reuses nothing, and panics rather than hold more than some bytes.
+func BoundedAllocator(limit int64) memory.Allocator { return &allocator{limit: limit, fresh: true} }
+
 func (a *allocator) Allocate(size int) []byte {
 	if size < 0 || int64(size) > a.limit-a.used {
 		panic(fmt.Sprintf("a batch claims a buffer of %d bytes", size))

@@ -31,7 +31,7 @@ func readerOf(a arrow.Array) cellReader {
 		return read
 	}
 	if spell := nestedSpeller(a); spell != nil {
-		return func(i int) Cell { return verbatimCell(spell(i)) }
+		return func(i int) Cell { return VerbatimCell(spell(i)) }
 	}
 	switch a := a.(type) {
 	case *array.Null:
@@ -43,27 +43,29 @@ func readerOf(a arrow.Array) cellReader {
 	case *array.Boolean:
 		return func(i int) Cell { return Cell{Text: strconv.FormatBool(a.Value(i))} }
 	case *array.Decimal128:
-		return func(i int) Cell { return decimalCell(a.Value(i).BigInt(), a.DataType().(arrow.DecimalType)) }
+		return func(i int) Cell { return DecimalCell(a.Value(i).BigInt(), a.DataType().(arrow.DecimalType)) }
 	case *array.Decimal256:
-		return func(i int) Cell { return decimalCell(a.Value(i).BigInt(), a.DataType().(arrow.DecimalType)) }
+		return func(i int) Cell { return DecimalCell(a.Value(i).BigInt(), a.DataType().(arrow.DecimalType)) }
 	case *array.FixedSizeBinary:
 		return func(i int) Cell { return Cell{Text: "0x" + hex.EncodeToString(a.Value(i))} }
 	case interface{ Value(int) []byte }: // read as numbers, 0x01 and 0x0001 would be equal
-		return func(i int) Cell { return verbatimCell("0x" + hex.EncodeToString(a.Value(i))) }
+		return func(i int) Cell { return VerbatimCell("0x" + hex.EncodeToString(a.Value(i))) }
 	case interface{ Value(int) string }:
 		return func(i int) Cell { return Cell{Text: a.Value(i)} }
 	}
 	// What is left is the intervals, which Arrow spells in full.
-	return func(i int) Cell { return verbatimCell(a.ValueStr(i)) }
+	return func(i int) Cell { return VerbatimCell(a.ValueStr(i)) }
 }
 
-func integerCell(n int64) Cell { return Cell{Number: data.Value{Type: data.Int64, Bits: uint64(n)}} }
+// IntegerCell returns the cell of a whole number.
+func IntegerCell(n int64) Cell { return Cell{Number: data.Value{Type: data.Int64, Bits: uint64(n)}} }
 
-func verbatimCell(text string) Cell { return Cell{Text: text, Verbatim: true} }
+// VerbatimCell returns a cell whose text is not to be read as a number.
+func VerbatimCell(text string) Cell { return Cell{Text: text, Verbatim: true} }
 
-// decimalCell returns unscaled × 10^-scale: as a float64 if that tells all values
+// DecimalCell returns unscaled × 10^-scale: as a float64 if that tells all values
 // of the type apart, which it does up to 15 digits, and otherwise as text.
-func decimalCell(unscaled *big.Int, t arrow.DecimalType) Cell {
+func DecimalCell(unscaled *big.Int, t arrow.DecimalType) Cell {
 	const float64Digits, uint64Digits, largestScale = 15, 20, 76
 	scale := int(t.GetScale())
 	if scale == 0 {
@@ -72,7 +74,7 @@ func decimalCell(unscaled *big.Int, t arrow.DecimalType) Cell {
 	}
 	scientific := fmt.Sprintf("%ve%d", unscaled, -scale)
 	if scale < -largestScale || scale > largestScale {
-		return verbatimCell(scientific)
+		return VerbatimCell(scientific)
 	}
 	exact, _ := new(big.Rat).SetString(scientific) // the text is well-formed
 	if t.GetPrecision() <= float64Digits {
@@ -81,7 +83,7 @@ func decimalCell(unscaled *big.Int, t arrow.DecimalType) Cell {
 	}
 	// Without its trailing zeros, a value reads the same at every scale.
 	decimals, _ := exact.FloatPrec()
-	return verbatimCell(exact.FloatString(decimals))
+	return VerbatimCell(exact.FloatString(decimals))
 }
 
 // timeReader reads dates and times as ISO 8601 text, and durations as
@@ -96,38 +98,38 @@ func timeReader(a arrow.Array) cellReader {
 		if t.TimeZone == "" {
 			layout = localTime
 		}
-		return func(i int) Cell { return verbatimCell(instant(int64(a.Value(i)), t.Unit).Format(layout)) }
+		return func(i int) Cell { return VerbatimCell(Instant(int64(a.Value(i)), t.Unit).Format(layout)) }
 	case *array.Date32:
 		const secondsPerDay = 24 * 60 * 60
 		return func(i int) Cell {
-			return verbatimCell(instant(int64(a.Value(i))*secondsPerDay, arrow.Second).Format(time.DateOnly))
+			return VerbatimCell(Instant(int64(a.Value(i))*secondsPerDay, arrow.Second).Format(time.DateOnly))
 		}
 	case *array.Date64: // it should hold whole days, but nothing enforces that
 		return func(i int) Cell {
-			text := instant(int64(a.Value(i)), arrow.Millisecond).Format(localTime)
-			return verbatimCell(strings.TrimSuffix(text, "T00:00:00"))
+			text := Instant(int64(a.Value(i)), arrow.Millisecond).Format(localTime)
+			return VerbatimCell(strings.TrimSuffix(text, "T00:00:00"))
 		}
 	case *array.Time32:
 		unit := a.DataType().(*arrow.Time32Type).Unit
-		return func(i int) Cell { return verbatimCell(instant(int64(a.Value(i)), unit).Format(timeOfDay)) }
+		return func(i int) Cell { return VerbatimCell(Instant(int64(a.Value(i)), unit).Format(timeOfDay)) }
 	case *array.Time64:
 		unit := a.DataType().(*arrow.Time64Type).Unit
-		return func(i int) Cell { return verbatimCell(instant(int64(a.Value(i)), unit).Format(timeOfDay)) }
+		return func(i int) Cell { return VerbatimCell(Instant(int64(a.Value(i)), unit).Format(timeOfDay)) }
 	case *array.Duration:
 		unit := a.DataType().(*arrow.DurationType).Unit
 		return func(i int) Cell {
 			count, each := int64(a.Value(i)), int64(unit.Multiplier())
 			if count*each/each != count { // more than 292 years
-				return verbatimCell(fmt.Sprint(count, unit))
+				return VerbatimCell(fmt.Sprint(count, unit))
 			}
-			return integerCell(count * each)
+			return IntegerCell(count * each)
 		}
 	}
 	return nil
 }
 
-// instant returns the time that is count units after the start of 1970, in UTC.
-func instant(count int64, unit arrow.TimeUnit) time.Time {
+// Instant returns the time that is count units after the start of 1970, in UTC.
+func Instant(count int64, unit arrow.TimeUnit) time.Time {
 	each := int64(unit.Multiplier())
 	perSecond := int64(time.Second) / each
 	return time.Unix(count/perSecond, count%perSecond*each).UTC()

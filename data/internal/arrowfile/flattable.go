@@ -106,7 +106,7 @@ func (t *flatTable) addList(name, path string, a array.ListLike, at rowMap) {
 	if !isFixed {
 		t.addColumn(name+".length", a, at, func(i int) Cell {
 			from, to := a.ValueOffsets(i)
-			return integerCell(to - from)
+			return IntegerCell(to - from)
 		})
 	}
 }

@@ -35,6 +35,12 @@ func NewPackages(dir string, env []string, known map[string]string) *Packages {
 	return &Packages{dir: dir, env: env, known: maps.Clone(known), files: token.NewFileSet(), listed: map[string]listing{}, loaded: map[string]*types.Package{}}
 }
 
+// ReadKnown reads the packages that bare names were given for, and the names of the standard library's.
+func (p *Packages) ReadKnown(ctx context.Context) {
+	p.list(ctx, slices.Sorted(maps.Values(p.known)))
+	p.byName(ctx)
+}
+
 func (p *Packages) goList(ctx context.Context, args ...string) []string {
 	cmd := exec.CommandContext(ctx, "go", append([]string{"list", "-e", "-buildvcs=false"}, args...)...)
 	cmd.Dir, cmd.Env = p.dir, p.env

@@ -39,11 +39,8 @@ func (e *Engine) Inspect(ctx context.Context, text string, cursor int) string {
 }
 
 func (e *Engine) question(text string, cursor int) assist.Question {
-	if e.packages == nil {
-		e.packages = assist.NewPackages(e.scratch, e.buildEnv(), e.known)
-	}
 	imports, earlier := program(e.decls)
-	q := assist.Question{Packages: e.packages, Code: split("", text).code, Earlier: earlier, Imports: map[string]string{}}
+	q := assist.Question{Packages: e.packages(), Code: split("", text).code, Earlier: earlier, Imports: map[string]string{}}
 	for _, d := range imports {
 		q.Imports[d.names[0].key], _ = strconv.Unquote(d.text[strings.IndexAny(d.text, "\"`"):]) // it was parsed
 	}

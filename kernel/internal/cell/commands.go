@@ -164,7 +164,7 @@ func (e *Engine) shell(ctx context.Context, script string) error {
 	if inModule {
 		cmd.Dir, cmd.Env = e.scratch, e.buildEnv()
 	}
-	e.packages = nil // the command may change them
+	defer e.packagesChanged() // or may have
 	_, err = e.run(ctx, process{Command: cmd})
 	return err
 }

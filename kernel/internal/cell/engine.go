@@ -17,7 +17,6 @@ import (
 
 	"github.com/ulplab/ulplab/internal/launch"
 	"github.com/ulplab/ulplab/internal/words"
-	"github.com/ulplab/ulplab/kernel/internal/assist"
 )
 
 // Output is a piece of what a cell produced: text on a stream, or a display.
@@ -52,8 +51,8 @@ type Engine struct {
 	args     []string // for the current cell's program
 	decls    []decl
 	known    map[string]string // import paths that need no import, by name
-	packages *assist.Packages  // nil until completion needs them
-	emit     func(Output)      // for the current cell
+	types    typeCache
+	emit     func(Output) // for the current cell
 }
 
 // ErrNoGo means that the Go toolchain is missing.
@@ -87,8 +86,14 @@ func New(moduleDir, cwd string) (*Engine, error) {
 	return e, nil
 }
 
+// Scratch returns the folder of the engine's files.
+func (e *Engine) Scratch() string { return e.scratch }
+
 // Close removes the engine's files.
-func (e *Engine) Close() { e.launcher.Close() }
+func (e *Engine) Close() {
+	e.types.reset()
+	e.launcher.Close()
+}
 
 // Execute runs a cell, which its messages call cell[count]. Output goes to emit as it comes,
 // one call at a time. Once the cell has compiled, its declarations are kept, but for those
@@ -99,9 +104,14 @@ func (e *Engine) Execute(ctx context.Context, count int, source string, emit fun
 	failure, _ := errors.AsType[*Failure](err)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return stopped(ctx, "")
+		failure = stopped(ctx, "")
+		failure.Detail = e.notKept("The cell had not been compiled yet", lastingNames(own))
+		return failure
 	case err != nil:
-		return cmp.Or(failure, &Failure{Name: "Error", Message: err.Error()})
+		failure = cmp.Or(failure, &Failure{Name: "Error", Message: err.Error()})
+		redefined := slices.DeleteFunc(lastingNames(own), func(name string) bool { return !slices.Contains(e.Names(), name) })
+		failure.Detail = append(failure.Detail, e.notKept("The cell was not run", redefined)...)
+		return failure
 	case len(own) == 0:
 		return nil
 	}
@@ -110,34 +120,60 @@ func (e *Engine) Execute(ctx context.Context, count int, source string, emit fun
 		var dropped []string
 		failure = whyItFailed(ctx, err, stderr)
 		own, dropped = e.survivors(own, stderr)
-		if len(dropped) > 0 {
-			failure.Detail = append(failure.Detail, "The cell failed before main, so later cells do not get its "+words.List(dropped)+".")
-		}
+		failure.Detail = append(failure.Detail, e.notKept("The cell failed before main", dropped)...)
 	}
 	e.decls = slices.DeleteFunc(merge(e.decls, own), decl.transient)
 	return failure
 }
 
-// prepare runs a cell's commands, which as in GoNB come first, and compiles its Go code.
+// notKept tells what later cells have in place of some names that a cell has failed to declare.
+func (e *Engine) notKept(reason string, names []string) (lines []string) {
+	var lacking, earlier, results []string
+	for _, name := range names {
+		if slices.Contains(e.Names(), name) {
+			earlier = append(earlier, name)
+		} else {
+			lacking = append(lacking, name)
+		}
+	}
+	if len(lacking) > 0 {
+		results = append(results, "do not get its "+words.List(lacking))
+	}
+	if len(earlier) > 0 {
+		results = append(results, "still have the earlier "+words.List(earlier))
+	}
+	if len(results) == 0 {
+		return nil
+	}
+	return []string{reason + ", so later cells " + strings.Join(results, ", and ") + "."}
+}
+
+// prepare runs a cell's commands, which as in GoNB come first, and compiles its Go code. It returns the
+// cell's declarations even if that fails.
 func (e *Engine) prepare(ctx context.Context, c source) (own []decl, program string, err error) {
+	own, syntaxErr := parse(c)
 	for _, command := range c.commands {
 		err = e.command(ctx, command.text)
 		if err != nil {
-			return nil, "", fmt.Errorf("%s:%d: %w", c.name, command.line, err)
+			return own, "", fmt.Errorf("%s:%d: %w", c.name, command.line, err)
 		}
 	}
-	own, err = parse(c)
-	if err != nil || len(own) == 0 {
-		return nil, "", err
+	if syntaxErr != nil || len(own) == 0 {
+		return nil, "", syntaxErr
 	}
 	program, err = e.build(ctx, own)
 	return own, program, err
 }
 
 // Names lists what earlier cells have declared, in order.
-func (e *Engine) Names() (names []string) {
-	for _, d := range e.decls {
-		names = append(names, d.liveNames()...)
+func (e *Engine) Names() []string { return lastingNames(e.decls) }
+
+// lastingNames lists those that later cells can have.
+func lastingNames(decls []decl) (names []string) {
+	for _, d := range decls {
+		if !d.transient() {
+			names = append(names, d.liveNames()...)
+		}
 	}
 	return names
 }

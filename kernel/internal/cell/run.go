@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	panicLine    = regexp.MustCompile(`(?m)^(?:panic|fatal error): (.*)`)
+	// Go lists each panic that was recovered before the one that ends the program.
+	panicLine    = regexp.MustCompile(`(?m)^(?:panic|fatal error): (?:.*\n(?:\t\t.*\n)*\tpanic: )*(.*)`)
 	cellPosition = regexp.MustCompile(`cell\[\d+\]:\d+`)
 	checkLine    = regexp.MustCompile(`(?m)^cell\[\d+\]:\d+: .*`)
 )

@@ -2,6 +2,7 @@ package jupyter
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"runtime"
 	"strings"
@@ -105,7 +106,9 @@ func (s *Server) execute(ctx context.Context, r request, args arguments) object 
 		s.count++
 	}
 	publish("execute_input", object{"code": args.Code, "execution_count": s.count})
-	failure := s.engine.Execute(ctx, s.count, args.Code, func(o cell.Output) { publish(s.messageFor(o)) })
+	output := newGates(s.engine.Scratch(), rand.Text(), func(o cell.Output) { publish(s.messageFor(o)) })
+	failure := s.engine.Execute(ctx, s.count, args.Code, output.take)
+	output.close()
 	if failure == nil {
 		expressions := object{}
 		for name := range args.UserExpressions {

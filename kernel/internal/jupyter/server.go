@@ -19,6 +19,8 @@ type Engine interface {
 	Execute(ctx context.Context, count int, source string, emit func(cell.Output)) *cell.Failure
 	Complete(ctx context.Context, source string, cursor int) (matches []assist.Match, start int)
 	Inspect(ctx context.Context, source string, cursor int) string
+	// Scratch returns a folder that lasts as long as the engine.
+	Scratch() string
 }
 
 // Server is a kernel that is listening.

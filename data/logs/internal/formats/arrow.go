@@ -2,6 +2,7 @@ package formats
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,15 +17,23 @@ import (
 // binaryTable is a format of tables with typed columns. Its lines are its rows, from 1.
 type binaryTable struct {
 	kind string
-	rows func(file io.ReaderAt, size int64, row func(names []string, cells []arrowfile.Cell) error) error
+	rows TableReader
 }
 
+// TableReader calls a function for each row of a file.
+type TableReader func(file io.ReaderAt, size int64, row func(names []string, cells []arrowfile.Cell) error) error
+
 var (
-	arrowTable   = binaryTable{"Arrow file", arrowfile.ReadTable}
-	parquetTable = binaryTable{"Parquet file", arrowfile.ReadParquet}
+	arrowTable   = &binaryTable{"Arrow file", arrowfile.ReadTable}
+	parquetTable = &binaryTable{"Parquet file", func(io.ReaderAt, int64, func([]string, []arrowfile.Cell) error) error {
+		return errors.New(`to read Parquet, a Go program or a notebook needs this line: import _ "github.com/ulplab/ulplab/data/logs/parquet"`)
+	}}
 )
 
-func (t binaryTable) read(ctx context.Context, f *record.File, in *lineio.Input, raw io.Reader) error {
+// RegisterParquet supplies the reader of that format, which is linked only into the programs that ask for it.
+func RegisterParquet(rows TableReader) { parquetTable.rows = rows }
+
+func (t *binaryTable) read(ctx context.Context, f *record.File, in *lineio.Input, raw io.Reader) error {
 	f.Kind, f.Framed = t.kind, true
 	source, size := Seekable(raw)
 	if source == nil || len(in.Wrapping) > 0 {

@@ -1,4 +1,9 @@
-package arrowfile
+// Package parquet lets package logs read Parquet files. Import it for that effect:
+//
+//	import _ "github.com/ulplab/ulplab/data/logs/parquet"
+//
+// It is apart because its library brings in Thrift and net/http, which make every program, and so every notebook cell, a third slower to link.
+package parquet
 
 import (
 	"encoding/hex"
@@ -17,25 +22,29 @@ import (
 	"github.com/apache/arrow/go/v15/parquet/schema"
 
 	"github.com/ulplab/ulplab/data"
+	"github.com/ulplab/ulplab/data/internal/arrowfile"
+	"github.com/ulplab/ulplab/data/logs/internal/formats"
 )
 
-// ReadParquet is [ReadTable] for a Parquet file. A list of up to 1024 values gives a column
+func init() { formats.RegisterParquet(read) }
+
+// read is [arrowfile.ReadTable] for a Parquet file. A list of up to 1024 values gives a column
 // for each, and its length. Longer ones, maps and lists of lists come as text.
-func ReadParquet(source io.ReaderAt, size int64, row func(names []string, cells []Cell) error) (err error) {
+func read(source io.ReaderAt, size int64, row func(names []string, cells []arrowfile.Cell) error) (err error) {
 	var rowErr error
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
 		}
 		if err != nil && rowErr == nil {
-			err = fmt.Errorf("it is not a readable Parquet file, and may be cut off, %w, or have LZ4, BYTE_STREAM_SPLIT, variants or geometry, which are not read: %v", ErrDamaged, err)
+			err = fmt.Errorf("it is not a readable Parquet file, and may be cut off, %w, or have LZ4, BYTE_STREAM_SPLIT, variants or geometry, which are not read: %v", arrowfile.ErrDamaged, err)
 		}
 	}()
 	if err := checkParquetFooter(source, size); err != nil {
 		return err
 	}
 	const mostCompression = 2000
-	properties := parquet.NewReaderProperties(&allocator{limit: min(size*mostCompression+1<<24, 2*MaxTickBytes-1), fresh: true})
+	properties := parquet.NewReaderProperties(arrowfile.BoundedAllocator(min(size*mostCompression+1<<24, 2*arrowfile.MaxTickBytes-1)))
 	whole, err := file.NewParquetReader(io.NewSectionReader(source, 0, size), file.WithReadProps(properties))
 	if err != nil {
 		return err
@@ -48,7 +57,7 @@ func ReadParquet(source io.ReaderAt, size int64, row func(names []string, cells 
 			return err
 		}
 		var names []string
-		var cells []Cell
+		var cells []arrowfile.Cell
 		for range group.NumRows() {
 			names, cells = names[:0], cells[:0]
 			for _, l := range leaves {
@@ -78,17 +87,17 @@ type leaf struct {
 	*schema.Column
 	name string
 	from file.ColumnChunkReader
-	read func(defined, repeated []int16) (levels int, values []Cell, err error)
+	read func(defined, repeated []int16) (levels int, values []arrowfile.Cell, err error)
 
 	buffers           [2][parquetBatch]int16
 	defined, repeated []int16 // that are left of the batch
-	values            []Cell
+	values            []arrowfile.Cell
 }
 
 const parquetBatch = 1024
 
 func leavesOf(source io.ReaderAt, size int64, group *file.RowGroupReader) (leaves []*leaf, err error) {
-	if group.NumColumns() == 0 || group.NumColumns() > 16*MaxColumns {
+	if group.NumColumns() == 0 || group.NumColumns() > 16*arrowfile.MaxColumns {
 		return nil, fmt.Errorf("it has %d columns", group.NumColumns())
 	}
 	lists := strings.NewReplacer(".list.element", "", ".list.item", "")
@@ -115,29 +124,31 @@ func leavesOf(source io.ReaderAt, size int64, group *file.RowGroupReader) (leave
 func (l *leaf) bind() {
 	switch r := l.from.(type) {
 	case *file.BooleanColumnChunkReader:
-		l.read = batches(r.ReadBatch, func(b bool) Cell { return Cell{Text: strconv.FormatBool(b)} })
+		l.read = batches(r.ReadBatch, func(b bool) arrowfile.Cell { return arrowfile.Cell{Text: strconv.FormatBool(b)} })
 	case *file.Int32ColumnChunkReader:
-		l.read = batches(r.ReadBatch, func(n int32) Cell { return l.wholeCell(int64(n), uint64(uint32(n))) })
+		l.read = batches(r.ReadBatch, func(n int32) arrowfile.Cell { return l.wholeCell(int64(n), uint64(uint32(n))) })
 	case *file.Int64ColumnChunkReader:
-		l.read = batches(r.ReadBatch, func(n int64) Cell { return l.wholeCell(n, uint64(n)) })
+		l.read = batches(r.ReadBatch, func(n int64) arrowfile.Cell { return l.wholeCell(n, uint64(n)) })
 	case *file.Int96ColumnChunkReader:
-		l.read = batches(r.ReadBatch, func(n parquet.Int96) Cell { return verbatimCell("0x" + hex.EncodeToString(n[:])) })
+		l.read = batches(r.ReadBatch, func(n parquet.Int96) arrowfile.Cell { return arrowfile.VerbatimCell("0x" + hex.EncodeToString(n[:])) })
 	case *file.Float32ColumnChunkReader:
-		l.read = batches(r.ReadBatch, func(x float32) Cell {
-			return Cell{Number: data.Value{Type: data.Float32, Bits: uint64(math.Float32bits(x))}}
+		l.read = batches(r.ReadBatch, func(x float32) arrowfile.Cell {
+			return arrowfile.Cell{Number: data.Value{Type: data.Float32, Bits: uint64(math.Float32bits(x))}}
 		})
 	case *file.Float64ColumnChunkReader:
-		l.read = batches(r.ReadBatch, func(x float64) Cell { return Cell{Number: data.Value{Type: data.Float64, Bits: math.Float64bits(x)}} })
+		l.read = batches(r.ReadBatch, func(x float64) arrowfile.Cell {
+			return arrowfile.Cell{Number: data.Value{Type: data.Float64, Bits: math.Float64bits(x)}}
+		})
 	case *file.ByteArrayColumnChunkReader:
-		l.read = batches(r.ReadBatch, func(b parquet.ByteArray) Cell { return l.bytesCell(b) })
+		l.read = batches(r.ReadBatch, func(b parquet.ByteArray) arrowfile.Cell { return l.bytesCell(b) })
 	case *file.FixedLenByteArrayColumnChunkReader:
-		l.read = batches(r.ReadBatch, func(b parquet.FixedLenByteArray) Cell { return l.bytesCell(b) })
+		l.read = batches(r.ReadBatch, func(b parquet.FixedLenByteArray) arrowfile.Cell { return l.bytesCell(b) })
 	}
 }
 
-func batches[T any](read func(int64, []T, []int16, []int16) (int64, int, error), cell func(T) Cell) func(_, _ []int16) (int, []Cell, error) {
-	raw, cells := make([]T, parquetBatch), make([]Cell, parquetBatch)
-	return func(defined, repeated []int16) (int, []Cell, error) {
+func batches[T any](read func(int64, []T, []int16, []int16) (int64, int, error), cell func(T) arrowfile.Cell) func(_, _ []int16) (int, []arrowfile.Cell, error) {
+	raw, cells := make([]T, parquetBatch), make([]arrowfile.Cell, parquetBatch)
+	return func(defined, repeated []int16) (int, []arrowfile.Cell, error) {
 		levels, count, err := read(parquetBatch, raw, defined, repeated)
 		for i := range count {
 			cells[i] = cell(raw[i])
@@ -146,39 +157,39 @@ func batches[T any](read func(int64, []T, []int16, []int16) (int64, int, error),
 	}
 }
 
-func (l *leaf) wholeCell(n int64, unsigned uint64) Cell {
+func (l *leaf) wholeCell(n int64, unsigned uint64) arrowfile.Cell {
 	switch t := l.LogicalType().(type) {
 	case *schema.IntLogicalType:
 		if !t.IsSigned() {
-			return Cell{Number: data.Value{Type: data.Uint64, Bits: unsigned}}
+			return arrowfile.Cell{Number: data.Value{Type: data.Uint64, Bits: unsigned}}
 		}
 	case *schema.DecimalLogicalType:
-		return decimalCell(big.NewInt(n), &arrow.Decimal256Type{Precision: t.Precision(), Scale: t.Scale()})
+		return arrowfile.DecimalCell(big.NewInt(n), &arrow.Decimal256Type{Precision: t.Precision(), Scale: t.Scale()})
 	case *schema.TimestampLogicalType:
 		units := map[schema.TimeUnitType]arrow.TimeUnit{schema.TimeUnitMillis: arrow.Millisecond, schema.TimeUnitMicros: arrow.Microsecond, schema.TimeUnitNanos: arrow.Nanosecond}
-		text := instant(n, units[t.TimeUnit()]).Format(time.RFC3339Nano)
+		text := arrowfile.Instant(n, units[t.TimeUnit()]).Format(time.RFC3339Nano)
 		if !t.IsAdjustedToUTC() {
 			text = strings.TrimSuffix(text, "Z")
 		}
-		return verbatimCell(text)
+		return arrowfile.VerbatimCell(text)
 	case schema.DateLogicalType:
-		return verbatimCell(time.Unix(0, 0).UTC().AddDate(0, 0, int(n)).Format(time.DateOnly))
+		return arrowfile.VerbatimCell(time.Unix(0, 0).UTC().AddDate(0, 0, int(n)).Format(time.DateOnly))
 	}
-	return integerCell(n)
+	return arrowfile.IntegerCell(n)
 }
 
-func (l *leaf) bytesCell(raw []byte) Cell {
+func (l *leaf) bytesCell(raw []byte) arrowfile.Cell {
 	switch t := l.LogicalType().(type) {
 	case schema.StringLogicalType:
-		return Cell{Text: string(raw)}
+		return arrowfile.Cell{Text: string(raw)}
 	case *schema.DecimalLogicalType:
 		n := new(big.Int).SetBytes(raw)
 		if len(raw) > 0 && raw[0] >= 0x80 {
 			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(raw))))
 		}
-		return decimalCell(n, &arrow.Decimal256Type{Precision: t.Precision(), Scale: t.Scale()})
+		return arrowfile.DecimalCell(n, &arrow.Decimal256Type{Precision: t.Precision(), Scale: t.Scale()})
 	}
-	return verbatimCell("0x" + hex.EncodeToString(raw))
+	return arrowfile.VerbatimCell("0x" + hex.EncodeToString(raw))
 }
 
 // fill reports whether the column has another value.
@@ -192,7 +203,7 @@ func (l *leaf) fill() (more bool, err error) {
 }
 
 // next returns the next value, which is null unless all of its path is defined, and its two levels.
-func (l *leaf) next() (c Cell, defined, repeated int16) {
+func (l *leaf) next() (c arrowfile.Cell, defined, repeated int16) {
 	defined, repeated, l.defined, l.repeated = l.defined[0], l.repeated[0], l.defined[1:], l.repeated[1:]
 	if defined == l.MaxDefinitionLevel() {
 		c, l.values = l.values[0], l.values[1:]
@@ -201,7 +212,7 @@ func (l *leaf) next() (c Cell, defined, repeated int16) {
 }
 
 // appendRow adds the column's cells of the next row.
-func (l *leaf) appendRow(names []string, cells []Cell) ([]string, []Cell, error) {
+func (l *leaf) appendRow(names []string, cells []arrowfile.Cell) ([]string, []arrowfile.Cell, error) {
 	const longestList, longestText = 1024, 1 << 22
 	more, err := l.fill()
 	if !more && err == nil {
@@ -226,16 +237,16 @@ func (l *leaf) appendRow(names []string, cells []Cell) ([]string, []Cell, error)
 	}
 	list := cells[start:]
 	if !isPlain || len(list) > longestList {
-		return append(names, l.name), append(cells[:start], verbatimCell(spellLevels(list, levels))), err
+		return append(names, l.name), append(cells[:start], arrowfile.VerbatimCell(spellLevels(list, levels))), err
 	}
 	for i := range list {
 		names = append(names, fmt.Sprint(l.name, ".", i))
 	}
-	return append(names, l.name+".length"), append(cells, integerCell(int64(len(list)))), err
+	return append(names, l.name+".length"), append(cells, arrowfile.IntegerCell(int64(len(list)))), err
 }
 
 // spellLevels returns nested values as text, each after the levels that say where it stands.
-func spellLevels(list []Cell, levels []int16) string {
+func spellLevels(list []arrowfile.Cell, levels []int16) string {
 	var text strings.Builder
 	for i, c := range list {
 		fmt.Fprintf(&text, "%d/%d:%q", levels[2*i], levels[2*i+1], c.Text)

@@ -1,4 +1,4 @@
-package arrowfile
+package parquet
 
 import (
 	"bufio"
@@ -13,6 +13,8 @@ import (
 	"github.com/apache/arrow/go/v15/parquet/metadata"
 	"github.com/apache/thrift/lib/go/thrift"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/ulplab/ulplab/data/internal/arrowfile"
 )
 
 // Arrow's reader of Parquet allocates whatever a list in the footer or a compressed page claims, and ignores
@@ -21,7 +23,7 @@ import (
 var errParquetSizes = errors.New("a size in it does not fit the bytes that follow")
 
 func thriftReader(from io.Reader) *thrift.TCompactProtocol {
-	return thrift.NewTCompactProtocolConf(&thrift.StreamTransport{Reader: from}, &thrift.TConfiguration{MaxMessageSize: MaxHeaderBytes})
+	return thrift.NewTCompactProtocolConf(&thrift.StreamTransport{Reader: from}, &thrift.TConfiguration{MaxMessageSize: arrowfile.MaxHeaderBytes})
 }
 
 // checkParquetFooter passes over the footer, which allocates nothing and finds the end of each list.
