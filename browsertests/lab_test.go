@@ -4,7 +4,7 @@ package browsertests
 
 import (
 	"bufio"
-	"encoding/json"
+	"image/color"
 	"io"
 	"net/http"
 	"os"
@@ -14,10 +14,6 @@ import (
 	"testing"
 
 	"github.com/ulplab/ulplab/internal/testuser"
-
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/ulplab/ulplab/internal/testenv"
 )
@@ -47,54 +43,77 @@ func startLab(u *testuser.User, kernel string) string {
 	return address
 }
 
-func TestJupyterLab(t *testing.T) { testJupyterLab(t, "embedded") }
+func TestJupyterLab(t *testing.T) {
+	inEachBrowser(t, func(t *testing.T, b browser) { testJupyterLab(t, b, "embedded") })
+}
 
 func TestJupyterLabOnGoNB(t *testing.T) {
 	testuser.NeedGoNB(t)
-	testJupyterLab(t, "gonb")
+	testJupyterLab(t, chromium, "gonb")
 }
 
 // moveSlider clicks on the middle of the first slider, and waits for another picture.
 func moveSlider(tab Tab) {
-	const slider, picture = "document.querySelector('.ulplab-slider input')", "document.querySelector('.ulplab-stage img').src"
-	const middle = "(box => [box.x + box.width / 2, box.y + box.height / 2])(" + slider + ".getBoundingClientRect())"
-	tab.Do(Until("!!"+slider+"?.checkVisibility()"), chromedp.Evaluate[chromedp.Void]("void (window.before = "+picture+")"))
+	const slider, picture = "document.querySelector('.jp-mod-current .ulplab-slider input, main .ulplab-slider input')", "closest('.ulplab-slider').querySelector('img').src"
+	tab.Until(slider + "?.checkVisibility()")
+	tab.Run("void (window.before = " + slider + "." + picture + ")")
 	testenv.Until(tab.T, "another picture", func() bool { // the page may still be moving
-		at := Eval[[2]float64](tab, slider+".scrollIntoView({block: 'center'}); "+middle)
-		tab.Do(chromedp.MouseClickXY(at[0], at[1]))
-		return Eval[bool](tab, picture+" != before")
+		tab.Click(tab.PlaceIn(slider, 0.5, 0.5))
+		return Eval[bool](tab, slider+"."+picture+" != before")
 	})
 }
 
-func TestAnExportedPageHasItsSlidersAndValues(t *testing.T) {
-	u, tab := testuser.New(t), Open(t)
-	u.Write("in.ipynb", testuser.Notebook(`%%
+// isDark reports whether a chart's corner is so on the screen.
+func isDark(tab Tab, chart, name string) bool {
+	corner := tab.PlaceIn(chart, 0.99, 0.02)
+	return color.GrayModel.Convert(tab.Screenshot(name).At(int(corner[0]), int(corner[1]))).(color.Gray).Y < 0x40
+}
+
+func TestAnExportedPage(t *testing.T) {
+	u := testuser.New(t)
+	notebook := testuser.Notebook(`%%
 kernel.Sliders(func(y int, name string) (chart.Chart, table.Table) {
 	line := chart.Series{Name: name, X: chart.Values{0, 1}, Y: chart.Values{float64(y), float64(y)}}
 	rows := table.Table{Columns: []string{"n"}, Rows: [][]string{{"10"}, {"none"}, {"9"}}}
 	return chart.Chart{Panels: []chart.Panel{{Series: []chart.Series{line}}}}, rows
-}, kernel.Over("y", 10, 20, 30), kernel.Over("name", "a", "</script>"))`))
-	u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb", "--html", "page.html", "--hide-code")
-	tab.Do(chromedp.Navigate("file://" + u.Path("page.html")))
-	moveSlider(tab)
-	tab.Do(chromedp.Evaluate[chromedp.Void]("document.querySelector('select').focus()"), chromedp.KeyEvent(kb.ArrowDown),
-		chromedp.Evaluate[chromedp.Void]("document.querySelector('th').click()"),
-		Until("(image => image.alt.includes('script') && image.height > 100)(document.querySelector('.ulplab-stage img'))"))
-	var tip string
-	testenv.Until(t, "a value under the pointer", func() bool { // scrolling hides it
-		at := Eval[[2]float64](tab, "(box => [box.x + box.width / 3, box.y + box.height / 2])(document.querySelector('.ulplab-stage img').getBoundingClientRect())")
-		tab.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]))
-		tip = Eval[string](tab, "document.querySelector('[role=tooltip]')?.textContent ?? ''")
-		return tip != ""
+}, kernel.Over("y", 10, 20, 30), kernel.Over("name", "a", "</script>"))`)
+	const text = `{"cell_type": "markdown", "source": "# Growth\n\nWith $\\lambda_1 * t$ and $\\lambda_2 * t$:\n$$\n\\lambda\n=\n1\n$$"},`
+	u.Write("in.ipynb", regexp.MustCompile(`"cells":\s*\[`).ReplaceAllLiteralString(notebook, `"cells": [`+text))
+	u.Exec(0, testuser.Ulplab, "notebook", "run", "in.ipynb", "--html", "page.html")
+	inEachBrowser(t, func(t *testing.T, b browser) {
+		const chart = "document.querySelector('.ulplab-chart > div')"
+		tab := Open(t, b, dark)
+		checkFormulas(tab, u.Path("page.html"), 3)
+		checkAccessibility(tab, "the exported page")
+		moveSlider(tab)
+		tabTo(tab, "select")
+		tab.Press(down)
+		tab.Until("(image => image.alt.includes('script') && image.height > 100)(document.querySelector('.ulplab-stage img'))")
+		u.Expect(pointAt(tab, chart, 0.3, 0.5), "</script> 0 20")
+		tabTo(tab, ".ulplab-chart > div")
+		tab.Press(end)
+		u.Expect(tab.Tip(), "</script> 1 20")
+		tabTo(tab, "button")
+		tab.Press(enter)
+		u.Expect(tab.Run("document.querySelector('tbody').innerText"), "9 10 none")
+		if !isDark(tab, chart, "exported") {
+			t.Error("the chart is not dark in a dark page")
+		}
 	})
-	u.Expect(tip, "</script> 0 20")
-	u.Expect(Eval[string](tab, "document.querySelector('tbody').innerText"), "9 10 none")
 }
 
-func testJupyterLab(t *testing.T, kernel string) {
+// These are what the test knows of JupyterLab's page.
+const (
+	notebook = "jupyterapp.shell.currentWidget.content"
+	cell     = notebook + ".activeCell"
+	isIdle   = "(s => s?.isReady && s.session?.kernel?.status == 'idle')(jupyterapp.shell.currentWidget?.sessionContext)"
+)
+
+func testJupyterLab(t *testing.T, b browser, kernel string) {
+	const first, edited = "01-break-it-then-fix-it.ipynb", "edited.ipynb"
 	u := testuser.New(t)
 	testenv.Program(t, "jupyter-lab")
-	ctx := Open(t)
+	tab := Open(t, b, light)
 	// The user's own settings try to turn the token off. The rest keeps Jupyter
 	// off the network, and lets the test give it commands.
 	u.Write("config/jupyter_server_config.json", `{"ServerApp": {"token": ""}, "IdentityProvider": {"token": ""}}`)
@@ -102,14 +121,8 @@ func testJupyterLab(t *testing.T, kernel string) {
 		"check_for_updates_class": "jupyterlab.NeverCheckForUpdate"}}`)
 	// JupyterLab drops a completion that takes over a second, as one may on a busy machine.
 	u.Write("config/lab/user-settings/@jupyterlab/completer-extension/manager.jupyterlab-settings", `{"providerTimeout": 180000}`)
-	// Without its saved outputs, any chart in the notebook is a new one.
-	const first = "01-break-it-then-fix-it.ipynb"
 	shipped, _ := filepath.Abs("../notebooks/" + first)
-	u.Write("ulplab-notebooks/"+first, regexp.MustCompile(`(?s)"outputs": \[\n.*?\n   \]`).ReplaceAllString(u.Read(shipped), `"outputs": []`))
-	saved := u.Read("ulplab-notebooks/" + first)
-	if !json.Valid([]byte(saved)) || strings.Contains(saved, "image/png") {
-		t.Fatal("the outputs were not cleared")
-	}
+	u.Write("ulplab-notebooks/"+edited, strings.Replace(u.Read(shipped), "Break it", "Break this", 1))
 	address := startLab(u, kernel)
 	server, _, _ := strings.Cut(address, "/lab/")
 	response, err := http.Get(server + "/api/contents")
@@ -118,48 +131,94 @@ func testJupyterLab(t *testing.T, kernel string) {
 	}
 	response.Body.Close()
 
-	defer keepScreenshot(ctx)
-	const charts = "[...document.querySelectorAll('.jp-OutputArea img')]"
-	err = chromedp.Do(ctx,
-		chromedp.Navigate(address),
-		Until("!!document.querySelector('.jp-Notebook-ExecutionIndicator[data-status=idle]') && !document.querySelector('#jupyterlab-splash')"),
-		chromedp.Click(".jp-Notebook h1"), // a headless page starts with no focus
-		Until("(s => !!s?.isReady && s.session?.kernel?.status == 'idle')(jupyterapp.shell.currentWidget?.sessionContext)"),
-		chromedp.Evaluate[chromedp.Void]("void jupyterapp.commands.execute('notebook:run-all-cells').then(() => window.ran = true)"),
-		Until("!!window.ran && "+charts+".reverse().some(image => image.naturalWidth > 0 && !void image.scrollIntoView({block: 'center'}))"))
-	if err != nil {
-		shown, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("[...document.querySelectorAll('.jp-InputPrompt, .jp-OutputArea')].map(e => e.textContent).join(' ')"))
-		t.Errorf("%v; the notebook shows: %s", err, shown)
-	}
-	ctx.Do(chromedp.Evaluate[chromedp.Void](`{
-		const notebook = jupyterapp.shell.currentWidget.content;
-		notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.sharedModel.source.includes("kernel.Sliders"));
-		void notebook.scrollToItem(notebook.activeCellIndex) }`))
-	moveSlider(ctx)
-	// The click gave it the focus. Jupyter has uses of its own for these keys.
-	const position = "document.querySelector('.ulplab-slider output').textContent"
-	ctx.Do(Until(position+" == '128'"),
-		chromedp.KeyEvent(kb.ArrowRight), Until(position+" == '192'"),
-		chromedp.KeyEvent(kb.ArrowDown), Until(position+" == '128'"))
+	defer tab.Screenshot("lab")
+	tab.Visit(address)
+	tab.Until("window.jupyterapp && document.querySelector('.jp-Notebook h1') && !document.querySelector('#jupyterlab-splash') && " + isIdle)
+	tab.Click(tab.PlaceIn("document.querySelector('.jp-Notebook h1')", 0.9, 0.5)) // a headless page starts with no focus
+	checkSavedSliderAndItsKeys(tab, u, "ulplab-notebooks/"+first)
+	checkRunAll(tab)
+	checkDarkTheme(tab)
 	if kernel == "embedded" || testuser.HasProgram("gopls") { // GoNB completes through it
-		const cell = "jupyterapp.shell.currentWidget.content.activeCell"
-		ctx.Do(chromedp.Evaluate[chromedp.Void](cell+`.model.sharedModel.source = "%%\nchart.FirstDiv"; jupyterapp.shell.currentWidget.content.mode = "edit";`+
-			cell+".editor.focus(); "+cell+".editor.setCursorPosition({line: 1, column: 14})"),
-			Until("!!document.querySelector('.jp-mod-completer-enabled')"),
-			chromedp.KeyEvent(kb.Tab),
-			Until("/FirstDivergence.*function/s.test(document.querySelector('.jp-Completer-item.jp-mod-active')?.textContent)"),
-			chromedp.KeyEvent(kb.Enter),
-			Until(cell+".model.sharedModel.source.endsWith('chart.FirstDivergence')"))
+		checkCompletion(tab)
+	}
+	if kernel == "embedded" {
+		checkFlood(tab)
+	}
+
+	tab.Run("void jupyterapp.commands.execute('docmanager:open', {path: '" + edited + "'})")
+	tab.Until("jupyterapp.shell.currentWidget?.context?.path == '" + edited + "' && jupyterapp.shell.currentWidget.context.isReady")
+	goToSliders(tab)
+	const slider = cell + ".node.querySelector('.ulplab-slider')"
+	tab.Until(slider + "?.querySelector('img')?.naturalWidth > 0")
+	tab.PlaceIn(slider, 0, 0)
+	if shown := tab.Run(slider + ".innerText"); !strings.Contains(shown, "Trust Notebook") || Eval[bool](tab, slider+".querySelector('input')?.checkVisibility()") {
+		t.Errorf("a notebook that is not trusted has a dead slider, or no hint: %q", shown)
 	}
 }
 
-// keepScreenshot writes what a tab shows to where go test -artifacts keeps it.
-func keepScreenshot(tab Tab) {
-	screenshot, err := chromedp.Run(tab, chromedp.CaptureScreenshot())
-	if err == nil {
-		err = os.WriteFile(filepath.Join(tab.T.ArtifactDir(), "lab.png"), screenshot, 0o666)
+func goToSliders(tab Tab) {
+	tab.Run(`(notebook => {
+		notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.sharedModel.source.includes("kernel.Sliders"));
+		notebook.scrollToItem(notebook.activeCellIndex) })(` + notebook + ")")
+}
+
+// checkSavedSliderAndItsKeys runs no cell first.
+func checkSavedSliderAndItsKeys(tab Tab, u *testuser.User, path string) {
+	goToSliders(tab)
+	moveSlider(tab)
+	// The click gave it the focus. Jupyter has uses of its own for these keys.
+	const position = "document.querySelector('.ulplab-slider output').textContent"
+	tab.Until(position + " == '128'")
+	tab.Press(right)
+	tab.Until(position + " == '192'")
+	tab.Press(down)
+	tab.Until(position + " == '128'")
+	tab.Run(notebook + ".model.setMetadata('mark', 'saved by its keys')")
+	tab.Press(control + "s")
+	testenv.Until(tab.T, "Ctrl+S to save", func() bool { return strings.Contains(u.Read(path), "saved by its keys") })
+}
+
+func checkRunAll(tab Tab) {
+	const charts = "[...document.querySelectorAll('.jp-OutputArea img')]"
+	tab.Run("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+	tab.Until(charts + ".length == 0")
+	tab.Run("void jupyterapp.commands.execute('notebook:run-all-cells').then(() => window.ran = true)")
+	tab.Until("window.ran")
+	goToSliders(tab)
+	moveSlider(tab)
+	if failure := tab.Run(`JSON.stringify(` + notebook + `.model.toJSON().cells.flatMap(cell => cell.outputs ?? []).find(output => output.ename))`); failure != "" {
+		tab.Error(failure)
 	}
-	if err != nil {
-		tab.T.Error(err)
+}
+
+func checkDarkTheme(tab Tab) {
+	const chart = "document.querySelector('.ulplab-stage img')"
+	if isDark(tab, chart, "light-theme") {
+		tab.Error("a chart is dark in the light theme")
+	}
+	tab.Run("void jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})")
+	tab.Until("document.body.dataset.jpThemeLight == 'false' && !document.querySelector('#jupyterlab-splash')")
+	goToSliders(tab)
+	tab.Until(chart + "?.checkVisibility()")
+	testenv.Until(tab.T, "a dark chart", func() bool { return isDark(tab, chart, "dark-theme") })
+}
+
+func checkCompletion(tab Tab) {
+	tab.Run(cell + `.model.sharedModel.source = "%%\nchart.FirstDiv"; ` + notebook + `.mode = "edit";` +
+		cell + ".editor.focus(); " + cell + ".editor.setCursorPosition({line: 1, column: 14})")
+	tab.Until("document.querySelector('.jp-mod-completer-enabled')")
+	tab.Press(tabKey)
+	tab.Until("/FirstDivergence.*function/s.test(document.querySelector('.jp-Completer-item.jp-mod-active')?.textContent)")
+	tab.Press(enter)
+	tab.Until(cell + ".model.sharedModel.source.endsWith('chart.FirstDivergence')")
+}
+
+// checkFlood wants the page to get only a little of a million lines, with the last of them.
+func checkFlood(tab Tab) {
+	tab.Run(cell + `.model.sharedModel.source = "%%\nfor i := range 1000000 { fmt.Println(i) }"; void jupyterapp.commands.execute("notebook:run-cell")`)
+	const outputs = "JSON.stringify(" + cell + ".model.toJSON().outputs)"
+	tab.Until(outputs + ".includes('999999')")
+	if size := len(tab.Run(outputs)); size > 200<<10 {
+		tab.Errorf("the page got %d bytes", size)
 	}
 }

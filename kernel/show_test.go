@@ -40,7 +40,7 @@ func ExampleKeep() {
 
 func TestHTML(t *testing.T) {
 	got := kernel.HTML("<b>") + kernel.HTML(table.New("<i>")) + kernel.HTML(chart.Chart{Title: `"q"`}) + kernel.HTML(plot.New())
-	for piece, want := range map[string]int{"<pre>&lt;b&gt;</pre>": 1, "&lt;i&gt;</th>": 1, `alt="&#34;q&#34;."`: 1, "data:image/png;base64,iVBORw0KGgo": 2} {
+	for piece, want := range map[string]int{"<pre>&lt;b&gt;</pre>": 1, "&lt;i&gt;</th>": 1, `alt="&#34;q&#34;."`: 1, "data:image/png;base64,iVBORw0KGgo": 1, "data:image/svg+xml;base64,PHN2Zy": 1} {
 		if strings.Count(got, piece) != want {
 			t.Errorf("%q is not %d times in %.300s", piece, want, got)
 		}

@@ -37,7 +37,7 @@ func (r *Result) Report() *report.Report {
 	}
 	doc.Sections = append(doc.Sections, r.causeSections()...)
 	if c := r.Comparison; c != nil {
-		split := report.Section{Title: "Where they split", Text: []string{c.SplitText()}, Tables: c.DifferenceTables(), Charts: []chart.Chart{chart.Groups(c)}, Lead: []string{"groups", "abs-growth"}}
+		split := report.Section{Title: "Where they split", Text: []string{c.SplitText()}, Tables: c.DifferenceTables(), Lead: []string{"abs-growth"}}
 		split.Notes = r.Next
 		if len(c.Growth) > 1 && len(c.MeasuredFields) > 0 {
 			split.Charts = append(split.Charts, chart.AbsoluteGrowth(c))
@@ -69,6 +69,13 @@ func (r *Result) publicLegs() []Leg {
 
 func (r *Result) summary(legs []Leg) report.Section {
 	s := report.Section{Tables: []report.Table{r.legTable()}, Notes: legNotes(legs)}
+	if c := r.Comparison; c != nil {
+		groups := chart.Groups(c)
+		if len(r.Groups) > 1 {
+			groups.Subtitle += " A number in brackets counts the other legs that gave the same."
+		}
+		s.Charts = []chart.Chart{groups}
+	}
 	if r.Input != "" {
 		s.Text = []string{fmt.Sprintf("This is for the input %s. Inputs checked: %d.", r.Input, len(r.Inputs))}
 	}

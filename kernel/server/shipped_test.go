@@ -55,3 +55,12 @@ func TestSourceIsUnpackedByContentAndMended(t *testing.T) {
 		t.Error("the folder does not follow the content")
 	}
 }
+
+func TestOnlyWhatTheProgramCarriesIsTrusted(t *testing.T) {
+	dir := t.TempDir()
+	own := fstest.MapFS{"notebooks/a.ipynb": {Data: []byte("a")}, "notebooks/edited.ipynb": {Data: []byte("b")}, "notebooks/gone.ipynb": {}}
+	err := os.CopyFS(dir, fstest.MapFS{"a.ipynb": {Data: []byte("a")}, "edited.ipynb": {Data: []byte("b<script>")}, "foreign.ipynb": {}})
+	if got := unchangedNotebooks(own, dir); err != nil || !slices.Equal(got, []string{filepath.Join(dir, "a.ipynb")}) {
+		t.Error(got, err)
+	}
+}

@@ -3,6 +3,8 @@
 package cell
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -97,6 +99,23 @@ func TestReady(t *testing.T) {
 		got, _ := Ready(text)
 		if got != want {
 			t.Errorf("%q is %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestOurOwnPackagesAreReadAheadOfTheFirstTab(t *testing.T) {
+	t.Parallel()
+	e := newEngine(t)
+	e.PrepareCompletion()
+	e.types.current = <-e.types.ahead
+	// Without the module's files, the go command can list no package.
+	err := os.Remove(filepath.Join(e.scratch, "go.work"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]string{"chart.AbsoluteG": "AbsoluteGrowth", "hazards.Surv": "Survey", "strings.ToUp": "ToUpper"} {
+		if matches, _ := e.Complete(t.Context(), text, len(text)); len(matches) == 0 || matches[0].Name != want {
+			t.Errorf("%s completes to %v", text, matches)
 		}
 	}
 }

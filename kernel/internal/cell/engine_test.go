@@ -72,7 +72,8 @@ func TestDeclarationsCarryOverAndAreReplaced(t *testing.T) {
 func TestFailuresNameTheLine(t *testing.T) {
 	session(t,
 		"var n = 1\n\nfunc at(i int) int {\n\treturn []int{7}[i]\n}", "",
-		"var n = 2\n!true\n%%\nvar s string = n\nprint(s)", "FAILED CompileError: cell[2]:4:16: cannot use n (variable of type int) as string value in variable declaration",
+		"var n = 2\n!true\n%%\nvar s string = n\nprint(s)", "FAILED CompileError: cell[2]:4:16: cannot use n (variable of type int) as string value in variable declaration\n"+
+			"The cell was not run, so later cells still have the earlier n.",
 		"var n = 3\n%%\nat(n)", "…FAILED Panic: cell[1]:4: runtime error: index out of range [3] with length 1",
 		"var n = 4\n%%\nos.Exit(3)", "FAILED Exit: the cell ended with exit status 3",
 		"\r\nn := 5", "FAILED SyntaxError: cell[5]:2:1: expected declaration, found n\nStatements go after a line that says %%, with no space before it.\n"+showHint,
@@ -90,7 +91,8 @@ func TestAFailedCellKeepsWhatLaterOnesCanUse(t *testing.T) {
 		"func init_b() { print(`b`) }\nfunc init_a() { print(`a`) }\n%%\nprint(fine, boom != nil)", "ab7true",
 		"func init_c() { os.Exit(1) }\n%rm init_a init_b", "…do not get its init_c.",
 		"var checked = kernel.Must(os.Open(`nothing`))", "…do not get its checked.",
-		"type T struct{ New int }", "…remove it with: %rm T.Get",
+		"var good, other = boom(), 1", "…The cell failed before main, so later cells do not get its other, and still have the earlier good.",
+		"type T struct{ New int }", "…remove it with: %rm T.Get\nThe cell was not run, so later cells still have the earlier T.",
 		"//gonb:%rm T.Get \\\n//gonb:fine\ntype T struct{ New int }\n%%\nprint(T{good}.New)", "7",
 	)
 }
@@ -127,6 +129,19 @@ func TestAnInterruptNamesTheLine(t *testing.T) {
 	}
 }
 
+func TestAnInterruptBeforeACellHasCompiledSaysWhatIsLost(t *testing.T) {
+	t.Parallel()
+	e := newEngine(t)
+	transcript(t.Context(), e, 1, "var old = 1")
+	ctx, interrupt := context.WithCancel(t.Context())
+	// Commands run before the compiler does, so the interrupt comes in time.
+	failure := e.Execute(ctx, 2, "%ls\nvar old = 2\nfunc fresh() {}\n%%\nfresh()", func(Output) { interrupt() })
+	const want = "Interrupted: the cell was interrupted\nThe cell had not been compiled yet, so later cells do not get its fresh, and still have the earlier old."
+	if got := strings.Join(failure.Traceback(), "\n"); got != want || transcript(t.Context(), e, 3, "%%\nprint(old)") != "1" {
+		t.Errorf("got %q, and %v is declared", got, e.Names())
+	}
+}
+
 func TestAKeptValueIsWhatItsCellLastStored(t *testing.T) {
 	const declarations = `type state struct{ X []float64 }
 func model(name string) sim.ModelOf[state, float64] {
@@ -160,6 +175,11 @@ func TestSliders(t *testing.T) {
 		"%%\nkernel.Sliders(strconv.Atoi, kernel.Over(`s`, `1`, `x`))", `…with s = x: strconv.Atoi: parsing "x": invalid syntax`,
 		"%%\nkernel.Sliders(strconv.Itoa, kernel.Over(`n`, make([]int, 401)...))", "…limit of 400 combinations, each of which is worked out ahead; give fewer values",
 		"%%\nkernel.Sliders(func(int) string { return strings.Repeat(`x`, 49<<20) }, kernel.Over(`n`, 1))", "…give fewer values, or show less",
+		"%%\nkernel.Sliders(func(n int, s string) int {\n\treturn 6 / n\n}, kernel.Over(`n`, 1, 0), kernel.Over(`s`, `a`))",
+		"…FAILED Panic: cell[7]:3: with n = 0, s = a: runtime error: integer divide by zero",
+		"%%\nkernel.Sliders(func(s string) int {\n\treturn kernel.Must(strconv.Atoi(s))\n}, kernel.Over(`s`, `1`, `x`))",
+		`…FAILED Error: cell[8]:3: with s = x: strconv.Atoi: parsing "x": invalid syntax`,
+		"%%\nkernel.Sliders(func(sim.Definition) int { return 0 }, kernel.Over(`m`, models.All()[3:]...))", `…["Sliders, at m=lorenz\n0"]`,
 	)
 }
 

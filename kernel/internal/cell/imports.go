@@ -3,6 +3,7 @@ package cell
 import (
 	"context"
 	"fmt"
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -47,37 +48,63 @@ func (e *Engine) importsFor(ctx context.Context, declared []decl, body string) (
 		delete(offered, d.names[0].key)
 		own[d.names[0].key], head = d, head+"import "+d.text+"\n"
 	}
+	// Where an import is missing, goimports first looks up each package that is there, which for ours takes
+	// a quarter of a second. So it adds the others while ours are variables, and then only drops what is not used.
+	var variables, ours string
 	for _, name := range slices.Sorted(maps.Keys(offered)) {
-		head += fmt.Sprintf("import %q\n", offered[name])
+		variables += "var " + name + " int\n"
+		ours += fmt.Sprintf("import %q\n", offered[name])
 	}
-	var fixed []byte
-	done := make(chan error, 1)
-	go func() { // an unknown name makes it search the module cache, which cannot be stopped
-		var err error
-		fixed, err = imports.Process(e.scratch+"/main.go", []byte(head+body), nil)
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case err := <-done:
-		if err != nil {
-			return "", err
-		}
+	specs, err := e.goimports(ctx, head+variables+body)
+	if err != nil {
+		return "", err
 	}
-	file, err := parser.ParseFile(token.NewFileSet(), "", fixed, parser.ImportsOnly)
+	head = "package main\n" + ours
+	for _, spec := range specs {
+		head += importLine(spec)
+	}
+	specs, err = e.goimports(ctx, head+body)
 	if err != nil {
 		return "", err
 	}
 	head = "package main\n"
-	for _, spec := range file.Imports {
+	for _, spec := range specs {
 		if d, ok := own[importKey(spec)]; ok && strings.HasSuffix(d.text, spec.Path.Value) {
 			head += d.source()
-		} else if spec.Name != nil {
-			head += fmt.Sprintf("import %s %s\n", spec.Name, spec.Path.Value)
 		} else {
-			head += "import " + spec.Path.Value + "\n"
+			head += importLine(spec)
 		}
 	}
 	return head, nil
+}
+
+func importLine(spec *ast.ImportSpec) string {
+	if spec.Name != nil {
+		return fmt.Sprintf("import %s %s\n", spec.Name, spec.Path.Value)
+	}
+	return "import " + spec.Path.Value + "\n"
+}
+
+// goimports returns the imports that a file should have.
+func (e *Engine) goimports(ctx context.Context, source string) ([]*ast.ImportSpec, error) {
+	var fixed []byte
+	done := make(chan error, 1)
+	go func() { // an unknown name makes it search the module cache, which cannot be stopped
+		var err error
+		fixed, err = imports.Process(e.scratch+"/main.go", []byte(source), nil)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return nil, err
+		}
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), "", fixed, parser.ImportsOnly)
+	if err != nil {
+		return nil, err
+	}
+	return file.Imports, nil
 }
