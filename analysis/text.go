@@ -226,7 +226,7 @@ func (c *Comparison) GrowthText() string {
 		return text
 	}
 	first := c.visible.anyPair.runs
-	const format = "The first two runs to be visibly apart are %s and %s, %s. What follows is about %s, the first two to split. %s"
+	const format = "The first two runs to be visibly apart are %s and %s, %s. The rest of this text, and its table, are about %s, the first two to split. %s"
 	return fmt.Sprintf(format, c.Runs[first[0]].Name, c.Runs[first[1]].Name, c.withTime(c.WhenVisible()), c.PairNames(), text)
 }
 

@@ -63,18 +63,18 @@ func TestTitlesStateTheFinding(t *testing.T) {
 	absorbed := pair(t, "b", func(tick float64) float64 { return max(40-tick, 0) * 1e-9 })
 	notANumber := pair(t, "b", func(float64) float64 { return math.NaN() })
 	for want, c := range map[string]chart.Chart{
-		"shows at tick 47; it doubles every 2 ticks":     chart.AbsoluteGrowth(growing),
-		"visible beyond 0.01":                            chart.AbsoluteGrowth(growing),
-		"first entity visible at 47":                     chart.ULPGrowth(growing),
-		"absorbed at 40":                                 chart.ULPGrowth(absorbed),
-		"differ at tick 0 and agree again from tick 40":  chart.Groups(absorbed),
-		"From tick 0 the difference reaches 1 of 1":      chart.FirstDivergence(growing),
-		"At tick 100 the worlds differ visibly in 1":     chart.Snapshots(growing),
-		"Tick 42: 1 value":                               chart.ULPHistogram(growing),
-		"have no size: they are signs of zero, NaNs":     chart.ULPGrowth(notANumber),
-		"There are no ULP distances to count":            chart.ULPHistogram(notANumber),
-		"There is no data to draw":                       {},
-		`a against <b> & "é" [U+65E5]\n; distances in x`: chart.ULPGrowth(pair(t, "<b> & \"é\" 日\n", math.Sqrt)),
+		"shows at tick 47; it doubles every 2 ticks":             chart.AbsoluteGrowth(growing),
+		"visible beyond 0.01":                                    chart.AbsoluteGrowth(growing),
+		"first entity visible at 47":                             chart.ULPGrowth(growing),
+		"absorbed at 40":                                         chart.ULPGrowth(absorbed),
+		"differ at tick 0, and agree again from tick 40":         chart.Groups(absorbed),
+		"By tick 0 the difference in x and y has reached 1 of 1": chart.FirstDivergence(growing),
+		"At tick 100 the worlds differ visibly in 1":             chart.Snapshots(growing),
+		"Tick 42: 1 value":                                       chart.ULPHistogram(growing),
+		"have no size: they are signs of zero, NaNs":             chart.ULPGrowth(notANumber),
+		"There are no ULP distances to count":                    chart.ULPHistogram(notANumber),
+		"There is no data to draw":                               {},
+		`a against <b> & "é" [U+65E5]\n; distances in x`:         chart.ULPGrowth(pair(t, "<b> & \"é\" 日\n", math.Sqrt)),
 	} {
 		if got := words(t, c); !strings.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)

@@ -59,6 +59,7 @@ func Groups(c *analysis.Comparison) Chart {
 
 func groupsTitle(c *analysis.Comparison) string {
 	runs, ticks := words.Count(len(c.Runs), "run"), c.Steps(c.TicksCompared)
+	ticks += fmt.Sprintf(", from %s to %s", c.Clock.Number(c.FirstComparedTick.N), c.Clock.Number(c.LastComparedTick.N))
 	switch c.Verdict {
 	case analysis.Same:
 		if c.FirstBitTick.OK || c.ChecksumsOnly {

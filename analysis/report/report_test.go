@@ -64,7 +64,7 @@ func TestFiguresGetSafeDistinctFilesAndThePageNeedsNone(t *testing.T) {
 	}
 	_, body, _ := strings.Cut(string(page), "<body>")
 	links := regexp.MustCompile(`(src|href)="[^#]|url\(|@import`).FindAllString(body, -1)
-	if len(links) > 0 || strings.Count(body, `<svg class="ulplab-wide" role="img" aria-label=`) != 3 || !bytes.Contains(markdown, []byte("](figures/a-b-2.png)")) {
+	if len(links) > 0 || strings.Count(body, `<svg class="ulplab-wide" tabindex="0" role="application" aria-roledescription="chart" aria-label=`) != 3 || !bytes.Contains(markdown, []byte("](figures/a-b-2.png)")) {
 		t.Errorf("the page refers to %q, and the Markdown is\n%s", links, markdown)
 	}
 }

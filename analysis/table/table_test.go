@@ -27,7 +27,7 @@ func TestCellsStayText(t *testing.T) {
 	grid.Add(strings.Repeat("long ", 9))
 	shown := grid.MIME()
 	page, plain := string(shown["text/html"]), string(shown["text/plain"])
-	if !strings.Contains(page, "&lt;b&gt;</th>") || !strings.Contains(page, "&lt;script&gt;") || strings.Count(grid.HTML(), "<tr>") != 3 {
+	if !strings.Contains(page, "&lt;b&gt;</button></th>") || !strings.Contains(page, "&lt;script&gt;") || strings.Count(grid.HTML(), "<tr>") != 3 {
 		t.Error(grid.HTML())
 	}
 	if strings.Contains(page+plain, "\x1b") || !strings.Contains(plain, "<script>") {

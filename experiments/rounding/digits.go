@@ -172,7 +172,7 @@ func (r *DigitsResult) describe(s *study, weakest FieldDigits) {
 	}
 	r.Title = s.review.Name + ": " + headline
 	method := fmt.Sprintf("%s ran twice as it is, and once each rounding up, down and towards zero. A field's digits are those that all five runs share.", s.review.Name)
-	r.Finding = fmt.Sprintf("In %s, %s. A digit counts if it stays the same when the processor rounds in other ways.", s.review.Name, headline)
+	r.Finding = fmt.Sprintf("The simulation %s was run again with the processor rounding in other ways, and a digit can be trusted if all those runs share it. By that measure, %s.", s.review.Name, headline)
 	r.Summary.Text = slices.Concat([]string{method}, s.arithmetic.Text)
 	r.Summary.Say("That counts rounding alone, and not the error of the method or of the model.")
 

@@ -55,11 +55,11 @@ func (r *JudgeResult) headline(c *analysis.Comparison) string {
 func (r *JudgeResult) answer() string {
 	switch r.Verdict {
 	case analysis.Same:
-		return "It is not even that, since B gives the same bits as A."
+		return "It is not even that: the changed run, B, gives the same bits as the original, A."
 	case analysis.Rounding:
-		return fmt.Sprintf("Yes: up to %s, B is about as near to A as other ways of rounding leave A to itself.", r.Clock.Name(r.JudgedUntil.N))
+		return fmt.Sprintf("Yes: up to %s, the changed run, B, differs from the original, A, by no more than rounding can explain.", r.Clock.Name(r.JudgedUntil.N))
 	case analysis.Changed:
-		return fmt.Sprintf("No: at %s, B's %s is further from A's than rounding can explain.", r.Clock.Name(r.Peak.Tick), r.Peak.Field)
+		return fmt.Sprintf("No: %v, %s in the changed run, B, gets further from the original, A, than rounding can explain.", r.Envelope.When(r.FirstChangedTick()), r.Peak.Field)
 	}
 	return strings.Join(slices.Insert(r.reasons()[:min(len(r.Gaps), 1)], 0, "That could not be settled."), " ")
 }

@@ -229,7 +229,7 @@ func TestTheReportOfAComparisonSaysWhatChanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, pieces := range map[string][]string{
-		c.Report().Text():                          {"a clear change in 2 of 2 groups", "higher", "b.inject-ulps"},
+		c.Report().Text():                          {"the runs come visibly apart later in 2 of 2 groups", "higher", "b.inject-ulps"},
 		string(after.Rows[0].MIME()["text/plain"]): {"r=3.9", "outcome visible"},
 		after.All().Table().String():               {"first_visible_tick", "replicate=7 r=4 0"},
 	} {
