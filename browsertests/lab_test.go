@@ -52,9 +52,9 @@ func TestJupyterLabOnGoNB(t *testing.T) {
 	testJupyterLab(t, chromium, "gonb")
 }
 
-// moveSlider clicks on the middle of the first slider, and waits for another picture.
-func moveSlider(tab Tab) {
-	const slider, picture = "document.querySelector('.jp-mod-current .ulplab-slider input, main .ulplab-slider input')", "closest('.ulplab-slider').querySelector('img').src"
+// moveSlider clicks on the middle of the first slider within an element, and waits for another picture.
+func moveSlider(tab Tab, within string) {
+	slider, picture := within+".querySelector('.ulplab-slider input')", "closest('.ulplab-slider').querySelector('img').src"
 	tab.Until(slider + "?.checkVisibility()")
 	tab.Run("void (window.before = " + slider + "." + picture + ")")
 	testenv.Until(tab.T, "another picture", func() bool { // the page may still be moving
@@ -85,7 +85,7 @@ kernel.Sliders(func(y int, name string) (chart.Chart, table.Table) {
 		tab := Open(t, b, dark)
 		checkFormulas(tab, u.Path("page.html"), 3)
 		checkAccessibility(tab, "the exported page")
-		moveSlider(tab)
+		moveSlider(tab, "document")
 		tabTo(tab, "select")
 		tab.Press(down)
 		tab.Until("(image => image.alt.includes('script') && image.height > 100)(document.querySelector('.ulplab-stage img'))")
@@ -122,7 +122,7 @@ func testJupyterLab(t *testing.T, b browser, kernel string) {
 	// JupyterLab drops a completion that takes over a second, as one may on a busy machine.
 	u.Write("config/lab/user-settings/@jupyterlab/completer-extension/manager.jupyterlab-settings", `{"providerTimeout": 180000}`)
 	shipped, _ := filepath.Abs("../notebooks/" + first)
-	u.Write("ulplab-notebooks/"+edited, strings.Replace(u.Read(shipped), "Break it", "Break this", 1))
+	u.Write("ulplab-notebooks/"+edited, strings.Replace(u.Read(shipped), "# Break determinism", "# Break this", 1))
 	address := startLab(u, kernel)
 	server, _, _ := strings.Cut(address, "/lab/")
 	response, err := http.Get(server + "/api/contents")
@@ -156,18 +156,21 @@ func testJupyterLab(t *testing.T, b browser, kernel string) {
 	}
 }
 
+// goToSliders scrolls until that cell is drawn. JupyterLab leaves out the cells that are far from view, and only guesses their height.
 func goToSliders(tab Tab) {
-	tab.Run(`(notebook => {
+	tab.Until(`(notebook => {
 		notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.sharedModel.source.includes("kernel.Sliders"));
-		notebook.scrollToItem(notebook.activeCellIndex) })(` + notebook + ")")
+		const isDrawn = notebook.activeCell?.node.querySelector(".ulplab-slider")?.checkVisibility();
+		if (!isDrawn) notebook.scrollToItem(notebook.activeCellIndex).catch(() => {});
+		return isDrawn })(` + notebook + ")")
 }
 
 // checkSavedSliderAndItsKeys runs no cell first.
 func checkSavedSliderAndItsKeys(tab Tab, u *testuser.User, path string) {
 	goToSliders(tab)
-	moveSlider(tab)
+	moveSlider(tab, cell+".node")
 	// The click gave it the focus. Jupyter has uses of its own for these keys.
-	const position = "document.querySelector('.ulplab-slider output').textContent"
+	const position = cell + ".node.querySelector('.ulplab-slider output').textContent"
 	tab.Until(position + " == '128'")
 	tab.Press(right)
 	tab.Until(position + " == '192'")
@@ -185,14 +188,14 @@ func checkRunAll(tab Tab) {
 	tab.Run("void jupyterapp.commands.execute('notebook:run-all-cells').then(() => window.ran = true)")
 	tab.Until("window.ran")
 	goToSliders(tab)
-	moveSlider(tab)
+	moveSlider(tab, cell+".node")
 	if failure := tab.Run(`JSON.stringify(` + notebook + `.model.toJSON().cells.flatMap(cell => cell.outputs ?? []).find(output => output.ename))`); failure != "" {
 		tab.Error(failure)
 	}
 }
 
 func checkDarkTheme(tab Tab) {
-	const chart = "document.querySelector('.ulplab-stage img')"
+	const chart = cell + ".node.querySelector('.ulplab-stage img')"
 	if isDark(tab, chart, "light-theme") {
 		tab.Error("a chart is dark in the light theme")
 	}

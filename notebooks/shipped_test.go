@@ -24,7 +24,7 @@ var promised = map[string]struct {
 	images int
 	text   []string
 }{
-	"01-break-it-then-fix-it.ipynb":  {4, []string{"Sliders, at tick=0", "3 runs are identical over 601 ticks", "(big + 1) + 1 = 16777216 big + (1 + 1) = 16777218", "shows at tick 123", "shuffled diverged", "ordered same none tree same none exact same none"}},
+	"01-break-it-then-fix-it.ipynb":  {4, []string{"Sliders, at tick=0", "3 runs are identical over 601 ticks", "(big + 1) + 1 = 16777216 big + (1 + 1) = 16777218", "shows in some body at tick 123, and in body 0's x at tick 154", "shuffled diverged", "ordered same none tree same none exact same none"}},
 	"02-one-ulp.ipynb":               {4, []string{"1 1.0000001 1.19e-07", "absorbed in bounce, not visible in pull, visible in collide", "bounce 555 none none 0 pull none none none 83 collide none 154 123"}},
 	"03-your-own-model.ipynb":        {5, []string{"4 workers", "visibly apart", "seed=1 same", "b.sum=shuffled visible", "b.arith=wide-dot inconclusive", "migration=0.05"}},
 	"04-traces-and-figures.ipynb":    {2, []string{"0x4116C20E", "A plot", "report.html spread.pdf spread.png spread.svg"}},
