@@ -35,7 +35,7 @@ var glibcVersion = sync.OnceValue(func() string {
 
 var (
 	errNoGlibc    = fmt.Errorf("%w: it needs Linux with glibc", inquiry.ErrUndecided)
-	errNoCompiler = fmt.Errorf("%w: it needs a C compiler called cc, for a small library", inquiry.ErrUndecided)
+	errNoCompiler = fmt.Errorf("%w: it needs gcc, for a small library", inquiry.ErrUndecided)
 )
 
 // preload returns a program with one of the sources loaded ahead of all other libraries.
@@ -60,9 +60,7 @@ func (t *Toolchain) library(ctx context.Context, name string) (path string, err 
 	if glibcVersion() == "" {
 		return "", errNoGlibc
 	}
-	header, _ := sources.ReadFile("preload/report.h") // the names are ours
-	text, _ := sources.ReadFile("preload/" + name + ".c")
-	text = bytes.Replace(text, []byte(`#include "report.h"`), header, 1)
+	text := sourceOf(name)
 	file := fmt.Sprintf("ulplab-%s-%x.so", name, xxh3.HashString(string(text)+glibcVersion()+runtime.GOARCH))
 	cache, _ := os.UserCacheDir() // without one, it is compiled each time
 	cached, path := filepath.Join(cmp.Or(cache, t.Scratch()), "ulplab", "preload", file), filepath.Join(t.Scratch(), file)
@@ -71,10 +69,7 @@ func (t *Toolchain) library(ctx context.Context, name string) (path string, err 
 			return made, nil
 		}
 	}
-	cmd := exec.CommandContext(ctx, "cc", "-O1", "-w", "-shared", "-fPIC", "-fno-builtin", "-U_FORTIFY_SOURCE", "-x", "c", "-",
-		"-o", path, "-Wl,--no-as-needed", "-lm", "-ldl", "-pthread")
-	cmd.Stdin = bytes.NewReader(text)
-	if cmd.Run() != nil {
+	if compile(ctx, text, path) != nil {
 		return "", cmp.Or(ctx.Err(), errNoCompiler)
 	}
 	compiled, err := os.ReadFile(path)
@@ -82,6 +77,24 @@ func (t *Toolchain) library(ctx context.Context, name string) (path string, err 
 		outdir.WriteFile(cached, compiled) // if that fails, the next check compiles it again
 	}
 	return path, err
+}
+
+// sourceOf returns that of a library, with its header in it.
+func sourceOf(name string) []byte {
+	header, _ := sources.ReadFile("preload/report.h") // the names are ours
+	text, _ := sources.ReadFile("preload/" + name + ".c")
+	return bytes.Replace(text, []byte(`#include "report.h"`), header, 1)
+}
+
+func compile(ctx context.Context, source []byte, library string) error {
+	compiler, err := exec.LookPath("gcc")
+	if err != nil {
+		compiler = "cc"
+	}
+	cmd := exec.CommandContext(ctx, compiler, "-O1", "-w", "-shared", "-fPIC", "-fno-builtin", "-U_FORTIFY_SOURCE", "-x", "c", "-",
+		"-o", library, "-Wl,--no-as-needed", "-lm", "-ldl", "-pthread")
+	cmd.Stdin = bytes.NewReader(source)
+	return cmd.Run()
 }
 
 // preloading prepares a leg with a library. The texts are those of [report.evidence].
@@ -92,7 +105,7 @@ func preloading(library, acted, noun, idle string, env ...string) preparation {
 		case errors.Is(err, errNoGlibc):
 			target.Reason, target.Remedy = "it needs Linux with glibc", "run the check there, in a container or in WSL"
 		case errors.Is(err, errNoCompiler):
-			target.Reason, target.Remedy = "it needs a C compiler called cc, for a small library", "install gcc"
+			target.Reason, target.Remedy = "it needs gcc, for a small library", "install gcc"
 		}
 		target.Evidence = func(run launch.Ending) inquiry.Evidence {
 			r := t.takeReport(target.Name)
