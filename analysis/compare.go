@@ -245,7 +245,7 @@ func (c *comparer) follow(tick int64) error {
 			differing = p
 		}
 		if (p.now == unequal || p.tolerated) && !c.FirstBitTick.OK {
-			c.FirstBitTick = At(tick)
+			c.FirstBitTick, c.bitsEqualUntil = At(tick), p.knownBefore
 			if p.tolerance != exactly {
 				c.BitDifferences, _ = c.describe(p, exactly)
 			}

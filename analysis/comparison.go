@@ -58,8 +58,11 @@ type Course struct {
 	Splits           []Split    `json:"-"`
 
 	onlyAsPrinted bool // LastEqualTick is equal only in rounded values
-	lastApart     Tick // the last at which some two runs are not fully equal, once they have split
-	visible       visibility
+	// allEqualUntil is LastEqualTick, or an earlier one if two runs that differ were not compared there.
+	allEqualUntil  Tick
+	bitsEqualUntil Tick // the last that was compared before FirstBitTick
+	lastApart      Tick // the last at which some two runs are not fully equal, once they have split
+	visible        visibility
 }
 
 // Coverage is what the verdict rests on, and what it leaves out.

@@ -2,6 +2,8 @@ package analysis
 
 import (
 	"fmt"
+
+	"github.com/ulplab/ulplab/internal/words"
 )
 
 // Finding says in one or two sentences what became of the runs, for a reader who knows only what a tick is.
@@ -13,7 +15,7 @@ func (c *Comparison) Finding() string {
 	case c.Verdict == Inconclusive:
 		return fmt.Sprintf("No difference was found in %s, but too little could be compared to call the runs the same.", ticks)
 	case c.Verdict == Same && c.FirstBitTick.OK:
-		return fmt.Sprintf("Over %s the runs stay within the tolerance that was given, though their bits differ from %s.", ticks, c.Name(c.FirstBitTick))
+		return fmt.Sprintf("Over %s the runs stay within the tolerance that was given, though their bits differ %s.", ticks, c.WhenBitsDiffer().Since())
 	case c.Verdict == Same && c.ChecksumsOnly:
 		return fmt.Sprintf("The runs' checksums are equal at each of the %s compared. What the checksums leave out is unknown.", ticks)
 	case c.Verdict == Same:
@@ -32,6 +34,8 @@ func (c *Comparison) fateText() string {
 		subject = "Two of them"
 	}
 	switch {
+	case c.FirstVisibleTick.OK && c.visible.anyPair.cause != pastThreshold:
+		return fmt.Sprintf("%s are visibly apart %s, where %s.", subject, c.withTime(c.WhenVisible()), c.causeText(c.visible.anyPair.cause))
 	case c.FirstVisibleTick.OK:
 		text := fmt.Sprintf("%s are visibly apart, by more than %s, %s", subject, c.ThresholdText(), c.withTime(c.WhenVisible()))
 		if c.Doubling != nil && len(c.Runs) == 2 {
@@ -39,9 +43,17 @@ func (c *Comparison) fateText() string {
 		}
 		return text + "."
 	case c.ReconvergedTick.OK:
-		return fmt.Sprintf("From %s they agree again, so a check of the end alone would miss it.", c.Name(c.ReconvergedTick))
+		return fmt.Sprintf("%s they agree again, so a check of the end alone would miss it.", words.Upper(c.WhenReconverged().Since()))
 	case c.Final == nil || len(c.MeasuredFields) == 0:
 		return "How far apart they are is unknown, since no values could be measured."
 	}
 	return fmt.Sprintf("Up to %s they are never seen more than %s apart in %s.", c.Clock.Name(c.Final.Tick), c.ThresholdText(), c.MeasuredNames())
+}
+
+// causeText says why runs count as visibly apart though no distance has passed the threshold.
+func (c *Comparison) causeText(why visibleCause) string {
+	if why == notFinite {
+		return "a value that differs is not finite"
+	}
+	return "one run lacks some " + c.Noun()
 }

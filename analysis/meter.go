@@ -37,8 +37,9 @@ type TickStats struct {
 	// Widest, in a comparison's Growth, is [TickStats.Largest] over all pairs of runs.
 	Widest float64 `json:"-"`
 
-	world     uint8 // how the values of no entity differ, where they are not counted
-	worldOnly bool  // those values are all there is, and are counted as one entity
+	world     uint8        // how the values of no entity differ, where they are not counted
+	cause     visibleCause // if it shows
+	worldOnly bool         // those values are all there is, and are counted as one entity
 }
 
 // Largest returns the largest absolute distance, which is infinite if a value has no finite one.
@@ -187,6 +188,13 @@ func (m *meter) measure(tick int64, j *joined) TickStats {
 		s.world, m.marks[0] = m.marks[0], 0
 	}
 	s.DifferingAnyField, s.Differing, s.Visible = lone+m.count(inAnyField), lone+m.count(inMeasuredField), lone+m.count(visibly)
+	switch {
+	case slices.ContainsFunc(m.byField, func(d fieldDistance) bool { return d.distance > d.threshold }):
+	case s.NonFinite > 0:
+		s.cause = notFinite
+	case lone > 0:
+		s.cause = loneEntity
+	}
 	if finite := s.Values - s.NonFinite - m.fills; finite > 0 {
 		s.MeanAbs = min(m.sumAbs/float64(finite), s.MaxAbs)
 	}

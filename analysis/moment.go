@@ -34,6 +34,25 @@ func (m Moment) Cell() string {
 	return m.Short()
 }
 
+// Since is String for a state that lasts: an exact moment is "from tick 40".
+func (m Moment) Since() string {
+	if m.Tick.OK && m.Exact {
+		return "from " + m.Clock.Name(m.Tick.N)
+	}
+	return m.String()
+}
+
+// Gap returns how many ticks before Tick it may have happened.
+func (m Moment) Gap() int64 {
+	switch {
+	case !m.Tick.OK || m.Exact:
+		return 0
+	case m.After.OK:
+		return m.Tick.N - m.After.N - 1
+	}
+	return max(m.Tick.N, 1)
+}
+
 func (m Moment) phrase(name func(tick int64) string) string {
 	switch {
 	case !m.Tick.OK:
@@ -48,11 +67,19 @@ func (m Moment) phrase(name func(tick int64) string) string {
 
 // WhenSplit returns the moment of FirstDivergentTick.
 func (c *Comparison) WhenSplit() Moment {
-	m := Moment{Tick: c.FirstDivergentTick, After: c.LastEqualTick, Exact: c.Exact != nil && *c.Exact, Clock: c.Clock}
+	m := Moment{Tick: c.FirstDivergentTick, After: c.allEqualUntil, Exact: c.Exact != nil && *c.Exact, Clock: c.Clock}
 	if c.onlyAsPrinted {
 		m.After = Tick{}
 	}
 	return m
+}
+
+// WhenBitsDiffer returns the moment of FirstBitTick.
+func (c *Comparison) WhenBitsDiffer() Moment {
+	if c.FirstBitTick == c.FirstDivergentTick {
+		return c.WhenSplit()
+	}
+	return newMoment(c.Clock, c.bitsEqualUntil, c.FirstBitTick)
 }
 
 // WhenVisible returns the moment of FirstVisibleTick.

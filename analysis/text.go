@@ -94,7 +94,7 @@ func (c *Comparison) groupsText() string {
 }
 
 func (c *Comparison) bitText() string {
-	text := fmt.Sprintf("Bits first differ at %s, within the tolerance", c.Name(c.FirstBitTick))
+	text := fmt.Sprintf("Bits first differ %v, within the tolerance", c.WhenBitsDiffer())
 	if len(c.BitDifferences) == 0 {
 		return text + "."
 	}
@@ -147,13 +147,17 @@ func (c *Comparison) SplitText() string {
 		text += fmt.Sprintf("They differ from the first %s compared, %s", c.Clock.Noun(), c.Clock.Number(c.FirstDivergentTick.N))
 	}
 	text += c.placesText()
+	since := words.Upper(c.WhenPairReconverged().Since())
+	if c.WhenPairReconverged().Exact {
+		since += " on"
+	}
 	switch t := c.PairReconvergedTick; {
 	case t.OK && c.Clock.Counting == data.ByLine:
-		text += fmt.Sprintf(". From %s on, they are equal again", c.Name(t))
+		text += ". " + since + ", they are equal again"
 	case t.OK && c.ChecksumsOnly:
-		text += fmt.Sprintf(". From %s on, their checksums are equal again", c.Name(t))
+		text += ". " + since + ", their checksums are equal again"
 	case t.OK:
-		text += fmt.Sprintf(". From %s on, all their recorded state is equal again", c.Name(t))
+		text += ". " + since + ", all their recorded state is equal again"
 	case c.lastUnequal > c.FirstDivergentTick.N && c.Final == nil:
 		text += ". They still differ at " + c.Clock.Name(c.lastUnequal)
 	}
@@ -209,24 +213,30 @@ func (c *Comparison) GrowthText() string {
 	}
 	measuredDiffer := worldMeasured || len(c.Onsets) > 0
 	text := fmt.Sprintf("Up to %s, no %s was seen more than %s off in %s.", c.Clock.Name(c.Final.Tick), noun, c.ThresholdText(), fields)
-	if c.PairVisibleTick.OK {
+	if why := c.visible.followed.cause; c.PairVisibleTick.OK && why != pastThreshold {
+		text = fmt.Sprintf("The difference shows %s, where %s.", c.withTime(c.WhenPairVisible()), c.causeText(why))
+	} else if c.PairVisibleTick.OK {
 		text = fmt.Sprintf("The first %s is more than %s off in %s %s.", noun, c.ThresholdText(), fields, c.withTime(c.WhenPairVisible()))
 	}
 	if o := c.Origin; o != nil && !slices.Contains(c.MeasuredFields, o.Field) && !measuredDiffer {
 		text = fmt.Sprintf("The measured fields (%s) are never seen to differ. To follow %s, which does, measure that field.", fields, o.Field)
-	} else if o != nil && o.VisibleTick.OK && c.OriginName() != "" {
+	} else if o != nil && o.VisibleTick.OK && c.OriginName() != "" && c.visible.followed.cause == pastThreshold {
 		text += fmt.Sprintf(" The first value seen to differ, %s, is more than %s off %s.", c.OriginName(), c.ThresholdText(), c.withTime(c.WhenOriginVisible()))
 	}
 	if d := c.Doubling; d != nil {
-		text += fmt.Sprintf(" From %s to %s the largest distance doubles every %s (R² %.3f).", c.Clock.Name(d.From), c.Clock.Number(d.To), c.Lapse(d.Ticks), d.RSquared)
+		largest := "largest"
+		if slices.ContainsFunc(c.Growth, func(s TickStats) bool { return s.NonFinite > 0 && s.Tick <= d.To }) {
+			largest += " finite"
+		}
+		text += fmt.Sprintf(" From %s to %s the %s distance doubles every %s (R² %.3f).", c.Clock.Name(d.From), c.Clock.Number(d.To), largest, c.Lapse(d.Ticks), d.RSquared)
 	} else if measuredDiffer && !c.PairReconvergedTick.OK && !c.Sampled {
 		text += " No exponential stretch was found in the growth."
 	}
-	if c.FirstVisibleTick == c.PairVisibleTick {
+	if c.WhenVisible() == c.WhenPairVisible() {
 		return text
 	}
 	first := c.visible.anyPair.runs
-	const format = "The first two runs to be visibly apart are %s and %s, %s. The rest of this text, and its table, are about %s, the first two to split. %s"
+	const format = "Some two runs are first visibly apart %[3]s, and the first seen so are %[1]s and %[2]s. The rest of this text, and its table, are about %[4]s, the first two seen to split. %[5]s"
 	return fmt.Sprintf(format, c.Runs[first[0]].Name, c.Runs[first[1]].Name, c.withTime(c.WhenVisible()), c.PairNames(), text)
 }
 
@@ -268,6 +278,9 @@ func (c *Comparison) GrowthTable() table.Table {
 		}
 		if s.NonFinite > 0 {
 			distance = "not finite"
+			if s.MaxAbs > 0 {
+				distance += "; of the rest " + words.Number(s.MaxAbs)
+			}
 		}
 		differing, visible := fmt.Sprint(s.Differing), fmt.Sprint(s.Visible)
 		switch onlyUnmeasured := s.Differing == 0 && s.DifferingAnyField > 0; {

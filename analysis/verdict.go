@@ -37,6 +37,7 @@ func (c *comparer) conclude(ctx context.Context) {
 	}
 	c.group()
 	c.advise()
+	c.boundSplit()
 	c.Times = Times{
 		c.time(c.FirstComparedTick), c.time(c.LastComparedTick), c.time(c.LastEqualTick),
 		c.time(c.FirstDivergentTick), c.time(c.FirstVisibleTick), c.time(c.ReconvergedTick),
@@ -44,6 +45,17 @@ func (c *comparer) conclude(ctx context.Context) {
 	// In JSON, a list with nothing in it is [] and not null.
 	c.Notes, c.Next, c.Doubtful, c.LeftOut, c.SuggestedIgnore = orEmpty(c.noted.Strings()), orEmpty(c.Next), orEmpty(c.Doubtful), orEmpty(c.LeftOut), orEmpty(c.SuggestedIgnore)
 	c.Differences, c.BitDifferences, c.DifferingFields = orEmpty(c.Differences), orEmpty(c.BitDifferences), orEmpty(c.DifferingFields)
+}
+
+// boundSplit allows for the pairs that are seen to differ only later, but that lack the ticks before the first divergent one.
+// It comes after the advice, which is for the first pair.
+func (c *comparer) boundSplit() {
+	c.allEqualUntil = c.LastEqualTick
+	for _, p := range c.pairs {
+		if p.differed && c.allEqualUntil.OK && (!p.lastEqual.OK || p.lastEqual.N < c.allEqualUntil.N) {
+			c.allEqualUntil, c.Exact = p.lastEqual, new(false)
+		}
+	}
 }
 
 func orEmpty[S ~[]E, E any](list S) S { return append(S{}, list...) }
@@ -126,7 +138,7 @@ func bannerName(log *data.Log) string {
 func (c *comparer) noteDivergence() {
 	first := c.Clock.Name(c.FirstDivergentTick.N)
 	if len(c.Runs) > 2 && len(c.Growth)+len(c.Differences) > 0 {
-		c.note("Values and growth are for %s and %s, the first two runs to split.", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
+		c.note("Values and growth are for %s and %s, the first two runs seen to split.", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
 	}
 	switch {
 	case c.onlyText():

@@ -11,7 +11,17 @@ type sighting struct {
 	tick  Tick
 	after Tick // the last tick before it at which the distance was known
 	runs  [2]int
+	cause visibleCause
 }
+
+// visibleCause is why a tick counts as visibly apart.
+type visibleCause int
+
+const (
+	pastThreshold visibleCause = iota
+	notFinite                  // no distance is past it, but a value has none
+	loneEntity                 // only that one run lacks an entity
+)
 
 // see takes in what was measured of a pair.
 func (v *visibility) see(s *TickStats, p *pair, followed bool, all []*pair) {
@@ -19,22 +29,26 @@ func (v *visibility) see(s *TickStats, p *pair, followed bool, all []*pair) {
 		return
 	}
 	if followed && !v.followed.tick.OK {
-		v.followed = sighting{At(s.Tick), p.knownBefore, [2]int{p.a, p.b}}
+		v.followed = sighting{At(s.Tick), p.knownBefore, [2]int{p.a, p.b}, s.cause}
 	}
 	if !v.anyPair.tick.OK {
-		v.anyPair = sighting{At(s.Tick), knownOfAll(all), [2]int{p.a, p.b}}
+		v.anyPair = sighting{At(s.Tick), knownOfAll(all), [2]int{p.a, p.b}, s.cause}
 	}
 }
 
-// knownOfAll returns the last earlier tick up to which the distance is known for every pair that has the current one.
+// knownOfAll returns the last earlier tick up to which the distance is known for every pair that has the current one, or has differed.
 func knownOfAll(pairs []*pair) (known Tick) {
 	for _, p := range pairs {
+		own := p.knownBefore
+		if p.now == absent {
+			own = p.known
+		}
 		switch {
-		case p.now == absent:
-		case !p.knownBefore.OK:
+		case p.now == absent && !p.differed:
+		case !own.OK:
 			return Tick{}
-		case !known.OK || p.knownBefore.N < known.N:
-			known = p.knownBefore
+		case !known.OK || own.N < known.N:
+			known = own
 		}
 	}
 	return known

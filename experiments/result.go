@@ -61,6 +61,8 @@ type Metric struct {
 	Tick bool
 	// Time means, beside Tick, that it gives the event's simulated time in place of its tick.
 	Time bool
+	// Gap is how much earlier than Value the event may have come, since the ticks before that were not compared.
+	Gap float64
 	// Quantity means that it is no yes or no, so that it has a median even if it is always 0 or 1.
 	Quantity bool
 	// Unknown means that it has no value because it could not be measured. Statistics
@@ -76,6 +78,13 @@ func TickMetric(name, help string, t analysis.Tick) Metric {
 		return Metric{Name: name, Help: help, Value: math.NaN(), Tick: true}
 	}
 	return Metric{Name: name, Help: help, Value: float64(t.N), Tick: true}
+}
+
+// MomentMetric is [TickMetric] for an event that may have come between two of the ticks that were compared.
+func MomentMetric(name, help string, when analysis.Moment) Metric {
+	m := TickMetric(name, help, when.Tick)
+	m.Gap = float64(when.Gap())
+	return m
 }
 
 // InTime returns the name of the metric that gives in simulated time what another gives in ticks, or "".
@@ -94,6 +103,7 @@ func (r *Result) AddTimes() {
 	for _, m := range r.Metrics {
 		m.Name, m.Time = InTime(m.Name), m.Tick
 		m.Value = words.Significant(m.Value/math.Pow10(r.Clock.Decimals), 15)
+		m.Gap /= math.Pow10(r.Clock.Decimals)
 		if m.Name != "" {
 			r.Metrics = append(r.Metrics, m)
 		}
@@ -143,6 +153,9 @@ func (r *Result) Report() *report.Report {
 	if len(r.Metrics) > 0 {
 		metrics := report.Table{Columns: []string{"metric", "value", "meaning"}}
 		for _, m := range r.Metrics {
+			if m.Gap > 0 && m.OK() {
+				m.Help += ", at the latest"
+			}
 			if isInTimeToo := r.Clock.Counting == data.Times && r.Metric(InTime(m.Name)).Err == nil; !isInTimeToo {
 				metrics.Add(m.Name, m.String(), m.Help)
 			}

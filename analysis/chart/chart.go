@@ -123,6 +123,8 @@ type Series struct {
 	Y2     Values `json:"y2,omitempty"`
 	Text   string `json:"text,omitempty"` // written in each of the Boxes that has room
 	Dash   Dash   `json:"dash,omitempty"`
+	// Steps keeps a line level until its next point, where it jumps.
+	Steps bool `json:"steps,omitempty"`
 	// Z colours each of the Cells, and Labels are written in them. A cell with no finite value is grey.
 	Z      Values   `json:"z,omitempty"`
 	Labels []string `json:"labels,omitempty"`

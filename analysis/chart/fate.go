@@ -19,10 +19,10 @@ func pairCourse(c *analysis.Comparison) course {
 }
 
 // fate says in a clause what became of the difference between the first two runs to split. It names them if
-// two others show one sooner, and names both values if the one that differed first is not the first to show.
+// two others show one sooner, or may have, and names both values if the one that differed first is not the first to show.
 func fate(c *analysis.Comparison) string {
 	subject := "The difference"
-	if c.PairVisibleTick != c.FirstVisibleTick {
+	if c.WhenPairVisible() != c.WhenVisible() {
 		names := shortNames(c)
 		subject += fmt.Sprintf(" between %s and %s", names[c.Pair[0]], names[c.Pair[1]])
 	}
@@ -53,7 +53,7 @@ func (k course) fate(c *analysis.Comparison) string {
 	case k.visible.Tick.OK && k.nonFinite >= 0:
 		return shows + ", and some values are not finite"
 	case k.visible.Tick.OK && k.reconverged.Tick.OK:
-		return shows + " and is gone from " + c.Name(k.reconverged.Tick)
+		return shows + " and is gone " + k.reconverged.Since()
 	case k.visible.Tick.OK:
 		return shows
 	case k.reconverged.Tick.OK:

@@ -43,7 +43,8 @@ func ULPGrowth(c *analysis.Comparison) Chart {
 // AbsoluteGrowth charts the absolute distance, tick by tick, against the threshold at which it
 // counts as visible. Of runs that form more than two groups, it takes the two that are furthest apart at each tick.
 func AbsoluteGrowth(c *analysis.Comparison) Chart {
-	if len(c.Groups) > 2 && len(c.Growth) > 0 && (hasDistances(c) || c.FirstVisibleTick.OK) {
+	isOfOnePair := len(c.Groups) <= 2 && c.WhenVisible() == c.WhenPairVisible()
+	if !isOfOnePair && len(c.Growth) > 0 && (hasDistances(c) || c.FirstVisibleTick.OK) {
 		return widestGrowth(c)
 	}
 	chart, ok := begin(c, "abs-growth")
@@ -64,7 +65,7 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 	if name := soleOrigin(c); name != "" {
 		p.Series = append(p.Series, originSeries(c, name, Green))
 		if originShowsLater(c) {
-			p.Marks = append(p.Marks, markOf(name+" visible", c.WhenOriginVisible()))
+			p.Marks = append(p.Marks, markOf(name, c.WhenOriginVisible()))
 		}
 	}
 	if d := c.Doubling; d != nil {

@@ -64,6 +64,13 @@ func histogramAt(c *analysis.Comparison, tick int64) Panel {
 		if s.ULPs.Histogram[0] > 0 {
 			p.Title += fmt.Sprintf(", %d at 0 ULP", s.ULPs.Histogram[0])
 		}
+		counted := 0
+		for _, n := range s.ULPs.Histogram {
+			counted += n
+		}
+		if counted < s.Values {
+			p.Title += fmt.Sprintf(", %d with no distance", s.Values-counted)
+		}
 		p.Series = []Series{ulpBars(s.ULPs.Histogram)}
 	}
 	return p

@@ -43,6 +43,9 @@ func (p pen) drawLine(s Series) {
 	var run []vg.Point // since the last gap
 	for i := 0; i <= len(s.X); i++ {
 		at, ok := p.locate(s.X.at(i), s.Y.at(i))
+		if ok && s.Steps && len(run) > 0 {
+			run = append(run, vg.Point{X: at.X, Y: run[len(run)-1].Y})
+		}
 		if ok {
 			run = append(run, at)
 			continue

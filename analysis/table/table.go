@@ -67,7 +67,7 @@ func (t Table) HTML() string {
 	if isSortable {
 		box, class = "", ` class="`+widget.Sortable+`"`
 	}
-	out.WriteString(`<div class="ulplab-table" style="overflow-x:auto"` + box + `><table` + class + ` style="margin-left:0">` + "\n")
+	out.WriteString(`<div class="ulplab-table" style="overflow-x:auto"` + box + `><table` + class + ` style="margin-left:0;` + widget.PrintStyle(append([][]string{t.Columns}, t.Rows...)) + `">` + "\n")
 	if len(t.Columns) > 0 {
 		out.WriteString("<thead>")
 		row("th", t.Columns)

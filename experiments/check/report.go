@@ -71,6 +71,7 @@ func (r *Result) summary(legs []Leg) report.Section {
 	s := report.Section{Tables: []report.Table{r.legTable()}, Notes: legNotes(legs)}
 	if c := r.Comparison; c != nil {
 		groups := chart.Groups(c)
+		groups.Title = fmt.Sprint("The outputs first differ ", c.WhenSplit()) // a row may stand for several legs
 		if len(r.Groups) > 1 {
 			groups.Subtitle += " A number in brackets counts the other legs that gave the same."
 		}
@@ -222,6 +223,9 @@ func legNotes(all []Leg) (notes []string) {
 func (r *Result) causeSections() (sections []report.Section) {
 	for i, c := range r.Causes {
 		s := report.Section{Title: "Cause: " + c.title(), Text: []string{c.Evidence}}
+		if c.Kind == Platform {
+			s.Title += " (not shown)"
+		}
 		if c.Source != "" {
 			s.Tables = append(s.Tables, c.codeTable())
 		}

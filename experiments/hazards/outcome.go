@@ -170,14 +170,22 @@ func (o *Outcome) section() report.Section {
 		s.Charts = append(s.Charts, chart.Groups(c))
 	}
 	if fixed := o.Fixed.comparison; fixed != c && len(fixed.Onsets) > 0 {
-		s.Charts = append(s.Charts, chart.AbsoluteGrowth(fixed))
-		s.Charts[len(s.Charts)-1].Title = "With the fix, " + words.Lower(s.Charts[len(s.Charts)-1].Title)
+		s.Charts = append(s.Charts, withTheFix(fixed))
 	}
 	for i := range s.Charts {
 		s.Charts[i].Name = o.Name + "-" + s.Charts[i].Name
 		s.Lead = append(s.Lead, s.Charts[i].Name)
 	}
 	return s
+}
+
+// withTheFix charts a difference that a fix only keeps small. If that happens to be gone at the last tick, it has not been absorbed.
+func withTheFix(c *analysis.Comparison) chart.Chart {
+	bounded := *c
+	bounded.ReconvergedTick, bounded.PairReconvergedTick, bounded.Doubling = analysis.Tick{}, analysis.Tick{}, nil
+	figure := chart.AbsoluteGrowth(&bounded)
+	figure.Title = "With the fix, " + words.Lower(figure.Title)
+	return figure
 }
 
 func (f *Form) sentence() string {

@@ -14,6 +14,7 @@ import (
 type tally struct {
 	broken, diverged, visible, emulated int
 	held                                int // fixes, of those that a broken form put to the test by diverging
+	bounding                            int // of those, the fixes that only keep a difference too small to see
 	controls, controlsAgreed            int
 }
 
@@ -30,6 +31,7 @@ func count(outcomes []*Outcome) (t tally) {
 		add(&t.visible, diverged && o.Broken.FirstVisibleTick.OK)
 		add(&t.emulated, diverged && o.Evidence == Emulated)
 		add(&t.held, diverged && o.Held)
+		add(&t.bounding, diverged && o.Held && o.Fixed.FirstDivergentTick.OK)
 		add(&t.controls, o.Broken == nil)
 		add(&t.controlsAgreed, o.Broken == nil && o.Held)
 	}
@@ -68,9 +70,11 @@ func (t tally) finding() string {
 	if t.diverged == 0 {
 		return text + "The peers did not split, so no fix was put to the test." + control
 	}
-	const format = "The peers split in %d, visibly so in %d, and a fix kept them together in %d of those %[1]d. " +
-		"For %[4]d of the splits, software stood in for another machine, compiler or schedule."
-	return text + fmt.Sprintf(format, t.diverged, t.visible, t.held, t.emulated) + control
+	text += fmt.Sprintf("The peers split in %d, visibly so in %d, and a fix kept them identical in %d of those %[1]d", t.diverged, t.visible, t.held-t.bounding)
+	if t.bounding > 0 {
+		text += fmt.Sprintf(", and too close to see a difference in %d", t.bounding)
+	}
+	return text + fmt.Sprintf(". For %d of the splits, software stood in for another machine, compiler or schedule.", t.emulated) + control
 }
 
 // overview charts when each hazard splits the peers, and when that shows. The soonest to show is on top.

@@ -107,7 +107,7 @@ func (s *study) digits() *DigitsResult {
 	} else {
 		r.Fields = fieldDigits(s.envelope)
 		weakest := slices.MinFunc(r.Fields, byWeakness)
-		least.Value, lost = fewestDigits(r.Fields), experiments.TickMetric(lost.Name, lost.Help, weakest.LostTick)
+		least.Value, lost = fewestDigits(r.Fields), experiments.MomentMetric(lost.Name, lost.Help, s.envelope.When(weakest.LostTick))
 		r.describe(s, weakest)
 	}
 	r.Metrics = []experiments.Metric{least, lost}
@@ -167,8 +167,10 @@ func (r *DigitsResult) describe(s *study, weakest FieldDigits) {
 	last := e.Clock.Name(e.Ticks[len(e.Ticks)-1])
 	headline := fmt.Sprintf("every field has at least %.1f digits at %s", *weakest.Digits, last)
 	r.Outcome = Kept
-	if weakest.LostTick.OK {
-		r.Outcome, headline = Lost, fmt.Sprintf("%s has no digit left at %s", weakest.Name, e.Clock.Name(weakest.LostTick.N))
+	if lost := e.When(weakest.LostTick); lost.Tick.OK && lost.Exact {
+		r.Outcome, headline = Lost, fmt.Sprintf("%s has no digit left %v", weakest.Name, lost)
+	} else if lost.Tick.OK {
+		r.Outcome, headline = Lost, fmt.Sprintf("%s loses its last digit %v", weakest.Name, lost)
 	}
 	r.Title = s.review.Name + ": " + headline
 	method := fmt.Sprintf("%s ran twice as it is, and once each rounding up, down and towards zero. A field's digits are those that all five runs share.", s.review.Name)
@@ -176,7 +178,7 @@ func (r *DigitsResult) describe(s *study, weakest FieldDigits) {
 	r.Summary.Text = slices.Concat([]string{method}, s.arithmetic.Text)
 	r.Summary.Say("That counts rounding alone, and not the error of the method or of the model.")
 
-	t := table.New("field", "digits", "first under one digit")
+	t := table.New("field", "digits, rounded down", "first under one digit")
 	var drawn []*analysis.FieldEnvelope
 	ranked := slices.SortedStableFunc(slices.Values(r.Fields), byWeakness)
 	for _, f := range ranked[:min(len(ranked), mostListed)] {

@@ -124,8 +124,15 @@ func (r *JudgeResult) FirstChangedTick() analysis.Tick {
 	return analysis.At(r.Peak.Tick)
 }
 
+func (r *JudgeResult) whenChanged() analysis.Moment {
+	if r.Verdict != analysis.Changed {
+		return analysis.Moment{}
+	}
+	return r.Envelope.When(r.FirstChangedTick())
+}
+
 func (r *JudgeResult) addMetrics() {
-	changed := experiments.TickMetric("first_changed_tick", "when B first leaves the envelope", r.FirstChangedTick())
+	changed := experiments.MomentMetric("first_changed_tick", "when B first leaves the envelope", r.whenChanged())
 	changed.Unknown = r.Verdict == analysis.Inconclusive
 	until := experiments.Metric{Name: "judged_until_tick", Help: "the last tick up to which all was judged", Value: math.NaN(), Quantity: true}
 	ratio := experiments.Metric{Name: "ratio", Help: "B's distance over the envelope, where it leaves that or else at its largest", Value: math.NaN(), Quantity: true}

@@ -44,7 +44,7 @@ func (r *JudgeResult) headline(c *analysis.Comparison) string {
 	case r.Verdict == analysis.Rounding:
 		return "Rounding: B stays within what rounding does to A, up to " + r.Clock.Name(r.JudgedUntil.N)
 	case r.Verdict == analysis.Changed:
-		return fmt.Sprint("Changed: B leaves what rounding does to A ", r.Envelope.When(r.FirstChangedTick()))
+		return fmt.Sprint("Changed: B leaves what rounding does to A ", r.whenChanged())
 	case r.JudgedUntil.OK:
 		return "Inconclusive: B could be judged only up to " + r.Clock.Name(r.JudgedUntil.N)
 	}
@@ -59,7 +59,7 @@ func (r *JudgeResult) answer() string {
 	case analysis.Rounding:
 		return fmt.Sprintf("Yes: up to %s, the changed run, B, differs from the original, A, by no more than rounding can explain.", r.Clock.Name(r.JudgedUntil.N))
 	case analysis.Changed:
-		return fmt.Sprintf("No: %v, %s in the changed run, B, gets further from the original, A, than rounding can explain.", r.Envelope.When(r.FirstChangedTick()), r.Peak.Field)
+		return fmt.Sprintf("No: %v, %s in the changed run, B, gets further from the original, A, than rounding can explain.", r.whenChanged(), r.Peak.Field)
 	}
 	return strings.Join(slices.Insert(r.reasons()[:min(len(r.Gaps), 1)], 0, "That could not be settled."), " ")
 }

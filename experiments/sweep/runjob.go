@@ -72,7 +72,7 @@ func take(r *store.Record, result *experiments.Result) {
 		r.Checksum = result.Checksum.String()
 	}
 	for _, m := range result.Metrics {
-		r.Metrics = append(r.Metrics, store.Metric{Name: m.Name, Help: m.Help, Tick: m.Tick, Time: m.Time, Quantity: m.Quantity, Unknown: m.Unknown})
+		r.Metrics = append(r.Metrics, store.Metric{Name: m.Name, Help: m.Help, Tick: m.Tick, Time: m.Time, Gap: m.Gap, Quantity: m.Quantity, Unknown: m.Unknown})
 		if m.OK() {
 			r.Metrics[len(r.Metrics)-1].Value = &m.Value
 		}

@@ -115,7 +115,7 @@ func (r *Result) allowForTolerance() {
 	if !c.HasTolerance() || c.FirstBitTick == c.FirstDivergentTick {
 		return
 	}
-	r.FirstDivergentTick, r.Metrics[0].Value = c.FirstBitTick, float64(c.FirstBitTick.N)
+	r.FirstDivergentTick, r.Metrics[0] = c.FirstBitTick, experiments.MomentMetric(FirstDivergentTick, r.Metrics[0].Help, c.WhenBitsDiffer())
 	if r.Outcome == Same {
 		r.Outcome = WithinTolerance
 	}

@@ -29,7 +29,7 @@ func (r *Result) describe(review subject.Review) {
 	case Inconclusive:
 		r.Summary.Say("No difference is certain in %s. That agreement is inconclusive, for the reasons in the warnings.", c.Steps(c.TicksCompared))
 	case WithinTolerance:
-		r.Summary.Say("Their bits first differ at %s, but never by more than the tolerance.", c.Name(c.FirstBitTick))
+		r.Summary.Say("Their bits first differ %v, but never by more than the tolerance.", c.WhenBitsDiffer())
 	default:
 		r.Summary.Text = append(r.Summary.Text, strings.TrimSpace(fmt.Sprintf("They first differ %v. %s", c.WhenSplit(), c.GrowthText())))
 	}

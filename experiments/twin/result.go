@@ -63,20 +63,12 @@ func newResult(c *analysis.Comparison, curve *experiments.Curve) *Result {
 		r.GrowthRate = significant(math.Ln2 / c.Doubling.Ticks / cmp.Or(c.TickSeconds(), 1))
 	}
 	r.Metrics = []experiments.Metric{
-		experiments.TickMetric(FirstDivergentTick, asSeen("when any bit of the state first differs", c.WhenSplit()), r.FirstDivergentTick),
-		experiments.TickMetric(FirstVisibleTick, asSeen("when a distance first passes the threshold", c.WhenVisible()), r.FirstVisibleTick),
+		experiments.MomentMetric(FirstDivergentTick, "when any bit of the state first differs", c.WhenSplit()),
+		experiments.MomentMetric(FirstVisibleTick, "when a distance first passes the threshold", c.WhenVisible()),
 		{Name: DoublingTicks, Help: "the doubling time of the largest distance, where it grows exponentially", Value: r.DoublingTicks, Quantity: true},
 		{Name: GrowthRate, Help: "the same growth in e-foldings per " + timeUnit(c), Value: r.GrowthRate, Quantity: true},
 	}
 	return r
-}
-
-// asSeen qualifies the meaning of a metric whose event may have come between two of the ticks that were compared.
-func asSeen(help string, m analysis.Moment) string {
-	if m.Tick.OK && !m.Exact {
-		return help + ", at the latest"
-	}
-	return help
 }
 
 // addDetails gives the result's JSON its outcome and verdict.

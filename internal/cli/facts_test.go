@@ -119,6 +119,43 @@ func TestReportsOnLogsThatHaveOnlySomeTicks(t *testing.T) {
 	p.equal("the bar", p.figure("has reached").download()[0][3:7], []string{"40", "0", "", "2"})
 }
 
+func TestOtherEventsBetweenTheTicksOfALog(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, offsets := range map[string][]float64{"a": {0, 0, 0, 0, 0}, "heals": {0, 1e-9, 1, 0, 0}, "nan": {0, 0, math.NaN(), math.NaN(), math.NaN()}} {
+		text := "tick,x,y\n"
+		for i, offset := range offsets {
+			text += fmt.Sprintf("%d,%.17g,%.17g\n", 10*i, float64(i+1)/7+offset, float64(i+1)/3)
+		}
+		if err := os.WriteFile(name+".csv", []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	ulplab(t, 1, "diff", "a.csv", "heals.csv", "--tolerance", "1e-6", "--report", "heals.html")
+	p := readPage(t, "heals.html")
+	p.says("Bits first differ", "after 0, at or before 10", 1)
+	p.says("is gone|absorbed|agree again", "after 20, at or before 30", 3)
+	p.has("After tick 20, at or before tick 30, all their recorded state is equal again")
+
+	ulplab(t, 1, "diff", "a.csv", "nan.csv", "--report", "nan.html")
+	p = readPage(t, "nan.html")
+	p.has("visibly apart after tick 10, at or before tick 20, where a value that differs is not finite")
+	p.equal("a claim of a distance", strings.Contains(textOf(p.markup), "more than 0.01"), false)
+}
+
+func TestLoggingLessOftenIsNoImprovement(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, every := range []int{1, 20} {
+		a, b := fmt.Sprint("a", every), fmt.Sprint("b", every)
+		writeLog(t, a, every, 0)
+		writeLog(t, b, every, 105)
+		ulplab(t, 0, "sweep", "seed=1..6", "log="+a, "b.log="+b, "--out", fmt.Sprint("every", every), "--", "sh", "-c", "cat $0 # $1", "{log}", "{seed}")
+	}
+	readPage(t, "every20/report.html").has("come apart is 120. The runs were not compared at every step, so each tick is the latest that it can have been.")
+	if output := ulplab(t, 3, "sweep", "compare", "every1", "every20"); !strings.Contains(output, "leaves out 12 values that may differ only because") {
+		t.Error(output)
+	}
+}
+
 func TestAReportOnThreeRunsNamesThePairOfEachTick(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeLog(t, "a.log", 1, 0)
@@ -127,9 +164,15 @@ func TestAReportOnThreeRunsNamesThePairOfEachTick(t *testing.T) {
 	ulplab(t, 1, "diff", "a.log", "slow.log", "fast.log", "--report", "diff.html")
 	p := readPage(t, "diff.html")
 	p.says(saysSplit, "at 33", 4)
-	p.says(`[Tt]he difference shows|visibly apart, by more than 0.01,|visibly apart are a.log and fast.log,`, "at 70", 3)
+	p.says(`[Tt]he difference shows|visibly apart, by more than 0.01,|first visibly apart`, "at 70", 3)
 	p.says(`between a.log and slow.log shows|The first entity is more than 0.01 off in x and y`, "at 150", 2)
+	p.has("the first seen so are a.log and fast.log")
 	p.crosses("maximum between any two runs", 70)
+
+	// A run that was logged less often may have split first.
+	writeLog(t, "sparse.log", 20, 105)
+	ulplab(t, 1, "diff", "a.log", "slow.log", "sparse.log", "--report", "diff.html")
+	readPage(t, "diff.html").says(saysSplit, "after 20, at or before 33", 4)
 }
 
 func TestTheReportOfTheHazards(t *testing.T) {
@@ -145,7 +188,7 @@ func TestTheReportOfTheHazards(t *testing.T) {
 		}
 	}](t, 0, "hazards basic-ops x87 estimates transcendentals intermediate-precision worker-count ticks=340 --out h")
 	whole := readPage(t, "h/report.html")
-	whole.has("5 of 5 broken forms diverged, and 5 of the 5 fixes that this tested held", "a fix kept them together in 5 of those 5")
+	whole.has("5 of 5 broken forms diverged, and 5 of the 5 fixes that this tested held", "a fix kept them identical in 5 of those 5")
 	for _, h := range result.Hazards[1:] {
 		p, visible := whole.section("("+h.Name+")"), *h.Broken.Visible
 		p.says(saysSplit, fmt.Sprint("at ", h.Broken.Split), 2)
@@ -166,7 +209,7 @@ func TestTheProbeNamesBothOfItsTicks(t *testing.T) {
 	p := readPage(t, "p/report.html")
 	p.has("visible in that number after 154 steps (ticks), and in another already after 123")
 	p.says(saysVisible+`|on any axis, is so`, "at 123", 5)
-	p.says(`in body 0's x|body 0's x(?: is)? visible`, "at 154", 5)
+	p.says(`(?:in|\d) body 0's x|body 0's x(?: is)? visible`, "at 154", 5)
 	p.equal("the table", []string{p.cell("collide", "at tick"), p.cell("collide", "first body visible at tick")}, []int{154, 123})
 	p.crosses("collide", 154)
 	p.section("4. ").crosses("maximum", 123)
@@ -206,6 +249,10 @@ func TestTheReportsOfSweeps(t *testing.T) {
 		p.equal("a cell", row[5:], []string{"", "", median(row[3], row[4])})
 	}
 	p.has(fmt.Sprintf("apart from %d settings in which at least half of the jobs", unreached))
+
+	for _, line := range p.figure("come visibly apart in").panels[0].Series {
+		p.equal("the ticks of a survival curve", slices.Compact(slices.Clone(line.X)), line.X)
+	}
 
 	dots := p.figure("First visible tick by r:")
 	for _, row := range dots.download() {

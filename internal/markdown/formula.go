@@ -2,12 +2,10 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
 // Formula is TeX within a text. Markdown's rules do not apply inside it.
@@ -24,54 +22,6 @@ func (*Formula) Kind() ast.NodeKind { return kindFormula }
 
 // Dump implements [ast.Node].
 func (f *Formula) Dump(source []byte, level int) { ast.DumpHelper(f, source, level, nil, nil) }
-
-// delimiters are what a formula stands between.
-type delimiters struct {
-	open, close string
-	display     bool
-	arePart     bool // of the TeX
-}
-
-var environment = regexp.MustCompile(`^\\begin(\{[a-zA-Z]+\*?\})`)
-
-// delimitersAt returns those of a formula that starts a text. In Markdown \[ is also how
-// to write a bracket, so it opens a formula only at the start of a line.
-func delimitersAt(rest []byte, startsLine bool) (d delimiters, ok bool) {
-	switch name := environment.FindSubmatch(rest); {
-	case name != nil:
-		return delimiters{string(name[0]), `\end` + string(name[1]), true, true}, true
-	case bytes.HasPrefix(rest, []byte("$$")):
-		return delimiters{open: "$$", close: "$$", display: true}, true
-	case bytes.HasPrefix(rest, []byte(`\[`)) && startsLine:
-		return delimiters{open: `\[`, close: `\]`, display: true}, true
-	case bytes.HasPrefix(rest, []byte(`\(`)):
-		return delimiters{open: `\(`, close: `\)`}, true
-	case len(rest) > 1 && rest[0] == '$':
-		return delimiters{open: "$", close: "$"}, !util.IsSpace(rest[1])
-	}
-	return d, false
-}
-
-// end returns where the closing delimiter starts in a line, or -1. ends is false if what stands
-// there shows that this was no formula. As in Pandoc, "$5 and $6" and "$5-$6" are prices.
-func (d delimiters) end(line []byte, from int) (at int, ends bool) {
-	for i := from; i < len(line); i++ {
-		after, closes := bytes.CutPrefix(line[i:], []byte(d.close))
-		switch {
-		case closes && d.close == "$":
-			return i, i > 0 && !util.IsSpace(line[i-1]) && (len(after) == 0 || !util.IsNumeric(after[0]))
-		case closes && d.close == `\]`:
-			return i, len(bytes.TrimRight(after, " \t\r\n.,;")) == 0
-		case closes:
-			return i, true
-		case line[i] == '`' || !d.arePart && bytes.HasPrefix(line[i:], []byte(d.open)): // neither code nor another formula is part of one
-			return i, false
-		case line[i] == '\\':
-			i++
-		}
-	}
-	return -1, false
-}
 
 // inlineParser finds the formulas of a paragraph.
 type inlineParser struct{}

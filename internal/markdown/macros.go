@@ -21,6 +21,7 @@ type macro struct {
 func newMacros() macros {
 	m := macros{
 		`\dots`: {0, `\ldots`}, `\bm`: {1, `\boldsymbol{#1}`}, `\pmb`: {1, `\boldsymbol{#1}`}, `\emph`: {1, `\textit{#1}`},
+		`\overset`:    {2, `\stackrel{#1}{#2}`},
 		`\pmod`:       {1, `\quad(\mathrm{mod}\ #1)`},
 		`\underbrace`: {1, `\mathop{\underbrace{#1}}\limits`}, `\overbrace`: {1, `\mathop{\overbrace{#1}}\limits`},
 	}
@@ -49,6 +50,8 @@ func (m macros) expand(tex string) (string, error) {
 		case name == `\newcommand` || name == `\renewcommand` || name == `\def` || name == `\DeclareMathOperator`:
 			text = ""
 			rest, err = m.define(name, rest)
+		case textCommand.MatchString(name):
+			text, rest, err = m.text(name, rest)
 		case isMacro:
 			text, rest, err = m.apply(command, rest)
 		}
@@ -65,6 +68,26 @@ func (m macros) expand(tex string) (string, error) {
 		return "", errTooLong
 	}
 	return out.String(), nil
+}
+
+var (
+	textCommand = regexp.MustCompile(`^\\(text(rm|tt|bf|it|sf|normal)?|mbox)$`)
+	textPiece   = regexp.MustCompile(`(?s)\$[^$]+\$|\\[{}]|(?:\\[^{}]|[^\\$])+|.`)
+	textEscape  = regexp.MustCompile(`\\([_%&#$ ])`)
+)
+
+// text rewrites a command such as \text, whose argument the typesetter would draw letter for letter, with its escapes and formulas.
+func (m macros) text(command, tex string) (text, rest string, err error) {
+	content, rest, err := argument(tex)
+	for _, piece := range textPiece.FindAllString(content, -1) {
+		if piece[0] == '$' && len(piece) > 1 && err == nil {
+			piece, err = m.expand(piece[1 : len(piece)-1])
+		} else if piece != `\{` && piece != `\}` {
+			piece = command + "{" + textEscape.ReplaceAllString(piece, "$1") + "}"
+		}
+		text += piece
+	}
+	return "{" + text + "}", rest, err
 }
 
 // apply returns a macro's body with the arguments that start some TeX, and what follows those.

@@ -3,13 +3,13 @@
 package markdown
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
@@ -57,7 +57,14 @@ type Document struct {
 // Parse reads a text.
 func (r Renderer) Parse(source string) Document {
 	d := Document{Source: []byte(source), engine: r.engine}
-	d.Root = r.engine.Parser().Parse(text.NewReader(d.Source))
+	// A bar within a formula must not end a cell of a table. The nodes have only offsets, so they still get it.
+	masked := bytes.Clone(d.Source)
+	for line := range bytes.Lines(masked) {
+		for f := range formulasIn(line) {
+			copy(line[f.from:f.to], bytes.ReplaceAll(line[f.from:f.to], []byte("|"), []byte("/")))
+		}
+	}
+	d.Root = r.engine.Parser().Parse(text.NewReader(masked))
 	return d
 }
 
@@ -78,24 +85,4 @@ func Nodes[N ast.Node](d Document) (nodes []N) {
 		return ast.WalkContinue, nil
 	})
 	return nodes
-}
-
-// ownNodes renders formulas, and puts each table into the box that lets a wide one scroll.
-type ownNodes struct{ typesetter *typesetter }
-
-func (o *ownNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	r.Register(kindFormula, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if f := node.(*Formula); entering {
-			w.WriteString(o.typesetter.html(string(f.TeX.Value(source)), f.display))
-		}
-		return ast.WalkContinue, nil
-	})
-	r.Register(tables.KindTable, func(w util.BufWriter, _ []byte, _ ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering {
-			w.WriteString(`<div class="ulplab-table written" tabindex="0"><table>` + "\n")
-		} else {
-			w.WriteString("</table></div>\n")
-		}
-		return ast.WalkContinue, nil
-	})
 }

@@ -43,6 +43,8 @@ func TestWhatIsAFormula(t *testing.T) {
 		"> $$\n> a\n> $$":                          "<blockquote>\n<p>⟪a⟫</p>\n</blockquote>",
 		"- one\n\n  $$\n  - a\n  $$\n- two":        "<ul>\n<li>\n<p>one</p>\n<p>⟪- a⟫</p>\n</li>\n<li>\n<p>two</p>\n</li>\n</ul>",
 		"$$\r\na\r\n$$\r\n":                        "<p>⟪a⟫</p>",
+		`$ x + y $ and $\text{if $x>0$}$`:          `<p>⟨x + y⟩ and ⟨\text{if $x>0$}⟩</p>`,
+		`$HOME/bin:$PATH, ${OUT}/${RUN}`:           `<p>$HOME/bin:$PATH, ${OUT}/${RUN}</p>`,
 		`It costs $5 and $6, or $5-$6`:             `<p>It costs $5 and $6, or $5-$6</p>`,
 		`\$x\$ in $HOME and $PATH`:                 `<p>$x$ in $HOME and $PATH</p>`,
 		"$a `$b$` c":                               `<p>$a <code>$b$</code> c</p>`,
@@ -63,6 +65,8 @@ func TestFormulasHaveTheirGlyphs(t *testing.T) {
 	const x, y, n = "1D465", "1D466", "1D45B"
 	for tex, want := range map[string][]string{
 		`\lambda \le x`:                          {"1D706", "2264", x},
+		`\texttt{a\_b}`:                          {"1D68A", "5F", "1D68B"},
+		`\text{5\% $x$}`:                         {"35", "25", "20", x},
 		`x\dots y`:                               {x, "2026", y},
 		`\def\pair#1#2{#2,#1}\pair x{y}`:         {y, "2C", x},
 		`\newcommand\both[1]{#1 x}\pi\both\pi n`: {"1D70B", "1D70B", x, n},
@@ -75,6 +79,27 @@ func TestFormulasHaveTheirGlyphs(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("%s has the glyphs %v, not %v", tex, got, want)
 		}
+	}
+}
+
+func TestBarsInAFormulaDoNotCutATable(t *testing.T) {
+	got := strings.ReplaceAll(outline("| a | b | c |\n|-|-|-|\n| $5 | $|x|$ | $6 |"), "\n", "")
+	if !strings.Contains(got, "<td>$5</td><td>⟨|x|⟩</td><td>$6</td>") {
+		t.Error(got)
+	}
+}
+
+func TestFormulasWithinHTML(t *testing.T) {
+	got := markdown.WithHTML().Parse(`<div title="$a$">$x &lt; y$ <code>$b$</code></div>`).HTML()
+	if want := `<div title="$a$">x &lt; y <code>$b$</code></div>`; picture.ReplaceAllString(got, "$2") != want {
+		t.Errorf("%.500s", got)
+	}
+}
+
+func TestAReferenceGivesItsTagOrSaysWhyNot(t *testing.T) {
+	got := render(`$$x \tag{7}\label{q}$$ $\eqref{q}$ $\ref{none}$`)
+	if strings.Count(got, `data-c="37"`) != 2 || !strings.Contains(got, `not typeset: no earlier formula has \tag{…}\label{none}`) {
+		t.Errorf("%s", glyph.FindAllString(got, -1))
 	}
 }
 
@@ -103,6 +128,7 @@ func FuzzTextStaysText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		markdown.WithHTML().Parse(text).HTML()
 		markup := render(text)
 		decoder := xml.NewDecoder(strings.NewReader(strings.Map(printable, markup)))
 		decoder.Strict, decoder.AutoClose = false, xml.HTMLAutoClose

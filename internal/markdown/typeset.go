@@ -19,10 +19,11 @@ const (
 // typesetter draws the formulas of one page.
 type typesetter struct {
 	macros macros
-	drawn  int // bytes
+	tags   map[string]string // by their labels
+	drawn  int               // bytes
 }
 
-func newTypesetter() *typesetter { return &typesetter{macros: newMacros()} }
+func newTypesetter() *typesetter { return &typesetter{macros: newMacros(), tags: map[string]string{}} }
 
 // html returns a formula as a picture whose text is its TeX. One that cannot be typeset stays as it was typed, with the reason.
 func (t *typesetter) html(tex string, display bool) string {
@@ -41,6 +42,30 @@ func (t *typesetter) html(tex string, display bool) string {
 	return `<span class="formula">` + picture + "</span>"
 }
 
+var (
+	labelledTag = regexp.MustCompile(`\\tag\{([^{}]*)\}\s*\\label\{([^{}]*)\}|\\label\{([^{}]*)\}\s*\\tag\{([^{}]*)\}`)
+	reference   = regexp.MustCompile(`\\(eq)?ref\{([^{}]*)\}`)
+)
+
+// resolve notes the tags that have labels, and puts them in place of the references to those.
+func (t *typesetter) resolve(tex string) (resolved string, err error) {
+	for _, m := range labelledTag.FindAllStringSubmatch(tex, -1) {
+		t.tags[m[2]+m[3]] = m[1] + m[4] // one of each two is empty
+	}
+	resolved = reference.ReplaceAllStringFunc(tex, func(command string) string {
+		m := reference.FindStringSubmatch(command)
+		tag, isKnown := t.tags[m[2]]
+		if !isKnown {
+			err = fmt.Errorf(`no earlier formula has \tag{…}\label{%s}`, m[2])
+		}
+		if m[1] != "" {
+			tag = "(" + tag + ")"
+		}
+		return `\text{` + tag + "}"
+	})
+	return resolved, err
+}
+
 var texError = regexp.MustCompile(`data-mjx-error="([^"]*)"`)
 
 // draw returns SVG, or "" for a formula that only defines commands.
@@ -53,13 +78,17 @@ func (t *typesetter) draw(tex string, display bool) (picture string, err error) 
 	if t.drawn > maxDrawnBytes {
 		return "", fmt.Errorf("the page's formulas pass the limit of %d MiB", maxDrawnBytes>>20)
 	}
-	tex, err = t.macros.expand(tex)
+	tex, err = t.resolve(tex)
+	if err == nil {
+		tex, err = t.macros.expand(tex)
+	}
 	if err != nil || strings.TrimSpace(tex) == "" {
 		return "", err
 	}
-	options := mathjax.DefaultOptions()
-	options.Display = display
-	picture, err = mathjax.RenderWithOptions(tex, options)
+	if !display { // the library's own inline mode ignores \limits
+		tex = `\textstyle ` + tex
+	}
+	picture, err = mathjax.Render(tex)
 	if message := texError.FindStringSubmatch(picture); message != nil {
 		return "", errors.New(html.UnescapeString(message[1]))
 	}

@@ -60,7 +60,7 @@ const hideTip = () => { tip.remove(); dot.remove(); };
 
 function showTip(text, x, y) {
   tip.textContent = text;
-  document.body.append(tip, dot);
+  (document.querySelector("body > main") ?? document.body).append(tip, dot);
   Object.assign(dot.style, {left: x + "px", top: y + "px"});
   Object.assign(tip.style, {left: 0, top: 0});
   Object.assign(tip.style, {

@@ -18,7 +18,7 @@ func (s Selection) MetricChart(p Plot) (chart.Chart, error) {
 	c := a.draw(a.metric.Name+"-by-"+d.x.Label, d.panel)
 	shareY(c.Panels)
 	title, subtitle := d.caption()
-	c.Title, c.Subtitle = title, c.Subtitle+subtitle
+	c.Title, c.Subtitle = title, c.Subtitle+subtitle+a.metric.caveat()
 	return c, nil
 }
 

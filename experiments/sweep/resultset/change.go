@@ -3,6 +3,8 @@ package resultset
 import (
 	"math"
 	"slices"
+
+	"github.com/ulplab/ulplab/experiments"
 )
 
 // Change is what became of one metric.
@@ -58,6 +60,10 @@ func (g *GroupChange) change(m metric) Change {
 			g.cutShort++
 			continue
 		}
+		if mayCoincide(g.before[i].value(m.Name), g.after[i].value(m.Name)) {
+			g.blurred++
+			continue
+		}
 		step := is[0] - was[0]
 		switch {
 		case is[0] == was[0]:
@@ -87,6 +93,15 @@ func (g *GroupChange) change(m metric) Change {
 // endsTooSoon reports whether a job's event never happened, in a run that ended before its partner's did.
 func endsTooSoon(row Row, m metric, own, partners float64) bool {
 	return math.IsInf(own, 1) && isFinite(partners) && row.end(m) < partners
+}
+
+// mayCoincide reports whether two events that were first seen at other ticks may have come at the same one.
+func mayCoincide(a, b experiments.Metric) bool {
+	const rounding = 1 + 1e-9 // of a time
+	if a.Value > b.Value {
+		a, b = b, a
+	}
+	return a.Value < b.Value && b.Value-a.Value <= b.Gap*rounding
 }
 
 func (c Change) finding() Finding {

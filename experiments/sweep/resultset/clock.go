@@ -35,7 +35,7 @@ func withDecimals(r store.Record, decimals int) *store.Record {
 	r.LastTick.N *= scale
 	for i, m := range r.Metrics {
 		if m.Value != nil && experiments.InTime(m.Name) != "" {
-			r.Metrics[i].Value = new(shiftPoint(*m.Value, places))
+			r.Metrics[i].Value, r.Metrics[i].Gap = new(shiftPoint(*m.Value, places)), shiftPoint(m.Gap, places)
 		}
 	}
 	if r.Curve != nil {

@@ -25,7 +25,7 @@ type Comparison struct {
 	OnlyBefore int `json:"only_before"`
 	OnlyAfter  int `json:"only_after"`
 	// Conclusive is false if any job is unfinished or inconclusive, a group has too few pairs,
-	// a run ended too soon to tell, or the sweeps measure differently.
+	// a run ended too soon or has too few ticks to tell, or the sweeps measure differently.
 	Conclusive bool `json:"conclusive"`
 	// Differences lists what the sweeps differ in: the code, files and fixed parameters.
 	Differences []string      `json:"differences"`
@@ -46,6 +46,7 @@ type GroupChange struct {
 
 	before, after []Row // paired by position
 	cutShort      int   // values that were left out because a run ended too soon
+	blurred       int   // and because the runs were compared at too few ticks to tell them apart
 }
 
 // Compare pairs the jobs of two sweeps by their swept parameters, whatever their code was.
@@ -168,9 +169,9 @@ func (c *Comparison) conclude() {
 			c.Conclusive, c.Warnings = false, append(c.Warnings, fmt.Sprintf(format, words.Count(count, noun)))
 		}
 	}
-	small, inconclusive, cutShort := 0, 0, 0
+	small, inconclusive, cutShort, blurred := 0, 0, 0, 0
 	for _, g := range c.Groups {
-		cutShort += g.cutShort
+		cutShort, blurred = cutShort+g.cutShort, blurred+g.blurred
 		inconclusive += g.OutcomesBefore[twin.Inconclusive] + g.OutcomesAfter[twin.Inconclusive]
 		if g.Pairs < leastForInterval {
 			small++
@@ -180,6 +181,7 @@ func (c *Comparison) conclude() {
 	doubt(c.Unfinished, "job", "The comparison leaves out %s that failed or are pending in one of the sweeps.")
 	doubt(inconclusive, "job", "The outcome is inconclusive in %s, whose agreement shows nothing.")
 	doubt(cutShort, "value", "The comparison leaves out %s of \"never\", from runs that ended before the tick at which it happened in the other sweep.")
+	doubt(blurred, "value", "The comparison leaves out %s that may differ only because the runs were compared at other ticks. Log at the same ticks in both sweeps.")
 	if len(c.remeasured) > 0 {
 		c.Conclusive = false
 		c.Warnings = append(c.Warnings, fmt.Sprintf("The sweeps measure differently, which alone can change their metrics: %s.", words.List(c.remeasured)))

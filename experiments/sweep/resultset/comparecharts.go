@@ -22,6 +22,8 @@ func (c *Comparison) chart(i int) chart.Chart {
 	figure.Name, figure.Title = m.Name, m.title()+", before and after"
 	if clause := c.change(i); clause != "" && c.Conclusive {
 		figure.Title = "After the change, " + clause
+	} else if c.Conclusive {
+		figure.Title += ": " + string(Unclear)
 	}
 	if len(groups) < len(c.Groups) {
 		figure.Subtitle += fmt.Sprintf(" These are the first %d of %s.", len(groups), words.Count(len(c.Groups), "group"))
@@ -30,12 +32,11 @@ func (c *Comparison) chart(i int) chart.Chart {
 }
 
 func survivalBeforeAndAfter(groups []GroupChange, m metric) chart.Chart {
-	figure := chart.Chart{Subtitle: "A line that ends above zero has jobs in which that did not happen within the run.", Across: true}
+	figure := chart.Chart{Subtitle: "A line that ends above zero has jobs in which that did not happen within the run." + m.caveat(), Across: true}
 	steps := func(look chart.Series, rows []Row) chart.Series {
 		ticks := sampleOf(rows, m)
-		line := survival(ticks, latest(rows, m, ticks))
-		look.X, look.Y, look.Nudge = line.X, line.Y, 0
-		return look
+		look.Nudge = 0
+		return survival(look, ticks, latest(rows, m, ticks))
 	}
 	for _, g := range groups {
 		figure.Panels = append(figure.Panels, survivalPanel(m, g.Params.String(), steps(beforeLook, g.before), steps(afterLook, g.after)))

@@ -75,19 +75,22 @@ func (c *Comparison) changes() (clauses []string) {
 
 // change says in a clause which way metric i went, or returns "" if it clearly changed in no group.
 func (c *Comparison) change(i int) string {
-	m, groups := c.metrics[i], map[direction]int{}
+	m, groups := c.metrics[i], map[direction][]GroupChange{}
 	for _, g := range c.Groups {
-		groups[g.Changes[i].direction(m)]++
+		way := g.Changes[i].direction(m)
+		groups[way] = append(groups[way], g)
 	}
 	subject, verbs := m.verbs()
 	var parts []string
 	for way := ceased; way <= begun; way++ {
 		switch {
-		case groups[way] == 0:
+		case len(groups[way]) == 0:
 		case len(c.Groups) == 1:
 			parts = append(parts, verbs[way]+c.Groups[0].Changes[i].fromTo(way, m))
+		case len(groups[way]) == 1:
+			parts = append(parts, fmt.Sprintf("%s with %v", verbs[way], groups[way][0].Params))
 		default:
-			parts = append(parts, fmt.Sprintf("%s in %d of %d groups", verbs[way], groups[way], len(c.Groups)))
+			parts = append(parts, fmt.Sprintf("%s in %d of %d groups", verbs[way], len(groups[way]), len(c.Groups)))
 		}
 	}
 	if len(parts) == 0 {

@@ -76,9 +76,12 @@ func (c *Comparison) Report() *report.Report {
 	return doc
 }
 
-// leadWithAChart moves to the top the chart of the first metric that changed, or else the first that there is.
+// leadWithAChart moves to the top the chart of the first metric that changed, or else that of when the runs come visibly apart, or else the first.
 func (c *Comparison) leadWithAChart(doc *report.Report) {
 	lead := slices.IndexFunc(doc.Sections, func(s report.Section) bool { return len(s.Charts) > 0 })
+	if i := slices.IndexFunc(c.metrics, metric.isVisibility); i >= 0 && len(doc.Sections[i].Charts) > 0 {
+		lead = i
+	}
 	for i := range slices.Backward(c.metrics) {
 		if c.change(i) != "" {
 			lead = i
@@ -112,7 +115,7 @@ func (c *Comparison) section(i int, m metric) report.Section {
 	}
 	s.Tables = []table.Table{shortened(t)}
 	if m.Help != "" {
-		s.Say("Meaning: %s.", m.Help)
+		s.Say("Meaning: %s.%s", m.Help, m.caveat())
 	}
 	if !s.Appendix && m.valued {
 		s.Charts, s.Lead = []chart.Chart{c.chart(i)}, []string{m.Name}

@@ -58,7 +58,7 @@ func (r *Results) finding() string {
 		m, _ = r.metric(twin.FirstDivergentTick) // a notebook may lack it
 		m = r.inTime(m)
 	}
-	return strings.TrimSpace(text + " " + r.spread(m))
+	return strings.TrimSpace(text+" "+r.spread(m)) + m.caveat()
 }
 
 func (r *Results) design(jobs int) string {
@@ -174,8 +174,14 @@ func (r *Results) spread(m metric) string {
 		most = slices.MaxFunc(reached, byMiddle)
 		return fmt.Sprintf("%s is from %s to %s, apart from %s in which at least half of the jobs do not get there within the run.", subject, m.middle(least), m.middle(most), words.Count(len(summary)-len(reached), "setting"))
 	}
-	if byMiddle(least, most) == 0 {
-		return fmt.Sprintf("%s is %s.", subject, m.middle(least))
+	known := func(e Estimate) string {
+		if e.Unknown == 0 {
+			return ""
+		}
+		return fmt.Sprintf(" (known in only %d of %s)", e.Jobs-e.Unknown, words.Count(e.Jobs, "job"))
 	}
-	return fmt.Sprintf("%s is %s with %v, but %s with %v.", subject, m.middle(least), least.Params, m.middle(most), most.Params)
+	if byMiddle(least, most) == 0 {
+		return fmt.Sprintf("%s is %s%s.", subject, m.middle(least), known(least))
+	}
+	return fmt.Sprintf("%s is %s with %v%s, but %s with %v%s.", subject, m.middle(least), least.Params, known(least), m.middle(most), most.Params, known(most))
 }

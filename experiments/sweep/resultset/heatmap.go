@@ -40,7 +40,7 @@ func (s Selection) HeatMap(p Plot) (chart.Chart, error) {
 		c.Title += ": " + a.metric.between(drawn)
 	}
 	if !a.metric.isFlag() {
-		c.Subtitle += "Each cell is the median of its jobs. A grey one has none, as where at least half of them did not reach it."
+		c.Subtitle += "Each cell is the median of its jobs. A grey one has none, as where at least half of them did not reach it." + a.metric.caveat()
 	}
 	return c, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/internal/words"
@@ -25,6 +26,7 @@ func (r *Results) histograms(m metric, groups Groups) chart.Chart {
 	if with == 0 {
 		c.Title = m.title() + " is not reached in the jobs shown"
 	}
+	c.Subtitle = strings.TrimSpace(m.caveat())
 	x, tick := chart.Axis{Label: "ticks", Whole: true}, 1.0
 	if m.Time {
 		x, tick = chart.ClockAxis(r.clock), r.clock.Value(1)
@@ -44,9 +46,13 @@ func (r *Results) histograms(m metric, groups Groups) chart.Chart {
 		if s.without > 0 {
 			p.X.Label += fmt.Sprintf("; not reached in %d of %d", s.without, len(g.Rows))
 		}
-		if s.with+s.without == 0 {
+		switch {
+		case s.with > 0:
+		case s.without == 0:
 			p.Message = "Unknown in every job"
-		} else if s.with == 0 {
+		case s.unknown > 0:
+			p.Message = fmt.Sprintf("Not reached in %s, and unknown in %d", words.Count(s.without, "job"), s.unknown)
+		default:
 			p.Message = "Not reached in any job: " + cmp.Or(listOutcomes(g.Outcomes()), words.Count(s.without, "job"))
 		}
 		c.Panels = append(c.Panels, p)

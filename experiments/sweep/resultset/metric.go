@@ -2,6 +2,7 @@ package resultset
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -16,6 +17,7 @@ type metric struct {
 
 	// These say what the metric's values are like over a whole sweep.
 	beyondZeroOrOne, fractional, valued, varies bool
+	inexact                                     bool // in some job the event may have come earlier than its value says
 }
 
 // isFlag reports whether the metric is 0 or 1 in every job, so that it is counted and has no median.
@@ -27,7 +29,7 @@ func (m *metric) see(one store.Metric) {
 	m.varies = m.varies || !equalValues(m.Value, one.Value)
 	if one.Value != nil {
 		x := *one.Value
-		m.valued = true
+		m.valued, m.inexact = true, m.inexact || one.Gap > 0
 		m.beyondZeroOrOne = m.beyondZeroOrOne || x != 0 && x != 1
 		m.fractional = m.fractional || x != math.Trunc(x) || math.Abs(x) > 1<<62
 	}
@@ -61,4 +63,12 @@ func (m metric) middle(e Estimate) string {
 		return e.middle()
 	}
 	return m.text(float64(e.Median))
+}
+
+// caveat returns the sentence, with a space before it, that goes with the figures of a metric that is inexact.
+func (m metric) caveat() string {
+	if !m.inexact {
+		return ""
+	}
+	return fmt.Sprintf(" The runs were not compared at every step, so each %s is the latest that it can have been.", m.noun())
 }

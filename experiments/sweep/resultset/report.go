@@ -113,7 +113,7 @@ func (r *Results) section(m metric, groups Groups) report.Section {
 	if m.Help != "" {
 		text = "Meaning: " + m.Help + ". " + text
 	}
-	s.Text = []string{text + " The data files call it " + m.Name + "."}
+	s.Text = []string{text + m.caveat() + " The data files call it " + m.Name + "."}
 	t := table.New("parameters", "jobs", "no value", "unknown", middle, "95% interval", "outcomes")
 	for _, g := range groups[:min(len(groups), mostTableRows)] {
 		e := estimateOf(g.Params, g.Rows, m)

@@ -62,7 +62,7 @@ func (r Row) value(name string) experiments.Metric {
 		}
 		found.Help, found.Tick, found.Time, found.Quantity, found.Unknown = m.Help, m.Tick, m.Time, m.Quantity, m.Unknown
 		if m.Value != nil {
-			found.Value = *m.Value
+			found.Value, found.Gap = *m.Value, m.Gap
 		}
 	}
 	return found

@@ -25,9 +25,7 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 		panel.X = s.sweep.eventAxis(a.metric)
 		for _, l := range lines {
 			ticks := sampleOf(l.Rows, a.metric)
-			steps := survival(ticks, latest(l.Rows, a.metric, ticks))
-			l.look.X, l.look.Y = steps.X, steps.Y
-			panel.Series = append(panel.Series, l.look)
+			panel.Series = append(panel.Series, survival(l.look, ticks, latest(l.Rows, a.metric, ticks)))
 		}
 		return panel
 	})
@@ -36,7 +34,7 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 	if a.metric.isVisibility() {
 		c.Title = fmt.Sprintf("The two runs come visibly apart in %d of %s", all.with, jobs)
 	}
-	c.Subtitle += "A line that ends above zero has jobs in which that did not happen within the run."
+	c.Subtitle += "A line that ends above zero has jobs in which that did not happen within the run." + a.metric.caveat()
 	if all.isCensored() {
 		c.Subtitle += " A job that ended early counts for as long as it ran (Kaplan and Meier)."
 	}
@@ -46,20 +44,22 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 	return c, nil
 }
 
-// survival returns, as steps up to a tick, the share of jobs in which an event has not yet happened.
-func survival(s sample, end float64) (steps chart.Series) {
+// survival gives an empty line the share of jobs in which an event has not happened by each tick, up to some end.
+func survival(line chart.Series, s sample, end float64) chart.Series {
+	line.Steps = true
 	if len(s.values) == 0 {
-		return steps
+		return line
 	}
-	share := 1.0
-	steps.Add(min(0, s.values[0]), share)
+	if s.values[0] > 0 {
+		line.Add(0, 1)
+	}
 	for _, step := range s.kaplanMeier() {
-		steps.Add(step.tick, share)
-		share = step.share
-		steps.Add(step.tick, share)
+		line.Add(step.tick, step.share)
 	}
-	steps.Add(end, share)
-	return steps
+	if last := len(line.X) - 1; line.X[last] < end {
+		line.Add(end, line.Y[last])
+	}
+	return line
 }
 
 // latest returns how far some jobs are known to have got, on the scale of a metric.

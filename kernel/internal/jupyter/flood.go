@@ -128,7 +128,7 @@ func (g *textGate) showTail() {
 	if g.fileErr != nil {
 		place = "It could not be kept: " + g.fileErr.Error()
 	}
-	const format = "[The rest, %s, is more than a page can show. %s. It ends with:]\n%s"
+	const format = "[More text came than a page can show: %s. %s. It ends with:]\n%s"
 	text, _ := json.Marshal(fmt.Sprintf(format, words.Count(max(g.heldLines, 1), "line"), place, strings.ToValidUTF8(g.tail, ""))) // a string always marshals
 	g.emit(cell.Output{DisplayID: g.path, Data: cell.Bundle{"text/plain": text}})
 }

@@ -16,7 +16,7 @@ func TestAFloodOfTextGoesToAFileAndNothingIsLost(t *testing.T) {
 		fmt.Fprintln(&counting, "line", i)
 	}
 	for name, c := range map[string]struct{ text, end string }{
-		"many lines": {counting.String(), "48000 lines, is more than"},
+		"many lines": {counting.String(), "can show: 48000 lines."},
 		"one line":   {strings.Repeat("é", 500_000) + "!", "éé!"},
 	} {
 		shown, tail := map[string]string{}, ""

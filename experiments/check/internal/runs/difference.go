@@ -53,10 +53,7 @@ func (d Difference) When() string {
 	if !d.Diverged {
 		return "in how it ends"
 	}
-	text := "from " + d.Moment.Clock.Name(d.First.N)
-	if !d.Moment.Exact {
-		text = d.Moment.String()
-	}
+	text := d.Moment.Since()
 	if d.Run > 0 {
 		text += fmt.Sprintf(" of the output's run %d", d.Run+1)
 	}

@@ -58,6 +58,7 @@ type Metric struct {
 	Value    *float64 `json:"value"`
 	Tick     bool     `json:"tick,omitempty"`
 	Time     bool     `json:"time,omitempty"`
+	Gap      float64  `json:"gap,omitempty"`
 	Quantity bool     `json:"quantity,omitempty"`
 	Unknown  bool     `json:"unknown,omitempty"`
 }
