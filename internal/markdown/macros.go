@@ -32,7 +32,7 @@ func newMacros() macros {
 }
 
 var (
-	token         = regexp.MustCompile(`(?s)^(\\[a-zA-Z]+|\\.|#[1-9]|.)`)
+	token         = regexp.MustCompile(`(?s)^(\\[a-zA-Z]+|\\.|#[1-9]|%[^\n]*|.)`)
 	argumentCount = regexp.MustCompile(`^\s*(?:\[([0-9])\]|(?:#([1-9]))+)`) // as \newcommand and \def give it
 	errTooLong    = fmt.Errorf("it is longer than the limit of %d KiB", maxFormulaBytes>>10)
 )
@@ -50,6 +50,8 @@ func (m macros) expand(tex string) (string, error) {
 		case name == `\newcommand` || name == `\renewcommand` || name == `\def` || name == `\DeclareMathOperator`:
 			text = ""
 			rest, err = m.define(name, rest)
+		case name[0] == '%': // a comment
+			text = ""
 		case textCommand.MatchString(name):
 			text, rest, err = m.text(name, rest)
 		case isMacro:

@@ -67,6 +67,7 @@ func TestFormulasHaveTheirGlyphs(t *testing.T) {
 		`\lambda \le x`:                          {"1D706", "2264", x},
 		`\texttt{a\_b}`:                          {"1D68A", "5F", "1D68B"},
 		`\text{5\% $x$}`:                         {"35", "25", "20", x},
+		"x % not \\bar\ny":                       {x, y},
 		`x\dots y`:                               {x, "2026", y},
 		`\def\pair#1#2{#2,#1}\pair x{y}`:         {y, "2C", x},
 		`\newcommand\both[1]{#1 x}\pi\both\pi n`: {"1D70B", "1D70B", x, n},
@@ -105,7 +106,7 @@ func TestAReferenceGivesItsTagOrSaysWhyNot(t *testing.T) {
 
 func TestScriptsStandWhereTeXPutsThem(t *testing.T) {
 	for tex, layout := range map[string]string{
-		`\bar{x}_i`: "msub", `\bar x_i^2`: "msubsup", `\overline{xy}^2`: "msup", `\hat{x}_n`: "msub", `\underbrace{x+y}_{n}`: "munder", `\sum_i^n`: "munderover",
+		`\bar{x}_i`: "msub", `\bar x_i^2`: "msubsup", `\overline{xy}^2`: "msup", `\hat{x}_n`: "msub", `\underbrace{x+y}_{n}`: "munder", `\sum_i^n`: "munderover", `a=b \\ c=d`: "mtable",
 	} {
 		if got := render("$$" + tex + "$$"); !strings.Contains(got, `"math"><g data-mml-node="`+layout+`"`) {
 			t.Errorf("%s is no %s: %.400s", tex, layout, got)

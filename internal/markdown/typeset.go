@@ -85,8 +85,11 @@ func (t *typesetter) draw(tex string, display bool) (picture string, err error) 
 	if err != nil || strings.TrimSpace(tex) == "" {
 		return "", err
 	}
-	if !display { // the library's own inline mode ignores \limits
+	switch {
+	case !display: // the library's own inline mode ignores \limits
 		tex = `\textstyle ` + tex
+	case strings.Contains(tex, `\\`) && !strings.Contains(tex, `\begin`): // or its lines would run together
+		tex = `\begin{gather}` + tex + `\end{gather}`
 	}
 	picture, err = mathjax.Render(tex)
 	if message := texError.FindStringSubmatch(picture); message != nil {
