@@ -47,7 +47,7 @@ func (c *Comparison) fateText() string {
 	case c.Final == nil || len(c.MeasuredFields) == 0:
 		return "How far apart they are is unknown, since no values could be measured."
 	}
-	return fmt.Sprintf("Up to %s they are never seen more than %s apart in %s.", c.Clock.Name(c.Final.Tick), c.ThresholdText(), c.MeasuredNames())
+	return fmt.Sprintf("Up to %s they are never seen more than %s apart in %s.", c.Clock.Name(c.Final.Tick), c.ThresholdText(), c.measuredNames())
 }
 
 // causeText says why runs count as visibly apart though no distance has passed the threshold.

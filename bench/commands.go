@@ -18,7 +18,7 @@ func commands(b *bench) error {
 		job  job
 	}{
 		{"`ulplab probe`", b.ulplab("ulp_growth_ticks", "probe", "--out", work("probe"))},
-		{"`ulplab hazards`", b.ulplab("that this tested held", "hazards")},
+		{"`ulplab hazards`", b.ulplab("fixed forms held", "hazards")},
 		{"`ulplab check ./examples/fma`, on all platforms, down to its two lines", b.ulplab("main.go:10", "check", "./examples/fma")},
 		{"`ulplab check --build` of a small C program, on all legs", b.ulplab("Same", "check", "--build", "cc -O2 -ffp-contract=off examples/native/clean/sim.c -o small -lm", "--", "./small")},
 		{"`ulplab notebook run` of notebook 02", b.ulplab("visible in collide", "notebook", "run", notebook, "--cwd", b.dir)},

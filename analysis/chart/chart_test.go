@@ -67,7 +67,7 @@ func TestTitlesStateTheFinding(t *testing.T) {
 		"visible beyond 0.01":                                    chart.AbsoluteGrowth(growing),
 		"first entity visible at 47":                             chart.ULPGrowth(growing),
 		"absorbed at 40":                                         chart.ULPGrowth(absorbed),
-		"differ at tick 0, and agree again from tick 40":         chart.Groups(absorbed),
+		"differ at tick 0 and agree again from tick 40":          chart.Groups(absorbed),
 		"By tick 0 the difference in x and y has reached 1 of 1": chart.FirstDivergence(growing),
 		"At tick 100 the worlds differ visibly in 1":             chart.Snapshots(growing),
 		"Tick 42: 1 value":                                       chart.ULPHistogram(growing),

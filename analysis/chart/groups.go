@@ -71,7 +71,7 @@ func groupsTitle(c *analysis.Comparison) string {
 	}
 	title := fmt.Sprintf("The %s form %d groups; they first differ %v", runs, len(c.Groups), c.WhenSplit())
 	if c.ReconvergedTick.OK {
-		title += ", and agree again " + c.WhenReconverged().Since()
+		title += " and agree again " + c.WhenReconverged().Since()
 	}
 	return title
 }

@@ -44,14 +44,18 @@ func (t tally) headline() string {
 		parts = append(parts, fmt.Sprintf("%d of %s diverged", t.diverged, words.Count(t.broken, "broken form")))
 	}
 	if t.diverged > 0 {
-		parts = append(parts, fmt.Sprintf("%d of the %s that this tested held", t.held, words.Count(t.diverged, "fix")))
+		parts = append(parts, fmt.Sprintf("%d of %s held", t.held, words.Count(t.diverged, "fixed form")))
 	}
 	if t.controlsAgreed < t.controls {
 		parts = append(parts, "the control diverged")
 	} else if t.broken == 0 {
 		parts = append(parts, "the control agreed")
 	}
-	return "Hazards: " + strings.Join(parts, ", and ")
+	text := "Hazards: " + strings.Join(parts, ", and ")
+	if t.diverged < t.broken {
+		text += "; " + words.Count(t.broken-t.diverged, "fix") + " went untested"
+	}
+	return text
 }
 
 func (t tally) finding() string {

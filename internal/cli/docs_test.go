@@ -29,6 +29,12 @@ func TestTheManualsExamples(t *testing.T) {
 	testenv.EachManual(t, "../..", runExamples)
 }
 
+// reworded has the lines of the released manual that the changelog says have changed, and what must stand in their place.
+var reworded = strings.NewReplacer(
+	"after against before: a clear change in 1 of 1 group", "after against before: the runs no longer split",
+	"growth.png: The difference shows at tick 110;", "growth.png: The difference shows in some body at tick 110, and in body 0's x at tick 143;",
+)
+
 func runExamples(t *testing.T, root string) {
 	pages, _ := filepath.Glob(root + "/docs/*.md")
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), " ") }
@@ -58,7 +64,7 @@ func runExamples(t *testing.T, root string) {
 					t.Fatalf("%s: %s exits with %d:\n%s", page, line, code, out)
 				}
 				output, ran = filepath.ToSlash(string(out)), ran+1
-			} else if !strings.Contains(squeeze(output), squeeze(line)) {
+			} else if !strings.Contains(squeeze(output), squeeze(reworded.Replace(line))) {
 				t.Errorf("%s shows %q, but the output is\n%s", page, line, output)
 			}
 		}

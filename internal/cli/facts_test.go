@@ -188,7 +188,11 @@ func TestTheReportOfTheHazards(t *testing.T) {
 		}
 	}](t, 0, "hazards basic-ops x87 estimates transcendentals intermediate-precision worker-count ticks=340 --out h")
 	whole := readPage(t, "h/report.html")
-	whole.has("5 of 5 broken forms diverged, and 5 of the 5 fixes that this tested held", "a fix kept them identical in 5 of those 5")
+	whole.has("5 of 5 broken forms diverged, and 5 of 5 fixed forms held", "a fix kept them identical in 5 of those 5")
+	// x87 first splits at tick 15.
+	if output := ulplab(t, 0, "hazards", "fma", "x87", "ticks=3"); !strings.Contains(output, "1 of 1 fixed form held; 1 fix went untested") {
+		t.Error(output)
+	}
 	for _, h := range result.Hazards[1:] {
 		p, visible := whole.section("("+h.Name+")"), *h.Broken.Visible
 		p.says(saysSplit, fmt.Sprint("at ", h.Broken.Split), 2)

@@ -54,9 +54,12 @@ type Document struct {
 	engine goldmark.Markdown
 }
 
+// goldmark does not end a line at a lone carriage return, as CommonMark does.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // Parse reads a text.
 func (r Renderer) Parse(source string) Document {
-	d := Document{Source: []byte(source), engine: r.engine}
+	d := Document{Source: []byte(lineEnds.Replace(source)), engine: r.engine}
 	// A bar within a formula must not end a cell of a table. The nodes have only offsets, so they still get it.
 	masked := bytes.Clone(d.Source)
 	for line := range bytes.Lines(masked) {

@@ -45,6 +45,7 @@ func TestWhatIsAFormula(t *testing.T) {
 		"$$\r\na\r\n$$\r\n":                        "<p>⟪a⟫</p>",
 		`$ x + y $ and $\text{if $x>0$}$`:          `<p>⟨x + y⟩ and ⟨\text{if $x>0$}⟩</p>`,
 		`$HOME/bin:$PATH, ${OUT}/${RUN}`:           `<p>$HOME/bin:$PATH, ${OUT}/${RUN}</p>`,
+		"# a\r$b$":                                 "<h1>a</h1>\n<p>⟨b⟩</p>",
 		`It costs $5 and $6, or $5-$6`:             `<p>It costs $5 and $6, or $5-$6</p>`,
 		`\$x\$ in $HOME and $PATH`:                 `<p>$x$ in $HOME and $PATH</p>`,
 		"$a `$b$` c":                               `<p>$a <code>$b$</code> c</p>`,
