@@ -10,9 +10,9 @@ import (
 	"github.com/ulplab/ulplab/internal/words"
 )
 
-// pairNames returns the names of the two runs that the growth is of, as "a and b".
-func (c *Comparison) pairNames() string {
-	return c.Runs[c.Pair[0]].Name + " and " + c.Runs[c.Pair[1]].Name
+// namesOf returns the names of two runs, as "a and b".
+func (c *Comparison) namesOf(runs [2]int) string {
+	return c.Runs[runs[0]].Name + " and " + c.Runs[runs[1]].Name
 }
 
 // OriginName returns the first value seen to differ, as "body 0's x", or "" unless that one entity differed before all others.
@@ -61,9 +61,8 @@ func (c *Comparison) GrowthText() string {
 	if c.WhenVisible() == c.WhenPairVisible() {
 		return text
 	}
-	first := c.visible.anyPair.runs
-	const format = "Some two runs are first visibly apart %[3]s, and the first seen so are %[1]s and %[2]s. The rest of this text, and its table, are about %[4]s, the first two seen to split. %[5]s"
-	return fmt.Sprintf(format, c.Runs[first[0]].Name, c.Runs[first[1]].Name, c.withTime(c.WhenVisible()), c.pairNames(), text)
+	const format = "Some two runs are first visibly apart %s, and the first seen so are %s. The rest of this text, and its table, are about %s, the first two seen to split. %s"
+	return fmt.Sprintf(format, c.withTime(c.WhenVisible()), c.namesOf(c.visible.anyPair.runs), c.namesOf([2]int(c.Pair)), text)
 }
 
 // measuredNames lists the measured fields, or the first few of many.

@@ -138,7 +138,7 @@ func bannerName(log *data.Log) string {
 func (c *comparer) noteDivergence() {
 	first := c.Clock.Name(c.FirstDivergentTick.N)
 	if len(c.Runs) > 2 && len(c.Growth)+len(c.Differences) > 0 {
-		c.note("Values and growth are for %s and %s, the first two runs seen to split.", c.Runs[c.Pair[0]].Name, c.Runs[c.Pair[1]].Name)
+		c.note("Values and growth are for %s, the first two runs seen to split.", c.namesOf([2]int(c.Pair)))
 	}
 	switch {
 	case c.onlyText():

@@ -32,8 +32,6 @@ func fate(c *analysis.Comparison) string {
 	return subject + " " + pairCourse(c).fate(c)
 }
 
-func fateMarks(c *analysis.Comparison) []Mark { return pairCourse(c).marks(c) }
-
 // soleOrigin names the one measured value in which the runs split, or returns "" if there were more.
 func soleOrigin(c *analysis.Comparison) string {
 	if c.Origin == nil || c.DifferenceCount == nil || *c.DifferenceCount != 1 || !slices.Contains(c.MeasuredFields, c.Origin.Field) {

@@ -34,7 +34,7 @@ func ULPGrowth(c *analysis.Comparison) Chart {
 	}
 	chart.Panels = []Panel{{
 		X: tickAxis(c), Y: Axis{Label: "distance of the differing values (ULP)", Log: true, Include: Values{1, 10}},
-		Series: distinct(most, high, median), Marks: fateMarks(c),
+		Series: distinct(most, high, median), Marks: pairCourse(c).marks(c),
 	}}
 	explainIfFlat(&chart.Panels[0], c)
 	return chart
@@ -60,7 +60,7 @@ func AbsoluteGrowth(c *analysis.Comparison) Chart {
 		mean.Add(c.Clock.Value(s.Tick), s.MeanAbs)
 	}
 	chart.Title = fate(c)
-	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: distinct(most, mean), Marks: fateMarks(c)}
+	p := Panel{X: tickAxis(c), Y: distanceAxis(c), Series: distinct(most, mean), Marks: pairCourse(c).marks(c)}
 	explainIfFlat(&p, c)
 	if name := soleOrigin(c); name != "" {
 		p.Series = append(p.Series, originSeries(c, name, Green))

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -17,9 +16,12 @@ var pageStyle string
 
 // HTML returns the report as one page that needs no other file and no network.
 func (r *Report) HTML() ([]byte, error) {
+	if err := r.Author.Validate(); err != nil {
+		return nil, err
+	}
 	r = r.forSending()
 	figures, err := r.figures()
-	if err := cmp.Or(r.Author.Validate(), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return r.page(figures), nil

@@ -167,10 +167,12 @@ func (r *DigitsResult) describe(s *study, weakest FieldDigits) {
 	last := e.Clock.Name(e.Ticks[len(e.Ticks)-1])
 	headline := fmt.Sprintf("every field has at least %.1f digits at %s", *weakest.Digits, last)
 	r.Outcome = Kept
-	if lost := e.When(weakest.LostTick); lost.Tick.OK && lost.Exact {
-		r.Outcome, headline = Lost, fmt.Sprintf("%s has no digit left %v", weakest.Name, lost)
-	} else if lost.Tick.OK {
-		r.Outcome, headline = Lost, fmt.Sprintf("%s loses its last digit %v", weakest.Name, lost)
+	if weakest.LostTick.OK {
+		lost, verb := e.When(weakest.LostTick), "has no digit left"
+		if !lost.Exact {
+			verb = "loses its last digit"
+		}
+		r.Outcome, headline = Lost, fmt.Sprintf("%s %s %v", weakest.Name, verb, lost)
 	}
 	r.Title = s.review.Name + ": " + headline
 	method := fmt.Sprintf("%s ran twice as it is, and once each rounding up, down and towards zero. A field's digits are those that all five runs share.", s.review.Name)

@@ -87,7 +87,8 @@ func Slider(controls []Control, positions []string, remedy string) string {
 		Start     int        `json:"start"`
 		Positions []string   `json:"positions"`
 	}{values, start, others})
-	// The last two classes keep Jupyter from reading mathematics into the text. It drops an attribute that has no value.
+	// The last two classes keep Jupyter from reading mathematics into the text.
+	// The attribute hidden has a value, since Jupyter strips one that has none from a notebook that is not trusted.
 	const format = `<div class="ulplab-slider tex2jax_ignore mathjax_ignore"><div class="ulplab-scripted" hidden="hidden">%s</div>` +
 		`<p class="ulplab-still"><span>%s</span>. <em>%s</em></p><div class="ulplab-stage">%s</div>%s</div>` + "\n"
 	return fmt.Sprintf(format, &inputs, strings.Join(caption, ", "), html.EscapeString(remedy), positions[start], data)

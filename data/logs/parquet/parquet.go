@@ -2,7 +2,7 @@
 //
 //	import _ "github.com/ulplab/ulplab/data/logs/parquet"
 //
-// It is apart because its library brings in Thrift and net/http, which make every program, and so every notebook cell, a third slower to link.
+// It is apart because its library brings in Thrift and net/http, which slow the linking of every program, and so of every notebook cell.
 package parquet
 
 import (

@@ -8,16 +8,18 @@ import (
 )
 
 var (
-	beforeLook = chart.Series{Name: "before", Colour: chart.Vermillion, Dash: chart.LongDash, Nudge: -nudge / 2}
-	afterLook  = chart.Series{Name: "after", Colour: chart.Blue, Dash: chart.Solid, Nudge: nudge / 2}
+	beforeLook = chart.Series{Name: "before", Colour: chart.Vermillion, Dash: chart.LongDash}
+	afterLook  = chart.Series{Name: "after", Colour: chart.Blue, Dash: chart.Solid}
 )
 
 // chart draws metric i before and after, under the clause that the headline has for it.
 func (c *Comparison) chart(i int) chart.Chart {
 	m, groups := c.metrics[i], c.Groups[:min(len(c.Groups), reportPanels)]
-	figure := mediansBeforeAndAfter(groups, i, m)
+	var figure chart.Chart
 	if m.Tick {
 		figure = survivalBeforeAndAfter(groups, m)
+	} else {
+		figure = mediansBeforeAndAfter(groups, i, m)
 	}
 	figure.Name, figure.Title = m.Name, m.title()+", before and after"
 	if clause := c.change(i); clause != "" && c.Conclusive {
@@ -32,10 +34,9 @@ func (c *Comparison) chart(i int) chart.Chart {
 }
 
 func survivalBeforeAndAfter(groups []GroupChange, m metric) chart.Chart {
-	figure := chart.Chart{Subtitle: "A line that ends above zero has jobs in which that did not happen within the run." + m.caveat(), Across: true}
+	figure := chart.Chart{Subtitle: m.survivalSubtitle(), Across: true}
 	steps := func(look chart.Series, rows []Row) chart.Series {
 		ticks := sampleOf(rows, m)
-		look.Nudge = 0
 		return survival(look, ticks, latest(rows, m, ticks))
 	}
 	for _, g := range groups {
@@ -46,7 +47,9 @@ func survivalBeforeAndAfter(groups []GroupChange, m metric) chart.Chart {
 
 func mediansBeforeAndAfter(groups []GroupChange, i int, m metric) chart.Chart {
 	p := chart.Panel{Y: chart.Axis{Label: m.axisLabel()}}
-	before, after := newIntervals(beforeLook), newIntervals(afterLook)
+	left, right := beforeLook, afterLook
+	left.Nudge, right.Nudge = -nudge/2, nudge/2
+	before, after := newIntervals(left), newIntervals(right)
 	for place, g := range groups {
 		p.X.Names = append(p.X.Names, labelOf(g.Params))
 		before.add(float64(place), g.Changes[i].Before)

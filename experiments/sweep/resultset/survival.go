@@ -34,7 +34,7 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 	if a.metric.isVisibility() {
 		c.Title = fmt.Sprintf("The two runs come visibly apart in %d of %s", all.with, jobs)
 	}
-	c.Subtitle += "A line that ends above zero has jobs in which that did not happen within the run." + a.metric.caveat()
+	c.Subtitle += a.metric.survivalSubtitle()
 	if all.isCensored() {
 		c.Subtitle += " A job that ended early counts for as long as it ran (Kaplan and Meier)."
 	}
@@ -42,6 +42,10 @@ func (s Selection) SurvivalChart(p Plot) (chart.Chart, error) {
 		c.Subtitle += fmt.Sprintf(" It is unknown in %s, which are left out.", words.Count(all.unknown, "other job"))
 	}
 	return c, nil
+}
+
+func (m metric) survivalSubtitle() string {
+	return "A line that ends above zero has jobs in which that did not happen within the run." + m.caveat()
 }
 
 // survival gives an empty line the share of jobs in which an event has not happened by each tick, up to some end.

@@ -164,7 +164,7 @@ func (e *Engine) shell(ctx context.Context, script string) error {
 	if inModule {
 		cmd.Dir, cmd.Env = e.scratch, e.buildEnv()
 	}
-	defer e.packagesChanged() // or may have
+	defer e.packagesChanged() // a command such as go get may change them
 	_, err = e.run(ctx, process{Command: cmd})
 	return err
 }

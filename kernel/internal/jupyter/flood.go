@@ -27,8 +27,8 @@ const (
 type textGate struct {
 	path string // of that file, which is also the display's ID
 	emit func(cell.Output)
+	mu   *sync.Mutex // guards emit and the fields below, which the timer uses too
 
-	mu           sync.Mutex
 	lines, bytes int // passed on
 	file         *os.File
 	fileErr      error
@@ -39,7 +39,7 @@ type textGate struct {
 
 // gates has a gate for each stream, so that a flood of printing hides no error.
 type gates struct {
-	mu             sync.Mutex // emit is called by their timers too
+	mu             sync.Mutex // shared with both gates
 	emit           func(cell.Output)
 	stdout, stderr textGate
 }
@@ -47,25 +47,21 @@ type gates struct {
 // newGates takes a folder for their files, and a name that no other cell has had.
 func newGates(dir, name string, emit func(cell.Output)) *gates {
 	g := &gates{emit: emit}
-	g.stdout.path, g.stdout.emit = filepath.Join(dir, name+".out"), g.pass
-	g.stderr.path, g.stderr.emit = filepath.Join(dir, name+".err"), g.pass
+	g.stdout = textGate{path: filepath.Join(dir, name+".out"), emit: emit, mu: &g.mu}
+	g.stderr = textGate{path: filepath.Join(dir, name+".err"), emit: emit, mu: &g.mu}
 	return g
 }
 
-func (g *gates) pass(o cell.Output) {
+func (g *gates) take(o cell.Output) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.emit(o)
-}
-
-func (g *gates) take(o cell.Output) {
 	switch o.Stream {
 	case "stdout":
 		g.stdout.take(o)
 	case "stderr":
 		g.stderr.take(o)
 	default:
-		g.pass(o)
+		g.emit(o)
 	}
 }
 
@@ -77,9 +73,8 @@ func (g *gates) close() {
 	}
 }
 
+// take needs the lock to be held.
 func (g *textGate) take(o cell.Output) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
 	shown, held := g.divide(o.Text)
 	if shown != "" {
 		g.emit(cell.Output{Stream: o.Stream, Text: shown})

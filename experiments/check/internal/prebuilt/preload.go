@@ -79,7 +79,7 @@ func (t *Toolchain) library(ctx context.Context, name string) (path string, err 
 	return path, err
 }
 
-// sourceOf returns that of a library, with its header in it.
+// sourceOf returns the C source of a preloaded library, with report.h pasted in.
 func sourceOf(name string) []byte {
 	header, _ := sources.ReadFile("preload/report.h") // the names are ours
 	text, _ := sources.ReadFile("preload/" + name + ".c")
