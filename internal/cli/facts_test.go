@@ -298,6 +298,7 @@ func TestAComparisonOfSweepsSaysWhichWayThingsWent(t *testing.T) {
 		output := ulplab(t, 0, "sweep", "compare", c.before, c.after, "--report", "compare.html")
 		p := readPage(t, "compare.html")
 		if strings.Contains(c.want, "visibly") {
+			p.has("First divergent tick, before and after: " + p.section("First divergent tick").cell("all jobs", "finding"))
 			medians := p.section("First visible tick")
 			c.want += fmt.Sprintf(" (median %s, then %s)", medians.cell("all jobs", "before"), medians.cell("all jobs", "after"))
 		}

@@ -2,6 +2,7 @@ package resultset
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ulplab/ulplab/analysis/chart"
 	"github.com/ulplab/ulplab/internal/words"
@@ -24,13 +25,18 @@ func (c *Comparison) chart(i int) chart.Chart {
 	figure.Name, figure.Title = m.Name, m.title()+", before and after"
 	if clause := c.change(i); clause != "" && c.Conclusive {
 		figure.Title = "After the change, " + clause
-	} else if c.Conclusive {
-		figure.Title += ": " + string(Unclear)
+	} else if finding := c.Groups[0].Changes[i].Finding; c.Conclusive && c.allFind(i, finding) {
+		figure.Title += ": " + string(finding)
 	}
 	if len(groups) < len(c.Groups) {
 		figure.Subtitle += fmt.Sprintf(" These are the first %d of %s.", len(groups), words.Count(len(c.Groups), "group"))
 	}
 	return figure
+}
+
+// allFind reports whether every group has one finding for metric i.
+func (c *Comparison) allFind(i int, finding Finding) bool {
+	return !slices.ContainsFunc(c.Groups, func(g GroupChange) bool { return g.Changes[i].Finding != finding })
 }
 
 func survivalBeforeAndAfter(groups []GroupChange, m metric) chart.Chart {
