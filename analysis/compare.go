@@ -282,6 +282,9 @@ func (c *comparer) measure(tick int64) error {
 			c.Sampled = c.Sampled || p.now == unequal
 			continue
 		}
+		if !followed && c.options.NoCharts && c.visible.anyPair.tick.OK {
+			continue
+		}
 		p.known = At(tick)
 		rows := p.join(c.frames[p.a], c.frames[p.b], exactly)
 		standbyWidest = max(standbyWidest, c.measureStandby(tick, p, rows, followed))
@@ -292,6 +295,7 @@ func (c *comparer) measure(tick int64) error {
 		if !followed {
 			continue
 		}
+		c.meter.rankULPs(&stats)
 		c.growth.add(&stats, rows, &c.meter, p.knownBefore)
 		if err := c.reportPositions(stats, rows); err != nil {
 			return err

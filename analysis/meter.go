@@ -198,10 +198,14 @@ func (m *meter) measure(tick int64, j *joined) TickStats {
 	if finite := s.Values - s.NonFinite - m.fills; finite > 0 {
 		s.MeanAbs = min(m.sumAbs/float64(finite), s.MaxAbs)
 	}
+	return s
+}
+
+// rankULPs completes the statistics that were just measured. It is the slowest part, and only the followed pair needs it.
+func (m *meter) rankULPs(s *TickStats) {
 	if len(m.ulps) > 0 {
 		s.ULPs = m.ranker.summarise(m.ulps)
 	}
-	return s
 }
 
 func (m *meter) markUnmeasured(a, b data.Column) {

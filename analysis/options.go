@@ -41,6 +41,9 @@ type Options struct {
 	Slice map[string]int64 `json:",omitempty"`
 	// MapTiles is the most tiles along a side of a map. 0 means 32.
 	MapTiles int `json:",omitempty"`
+	// NoCharts says that none will be drawn. Once some two runs are visibly apart, only the first pair to split is then
+	// measured, which for many runs is several times as fast. Nothing changes but [TickStats.Widest].
+	NoCharts bool `json:"-"`
 	// EachTick, if set, gets the statistics of every tick that has state.
 	EachTick func(TickStats) error `json:"-"`
 	// Progress, if set, is called with each tick that is read.

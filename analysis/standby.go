@@ -30,6 +30,7 @@ func (c *comparer) measureStandby(tick int64, p *pair, rows *joined, followed bo
 	stats := s.meter.measure(tick, rows)
 	s.visible.see(&stats, p, followed, c.pairs)
 	if followed {
+		s.meter.rankULPs(&stats)
 		s.growth.add(&stats, rows, &s.meter, p.knownBefore)
 		s.own, s.differs = append(s.own, stats), s.differs || stats.Values > 0
 	}

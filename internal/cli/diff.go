@@ -50,6 +50,7 @@ Exit codes: 0 same, 1 diverged, 2 error, 3 inconclusive.`,
 		if err != nil {
 			return err
 		}
+		o.NoCharts = page.path == ""
 		var c *analysis.Comparison
 		if perTick == "" {
 			c, err = o.compare(cmd, paths)

@@ -167,6 +167,10 @@ func TestAReportOnThreeRunsNamesThePairOfEachTick(t *testing.T) {
 	p.says(`[Tt]he difference shows|visibly apart, by more than 0.01,|first visibly apart`, "at 70", 3)
 	p.says(`between a.log and slow.log shows|The first entity is more than 0.01 off in x and y`, "at 150", 2)
 	p.has("the first seen so are a.log and fast.log")
+	diff := []string{"diff", "a.log", "slow.log", "fast.log", "--json"}
+	if plain, charted := ulplab(t, 1, diff...), ulplab(t, 1, append(diff, "--report", "diff.html")...); !strings.Contains(charted, plain) {
+		t.Errorf("without a report the answer is\n%s\nand with one\n%s", plain, charted)
+	}
 	p.crosses("maximum between any two runs", 70)
 
 	// A run that was logged less often may have split first.
